@@ -1,0 +1,124 @@
+"""Which tokens may come next, so that every finished sequence is a formula."""
+
+from collections.abc import Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from unrender.latex import symbols
+from unrender.latex.spacing import kind_of
+from unrender.latex.tokens import COMMANDS, TABLES, Role, role, symbol_of
+from unrender.latex.tree import Kind
+
+MAX_DEPTH = 12
+
+
+class _Last(Enum):
+    """What the row so far ends in, which decides the scripts that may follow."""
+
+    NOTHING = auto()
+    OPERATOR = auto()
+    BASE = auto()
+    SUP = auto()
+    FINISHED = auto()
+
+
+class State(NamedTuple):
+    """The innermost open construct, with those around it. States are immutable, so beams share them."""
+
+    opener: int = 0  # the token that began this row, cell or argument
+    closer: Role = Role.END
+    last: _Last = _Last.NOTHING
+    table: str = ""
+    column: int = 0  # -1 among an array's column letters
+    depth: int = 0
+    outer: "State | None" = None
+
+
+class Grammar:
+    def __init__(self, vocabulary: Sequence[str]) -> None:
+        self.vocabulary = list(vocabulary)
+        self._roles = [role(token) for token in vocabulary]
+        self._operators = {i for i, token in enumerate(vocabulary) if kind_of(symbol_of(token)) == Kind.OP}
+        self._masks: dict[tuple[object, ...], NDArray[np.float32]] = {}
+
+    def mask(self, state: State) -> NDArray[np.float32]:
+        """0 for each token that may come next, minus infinity for the others."""
+        key = (*state[1:5], state.depth < MAX_DEPTH)
+        if key not in self._masks:
+            allowed = _allowed(state)
+            self._masks[key] = np.array([0 if r in allowed else -np.inf for r in self._roles], np.float32)
+        return self._masks[key]
+
+    def advance(self, state: State, token: int) -> State:
+        text = self.vocabulary[token]
+        match self._roles[token]:
+            case Role.SYMBOL:
+                return state._replace(last=_Last.OPERATOR if token in self._operators else _Last.BASE)
+            case Role.SPACE | Role.MIDDLE:
+                return state._replace(last=_Last.FINISHED)
+            case Role.LIMITS:
+                return state._replace(last=_Last.BASE)
+            case Role.SUP:
+                return _opened(state, token, Role.CLOSE, _Last.SUP)
+            case Role.SUB:
+                return _opened(state, token, Role.CLOSE, _Last.FINISHED)
+            case Role.COMMAND:
+                return _opened(state, token, Role.NEXT if symbols.ARITY[COMMANDS[text][0]] == 2 else Role.CLOSE)
+            case Role.STYLE:
+                return _opened(state, token, Role.CLOSE)
+            case Role.LEFT:
+                return _opened(state, token, Role.RIGHT)
+            case Role.TABLE:
+                closer = Role.NEXT if TABLES[text] == "array" else Role.CLOSE
+                return _opened(state, token, closer)._replace(table=TABLES[text])
+            case Role.CELL:
+                return state._replace(last=_Last.NOTHING, column=state.column + 1)
+            case Role.ROW:
+                return state._replace(last=_Last.NOTHING, column=0)
+            case Role.NEXT:
+                return State(token, Role.CLOSE, _Last.NOTHING, "", -bool(state.table), state.depth, state.outer)
+            case Role.CLOSE | Role.RIGHT:
+                return state.outer or state
+        return state
+
+    def openers(self, tokens: Sequence[int]) -> list[int] | None:
+        """The innermost opener before each token; None if the grammar rejects the sequence."""
+        state, found = State(), []
+        for token in tokens:
+            if self.mask(state)[token]:
+                return None
+            found.append(state.opener)
+            state = self.advance(state, token)
+        return found
+
+
+def _opened(state: State, token: int, closer: Role, afterwards: _Last = _Last.BASE) -> State:
+    return State(token, closer, depth=state.depth + 1, outer=state._replace(last=afterwards))
+
+
+def _allowed(state: State) -> set[Role]:
+    if state.column < 0:
+        return {Role.COLUMN, Role.CLOSE}
+    allowed = {Role.SYMBOL, Role.SPACE}
+    if state.closer != Role.END or state.last != _Last.NOTHING:
+        allowed.add(state.closer)
+    if state.closer == Role.RIGHT:
+        allowed.add(Role.MIDDLE)
+    if state.last == _Last.OPERATOR:
+        allowed.add(Role.LIMITS)
+    if state.depth < MAX_DEPTH:
+        allowed |= {Role.COMMAND, Role.STYLE, Role.LEFT, Role.TABLE}
+        if state.last in (_Last.OPERATOR, _Last.BASE):
+            allowed |= {Role.SUP, Role.SUB}
+        if state.last == _Last.SUP:
+            allowed.add(Role.SUB)
+    if state.table:
+        allowed.add(Role.ROW)
+        if state.column + 1 < symbols.TABLES[state.table][1]:
+            allowed.add(Role.CELL)
+        if state.table == "array" and state.column == 0 and state.last == _Last.NOTHING:
+            allowed.add(Role.HLINE)
+    return allowed

@@ -1,0 +1,113 @@
+"""Write a tree in normal form as a person would."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from unrender.latex.fonts import bold_accent_base
+from unrender.latex.tree import EMPTY, PRIME, Command, Fenced, Node, Row, Scripts, Styled, Symbol, Table
+
+_ENDS_IN_COMMAND = re.compile(r"(?<!\\)(\\\\)*\\[a-zA-Z]+$")
+_ROMAN = r"\mathrm"
+_THICK = Symbol(r"\;")
+_WORDS = re.compile(r"[a-zA-Z]{2} | [a-zA-Z]{2}")
+
+
+def to_latex(row: Row) -> str:
+    if len(row) == 1 and isinstance(row[0], Styled):
+        return _join([row[0].style.command if row[0].style is not None else "", to_latex(row[0].body)])
+    return _join(_pieces(row))
+
+
+def _join(pieces: Iterable[str]) -> str:
+    text = ""
+    for piece in pieces:
+        if piece[:1].isalpha() and _ENDS_IN_COMMAND.search(text[-24:]):
+            text += " "
+        text += piece
+    return text
+
+
+def _pieces(row: Row) -> Iterator[str]:
+    start = 0
+    while start < len(row):
+        end = _run_end(row, start)
+        last = row[end - 1]
+        run = [_base(node) for node in row[start:end]]
+        yield _run([node for node in run if isinstance(node, Symbol)]) if len(run) > 1 else _nucleus(run[0])
+        if isinstance(last, Scripts):
+            yield _scripts(last)
+        start = end
+
+
+def _base(node: Node) -> Node:
+    return node.base if isinstance(node, Scripts) else node
+
+
+def _run_end(row: Row, start: int) -> int:
+    """The end of the letters from `start` that one font command can hold. Upright words take their spaces."""
+    first = row[start]
+    if not isinstance(first, Symbol) or not (first.font or first == _THICK):
+        return start + 1
+    font = first.font or _ROMAN
+    end, text = start, ""
+    while end < len(row) and isinstance(node := _base(row[end]), Symbol):
+        if node.font == font and node.name.isalnum():
+            text += node.name
+        elif row[end] == _THICK and font == _ROMAN and not text.endswith(" "):
+            text += " "
+        else:
+            break
+        end += 1
+        if isinstance(row[end - 1], Scripts):
+            break
+    if " " in text and not _WORDS.search(text):
+        end = start + text.index(" ")
+    return max(end, start + 1)
+
+
+def _run(run: list[Symbol]) -> str:
+    text = "".join(" " if symbol == _THICK else symbol.name for symbol in run)
+    return str(Symbol(text, r"\text" if " " in text else run[0].font))
+
+
+def _scripts(node: Scripts) -> str:
+    text = {None: "", True: r"\limits", False: r"\nolimits"}[node.limits]
+    sub = f"_{{{to_latex(node.sub)}}}" if node.sub else ""
+    if node.sup and node.base != EMPTY and not text and all(part == PRIME for part in node.sup):
+        return "'" * len(node.sup) + sub
+    return text + sub + (f"^{{{to_latex(node.sup)}}}" if node.sup else "")
+
+
+def _nucleus(node: Node) -> str:
+    match node:
+        case Symbol():
+            return str(node)
+        case Command():
+            return _command(node)
+        case Fenced():
+            return _join([r"\left" + node.left, *_pieces(node.body), r"\right" + node.right])
+        case Styled():
+            return f"{{{to_latex((node,))}}}"
+        case Table():
+            return _table(node)
+    raise TypeError(f"not in normal form: {node}")
+
+
+def _command(node: Command) -> str:
+    if node.font and (base := bold_accent_base(node.name, node.args[0])):
+        return str(Symbol(f"{node.name}{{{base.name}}}", base.font or r"\mathbf"))
+    args = [to_latex(arg) for arg in node.args]
+    if node.name.endswith("["):
+        option = f"{{{args[0]}}}" if "]" in args[0] else args[0]
+        return f"{node.name}{option}]{{{args[1]}}}"
+    return node.name + "".join(f"{{{arg}}}" for arg in args)
+
+
+def _table(node: Table) -> str:
+    lines = ["&".join(_join(_pieces(cell)) for cell in cells) for cells in node.rows]
+    # `\\` and `\begin{aligned}` would take a leading `[` or `*` as their own option.
+    body = r"\\ ".join("{}" + line if line.startswith(("[", "*")) else line for line in lines)
+    if node.name == "substack":
+        return rf"\substack{{{body}}}"
+    columns = f"{{{node.columns}}}" if node.columns else ""
+    return rf"\begin{{{node.name}}}{columns}{body}\end{{{node.name}}}"

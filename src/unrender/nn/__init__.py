@@ -1,0 +1,1 @@
+"""The networks, in PyTorch. Reading never imports them: it runs their ONNX export."""

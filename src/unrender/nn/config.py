@@ -1,0 +1,28 @@
+"""The sizes and kinds that make up one network. The defaults are the paper's."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class NetworkConfig:
+    encoder: Literal["rows", "sparse"] = "rows"
+    # rows: the six convolutions. sparse: the patch layer, the fine cells and the neck of each coarse block.
+    channels: tuple[int, ...] = (64, 128, 256, 256, 512, 512)
+    width: int = 512  # of a cell of V
+    encoder_layers: int = 2  # sparse only: self-attention layers
+    attention: Literal["additive", "bilinear", "tracking"] = "additive"
+    key: int = 512  # additive and tracking: the size of a key
+    embedding: int = 80
+    hidden: int = 512
+    feed_forward: int = 0  # the width of a residual layer before the softmax; 0 for none
+    opener_embedding: bool = False  # tell the decoder which construct it is inside
+
+    def __post_init__(self) -> None:
+        wanted = 6 if self.encoder == "rows" else 3
+        if len(self.channels) != wanted:
+            raise ValueError(f"the {self.encoder} encoder needs {wanted} channels")
+        if min(*self.channels, self.width, self.key, self.embedding, self.hidden) < 1:
+            raise ValueError("sizes must be positive")
+        if self.width % 8 or self.key % 2:
+            raise ValueError("width must be a multiple of 8, and key of 2")

@@ -1,0 +1,27 @@
+"""A whole network: an encoder, a decoder, and two small heads on the CNN's features."""
+
+from collections.abc import Sequence
+
+from torch import Tensor, nn
+
+from unrender.nn.config import NetworkConfig
+from unrender.nn.decoder import Decoder
+from unrender.nn.grid import Grid
+from unrender.nn.rows import PaperEncoder
+from unrender.nn.sparse import SparseEncoder
+
+
+class Network(nn.Module):
+    def __init__(self, config: NetworkConfig, vocabulary: Sequence[str]) -> None:
+        super().__init__()
+        self.config, self.vocabulary = config, list(vocabulary)
+        self.encoder = PaperEncoder(config) if config.encoder == "rows" else SparseEncoder(config)
+        self.decoder = Decoder(config, vocabulary)
+        self.glyph_head = nn.Linear(self.encoder.local_width, len(vocabulary))
+        self.scale_head = nn.Linear(self.encoder.local_width, 1)
+        nn.init.zeros_(self.scale_head.weight)
+
+    def log_scale(self, grid: Grid) -> Tensor:
+        """For each picture, the log of its type's size over that of 12 pt at 100 dpi."""
+        votes = self.scale_head(grid.local)[..., 0] * grid.valid
+        return 0.2 * votes.sum(1) / grid.valid.sum(1)

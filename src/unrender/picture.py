@@ -1,0 +1,41 @@
+"""Grey pixels → ink, as the network takes it. Training and reading share this."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from unrender.errors import UnrenderError
+
+Pixels = NDArray[np.uint8]
+Ink = NDArray[np.float32]  # 0 for paper, 1 for the darkest ink
+
+CELL = 8  # pixels on each side of a cell of the grid
+_MIN_CONTRAST = 24
+_FLOOR = 0.12  # fainter ink is noise, or the ringing of JPEG or of a resampling filter
+_MARGIN = 2
+
+
+def ink_levels(grey: Pixels, paper: int) -> Pixels:
+    """For each grey level, its ink from 0 to 255. Ink lies on the side of `paper` that reaches further."""
+    darker, lighter = paper - int(grey.min()), int(grey.max()) - paper
+    if max(darker, lighter) < _MIN_CONTRAST:
+        raise UnrenderError("the picture is blank")
+    levels = (paper - np.arange(256)) / (darker if darker >= lighter else -lighter)
+    return np.where(levels < _FLOOR, 0, np.minimum(levels, 1) * 255).round().astype(np.uint8)
+
+
+def bounds(marked: NDArray[np.generic]) -> tuple[slice, slice]:
+    """The rows and columns of the smallest box around the non-zero pixels."""
+    rows, columns = (np.flatnonzero(marked.any(axis=axis)) for axis in (1, 0))
+    if not rows.size:
+        return slice(0, 0), slice(0, 0)
+    return slice(rows[0], rows[-1] + 1), slice(columns[0], columns[-1] + 1)
+
+
+def prepare(grey: Pixels, paper: int) -> tuple[Ink, tuple[int, int]]:
+    """Crop to the ink and pad to whole cells. Also returns where the result's corner lies in `grey`."""
+    ink = ink_levels(grey, paper)[grey]
+    rows, columns = bounds(ink)
+    ink = ink[rows, columns]
+    padded = np.zeros([-(-(side + _MARGIN) // CELL) * CELL for side in ink.shape], np.float32)
+    padded[_MARGIN : _MARGIN + ink.shape[0], _MARGIN : _MARGIN + ink.shape[1]] = ink / np.float32(255)
+    return padded, (rows.start - _MARGIN, columns.start - _MARGIN)

@@ -1,0 +1,1 @@
+"""TeX → PDF → pixels, and comparing two renderings."""

@@ -1,0 +1,142 @@
+"""Run pdfLaTeX on many formulas at once, so that a bad one costs only itself.
+
+Formulas are code from outside. TeX runs in an empty folder with no shell escape, may not read or write
+outside that folder and its own installation, and is stopped when it takes too long.
+"""
+
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from unrender.errors import UnrenderError
+from unrender.latex.lexer import lex
+from unrender.render.screen import objection
+
+BATCH = 1000
+INSTALL = "apt-get install texlive-latex-base texlive-latex-recommended texlive-fonts-recommended"
+FONTS = {
+    "cm": "",
+    "times": r"\usepackage{txfonts}",
+    "palatino": r"\usepackage{pxfonts}",
+    "times-ptmx": r"\usepackage{mathptmx}",
+    "palatino-pazo": r"\usepackage{mathpazo}",
+}
+
+# Each formula is a file of its own, whose end stops a runaway argument. \F reports whether the formula
+# left TeX's groups and conditionals as it found them. The empty paragraph resets the count of errors,
+# which would stop TeX at 100.
+_PREAMBLE = r"""\documentclass[12pt]{article}
+\usepackage{amsmath,amssymb}FONT\usepackage{bm,mathrsfs}
+\makeatletter
+\ifnum\pdfoutput>0 \pdfcompresslevel=0 \pdfobjcompresslevel=0 \pdfhorigin=0pt \pdfvorigin=0pt \fi
+\def\F#1{\immediate\write16{^^J@@start #1}%
+  \setbox0\hbox{\@displaytrue$\displaystyle\@@input f#1.tex $}%
+  \immediate\write16{^^J@@end \the\currentgrouplevel\the\currentiflevel}%
+  \ifdim\wd0>3000pt \errmessage{Formula too large}\setbox0\hbox{}\fi
+  \ifdim\dimexpr\ht0+\dp0>3000pt \errmessage{Formula too large}\setbox0\hbox{}\fi
+  \ifnum\pdfoutput>0 \pdfpagewidth\dimexpr\wd0+24pt \pdfpageheight\dimexpr\ht0+\dp0+24pt \fi
+  \shipout\vbox{\kern12pt\hbox{\kern12pt\box0}}\setbox0\vbox{\noindent\kern0pt\par}}
+\makeatother
+\pagestyle{empty}\begin{document}\expandafter\let\expandafter\shipout\csname tex_shipout:D\endcsname
+"""
+_ENVIRONMENT = {
+    "openin_any": "p",
+    "openout_any": "p",
+    "shell_escape": "f",
+    "max_print_line": "1000",
+    "MKTEXTFM": "0",
+    "MKTEXTEX": "0",
+}
+
+
+@dataclass
+class Document:
+    """The output of one TeX run, and the page (from 0) of each formula that compiled in it."""
+
+    data: bytes
+    pages: dict[int, int]
+
+
+@dataclass
+class Typeset:
+    """Every formula, by its index, is in one of the documents or among the errors."""
+
+    documents: list[Document] = field(default_factory=list)
+    errors: dict[int, str] = field(default_factory=dict)
+
+
+def typeset(
+    formulas: Sequence[str], output: Literal["pdf", "dvi"] = "pdf", font: str = "cm", patience: float = 10.0
+) -> Typeset:
+    """Set each formula in display style at 12 pt. A run may last `patience` seconds plus 20 ms a formula."""
+    if not shutil.which("pdflatex"):
+        raise UnrenderError(f"pdflatex is not installed; on Debian or Ubuntu: {INSTALL}")
+    result = Typeset()
+    accepted = []
+    for index, formula in enumerate(formulas):
+        if reason := objection(lex(formula)):
+            result.errors[index] = reason
+        else:
+            accepted.append(index)
+    queue = [accepted[start : start + BATCH] for start in range(0, len(accepted), BATCH)]
+    while queue:
+        batch = queue.pop()
+        log, data = _run([formulas[index] for index in batch], output, font, patience)
+        queue += filter(None, _settle(batch, log, data, result))
+    return result
+
+
+def _run(formulas: list[str], output: str, font: str, patience: float) -> tuple[str, bytes | None]:
+    """TeX's terminal output, which unlike its log is not buffered, and the document if the run ended."""
+    with tempfile.TemporaryDirectory(prefix="unrender-") as name:
+        folder = Path(name)
+        for number, formula in enumerate(formulas):
+            (folder / f"f{number}.tex").write_text(" ".join(formula.split()) + " %\n", encoding="utf-8")
+        calls = "".join(f"\\F{{{number}}}\n" for number in range(len(formulas)))
+        (folder / "job.tex").write_text(_PREAMBLE.replace("FONT", FONTS[font]) + calls + r"\end{document}")
+        command = ["pdflatex", "-no-shell-escape", "-interaction=nonstopmode", f"-output-format={output}", "job"]
+        try:
+            run = subprocess.run(
+                command,
+                cwd=folder,
+                env=os.environ | _ENVIRONMENT | {"TEXMFOUTPUT": name},
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                timeout=patience + 0.02 * len(formulas),
+            )
+        except subprocess.TimeoutExpired as late:
+            return (late.stdout or b"").decode(errors="replace") + "\n! Time limit exceeded", None
+        document = folder / f"job.{output}"
+        return run.stdout.decode(errors="replace"), document.read_bytes() if document.exists() else None
+
+
+def _settle(batch: list[int], log: str, data: bytes | None, result: Typeset) -> Iterator[list[int]]:
+    """Record what a run has settled, and yield the batches that must be run again."""
+    preamble, *reports = re.split(r"^@@start \d+$", log, flags=re.MULTILINE)
+    if not reports or _error(preamble):
+        raise UnrenderError(f"pdflatex cannot start ({_error(preamble)}); on Debian or Ubuntu: {INSTALL}")
+    pages: dict[int, int] = {}
+    for page, (index, report) in enumerate(zip(batch, reports, strict=False)):
+        derailed = "@@end 00\n" not in report or (data is None and page == len(reports) - 1)
+        if error := _error(report) or ("Unbalanced groups" if derailed else None):
+            result.errors[index] = error
+        else:
+            pages[index] = page
+        if derailed:
+            yield batch[page + 1 :]
+            break
+    if data is None:
+        yield list(pages)
+    elif pages:
+        result.documents.append(Document(data, pages))
+
+
+def _error(report: str) -> str | None:
+    match = re.search(r"^! ?(.*)", report, flags=re.MULTILINE)
+    return (match[1].strip().rstrip(".") or "TeX error") if match else None

@@ -1,0 +1,149 @@
+"""The training loop of one worker. Workers average their gradients, and the first one writes the files."""
+
+import math
+import random
+import time
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import torch
+from torch import Tensor, distributed, nn
+from tqdm import tqdm
+
+from unrender.errors import UnrenderError
+from unrender.training import checkpoint
+from unrender.training.curve import report
+from unrender.training.dataset import Formula
+from unrender.training.objective import Objective
+from unrender.training.optimiser import optimisers
+from unrender.training.recipe import Recipe
+from unrender.training.samples import Batch, Sampler, collate, group
+
+CHECKPOINT = "checkpoint.safetensors"
+
+
+def has_bf16(device: torch.device) -> bool:
+    """Whether the hardware itself multiplies in bf16. Emulated, it is slower than fp32."""
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+
+
+class Trainer:
+    def __init__(
+        self, recipe: Recipe, start: checkpoint.Checkpoint, sampler: Sampler, folder: Path, device: torch.device
+    ) -> None:
+        self.config, self.sampler, self.folder, self.device = recipe.training, sampler, folder, device
+        self.network, self.progress = start.network.to(device), start.progress
+        self.objective = Objective(self.network, self.config)
+        self.optimisers = optimisers(self.network, self.config)
+        start.restore(self.optimisers)
+        self.rank, self.workers = 0, 1
+        self.synchronised: nn.Module = self.objective
+        if distributed.is_initialized():
+            self.rank, self.workers = distributed.get_rank(), distributed.get_world_size()
+            self.synchronised = nn.parallel.DistributedDataParallel(self.objective, broadcast_buffers=False)
+
+    def run(self, development: Sequence[Formula]) -> None:
+        config, progress = self.config, self.progress
+        dev_batches = self._development_batches(development)
+        began = time.monotonic() - progress.seconds
+        scored = saved = progress.seconds
+        tally = torch.zeros(4)
+        batches = self._batches()
+        bar = tqdm(total=100, bar_format="{l_bar}{bar}| {elapsed}{postfix}", disable=True if self.rank else None)
+        while self._spent() < 1:
+            latest = self._step(next(batches))
+            # Every worker takes the first one's clock, so that all take the same decisions.
+            totals = self._summed(torch.cat([latest, latest.new_tensor([(time.monotonic() - began) * (not self.rank)])]))
+            tally += totals[:4]
+            progress.steps += 1
+            progress.samples += int(totals[3])
+            progress.seconds = float(totals[4])
+            bar.set_postfix_str(f"{progress.samples:,} formulas, loss {tally[0] / tally[1]:.3f}", refresh=False)
+            bar.update(min(self._spent(), 1) * 100 - bar.n)
+            finished = self._spent() >= 1
+            if finished or progress.seconds - scored >= 60 * config.score_minutes:
+                self._score(tally, dev_batches)
+                scored, tally = progress.seconds, torch.zeros(4)
+            if not self.rank and (finished or progress.seconds - saved >= 60 * config.checkpoint_minutes):
+                checkpoint.save(self.folder / CHECKPOINT, self.network, self.optimisers, progress)
+                saved = progress.seconds
+        bar.close()
+
+    def _spent(self) -> float:
+        """The share of the budget, in time or in epochs, that is used."""
+        epochs = self.progress.samples / self.sampler.epoch_size
+        return max(self.progress.seconds / (60 * self.config.minutes), epochs / self.config.epochs)
+
+    def _rate(self) -> float:
+        config = self.config
+        rate = config.learning_rate * min((self.progress.steps + 1) / (config.warmup_steps + 1), 1)
+        if config.schedule == "halve":
+            return math.ldexp(rate, -self.progress.halvings)
+        return rate * min((1 - self._spent()) / config.decay_share, 1)
+
+    def _batches(self) -> Iterator[Batch]:
+        while True:
+            first = self.progress.chunks
+            self.progress.chunks += self.workers
+            chunk = self.sampler.chunk(first + self.rank)
+            random.Random(first).shuffle(chunk)  # alike in all workers, so that their steps take equally long
+            yield from map(collate, chunk)
+
+    def _forward(self, objective: nn.Module, batch: Batch) -> tuple[Tensor, Tensor]:
+        with torch.autocast(self.device.type, torch.bfloat16, enabled=has_bf16(self.device)):
+            loss, tally = objective(batch.to(self.device))
+        return loss, tally
+
+    def _step(self, batch: Batch) -> Tensor:
+        loss, tally = self._forward(self.synchronised, batch)
+        loss.backward()
+        if not nn.utils.clip_grad_norm_(self.network.parameters(), self.config.clip).isfinite():
+            raise UnrenderError("training diverged; lower learning_rate and run again to resume")
+        for optimiser in self.optimisers:
+            optimiser.param_groups[0].update(lr=self._rate())
+            optimiser.step()
+            optimiser.zero_grad()
+        return tally
+
+    def _summed(self, values: Tensor) -> Tensor:
+        if self.workers > 1:
+            distributed.all_reduce(values)
+        return values.cpu()
+
+    def _development_batches(self, formulas: Sequence[Formula]) -> dict[str, list[Batch]]:
+        """This worker's share of a fixed sample of each development corpus."""
+        corpora = defaultdict(list)
+        for formula in formulas:
+            if formula.tokens.count(" ") < self.sampler.config.max_tokens:
+                corpora[formula.corpus].append((formula.source, formula.tokens.split()))
+        batches = {}
+        for name, pairs in corpora.items():
+            chosen = random.Random(0).sample(pairs, min(len(pairs), self.sampler.config.dev_formulas))
+            samples = list(self.sampler.samples(chosen[self.rank :: self.workers]))
+            batches[name] = [collate(part) for part in group(samples, len(samples) // 24 + 1)] if samples else []
+        return batches
+
+    @torch.no_grad()
+    def _score(self, training: Tensor, development: dict[str, list[Batch]]) -> None:
+        """A formula is right if every token is the likeliest, which is when greedy search would write it."""
+        progress = self.progress
+        row = {"minutes": progress.seconds / 60, "samples": progress.samples, "loss": float(training[0] / training[1])}
+        self.network.eval()
+        total = torch.zeros(4)
+        for name, batches in development.items():
+            tallies = (self._forward(self.objective, batch)[1] for batch in batches)
+            tally = self._summed(sum(tallies, torch.zeros(4, device=self.device)))
+            if tally[3]:
+                row[f"{name} right"] = float(100 * tally[2] / tally[3])
+                total += tally
+        self.network.train()
+        if total[1]:
+            row["dev loss"] = float(total[0] / total[1])
+            if progress.history and row["dev loss"] >= progress.history[-1].get("dev loss", math.inf):
+                progress.halvings += self.config.schedule == "halve"
+        progress.history.append(row)
+        if not self.rank:
+            report(progress.history, self.folder)

@@ -1,0 +1,77 @@
+"""Vary real formulas, so that rare symbols are seen often and in every kind of place."""
+
+import random
+from collections import defaultdict
+from collections.abc import Sequence
+
+from unrender.errors import LatexError
+from unrender.latex import symbols
+from unrender.latex.normal import normal_form
+from unrender.latex.printer import to_latex
+from unrender.latex.spacing import kind_of
+from unrender.latex.tokens import COMMANDS, Role, from_tokens, has_glyph, role, symbol_of, to_tokens
+from unrender.latex.tree import Kind
+
+_SPACES = {r"\,": 30, r"\;": 14, "~": 14, r"\:": 3, r"\!": 4, "~~": 4, r"\,\,": 3, r"\;\;": 3, r"\;\;\;": 2}
+_SPACES |= {"~~~": 2, r"\quad": 6, r"\qquad": 4, r"\hspace{1cm}": 1, r"\hspace{5mm}": 1, r"\qquad\qquad": 1}
+_SPACED_BEFORE = frozenset([*",.;=d", r"\equiv"])
+
+
+def _family(token: str) -> str | None:
+    """Tokens of one family can stand in for each other."""
+    if token in COMMANDS:
+        name, font = COMMANDS[token]
+        return "accent" if name in (*symbols.ACCENTS, r"\overline", r"\underline") and not font else None
+    symbol = symbol_of(token)
+    if role(token) != Role.SYMBOL or not has_glyph(token) or token in symbols.SIZED or token == r"\not":
+        return None
+    if token in symbols.FUNCTIONS or token in symbols.LARGE_OPERATORS:
+        return "function" if token in symbols.FUNCTIONS else "operator"
+    if token.isdigit():
+        return "digit"
+    kind = kind_of(symbol)
+    if kind == Kind.ORD and symbol.name not in (*"./|", r"\|", r"\colon", r"\prime"):
+        return "letter"
+    return kind.name if kind in (Kind.BIN, Kind.REL) else None
+
+
+class Mutator:
+    def __init__(self, counts: dict[str, int]) -> None:
+        """`counts` holds how often each token of the vocabulary occurs."""
+        self._family = {token: family for token in counts if (family := _family(token))}
+        self._members: dict[str, list[str]] = defaultdict(list)
+        self._ceilings: dict[str, list[float]] = defaultdict(list)
+        for token, family in self._family.items():
+            self._members[family].append(token)
+            # The square root lifts rare symbols, yet leaves the likelier of two look-alikes likelier.
+            self._ceilings[family].append(sum(self._ceilings[family][-1:]) + max(counts[token], 1) ** 0.5)
+
+    def __call__(self, tokens: Sequence[str], rng: random.Random) -> tuple[str, list[str]] | None:
+        """A variant's source and tokens; None if it turned out malformed."""
+        present = sorted({token for token in tokens if token in self._family})
+        swaps = {}
+        for token in rng.sample(present, min(len(present), rng.randint(0, 1 + len(present) // 3))):
+            family = self._family[token]
+            swaps[token] = rng.choices(self._members[family], cum_weights=self._ceilings[family])[0]
+        varied = self._spaced([swaps.get(token, token) for token in tokens], rng)
+        source = to_latex(from_tokens(varied))
+        try:
+            return source, to_tokens(normal_form(source))
+        except LatexError:
+            return None
+
+    def _spaced(self, tokens: list[str], rng: random.Random) -> list[str]:
+        """Add space where authors do: around punctuation and relations, after words, and now and then anywhere."""
+        rate = rng.choice((0.0, 0.02, 0.05))
+        habit = rng.choices(list(_SPACES), list(_SPACES.values()), k=3)
+        spaced, depth = tokens[:1], 0
+        for before, token in zip(tokens, tokens[1:], strict=False):
+            depth += (role(before) in (Role.SUP, Role.SUB)) - (before == "}" and depth > 0)
+            if role(token) in (Role.SYMBOL, Role.COMMAND, Role.LEFT) and role(before) != Role.SPACE:
+                roman = [symbol_of(part).font == r"\mathrm" for part in (*spaced[-2:], token)]
+                if roman == [True, True, False] and not depth and token not in "(,.[" and rng.random() < 0.5:
+                    spaced.append("~")
+                elif rng.random() < rate * (0.3 if depth else 6 if token in _SPACED_BEFORE or before == "," else 1):
+                    spaced.append(rng.choice((r"\,", r"\;", "~") if depth else habit))
+            spaced.append(token)
+        return spaced

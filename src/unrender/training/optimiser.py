@@ -1,0 +1,70 @@
+"""The paper's SGD, and Muon with AdamW, which learns more from each CPU hour."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import torch
+from torch import Tensor, distributed, nn
+
+from unrender.nn.network import Network
+from unrender.training.recipe import TrainingConfig
+
+_QUINTIC = (3.4445, -4.7750, 2.0315)  # Newton–Schulz coefficients of Jordan et al. 2024
+_MOMENTUM = 0.95
+
+
+def orthogonalise(matrix: Tensor) -> Tensor:
+    """Bring all singular values near 1. Iterates on the small Gram matrix, in fp32, which suits a CPU."""
+    if matrix.size(0) > matrix.size(1):
+        return orthogonalise(matrix.T).T
+    matrix = matrix / (matrix.norm() + 1e-12)
+    a, b, c = _QUINTIC
+    gram, total = matrix @ matrix.T, None
+    for remaining in reversed(range(5)):
+        factor = torch.addmm(gram, gram, gram, beta=b, alpha=c)
+        factor.diagonal().add_(a)
+        total = factor if total is None else factor @ total
+        if remaining:
+            gram = factor @ gram @ factor
+    return total @ matrix
+
+
+class Muon(torch.optim.Optimizer):
+    """Orthogonalised momentum, scaled to the size of AdamW's steps. Workers share the orthogonalising.
+
+    `torch.optim.Muon` computes in bf16, which is very slow on a processor without it.
+    """
+
+    def __init__(self, matrices: Iterable[Tensor], lr: float, weight_decay: float) -> None:
+        super().__init__(matrices, {"lr": lr, "weight_decay": weight_decay})
+
+    @torch.no_grad()
+    def step(self, closure: Any = None) -> None:  # type: ignore[override]
+        (group,) = self.param_groups
+        rank, workers = (distributed.get_rank(), distributed.get_world_size()) if distributed.is_initialized() else (0, 1)
+        matrices = sorted(group["params"], key=lambda matrix: -matrix.numel())
+        flat = matrices[0].new_zeros(sum(matrix.numel() for matrix in matrices))
+        updates = flat.split([matrix.numel() for matrix in matrices])
+        for index, (matrix, update) in enumerate(zip(matrices, updates, strict=True)):
+            momentum = self.state[matrix].setdefault("momentum", torch.zeros_like(matrix))
+            momentum.lerp_(matrix.grad, 1 - _MOMENTUM)
+            if index % workers == rank:
+                direction = orthogonalise(matrix.grad.lerp(momentum, _MOMENTUM).flatten(1))
+                update.view_as(direction).add_(direction, alpha=0.2 * max(direction.shape) ** 0.5)
+        if workers > 1:
+            distributed.all_reduce(flat)
+        for matrix, update in zip(matrices, updates, strict=True):
+            matrix.mul_(1 - group["lr"] * group["weight_decay"]).sub_(update.view_as(matrix), alpha=group["lr"])
+
+
+def optimisers(network: Network, config: TrainingConfig) -> list[torch.optim.Optimizer]:
+    if config.optimiser == "sgd":
+        return [torch.optim.SGD(network.parameters(), config.learning_rate, weight_decay=config.weight_decay)]
+    tables = [module for module in network.modules() if isinstance(module, nn.Embedding)]
+    ends = {id(module.weight) for module in (*tables, network.decoder.w_out, network.glyph_head)}
+    matrices = [p for p in network.parameters() if p.dim() > 1 and len(p) > 1 and id(p) not in ends]
+    rest = [p for p in network.parameters() if not any(p is matrix for matrix in matrices)]
+    return [
+        Muon(matrices, config.learning_rate, config.weight_decay),
+        torch.optim.AdamW(rest, config.learning_rate, betas=(0.9, 0.98), weight_decay=0.0, fused=True),
+    ]

@@ -1,0 +1,71 @@
+"""A recipe: the small TOML file that reproduces one model."""
+
+import tomllib
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from unrender.errors import UnrenderError
+from unrender.nn.config import NetworkConfig
+from unrender.render.tex import FONTS
+from unrender.training.settings import from_table
+
+
+@dataclass(frozen=True)
+class DataConfig:
+    corpora: dict[str, float] = field(default_factory=dict)  # each one's share; by size if empty
+    fonts: dict[str, float] = field(default_factory=lambda: {"cm": 1.0})
+    max_tokens: int = 150
+    usual_tokens: int = 150  # a formula n times as long as this is drawn 1/n² as often
+    min_count: int = 1  # of a token in the training formulas, to enter the vocabulary
+    mutated: float = 0.0  # the share of formulas with symbols swapped and spaces added
+    captured: float = 0.0  # the share of pictures that are varied, not made as in the paper
+    batch: int = 20  # formulas in each worker's average batch
+    dev_formulas: int = 600
+
+    def __post_init__(self) -> None:
+        if unknown := set(self.fonts) - set(FONTS):
+            raise ValueError(f"unknown font {min(unknown)}; choose from {', '.join(FONTS)}")
+        shares = [*self.corpora.values(), *self.fonts.values()]
+        if not self.fonts or min(*shares, self.batch, self.max_tokens, self.usual_tokens, self.dev_formulas) <= 0:
+            raise ValueError("shares and sizes must be positive")
+
+
+@dataclass(frozen=True)
+class TrainingConfig:
+    minutes: float = 60.0
+    epochs: float = float("inf")
+    optimiser: Literal["sgd", "muon"] = "sgd"
+    learning_rate: float = 0.1
+    weight_decay: float = 0.0
+    # halve: whenever the development perplexity stops falling. decay: linearly to zero at the budget's end.
+    schedule: Literal["halve", "decay"] = "halve"
+    decay_share: float = 0.4
+    warmup_steps: int = 0
+    clip: float = 5.0
+    glyph_loss: float = 0.0
+    attention_loss: float = 0.0
+    scale_loss: float = 0.0
+    score_minutes: float = 5.0  # between development scores
+    checkpoint_minutes: float = 1.0
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        if min(self.minutes, self.epochs, self.learning_rate, self.decay_share, self.clip) <= 0:
+            raise ValueError("minutes, epochs, learning_rate, decay_share and clip must be positive")
+
+
+@dataclass(frozen=True)
+class Recipe:
+    network: NetworkConfig = field(default_factory=NetworkConfig)
+    data: DataConfig = field(default_factory=DataConfig)
+    training: TrainingConfig = field(default_factory=TrainingConfig)
+
+
+def load_recipe(path: Path) -> Recipe:
+    try:
+        return from_table(Recipe, tomllib.loads(path.read_text(encoding="utf-8-sig")))
+    except OSError as error:
+        raise UnrenderError(f"cannot read {path}: {error.strerror}") from error
+    except ValueError as error:
+        raise UnrenderError(f"{path}: {error}") from error

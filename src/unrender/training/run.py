@@ -1,0 +1,108 @@
+"""Start or resume a run: one worker for each GPU, or else for each core."""
+
+import contextlib
+import ctypes
+import os
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import torch
+from torch import distributed, multiprocessing
+
+from unrender.errors import UnrenderError
+from unrender.nn.network import Network
+from unrender.training import checkpoint, dataset
+from unrender.training.loop import CHECKPOINT, Trainer
+from unrender.training.recipe import Recipe
+from unrender.training.samples import Sampler, choose_vocabulary, count_tokens
+
+_MAX_CPU_WORKERS = 8  # more would make the whole batch too large to learn well from
+
+
+@dataclass(frozen=True)
+class Run:
+    recipe: Recipe
+    data: Path
+    folder: Path
+    workers: int | None = None
+    init: Path | None = None  # a model folder to start from
+
+
+def train(run: Run) -> Path:
+    """Train until the recipe's budget is spent, and return the folder of the exported model."""
+    from unrender.training.export import export
+
+    workers = run.workers or torch.cuda.device_count() or min(os.cpu_count() or 1, _MAX_CPU_WORKERS)
+    if workers == 1:
+        _work(0, run)
+    else:
+        _spawn(run, workers)
+    final = checkpoint.load(run.folder / CHECKPOINT)
+    export(final.network, run.folder / "model", final.progress.history)
+    return run.folder / "model"
+
+
+def _spawn(run: Run, workers: int) -> None:
+    with tempfile.TemporaryDirectory(prefix="unrender-") as folder:
+        try:
+            multiprocessing.spawn(_join, (run, workers, Path(folder)), workers)
+        except (multiprocessing.ProcessExitedException, multiprocessing.ProcessRaisedException) as error:
+            if (message := Path(folder, "error")).exists():
+                raise UnrenderError(message.read_text()) from error
+            if isinstance(error, multiprocessing.ProcessRaisedException):
+                raise
+            raise UnrenderError(f"a worker stopped ({error}); run again to resume") from error
+
+
+def _join(rank: int, run: Run, workers: int, meeting: Path) -> None:
+    backend = "nccl" if torch.cuda.is_available() else "gloo"
+    distributed.init_process_group(backend, (meeting / "group").as_uri(), world_size=workers, rank=rank)
+    try:
+        _work(rank, run)
+    except UnrenderError as error:
+        (meeting / "error").write_text(str(error))
+        sys.exit(1)
+    distributed.destroy_process_group()
+
+
+def _work(rank: int, run: Run) -> None:
+    _tune_process()
+    recipe = run.recipe
+    torch.manual_seed(recipe.training.seed)
+    formulas = dataset.load(run.data, "train")
+    counts = count_tokens(formulas)
+    start = _starting_point(run, choose_vocabulary(counts, recipe.data.min_count))
+    sampler = Sampler(recipe.data, formulas, start.network.vocabulary, counts, recipe.training.seed)
+    device = torch.device("cpu")
+    if torch.cuda.is_available():
+        device = torch.device("cuda", rank % torch.cuda.device_count())
+        torch.cuda.set_device(device)
+    Trainer(recipe, start, sampler, run.folder, device).run(dataset.load(run.data, "dev"))
+
+
+def _starting_point(run: Run, vocabulary: list[str]) -> checkpoint.Checkpoint:
+    source = run.folder / CHECKPOINT
+    if source.exists():
+        start = checkpoint.load(source)
+    elif run.init:
+        from unrender.training.export import load_network
+
+        source, start = run.init, checkpoint.Checkpoint(load_network(run.init), checkpoint.Progress())
+    else:
+        start = checkpoint.Checkpoint(Network(run.recipe.network, vocabulary), checkpoint.Progress())
+    if start.network.config != run.recipe.network:
+        raise UnrenderError(f"{source} holds another network than the recipe describes")
+    return start
+
+
+def _tune_process() -> None:
+    torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
+    if sys.platform == "linux":
+        # Keep freed memory: glibc would hand each large tensor back to the kernel and fault it in again.
+        with contextlib.suppress(AttributeError):
+            libc, trim_threshold, mmap_max = ctypes.CDLL(None), -1, -4
+            libc.mallopt(trim_threshold, 2**31 - 1)
+            libc.mallopt(mmap_max, 0)

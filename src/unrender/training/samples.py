@@ -1,0 +1,151 @@
+"""From formulas to batches: draw, vary, typeset, capture, and group by length."""
+
+import random
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from unrender.errors import UnrenderError
+from unrender.latex.grammar import Grammar
+from unrender.latex.tokens import ESSENTIAL
+from unrender.picture import Ink
+from unrender.render.raster import pages
+from unrender.render.tex import typeset
+from unrender.training.anchors import Anchors
+from unrender.training.augment import Points, captured_picture, paper_picture
+from unrender.training.dataset import Formula
+from unrender.training.mutate import Mutator
+from unrender.training.recipe import DataConfig
+
+BATCHES_PER_CHUNK = 48  # typeset together, since TeX is slow to start
+PADDING = -100
+_MAX_PIXELS = 400_000
+
+
+class Sample(NamedTuple):
+    ink: Ink
+    tokens: list[int]  # ends with END
+    openers: list[int]
+    anchors: Points
+    dpi: float
+
+
+class Batch(NamedTuple):
+    ink: Tensor  # batch × height × width
+    sizes: Tensor  # batch × 2
+    targets: Tensor  # batch × steps; PADDING after END
+    openers: Tensor  # batch × steps
+    anchors: Tensor  # batch × steps × 2: each token's glyph, in pixels; NaN if it has none
+    log_scale: Tensor  # batch
+
+    def to(self, device: torch.device) -> "Batch":
+        return Batch(*(tensor.to(device) for tensor in self))
+
+
+def count_tokens(formulas: Sequence[Formula]) -> Counter[str]:
+    counts: Counter[str] = Counter()
+    for formula in formulas:
+        counts.update(formula.tokens.split())
+    return counts
+
+
+def choose_vocabulary(counts: Counter[str], min_count: int) -> list[str]:
+    return ESSENTIAL + sorted(token for token, n in counts.items() if n >= min_count and token not in ESSENTIAL)
+
+
+def collate(samples: Sequence[Sample]) -> Batch:
+    sizes = np.array([sample.ink.shape for sample in samples])
+    shape = len(samples), max(len(sample.tokens) for sample in samples)
+    ink = np.zeros((len(samples), *sizes.max(0)), np.float32)
+    targets, openers = np.full(shape, PADDING), np.zeros(shape, np.int64)
+    anchors = np.full((*shape, 2), np.nan, np.float32)
+    for i, sample in enumerate(samples):
+        ink[i, : sizes[i, 0], : sizes[i, 1]] = sample.ink
+        targets[i, : len(sample.tokens)], openers[i, : len(sample.tokens)] = sample.tokens, sample.openers
+        anchors[i, : len(sample.anchors)] = sample.anchors
+    log_scale = np.log(np.array([sample.dpi / 100 for sample in samples], np.float32))
+    return Batch(*map(torch.from_numpy, (ink, sizes, targets, openers, anchors, log_scale)))
+
+
+def group(samples: Sequence[Sample], batches: int) -> list[list[Sample]]:
+    """Split into batches of similar lengths and about as many tokens, shortest first."""
+    ordered = sorted(samples, key=lambda sample: len(sample.tokens))
+    totals = np.cumsum([len(sample.tokens) for sample in ordered])
+    cuts = [0, *np.searchsorted(totals, totals[-1] * np.arange(1, batches) / batches), len(ordered)]
+    return [ordered[start : max(end, start + 1)] for start, end in zip(cuts, cuts[1:], strict=False)]
+
+
+class Sampler:
+    """Makes the same chunk of batches for the same number, so a resumed run needs only a counter."""
+
+    def __init__(
+        self, config: DataConfig, formulas: Sequence[Formula], vocabulary: Sequence[str], counts: Counter[str], seed: int
+    ) -> None:
+        self.config, self.seed, self.grammar = config, seed, Grammar(vocabulary)
+        self._ids = {token: index for index, token in enumerate(vocabulary)}
+        self._mutate = Mutator({token: counts[token] for token in vocabulary})
+        self._anchors = {font: Anchors(vocabulary, font) for font in {"cm", *config.fonts}}
+        self._corpora: dict[str, list[Formula]] = defaultdict(list)
+        for formula in formulas:
+            if formula.tokens.count(" ") < config.max_tokens:
+                self._corpora[formula.corpus].append(formula)
+        shares = config.corpora or {name: len(corpus) for name, corpus in self._corpora.items()}
+        if missing := set(shares) - set(self._corpora) or not shares:
+            raise UnrenderError(f"the data set has no short enough formula in: {missing or 'any corpus'}")
+        size = config.batch * BATCHES_PER_CHUNK / sum(shares.values())
+        self._quotas = {name: max(round(share * size), 1) for name, share in shares.items()}
+        self._orders = {name: (0, self._shuffled(name, 0)) for name in shares}
+        self.epoch_size = sum(len(order) for _, order in self._orders.values())
+
+    def chunk(self, number: int) -> list[list[Sample]]:
+        rng = random.Random(f"{self.seed} {number}")
+        by_font = defaultdict(list)
+        for formula in self._drawn(number):
+            varied = self._mutate(formula.tokens.split(), rng) if rng.random() < self.config.mutated else None
+            font = rng.choices(list(self.config.fonts), list(self.config.fonts.values()))[0]
+            by_font[font].append(varied or (formula.source, formula.tokens.split()))
+        samples = [sample for font, pairs in by_font.items() for sample in self.samples(pairs, font, rng)]
+        if not samples:
+            raise UnrenderError("none of the training formulas can be typeset with this vocabulary")
+        return group(samples, BATCHES_PER_CHUNK)
+
+    def samples(
+        self, pairs: Sequence[tuple[str, list[str]]], font: str = "cm", rng: random.Random | None = None
+    ) -> Iterator[Sample]:
+        """Pictures of (source, tokens) pairs; without `rng`, as in the paper. Unusable pairs are left out."""
+        for index, page in pages(typeset([source for source, _ in pairs], font=font)):
+            tokens = pairs[index][1]
+            ids = [self._ids.get(token, -1) for token in tokens] + [0]
+            openers = None if -1 in ids else self.grammar.openers(ids)
+            if openers is None or page.get_width() * page.get_height() > _MAX_PIXELS:
+                continue
+            points = self._anchors[font].locate(tokens, page)
+            try:
+                if rng and rng.random() < self.config.captured:
+                    ink, anchors, dpi = captured_picture(page, points, rng)
+                else:
+                    ink, anchors, dpi = paper_picture(page, points)
+            except UnrenderError:  # too faint to see
+                continue
+            yield Sample(ink, ids, openers, anchors, dpi)
+
+    def _drawn(self, number: int) -> Iterator[Formula]:
+        """Each corpus is read through in one shuffled order after another."""
+        for name, quota in self._quotas.items():
+            for position in range(number * quota, (number + 1) * quota):
+                epoch, index = divmod(position, len(self._orders[name][1]))
+                if epoch != self._orders[name][0]:
+                    self._orders[name] = epoch, self._shuffled(name, epoch)
+                yield self._orders[name][1][index]
+
+    def _shuffled(self, name: str, epoch: int) -> list[Formula]:
+        """One epoch of a corpus. Long formulas sit some out, but every epoch is of the same size."""
+        rng, corpus = random.Random(f"{self.seed} {name} {epoch}"), self._corpora[name]
+        odds = [min((self.config.usual_tokens / (formula.tokens.count(" ") + 1)) ** 2, 1.0) for formula in corpus]
+        kept = sorted(range(len(corpus)), key=lambda i: rng.random() / odds[i])[: max(round(sum(odds)), 1)]
+        rng.shuffle(kept)
+        return [corpus[i] for i in kept]
