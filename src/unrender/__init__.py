@@ -1,0 +1,6 @@
+"""Turn a picture of a formula back into LaTeX."""
+
+from unrender.errors import UnrenderError
+from unrender.reader import Reader, Result, read
+
+__all__ = ["Reader", "Result", "UnrenderError", "read"]

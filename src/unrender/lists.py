@@ -2,17 +2,21 @@
 
 import codecs
 import gzip
-import io
 import lzma
 import re
 import zlib
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from unrender.errors import UnrenderError
 
 MAX_BYTES = 1_000_000_000
+_OPENERS: dict[str, Callable[[Path, str], Any]] = {".xz": lzma.open, ".gz": gzip.open}
 # im2latex labels have a blank between all characters, which TeX does not accept inside a length.
-_SPACED_LENGTH = re.compile(r"\\[hv]space (\* )?\{[^{}]*\}|(?<=kern )[-+.\d ]+[a-z] [a-z]\b|(?<=skip )[-+.\d ]+[a-z] [a-z]\b")
+_SPACED_LENGTH = re.compile(
+    r"\\[hv]space (\* )?\{[^{}]*\}|(?<=kern )[-+.\d ]+[a-z] [a-z]\b|(?<=skip )[-+.\d ]+[a-z] [a-z]\b"
+)
 _DELIMITED = re.compile(r"\$\$([^$]*)\$\$|\$([^$]*)\$|\\\[(.*)\\\]|\\\((.*)\\\)")
 
 
@@ -20,14 +24,15 @@ def list_name(path: Path) -> str:
     return path.name.split(".")[0]
 
 
+def is_named(path: Path) -> bool:
+    return ".tsv" in path.name.lower()
+
+
 def read_lines(path: Path) -> list[str]:
     """The lines of a text file, which may be compressed with xz or gzip."""
     try:
-        with path.open("rb") as file:
-            stream: io.BufferedIOBase = file
-            if path.suffix in (".xz", ".gz"):
-                stream = lzma.LZMAFile(file) if path.suffix == ".xz" else gzip.GzipFile(fileobj=file)
-            data = stream.read(MAX_BYTES + 1)
+        with _OPENERS.get(path.suffix.lower(), open)(path, "rb") as file:
+            data = file.read(MAX_BYTES + 1)
     except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
         raise UnrenderError(f"cannot read {path}: {getattr(error, 'strerror', None) or error}") from error
     if len(data) > MAX_BYTES:
@@ -54,7 +59,7 @@ def clean(formula: str) -> str:
 
 def read_labels(path: Path) -> list[tuple[str, str]]:
     """Names and formulas. In a plain list a formula's name is its line number."""
-    named = ".tsv" in path.suffixes
+    named = is_named(path)
     labels = []
     for number, line in enumerate(read_lines(path), 1):
         if not named:

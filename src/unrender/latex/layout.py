@@ -73,6 +73,11 @@ def _looks_plain(node: Fenced, before: list[Kind], after: list[Kind], style: Sty
     )
 
 
+def _is_invisible(node: Fenced) -> bool:
+    has_middle = any(isinstance(part, Symbol) and part.name in symbols.MIDDLES for part in node.body)
+    return node.left == node.right == "." and not has_middle
+
+
 def _is_short(node: Node) -> bool:
     if isinstance(node, Group):
         return all(_is_short(part) for part in node.body)
@@ -82,7 +87,7 @@ def _is_short(node: Node) -> bool:
 def _atoms(node: Node, style: Style) -> list[Atom]:
     if isinstance(node, Scripts):
         return _scripted(node, style)
-    if isinstance(node, Group) or (isinstance(node, Fenced) and node.left == node.right == "."):
+    if isinstance(node, Group) or (isinstance(node, Fenced) and _is_invisible(node)):
         return lay_out(node.body, style)
     end = Atom(EMPTY, style)
     return [end] if node is EMPTY else [Atom(node, style), end]

@@ -185,9 +185,9 @@ def _nucleus(node: Node, style: Style, ambient: Style) -> Node:
             return _table(node)
         case Fenced():
             body = _row(node.body, style, ambient)
-            if len(body) == 1 and isinstance(table := body[0], Table) and table.name == "matrix":
-                if name := _MATRIX_OF.get((node.left, node.right)):
-                    return Table(name, table.rows)
+            name = _MATRIX_OF.get((node.left, node.right))
+            if name and len(body) == 1 and isinstance(table := body[0], Table) and table.name == "matrix":
+                return Table(name, table.rows)
             return Fenced(node.left, body, node.right)
     return node
 

@@ -56,11 +56,8 @@ def parse(source: str) -> Row:
 
 
 class _Parser:
-    MAX_DEPTH = 50
-
     def __init__(self, stream: Stream) -> None:
         self.stream = stream
-        self.depth = 0
 
     def peek(self) -> str:
         while (token := self.stream.peek()) in SYNONYMS:
@@ -127,12 +124,8 @@ class _Parser:
     def atom(self, token: str, font: Font) -> Node:
         if token in symbols.KINDS:
             return styled_symbol(token, font)
-        self.depth += 1
-        if self.depth > self.MAX_DEPTH:
-            raise LatexError(f"nested more than {self.MAX_DEPTH} deep")
-        node = self.stream.space(token) or self.construct(token, font) or self.decoration(token, font)
-        self.depth -= 1
-        return node
+        with self.stream.nested():
+            return self.stream.space(token) or self.construct(token, font) or self.decoration(token, font)
 
     def construct(self, token: str, font: Font) -> Node | None:
         """Groups, commands, delimiters and tables."""

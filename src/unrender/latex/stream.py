@@ -1,6 +1,8 @@
 """A stream of TeX tokens, with the pieces of syntax that maths and text share."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from unrender.errors import LatexError
 from unrender.latex.lexer import lex
@@ -23,12 +25,23 @@ _SPACES = {
     r"\quad": Space(points=QUAD),
     r"\qquad": Space(points=2 * QUAD),
 }
+_MAX_DEPTH = 50
 END = ""
 
 
 class Stream:
     def __init__(self, source: str) -> None:
         self._stack = lex(source)[::-1]
+        self._depth = 0
+
+    @contextmanager
+    def nested(self) -> Iterator[None]:
+        """Count one more level of nesting, and refuse before Python's own stack would overflow."""
+        self._depth += 1
+        if self._depth > _MAX_DEPTH:
+            raise LatexError(f"nested more than {_MAX_DEPTH} deep")
+        yield
+        self._depth -= 1
 
     def push(self, tokens: list[str]) -> None:
         self._stack.extend(reversed(tokens))

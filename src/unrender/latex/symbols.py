@@ -110,8 +110,7 @@ BOLD_CALLIGRAPHIC = r"\boldsymbol{\mathcal"
 
 ACCENTS = _commands("hat tilde bar vec dot ddot check breve acute grave mathring widehat widetilde")
 _WRAPPERS = _commands(
-    "dddot overline underline overrightarrow overleftarrow overleftrightarrow underrightarrow sqrt boxed"
-    " pmb pmod"
+    "dddot overline underline overrightarrow overleftarrow overleftrightarrow underrightarrow sqrt boxed pmb pmod"
 )
 ARROWS = _commands("xrightarrow xleftarrow")
 # A generalised fraction in the style around it, in display style and in text style.

@@ -54,6 +54,11 @@ def parse_text(command: str, stream: Stream, font: TextFont, maths: MathsParser)
 
 
 def _row(stream: Stream, font: TextFont, maths: MathsParser) -> Row:
+    with stream.nested():
+        return _nodes(stream, font, maths)
+
+
+def _nodes(stream: Stream, font: TextFont, maths: MathsParser) -> Row:
     nodes: list[Node] = []
     while (token := stream.next_raw()) != "}":
         if token == END:

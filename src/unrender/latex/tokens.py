@@ -7,6 +7,7 @@ An array's column letters follow its cells, by when the network has seen how man
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from enum import Enum, auto
 from functools import cache
 
@@ -143,7 +144,7 @@ def _row(tokens: Iterator[str]) -> tuple[Row, str]:
             case Role.SUP | Role.SUB:
                 base, script = nodes.pop(), _row(tokens)[0]
                 old = base if isinstance(base, Scripts) else Scripts(base)
-                nodes.append(Scripts(old.base, *((script, None) if token == SUP else (old.sup, script)), old.limits))
+                nodes.append(replace(old, sup=script) if token == SUP else replace(old, sub=script))
             case Role.COMMAND:
                 name, font = COMMANDS[token]
                 nodes.append(Command(name, tuple(_row(tokens)[0] for _ in range(symbols.ARITY[name])), font))

@@ -7,7 +7,7 @@ from typing import Literal
 @dataclass(frozen=True)
 class NetworkConfig:
     encoder: Literal["rows", "sparse"] = "rows"
-    # rows: the six convolutions. sparse: the patch layer, the fine cells and the neck of each coarse block.
+    # rows: the six convolutions. sparse: the patches, the fine cells, their pooling, and the coarse necks.
     channels: tuple[int, ...] = (64, 128, 256, 256, 512, 512)
     width: int = 512  # of a cell of V
     encoder_layers: int = 2  # sparse only: self-attention layers
@@ -19,7 +19,7 @@ class NetworkConfig:
     opener_embedding: bool = False  # tell the decoder which construct it is inside
 
     def __post_init__(self) -> None:
-        wanted = 6 if self.encoder == "rows" else 3
+        wanted = 6 if self.encoder == "rows" else 4
         if len(self.channels) != wanted:
             raise ValueError(f"the {self.encoder} encoder needs {wanted} channels")
         if min(*self.channels, self.width, self.key, self.embedding, self.hidden) < 1:

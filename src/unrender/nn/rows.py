@@ -36,7 +36,7 @@ class RowEncoder(nn.Module):
         """`rows` is rows × columns × channels; `index` and `lengths` give each row's h and its columns."""
         initial = self.positional(index.clamp(max=MAX_ROWS - 1)).view(-1, 2, 2, self.rnn.hidden_size)
         h, c = initial.permute(1, 2, 0, 3).contiguous().unbind()
-        if torch.jit.is_tracing():  # one picture, so no padding
+        if torch.onnx.is_in_onnx_export():  # one picture, so no padding
             return self.rnn(rows, (h, c))[0]
         packed = pack_padded_sequence(rows.float(), lengths.cpu(), batch_first=True, enforce_sorted=False)
         with torch.autocast(rows.device.type, enabled=False):

@@ -13,6 +13,7 @@ from unrender.nn.grid import Grid, frequencies, phases, rotate
 from unrender.picture import CELL
 
 _FINE = CELL // 2
+_PATCH = 6
 _HEADS = 4
 _REACH = (12, 28)  # rows and columns over which cells attend to each other
 
@@ -37,6 +38,11 @@ def _gather(features: Tensor, numbers: Tensor) -> Tensor:
     """The features of the numbered cells, in one more dimension; zeros for number 0."""
     rows = functional.pad(features, (0, 0, 1, 0)).index_select(0, numbers.flatten())
     return rows.view(*numbers.shape, -1)
+
+
+def _largest(features: Tensor) -> Tensor:
+    """Max pooling over the second dimension. It makes features tolerant of shifts, which speeds up learning."""
+    return features.max(1).values
 
 
 class _Convolution(nn.Module):
@@ -76,20 +82,25 @@ class _SelfAttention(nn.Module):
 
 
 class SparseEncoder(nn.Module):
+    corners: Tensor
     frequencies: Tensor
 
     def __init__(self, config: NetworkConfig) -> None:
         super().__init__()
-        patch, fine, neck = config.channels
+        patch, fine, pooled, neck = config.channels
         self.local_width = width = config.width
-        self.patches = nn.Sequential(nn.Linear(4 * _FINE**2, patch), nn.ReLU(inplace=True), nn.Linear(patch, fine))
+        self.patch = nn.Linear(_PATCH**2, patch)
+        self.patch_out = nn.Linear(patch, fine)
         self.fine = _Convolution(fine, fine)
         self.fine_norm = nn.LayerNorm(fine)
-        self.halve = nn.Linear(16 * fine, width)
+        self.pooled = nn.Linear(9 * fine, pooled)
+        self.halve = nn.Linear(pooled + 4 * fine, width)
         self.coarse = nn.ModuleList(_Convolution(width, neck) for _ in range(2))
         self.local_norm = nn.LayerNorm(width)
         self.layers = nn.ModuleList(_SelfAttention(width) for _ in range(config.encoder_layers))
         self.norm = nn.LayerNorm(width)
+        corners = torch.arange(4 * _FINE**2).view(2 * _FINE, -1).unfold(0, _PATCH, 2).unfold(1, _PATCH, 2)
+        self.register_buffer("corners", corners.flatten(), persistent=False)  # four patches in a window of pixels
         self.register_buffer("frequencies", frequencies(width // _HEADS // 2), persistent=False)
 
     def forward(self, ink: Tensor, sizes: Tensor) -> Grid:
@@ -115,9 +126,13 @@ class SparseEncoder(nn.Module):
         fine_ink = functional.max_pool2d(ink[:, None], _FINE)
         fine_inked, inked = fine_ink[:, 0] > 0, functional.max_pool2d(fine_ink, 2)[:, 0] > 0
         fine_places, places = fine_inked.nonzero(), inked.nonzero()
-        features = self.patches(4 * _window(ink, fine_places, _FINE, 2 * _FINE))
-        features = self.fine_norm(self.fine(features, _neighbours(fine_inked, fine_places, 1, 3))).relu()
-        features = self.halve(_gather(features, _neighbours(fine_inked, places, 2, 4)).flatten(1))
+        patches = 4 * _window(ink, fine_places, _FINE, 2 * _FINE).index_select(1, self.corners)
+        features = self.patch_out(_largest(self.patch(patches.view(-1, 4, _PATCH**2))).relu())
+        neighbours = _neighbours(fine_inked, fine_places, 1, 3)
+        features = self.fine_norm(self.fine(features, neighbours)).relu()
+        quarters = _neighbours(fine_inked, places, 2, 2)
+        pooled = _largest(_gather(self.pooled(_gather(features, neighbours).flatten(1)).relu_(), quarters))
+        features = self.halve(torch.cat([pooled, _gather(features, quarters).flatten(1).to(pooled.dtype)], -1))
         neighbours = _neighbours(inked, places, 1, 3)
         for block in self.coarse:
             features = block(features, neighbours)

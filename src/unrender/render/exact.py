@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import compress, takewhile
+from itertools import compress, pairwise, takewhile
 from pathlib import Path
 
 from matplotlib import dviread
@@ -61,7 +61,7 @@ def _layout(page: dviread.Page) -> Layout:
     text = page.text
     return Layout(
         tuple(_glyph(glyph.font.texname, glyph.font.size, glyph.glyph) for glyph in text),
-        tuple(round(after.y - before.y, 2) for before, after in zip(text, text[1:], strict=False)),
+        tuple(round(after.y - before.y, 2) for before, after in pairwise(text)),
         tuple(_span(rule, text) for rule in page.boxes),
     )
 

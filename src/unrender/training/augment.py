@@ -3,6 +3,7 @@
 import io
 import math
 import random
+from typing import Any
 
 import numpy as np
 import pypdfium2 as pdfium
@@ -12,7 +13,7 @@ from PIL import Image, ImageFilter
 from unrender.picture import Ink, Pixels, bounds, prepare
 from unrender.render.raster import MEASURE_DPI, as_in_paper, rasterise
 
-Points = NDArray[np.float32]  # n × 2: y and x
+Points = NDArray[np.floating[Any]]  # n × 2: y and x
 _FILTERS = (Image.Resampling.LANCZOS, Image.Resampling.BICUBIC, Image.Resampling.BOX, Image.Resampling.BILINEAR)
 _MARGIN = 8
 

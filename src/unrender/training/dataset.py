@@ -7,18 +7,16 @@ import gzip
 import json
 import zlib
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
-
-from tqdm import tqdm
 
 from unrender.errors import LatexError, UnrenderError
 from unrender.files import describe, read_description, write_atomically
 from unrender.latex.normal import normal_form
 from unrender.latex.tokens import Role, has_glyph, role, to_tokens
 from unrender.lists import list_name, read_labels
+from unrender.parallel import map_batches
 from unrender.render.tex import BATCH, typeset
 from unrender.search import MAX_TOKENS
 
@@ -51,21 +49,19 @@ def build(
     kept: dict[str, list[Formula]] = {split: [] for split in SPLITS}
     split_of: dict[str, str] = {}
     dropped = []
-    with ProcessPoolExecutor(workers) as pool:
-        for wanted, corpus, named in labels:
-            batches = [named[start : start + BATCH] for start in range(0, len(named), BATCH)]
-            for item in tqdm(_flat(pool.map(_check, batches)), corpus, len(named), unit=" formulas", disable=None):
-                key, reason = _identity(item.tokens), item.reason
-                if not reason and key in split_of:
-                    reason = "duplicate" if split_of[key] == wanted else f"already in {split_of[key]}"
-                lot = zlib.crc32(key.encode()) % _HELD_OUT_ONE_IN
-                split = drawn[lot] if wanted == "train" and lot < len(drawn) else wanted
-                if key and (not reason or wanted != "train"):
-                    split_of.setdefault(key, wanted)
-                if reason:
-                    dropped.append((corpus, item.name, reason, item.detail, item.source))
-                else:
-                    kept[split].append(Formula(corpus, item.source, item.tokens))
+    for wanted, corpus, named in labels:
+        for item in map_batches(_check, named, BATCH, workers, corpus):
+            key, reason = _identity(item.tokens), item.reason
+            if not reason and key in split_of:
+                reason = "duplicate" if split_of[key] == wanted else f"already in {split_of[key]}"
+            lot = zlib.crc32(key.encode()) % _HELD_OUT_ONE_IN
+            split = drawn[lot] if wanted == "train" and lot < len(drawn) else wanted
+            if key and (not reason or wanted != "train"):
+                split_of.setdefault(key, wanted)
+            if reason:
+                dropped.append((corpus, item.name, reason, item.detail, item.source))
+            else:
+                kept[split].append(Formula(corpus, item.source, item.tokens))
     if not kept["train"]:
         raise UnrenderError(f"no usable training formula; dropped: {dict(Counter(row[2] for row in dropped))}")
     for split, formulas in kept.items():
@@ -91,10 +87,6 @@ def load(folder: Path, split: str) -> list[Formula]:
         raise UnrenderError(f"{path} is missing or damaged: {error}") from error
 
 
-def _flat(batches: Iterator[list[_Checked]]) -> Iterator[_Checked]:
-    return (item for batch in batches for item in batch)
-
-
 def _write_lines(path: Path, rows: Sequence[dict[str, str]]) -> None:
     text = "".join(json.dumps(row) + "\n" for row in rows)
     write_atomically(path, gzip.compress(text.encode(), compresslevel=5, mtime=0))
@@ -106,7 +98,7 @@ def _identity(tokens: str) -> str:
     return " ".join(inked[:-1] if len(inked) > 1 and inked[-1] in ".,;" else inked)
 
 
-def _check(named: list[tuple[str, str]]) -> list[_Checked]:
+def _check(named: Sequence[tuple[str, str]]) -> list[_Checked]:
     checked = [_normalised(name, source) for name, source in named]
     good = [index for index, item in enumerate(checked) if not item.reason]
     for position, error in typeset([checked[index].source for index in good], "dvi").errors.items():

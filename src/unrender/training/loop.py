@@ -43,7 +43,7 @@ class Trainer:
         self.synchronised: nn.Module = self.objective
         if distributed.is_initialized():
             self.rank, self.workers = distributed.get_rank(), distributed.get_world_size()
-            self.synchronised = nn.parallel.DistributedDataParallel(self.objective, broadcast_buffers=False)
+            self.synchronised = nn.parallel.DistributedDataParallel(self.objective)
 
     def run(self, development: Sequence[Formula]) -> None:
         config, progress = self.config, self.progress
@@ -56,7 +56,9 @@ class Trainer:
         while self._spent() < 1:
             latest = self._step(next(batches))
             # Every worker takes the first one's clock, so that all take the same decisions.
-            totals = self._summed(torch.cat([latest, latest.new_tensor([(time.monotonic() - began) * (not self.rank)])]))
+            totals = self._summed(
+                torch.cat([latest, latest.new_tensor([(time.monotonic() - began) * (not self.rank)])])
+            )
             tally += totals[:4]
             progress.steps += 1
             progress.samples += int(totals[3])

@@ -3,6 +3,7 @@
 import random
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import pairwise
 
 from unrender.errors import LatexError
 from unrender.latex import symbols
@@ -65,7 +66,7 @@ class Mutator:
         rate = rng.choice((0.0, 0.02, 0.05))
         habit = rng.choices(list(_SPACES), list(_SPACES.values()), k=3)
         spaced, depth = tokens[:1], 0
-        for before, token in zip(tokens, tokens[1:], strict=False):
+        for before, token in pairwise(tokens):
             depth += (role(before) in (Role.SUP, Role.SUB)) - (before == "}" and depth > 0)
             if role(token) in (Role.SYMBOL, Role.COMMAND, Role.LEFT) and role(before) != Role.SPACE:
                 roman = [symbol_of(part).font == r"\mathrm" for part in (*spaced[-2:], token)]

@@ -1,6 +1,7 @@
 """The paper's SGD, and Muon with AdamW, which learns more from each CPU hour."""
 
 from collections.abc import Iterable
+from functools import reduce
 from typing import Any
 
 import torch
@@ -19,14 +20,14 @@ def orthogonalise(matrix: Tensor) -> Tensor:
         return orthogonalise(matrix.T).T
     matrix = matrix / (matrix.norm() + 1e-12)
     a, b, c = _QUINTIC
-    gram, total = matrix @ matrix.T, None
-    for remaining in reversed(range(5)):
-        factor = torch.addmm(gram, gram, gram, beta=b, alpha=c)
-        factor.diagonal().add_(a)
-        total = factor if total is None else factor @ total
-        if remaining:
-            gram = factor @ gram @ factor
-    return total @ matrix
+    gram = matrix @ matrix.T
+    factors: list[Tensor] = []
+    for _ in range(5):
+        if factors:
+            gram = factors[-1] @ gram @ factors[-1]
+        factors.append(torch.addmm(gram, gram, gram, beta=b, alpha=c))
+        factors[-1].diagonal().add_(a)
+    return reduce(torch.mm, [*reversed(factors), matrix])
 
 
 class Muon(torch.optim.Optimizer):
@@ -41,7 +42,9 @@ class Muon(torch.optim.Optimizer):
     @torch.no_grad()
     def step(self, closure: Any = None) -> None:  # type: ignore[override]
         (group,) = self.param_groups
-        rank, workers = (distributed.get_rank(), distributed.get_world_size()) if distributed.is_initialized() else (0, 1)
+        rank, workers = (
+            (distributed.get_rank(), distributed.get_world_size()) if distributed.is_initialized() else (0, 1)
+        )
         matrices = sorted(group["params"], key=lambda matrix: -matrix.numel())
         flat = matrices[0].new_zeros(sum(matrix.numel() for matrix in matrices))
         updates = flat.split([matrix.numel() for matrix in matrices])

@@ -9,11 +9,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import torch
-from torch import distributed, multiprocessing
+from torch import distributed
+from torch.multiprocessing.spawn import ProcessExitedException, ProcessRaisedException, spawn
 
 from unrender.errors import UnrenderError
 from unrender.nn.network import Network
 from unrender.training import checkpoint, dataset
+from unrender.training.export import export, load_network
 from unrender.training.loop import CHECKPOINT, Trainer
 from unrender.training.recipe import Recipe
 from unrender.training.samples import Sampler, choose_vocabulary, count_tokens
@@ -32,26 +34,24 @@ class Run:
 
 def train(run: Run) -> Path:
     """Train until the recipe's budget is spent, and return the folder of the exported model."""
-    from unrender.training.export import export
-
     workers = run.workers or torch.cuda.device_count() or min(os.cpu_count() or 1, _MAX_CPU_WORKERS)
     if workers == 1:
         _work(0, run)
     else:
         _spawn(run, workers)
     final = checkpoint.load(run.folder / CHECKPOINT)
-    export(final.network, run.folder / "model", final.progress.history)
+    export(final.network, run.folder / "model", final.progress.history, rescales=run.recipe.training.scale_loss > 0)
     return run.folder / "model"
 
 
 def _spawn(run: Run, workers: int) -> None:
     with tempfile.TemporaryDirectory(prefix="unrender-") as folder:
         try:
-            multiprocessing.spawn(_join, (run, workers, Path(folder)), workers)
-        except (multiprocessing.ProcessExitedException, multiprocessing.ProcessRaisedException) as error:
+            spawn(_join, (run, workers, Path(folder)), workers)
+        except (ProcessExitedException, ProcessRaisedException) as error:
             if (message := Path(folder, "error")).exists():
                 raise UnrenderError(message.read_text()) from error
-            if isinstance(error, multiprocessing.ProcessRaisedException):
+            if isinstance(error, ProcessRaisedException):
                 raise
             raise UnrenderError(f"a worker stopped ({error}); run again to resume") from error
 
@@ -87,8 +87,6 @@ def _starting_point(run: Run, vocabulary: list[str]) -> checkpoint.Checkpoint:
     if source.exists():
         start = checkpoint.load(source)
     elif run.init:
-        from unrender.training.export import load_network
-
         source, start = run.init, checkpoint.Checkpoint(load_network(run.init), checkpoint.Progress())
     else:
         start = checkpoint.Checkpoint(Network(run.recipe.network, vocabulary), checkpoint.Progress())

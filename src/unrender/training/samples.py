@@ -3,6 +3,7 @@
 import random
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -76,14 +77,19 @@ def group(samples: Sequence[Sample], batches: int) -> list[list[Sample]]:
     ordered = sorted(samples, key=lambda sample: len(sample.tokens))
     totals = np.cumsum([len(sample.tokens) for sample in ordered])
     cuts = [0, *np.searchsorted(totals, totals[-1] * np.arange(1, batches) / batches), len(ordered)]
-    return [ordered[start : max(end, start + 1)] for start, end in zip(cuts, cuts[1:], strict=False)]
+    return [ordered[start : max(end, start + 1)] for start, end in pairwise(cuts)]
 
 
 class Sampler:
     """Makes the same chunk of batches for the same number, so a resumed run needs only a counter."""
 
     def __init__(
-        self, config: DataConfig, formulas: Sequence[Formula], vocabulary: Sequence[str], counts: Counter[str], seed: int
+        self,
+        config: DataConfig,
+        formulas: Sequence[Formula],
+        vocabulary: Sequence[str],
+        counts: Counter[str],
+        seed: int,
     ) -> None:
         self.config, self.seed, self.grammar = config, seed, Grammar(vocabulary)
         self._ids = {token: index for index, token in enumerate(vocabulary)}

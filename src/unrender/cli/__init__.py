@@ -1,0 +1,38 @@
+"""The command line. Each command has a module with `configure(parser)` and `run(arguments)`."""
+
+import argparse
+import importlib
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from unrender.cli.common import complain
+from unrender.errors import UnrenderError
+
+_COMMANDS = ("dataset", "train", "eval")
+_TRAIN_EXTRA = frozenset(["torch", "onnx", "safetensors", "pypdfium2", "matplotlib", "sacrebleu", "tqdm"])
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    command = words.pop(0) if words and words[0] in _COMMANDS else ""
+    module = importlib.import_module(f"unrender.cli.{command or 'read'}")
+    parser = argparse.ArgumentParser(f"unrender {command}".strip(), description=module.__doc__, allow_abbrev=False)
+    module.configure(parser)
+    arguments = parser.parse_intermixed_args(words)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(line_buffering=True, errors="backslashreplace")
+    try:
+        return int(module.run(arguments))
+    except UnrenderError as error:
+        complain(str(error))
+    except ModuleNotFoundError as error:
+        if (error.name or "").split(".")[0] not in _TRAIN_EXTRA:
+            raise
+        complain(f"{command} needs {error.name}, from the train extra; in a clone, run: pip install '.[train]'")
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the final flush fails too
+    except KeyboardInterrupt:
+        return 130
+    return 1

@@ -1,0 +1,35 @@
+"""Turn lists of formulas into a data set: normalised, without duplicates, and split without overlap."""
+
+import argparse
+from pathlib import Path
+
+from unrender.cli.common import add_workers_option
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "lists",
+        nargs="+",
+        type=Path,
+        metavar="LIST",
+        help="a formula a line, or NAME<tab>FORMULA in a .tsv; may be .xz",
+    )
+    add("-o", "--output", required=True, type=Path, metavar="DIR", help="the folder to write")
+    for split, name in (("dev", "development"), ("test", "test")):
+        text = f"{name} formulas, kept out of training; repeat for more (default: 1%% of the lists)"
+        add(f"--{split}", action="append", default=[], type=Path, metavar="LIST", help=text)
+    add_workers_option(parser, "one for each core")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from unrender.training.dataset import build
+
+    counts = build(arguments.lists, arguments.output, arguments.dev, arguments.test, arguments.workers)
+    for split, count in reversed(counts["splits"].items()):
+        print(f"{count:>9,}  {split}")
+    for reason, count in counts["dropped"].items():
+        print(f"{count:>9,}  dropped: {reason}")
+    if counts["dropped"]:
+        print(f"Each dropped formula is in {arguments.output / 'dropped.jsonl.gz'}, with its cause.")
+    return 0

@@ -1,0 +1,38 @@
+"""Score a model, or anyone's predictions, against labels: Match, Match-ws, BLEU and Exact."""
+
+import argparse
+import json
+from pathlib import Path
+
+from unrender.cli.common import add_reader_options, add_workers_option, reader_from, up_to
+from unrender.files import write_atomically
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("labels", type=Path, metavar="LABELS", help="a formula a line, or NAME<tab>FORMULA in a .tsv; may be .xz")
+    add("--predictions", type=Path, metavar="FILE", help="score these, in the labels' form or from unrender --json")
+    add("--pictures", type=Path, metavar="DIR", help="holds each NAME (default: typeset the labels as the paper does)")
+    add("--report", type=Path, metavar="FILE.html", help="write a page that shows each miss beside its picture")
+    add("--sample", type=up_to(10**9), metavar="N", help="score a fixed random sample of N labels")
+    add("--json", action="store_true", help="print the scores as JSON")
+    add_reader_options(parser)
+    add_workers_option(parser, "one for each core")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from unrender.evaluation.cases import load_cases
+    from unrender.evaluation.report import html_report, summary_lines
+    from unrender.evaluation.scores import ReaderOptions, score, summarise
+
+    cases = load_cases(arguments.labels, arguments.predictions, arguments.pictures, arguments.sample)
+    options = None
+    if not arguments.predictions:
+        reader_from(arguments)  # a bad model is refused before the work begins
+        options = ReaderOptions(arguments.model, arguments.beam, arguments.threads)
+    outcomes = score(cases, options, arguments.workers)
+    summary = summarise(outcomes)
+    print(json.dumps(summary) if arguments.json else "\n".join(summary_lines(summary)))
+    if arguments.report:
+        write_atomically(arguments.report, html_report(arguments.labels.name, summary, outcomes))
+    return 0

@@ -1,0 +1,39 @@
+"""Train a network from a recipe. Run the same command again to resume from the last checkpoint."""
+
+import argparse
+import math
+from dataclasses import replace
+from pathlib import Path
+
+from unrender.cli.common import add_workers_option
+
+
+def _minutes(text: str) -> float:
+    try:
+        if 0 < float(text) < math.inf:
+            return float(text)
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError("must be a positive number")
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("recipe", type=Path, metavar="RECIPE", help="a TOML file, such as recipes/default.toml")
+    add("--data", required=True, type=Path, metavar="DIR", help="a folder from unrender dataset")
+    add("-o", "--output", type=Path, metavar="DIR", help="the run's folder (default: runs/NAME, after the recipe)")
+    add("--minutes", type=_minutes, metavar="M", help="the whole run's time budget, in place of the recipe's")
+    add("--init", type=Path, metavar="DIR", help="start from this model's weights and vocabulary")
+    add_workers_option(parser, "one for each GPU, or else for each core, up to 8")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from unrender.training.recipe import load_recipe
+    from unrender.training.run import Run, train
+
+    recipe = load_recipe(arguments.recipe)
+    if arguments.minutes:
+        recipe = replace(recipe, training=replace(recipe.training, minutes=arguments.minutes))
+    folder = arguments.output or Path("runs", arguments.recipe.stem)
+    print(train(Run(recipe, arguments.data, folder, arguments.workers, arguments.init)))
+    return 0

@@ -1,0 +1,1 @@
+"""Measure answers against labels. Needs TeX and the `train` extra."""

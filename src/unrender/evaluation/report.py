@@ -1,0 +1,77 @@
+"""Scores as text, and as one HTML file that shows each miss beside its picture."""
+
+import base64
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+from html import escape
+
+from unrender.evaluation.scores import Outcome
+
+_NAMES = {"match": "Match", "match_ws": "Match-ws", "bleu": "BLEU", "exact": "Exact", "compiles": "Compiles"}
+_HEAD = """<!doctype html>
+<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
+<style>
+body { font: 15px/1.4 system-ui, sans-serif; max-width: 70rem; margin: 2rem auto; padding: 0 1rem; background: #fff }
+article { border-top: 1px solid #ccc; padding: .6rem 0; content-visibility: auto; contain-intrinsic-size: auto 12rem }
+h3 { font-size: 1em; margin: 0; overflow-wrap: anywhere } h3 span { font-weight: normal; color: #555 }
+dl { display: grid; grid-template-columns: 5rem minmax(0, 1fr); gap: .2rem; margin: .3rem 0; align-items: center }
+dt { color: #555 } dd { margin: 0; overflow-wrap: anywhere } img { max-width: 100%; display: block }
+mark { background: #ffd9a0 } pre { white-space: pre-wrap }
+</style>"""
+
+
+def summary_lines(summary: dict[str, float]) -> list[str]:
+    counts = (
+        "{scored:,} of {labels:,} labels scored: {empty_labels:,} are empty and {broken_labels:,} do not compile. "
+        "{unanswered:,} got no answer."
+    )
+    return [f"{name:<9}{summary[key]:6.2f}" for key, name in _NAMES.items()] + [counts.format(**summary)]
+
+
+def html_report(title: str, summary: dict[str, float], outcomes: Sequence[Outcome]) -> str:
+    scored = [outcome for outcome in outcomes if not outcome.skipped]
+    sections = {
+        "Not Exact": [_miss(outcome) for outcome in scored if not outcome.exact],
+        "Exact, but no Match": [_miss(outcome) for outcome in scored if outcome.exact and not outcome.match],
+        "Labels not scored": [_skipped(outcome) for outcome in outcomes if outcome.skipped],
+    }
+    scores = escape("\n".join(summary_lines(summary)))
+    parts = [_HEAD, f"<title>{escape(title)}</title><h1>{escape(title)}</h1><pre>{scores}</pre>"]
+    for heading, entries in sections.items():
+        parts += [f"<h2>{heading} ({len(entries):,})</h2>", *entries]
+    return "\n".join(parts) + "\n</html>\n"
+
+
+def _skipped(outcome: Outcome) -> str:
+    return f"<p>{escape(outcome.case.name)} ({outcome.skipped}) <code>{escape(outcome.case.label)}</code></p>"
+
+
+def _miss(outcome: Outcome) -> str:
+    answer = outcome.answer
+    notes = [answer.error or ("Match" if outcome.match else "no Match" if outcome.compiles else "does not compile")]
+    notes += [] if answer.confidence is None else [f"confidence {answer.confidence:.2f}"]
+    label, written = _differences(*(tokens.split() for tokens in outcome.tokens))
+    rows = {
+        "picture": _image(outcome.pictures[0], "the picture that was read"),
+        "typeset": _image(outcome.pictures[1], "the answer, typeset"),
+        "label": f'<code title="{escape(outcome.case.label)}">{label}</code>',
+        "answer": f'<code title="{escape(answer.latex or "")}">{written}</code>',
+    }
+    body = "".join(f"<dt>{name}</dt><dd>{content}</dd>" for name, content in rows.items())
+    heading = f"<h3>{escape(outcome.case.name)} <span>{escape(', '.join(notes))}</span></h3>"
+    return f"<article>{heading}<dl>{body}</dl></article>"
+
+
+def _image(png: bytes, description: str) -> str:
+    return f'<img alt="{description}" src="data:image/png;base64,{base64.b64encode(png).decode()}">' if png else ""
+
+
+def _differences(label: list[str], answer: list[str]) -> tuple[str, str]:
+    """Both sides as HTML, with the tokens that differ marked."""
+    sides = ["", ""]
+    for change, *cuts in SequenceMatcher(None, label, answer).get_opcodes():
+        for side, tokens in enumerate((label[cuts[0] : cuts[1]], answer[cuts[2] : cuts[3]])):
+            text = escape("".join(token + " " * (len(token) > 2) for token in tokens))
+            sides[side] += text if change == "equal" or not text else f"<mark>{text}</mark>"
+    return sides[0], sides[1]

@@ -1,0 +1,119 @@
+"""Read, compile and compare, in batches over all cores."""
+
+import contextlib
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+from sacrebleu.metrics.bleu import BLEU
+
+from unrender.errors import LatexError, UnrenderError
+from unrender.evaluation.cases import Case
+from unrender.images import open_grey
+from unrender.latex.lexer import lex
+from unrender.latex.normal import normalise
+from unrender.parallel import map_batches
+from unrender.picture import Pixels
+from unrender.reader import Reader, Result
+from unrender.render.exact import exact, layouts
+from unrender.render.match import match
+from unrender.render.raster import as_in_paper, render
+
+_BATCH = 400
+_THUMBNAIL = (1600, 800)
+EMPTY, BROKEN = "empty", "does not compile"
+
+
+class ReaderOptions(NamedTuple):
+    model: Path | None
+    beam: int
+    threads: int | None
+
+
+@dataclass
+class Outcome:
+    case: Case
+    answer: Result
+    skipped: str = ""  # why the label cannot be scored
+    compiles: bool = False
+    exact: bool = False
+    match: bool = False
+    match_ws: bool = False
+    tokens: tuple[str, str] = ("", "")  # of the label and of the answer, for BLEU
+    pictures: tuple[bytes, bytes] = (b"", b"")  # of a miss: what was read, and the answer typeset, as PNG
+
+
+def score(cases: Sequence[Case], options: ReaderOptions | None, workers: int | None = None) -> list[Outcome]:
+    """With `options` a model answers; without, the cases hold their predictions."""
+    return list(map_batches(partial(_score, options=options), cases, _BATCH, workers, "scoring"))
+
+
+def summarise(outcomes: Sequence[Outcome]) -> dict[str, float]:
+    scored = [outcome for outcome in outcomes if not outcome.skipped]
+    if not scored:
+        raise UnrenderError("no label can be scored: each is empty or does not compile")
+    labels, answers = zip(*(outcome.tokens for outcome in scored), strict=True)
+    shares = {
+        name: round(100 * sum(getattr(outcome, name) for outcome in scored) / len(scored), 2)
+        for name in ("match", "match_ws", "exact", "compiles")
+    }
+    return {
+        "labels": len(outcomes),
+        "empty_labels": sum(outcome.skipped == EMPTY for outcome in outcomes),
+        "broken_labels": sum(outcome.skipped == BROKEN for outcome in outcomes),
+        "scored": len(scored),
+        "unanswered": sum(not outcome.answer.latex for outcome in scored),
+        **shares,
+        "bleu": round(BLEU(tokenize="none", force=True).corpus_score(answers, [labels]).score, 2),
+    }
+
+
+def _score(cases: Sequence[Case], options: ReaderOptions | None) -> list[Outcome]:
+    labels = [case.label for case in cases]
+    golds, gold_layouts = render(labels), layouts(labels)
+    shown = [case.picture or as_in_paper(_or_blank(gold)) for case, gold in zip(cases, golds, strict=True)]
+    if options:
+        answers = list(Reader(options.model, beam=options.beam, threads=options.threads).read_many(shown))
+    else:
+        answers = [Result(latex=case.prediction) for case in cases]
+    written = [answer.latex or "" for answer in answers]
+    outcomes = [Outcome(case, answer) for case, answer in zip(cases, answers, strict=True)]
+    columns = zip(outcomes, shown, golds, gold_layouts, render(written), layouts(written), strict=True)
+    for outcome, picture, gold, gold_layout, drawn, layout in columns:
+        if gold is None or gold_layout is None or not gold.size:
+            outcome.skipped = BROKEN if gold is None or gold_layout is None else EMPTY
+            continue
+        outcome.tokens = _bleu_tokens(outcome.case.label), _bleu_tokens(outcome.answer.latex or "")
+        if drawn is not None and layout is not None and drawn.size:
+            outcome.compiles, outcome.exact = True, exact(gold_layout, layout)
+            outcome.match, outcome.match_ws = match(gold, drawn), match(gold, drawn, ignore_blank=True)
+        if not (outcome.exact and outcome.match):
+            outcome.pictures = _png(picture), _png(as_in_paper(drawn)) if drawn is not None else b""
+    return outcomes
+
+
+def _or_blank(pixels: Pixels | None) -> Pixels:
+    return np.zeros((0, 0), np.uint8) if pixels is None else pixels
+
+
+def _bleu_tokens(formula: str) -> str:
+    """TeX's tokens of the normal form, or of the formula as it is if it has none."""
+    with contextlib.suppress(LatexError):
+        formula = normalise(formula)
+    return " ".join(token.replace(" ", "~") for token in lex(formula) if token != " ")
+
+
+def _png(picture: Path | Pixels) -> bytes:
+    try:
+        image = open_grey(picture)
+    except UnrenderError:
+        return b""
+    image.thumbnail(_THUMBNAIL, Image.Resampling.LANCZOS)
+    file = io.BytesIO()
+    image.save(file, "PNG")
+    return file.getvalue()

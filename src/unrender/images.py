@@ -1,0 +1,133 @@
+"""Open whatever a user calls a picture, as one grey image."""
+
+import io
+import os
+import stat
+import warnings
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageOps, UnidentifiedImageError
+
+from unrender.errors import UnrenderError
+
+Picture = str | os.PathLike[str] | bytes | bytearray | Image.Image | NDArray[Any]
+
+MAX_BYTES = 50_000_000
+MAX_PIXELS = 50_000_000
+FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF")
+SUFFIXES = frozenset([".png", ".jpg", ".jpeg", ".jfif", ".webp", ".bmp", ".gif", ".tif", ".tiff"])
+_TOO_MANY_PIXELS = f"the picture has more than {MAX_PIXELS // 10**6} megapixels"
+_SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\0", b"MM\0*")
+
+
+def open_grey(picture: Picture) -> Image.Image:
+    """The picture upright, opaque and in mode `L`."""
+    if isinstance(picture, str | os.PathLike):
+        picture = _contents(picture)
+    if isinstance(picture, np.ndarray):
+        picture = _from_array(picture)
+    if not isinstance(picture, bytes | bytearray | Image.Image):
+        raise UnrenderError(f"a picture is a path, bytes, a PIL image or an array, not {type(picture).__name__}")
+    try:
+        with warnings.catch_warnings(action="ignore"):  # about size, which is checked here, and odd metadata
+            image = picture if isinstance(picture, Image.Image) else _decoded(picture)
+            _check_size(image.width, image.height)
+            image.load()
+            return _grey(_upright(image))
+    except Image.DecompressionBombError as error:
+        raise UnrenderError(_TOO_MANY_PIXELS) from error
+    except (OSError, SyntaxError, ValueError, EOFError, TypeError, IndexError) as error:  # Pillow raises them all
+        raise UnrenderError(f"the picture is cut off or damaged ({error})") from error
+
+
+def _contents(path: str | os.PathLike[str]) -> bytes:
+    try:
+        with open(path, "rb") as file:
+            status = os.fstat(file.fileno())
+            _check_bytes(status.st_size if stat.S_ISREG(status.st_mode) else 1)
+            return file.read(MAX_BYTES + 1)
+    except (OSError, ValueError) as error:
+        raise UnrenderError(f"cannot open the file: {getattr(error, 'strerror', None) or error}") from error
+
+
+def _check_bytes(size: int) -> None:
+    if not size:
+        raise UnrenderError("the file is empty")
+    if size > MAX_BYTES:
+        raise UnrenderError(f"the file is larger than {MAX_BYTES // 10**6} MB")
+
+
+def _check_size(width: int, height: int) -> None:
+    if not width * height:
+        raise UnrenderError("the picture is empty")
+    if width * height > MAX_PIXELS:
+        raise UnrenderError(_TOO_MANY_PIXELS)
+
+
+def _decoded(data: bytes | bytearray) -> Image.Image:
+    _check_bytes(len(data))
+    try:
+        return Image.open(io.BytesIO(data), formats=FORMATS)
+    except UnidentifiedImageError as error:
+        if data.startswith(_SIGNATURES):
+            raise UnrenderError("the picture is cut off or damaged") from error
+        raise UnrenderError("not a PNG, JPEG, WebP, BMP, GIF or TIFF picture") from error
+
+
+def _from_array(array: NDArray[Any]) -> Image.Image:
+    if array.ndim == 3 and array.shape[2] == 1:
+        array = array[..., 0]
+    if array.dtype.kind not in "buif" or not (array.ndim == 2 or (array.ndim == 3 and 2 <= array.shape[2] <= 4)):
+        raise UnrenderError(f"an array must be numbers, height × width with 1 to 4 channels, not {array.shape}")
+    _check_size(*array.shape[:2])
+    return Image.fromarray(_eight_bits(array))
+
+
+def _eight_bits(array: NDArray[Any]) -> NDArray[np.uint8]:
+    """Scale from the smallest usual range that holds the values: 0 to 1, 8 bits, 16 bits or more."""
+    if array.dtype == np.uint8:
+        return array
+    values = np.nan_to_num(array.astype(np.float32), copy=False, posinf=0, neginf=0)
+    values -= min(values.min(), 0)
+    highest = float(values.max())
+    values *= 255 / next((top for top in (1, 255, 4095, 65535) if highest <= top), highest)
+    return values.round().astype(np.uint8)
+
+
+def _upright(image: Image.Image) -> Image.Image:
+    try:
+        return ImageOps.exif_transpose(image) or image
+    except (SyntaxError, ValueError, TypeError, OSError):  # broken EXIF; viewers show such a picture as stored
+        return image
+
+
+def _grey(image: Image.Image) -> Image.Image:
+    if image.mode.startswith(("I", "F")):
+        levels = np.asarray(image)
+        grey = Image.fromarray(_eight_bits(levels))
+        if isinstance(clear := image.info.get("transparency"), int):
+            return _opaque(grey, Image.fromarray(levels != clear).convert("L"))
+        return grey
+    if image.mode == "LAB":
+        return image.getchannel("L")
+    if image.has_transparency_data:
+        straight = image.convert("LA" if image.mode in ("La", "LA") else "RGBA")
+        return _opaque(straight.convert("L"), straight.getchannel("A"))
+    return image.convert("L")
+
+
+def _opaque(grey: Image.Image, alpha: Image.Image) -> Image.Image:
+    """Put a backdrop behind transparent pixels: the paper's own colour, or else the opposite of the ink's."""
+    faintest, strongest = np.flatnonzero(alpha.histogram())[[0, -1]]
+    if faintest == strongest > 0:
+        return grey
+    solid = alpha.point(lambda level: 255 * (level > strongest / 2))
+    counts = np.array(grey.histogram(solid))
+    if not (box := solid.getbbox()):
+        return Image.new("L", (1, 1))
+    usual = int(np.searchsorted(counts.cumsum(), counts.sum() / 2))
+    is_sheet = counts.sum() > 0.8 * (box[2] - box[0]) * (box[3] - box[1]) and np.ptp(np.flatnonzero(counts)) > 24
+    backdrop = Image.new("L", grey.size, usual if is_sheet else 255 * (usual < 128))
+    return Image.composite(grey, backdrop, solid if is_sheet else alpha)

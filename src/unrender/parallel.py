@@ -1,0 +1,33 @@
+"""Work through a long list in batches, on all cores, with a progress bar."""
+
+import multiprocessing
+import os
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from typing import TypeVar
+
+from tqdm import tqdm
+
+from unrender.errors import UnrenderError
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+def map_batches(
+    work: Callable[[Sequence[T]], list[R]], items: Sequence[T], size: int, workers: int | None, title: str
+) -> Iterator[R]:
+    """Yield what `work` returns for each item, in order."""
+    batches = [items[start : start + size] for start in range(0, len(items), size)]
+    workers = min(workers or os.cpu_count() or 1, len(batches))
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn")) if workers > 1 else None
+    try:
+        with tqdm(desc=title, total=len(items), unit=" formulas", disable=None) as bar:
+            for results in pool.map(work, batches) if pool else map(work, batches):
+                bar.update(len(results))
+                yield from results
+    except BrokenExecutor as error:
+        raise UnrenderError("a worker was killed, perhaps for lack of memory; try fewer --workers") from error
+    finally:
+        if pool:
+            pool.shutdown(cancel_futures=True)

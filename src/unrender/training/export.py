@@ -1,0 +1,151 @@
+"""Write a network as a model folder, and open one for further training.
+
+The weights are stored once, in fp16. The two ONNX graphs hold no weights of their own: they point at the
+bytes of the safetensors file.
+"""
+
+import copy
+import io
+import json
+import shutil
+import warnings
+import zlib
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+import onnx
+import safetensors.torch
+import torch
+from torch import Tensor, nn
+
+from unrender import model
+from unrender.errors import UnrenderError
+from unrender.files import describe, write_atomically
+from unrender.nn.attention import Tensors
+from unrender.nn.config import NetworkConfig
+from unrender.nn.network import Network
+from unrender.training.settings import from_table
+
+_OPSET = 17
+_PREFIX = "network."
+
+
+class _Encoder(nn.Module):
+    def __init__(self, network: Network) -> None:
+        super().__init__()
+        self.network = network
+
+    def forward(self, ink: Tensor, sizes: Tensor) -> Tensors:
+        grid, decoder = self.network.encoder(ink, sizes), self.network.decoder
+        return self.network.log_scale(grid), *decoder.attention.remember(grid), *decoder.start(grid)
+
+
+class _Step(nn.Module):
+    def __init__(self, network: Network, memories: int) -> None:
+        super().__init__()
+        self.network, self.memories = network, memories
+
+    def forward(self, tokens: Tensor, openers: Tensor, *rest: Tensor) -> Tensors:
+        decoder = self.network.decoder
+        state, _ = decoder.stepper(rest[: self.memories])(*decoder.embed(tokens, openers), rest[self.memories :])
+        return decoder.logits(state[0]).log_softmax(-1), *state
+
+
+def export(network: Network, folder: Path, history: Sequence[dict[str, float]] = (), rescales: bool = False) -> None:
+    """`rescales` says that the network has learnt to tell the size of type, so that reading can rely on it."""
+    network = copy.deepcopy(network).cpu().eval().requires_grad_(False)
+    stored = {name: (t.half() if t.is_floating_point() else t).contiguous() for name, t in network.state_dict().items()}
+    weights = safetensors.torch.save(stored)
+    graphs = {name: _with_stored_weights(graph, weights) for name, graph in _graphs(network).items()}
+    files = {model.WEIGHTS: weights, **graphs}
+    description = describe(
+        "model",
+        model.VERSION,
+        network=asdict(network.config),
+        rescales=rescales,
+        checksums={name: zlib.crc32(data) for name, data in files.items()},
+        history=list(history),
+        vocabulary=network.vocabulary,
+    )
+    fresh, stale = (folder.with_name(f".{folder.name}.{age}") for age in ("new", "old"))
+    for name, data in (*files.items(), ("model.json", description.encode())):
+        write_atomically(fresh / name, data)
+    shutil.rmtree(stale, ignore_errors=True)
+    if folder.exists():
+        folder.rename(stale)
+    fresh.rename(folder)
+    shutil.rmtree(stale, ignore_errors=True)
+
+
+def load_network(folder: Path) -> Network:
+    description = model.verified_description(folder)
+    try:
+        network = Network(from_table(NetworkConfig, description["network"]), description["vocabulary"])
+        network.load_state_dict(safetensors.torch.load_file(folder / model.WEIGHTS))
+    except (KeyError, TypeError, ValueError, RuntimeError) as error:
+        raise UnrenderError(f"{folder} is damaged: {str(error).splitlines()[0]}") from error
+    return network
+
+
+def _graphs(network: Network) -> dict[str, onnx.ModelProto]:
+    ink, sizes = torch.ones(1, 24, 56), torch.tensor([[24, 56]])
+    grid = network.encoder(ink, sizes)
+    memory, state = network.decoder.attention.remember(grid), network.decoder.start(grid)
+    memories = [f"memory{i}" for i in range(len(memory))]
+    states = [f"state{i}" for i in range(len(state))]
+    beams = torch.zeros(2, dtype=torch.long)
+    # Distinct copies, or tracing would take states that begin equal for one input.
+    step_inputs = beams, beams.clone(), *memory, *(part.repeat_interleave(2, 0) for part in state)
+    return {
+        model.ENCODER: _traced(_Encoder(network), (ink, sizes), ["ink", "sizes"], ["log_scale", *memories, *states]),
+        model.DECODER: _traced(
+            _Step(network, len(memory)),
+            step_inputs,
+            ["tokens", "openers", *memories, *states],
+            ["scores", *(f"next_{name}" for name in states)],
+        ),
+    }
+
+
+def _traced(module: nn.Module, inputs: Tensors, names: list[str], outputs: list[str]) -> onnx.ModelProto:
+    file = io.BytesIO()
+    axes = {name: {axis: f"{name}_{axis}" for axis in range(t.dim())} for name, t in zip(names, inputs, strict=True)}
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # that tracing is the older way; the newer needs further packages
+        torch.onnx.export(
+            module.eval(),
+            inputs,
+            file,  # type: ignore[arg-type]
+            input_names=names,
+            output_names=outputs,
+            dynamic_axes=axes,
+            opset_version=_OPSET,
+            do_constant_folding=False,  # keeps the weights' names
+            keep_initializers_as_inputs=True,  # and keeps equal weights apart
+            dynamo=False,
+        )
+    return onnx.load_from_string(file.getvalue())
+
+
+def _with_stored_weights(proto: onnx.ModelProto, weights: bytes) -> bytes:
+    start = 8 + int.from_bytes(weights[:8], "little")
+    header, graph = json.loads(weights[8:start]), proto.graph
+    constants = {tensor.name for tensor in graph.initializer}
+    inputs = [value for value in graph.input if value.name not in constants]
+    del graph.input[:]
+    graph.input.extend(inputs)
+    for tensor in graph.initializer:
+        entry = header.get(tensor.name.removeprefix(_PREFIX))
+        if not entry or entry["dtype"] != "F16":
+            continue
+        first, last = entry["data_offsets"]
+        cast = onnx.helper.make_node("Cast", [tensor.name + ".fp16"], [tensor.name], to=onnx.TensorProto.FLOAT)
+        graph.node.insert(0, cast)
+        tensor.name, tensor.data_type = cast.input[0], onnx.TensorProto.FLOAT16
+        onnx.external_data_helper.set_external_data(tensor, model.WEIGHTS, start + first, last - first)
+        tensor.ClearField("raw_data")
+    for node in graph.node:
+        node.ClearField("doc_string")  # a stack trace, with this machine's paths
+    serialised: bytes = proto.SerializeToString()
+    return serialised

@@ -1,0 +1,53 @@
+import io
+import json
+import sys
+
+import pytest
+
+
+@pytest.fixture
+def good(tmp_path, picture):
+    picture.save(tmp_path / "good.png")
+    return tmp_path / "good.png"
+
+
+def test_a_failed_picture_leaves_an_empty_line_and_the_rest_are_read(cli, good, formula):
+    status, out, err = cli(good, "no\nsuch.png", good)
+    assert (status, out) == (1, f"{formula}\n\n{formula}\n")
+    assert err == "unrender: no\\nsuch.png: cannot open the file: No such file or directory\n"
+
+
+def test_json_has_a_line_for_each_picture_in_order(cli, good, formula):
+    status, out, _ = cli("absent.png", "--json", good, "--beam", 2, "--threads", 2)
+    failed, read = map(json.loads, out.splitlines())
+    assert status == 1
+    assert list(read) == list(failed) == ["source", "latex", "confidence", "error"]
+    assert (read["source"], read["latex"], read["error"]) == (str(good), formula, None)
+    assert (failed["latex"], failed["confidence"]) == (None, None)
+
+
+def test_a_folder_is_read_in_order_of_name_without_hidden_or_other_files(cli, tmp_path, picture):
+    (tmp_path / "sub").mkdir()
+    for name in ("b.PNG", "a.jpg", "sub/c.png", "._a.jpg"):
+        picture.save(tmp_path / name)
+    (tmp_path / "notes.txt").write_text("x")
+    status, out, _ = cli(tmp_path, "--json")
+    assert status == 0
+    names = ["a.jpg", "b.PNG", "sub/c.png"]
+    assert [json.loads(line)["source"] for line in out.splitlines()] == [str(tmp_path / name) for name in names]
+
+
+def test_an_empty_folder_is_an_error(cli, tmp_path):
+    assert cli(tmp_path) == (1, "\n", f"unrender: {tmp_path}: the folder holds no pictures\n")
+
+
+def test_a_dash_reads_stdin(cli, good, formula, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(good.read_bytes())))
+    assert cli("-") == (0, formula + "\n", "")
+
+
+@pytest.mark.parametrize("words", [[], ["x.png", "--beam", "0"], ["x.png", "--threads", "many"], ["x.png", "--what"]])
+def test_wrong_usage_exits_with_2(cli, words):
+    status, out, err = cli(*words)
+    assert (status, out) == (2, "")
+    assert "usage:" in err

@@ -1,0 +1,90 @@
+import json
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+LABELS = {
+    "same.png": r"\frac { a } { b } \le x ^ { 2 } \hspace { 1 c m } y",
+    "space.png": r"a \qquad b",
+    "<b>wrong</b>.png": "W + M",
+    "broken.png": "x + y",
+    "missing.png": "z",
+    "empty.png": "",
+    "bad.png": r"\nonesuch",
+}
+PREDICTIONS = {
+    "broken.png": "x + {<script>document.title='owned'</script>",
+    "same.png": r"$${a\over b}\leq x^2\hspace{1cm}y$$",
+    "space.png": "ab",
+    "<b>wrong</b>.png": "W + i",
+}
+
+
+def tsv(path, table):
+    path.write_text("".join(f"{name}\t{formula}\n" for name, formula in table.items()))
+    return path
+
+
+@pytest.fixture
+def labels(tmp_path):
+    return tsv(tmp_path / "labels.tsv", LABELS)
+
+
+@pytest.mark.parametrize("form", ["tsv", "jsonl", "txt"])
+def test_anyones_predictions_are_scored(cli, labels, tmp_path, form):
+    path = tsv(tmp_path / f"predictions.{form}", PREDICTIONS)
+    if form == "jsonl":
+        path.write_text("".join(json.dumps({"source": k, "latex": v}) + "\n" for k, v in PREDICTIONS.items()))
+    if form == "txt":
+        path.write_text("".join(PREDICTIONS.get(name, "") + "\n" for name in LABELS))
+    status, out, _ = cli("eval", labels, "--predictions", path, "--json")
+    scores = json.loads(out)
+    assert status == 0
+    assert 0 < scores.pop("bleu") < 100
+    counts = {"labels": 7, "empty_labels": 1, "broken_labels": 1, "scored": 5, "unanswered": 1}
+    assert scores == {**counts, "match": 20, "match_ws": 40, "exact": 40, "compiles": 60}
+
+
+def test_a_model_is_scored_on_typeset_labels_or_on_given_pictures(cli, tmp_path, formula, picture):
+    labels = tsv(tmp_path / "labels.tsv", {"here.png": formula, "absent.png": "a+b=c"})
+    picture.save(tmp_path / "here.png")
+    typeset, given = (json.loads(cli("eval", labels, "--json", *more)[1]) for more in ([], ["--pictures", tmp_path]))
+    assert (typeset["exact"], typeset["bleu"]) == (100, 100)
+    assert (given["exact"], given["unanswered"]) == (50, 1)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("p.txt", "x\n", "1 lines for 7 labels"),
+        ("p.tsv", "other\tx\n", "none of the names"),
+        ("p.jsonl", "x", "line 1"),
+    ],
+)
+def test_predictions_that_do_not_fit_the_labels_are_refused(cli, labels, tmp_path, name, text, cause):
+    (tmp_path / name).write_text(text)
+    status, _, err = cli("eval", labels, "--predictions", tmp_path / name)
+    assert status == 1
+    assert cause in err
+
+
+def test_the_report_shows_each_miss_beside_its_picture_in_a_browser(cli, labels, tmp_path):
+    report = tmp_path / "report.html"
+    cli("eval", labels, "--predictions", tsv(tmp_path / "p.tsv", PREDICTIONS), "--report", report)
+    found = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=os.environ.get("CHROMIUM") or next(filter(None, found)))
+        page = browser.new_page()
+        page.goto(report.as_uri())
+        assert page.locator("h2").all_text_contents() == [
+            "Not Exact (3)",
+            "Exact, but no Match (1)",
+            "Labels not scored (2)",
+        ]
+        wrong = page.locator("article", has_text="<b>wrong</b>.png")
+        assert wrong.locator("mark").all_text_contents() == ["M", "i"]
+        assert wrong.locator("img").evaluate_all("images => images.map(image => image.naturalWidth > 20)") == [True] * 2
+        assert page.locator("article", has_text="<script>").count() == 1
+        assert page.locator("script, b").count() == 0

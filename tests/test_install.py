@@ -1,0 +1,36 @@
+import re
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+
+
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
+    """A new environment with nothing but the wheel and what it depends on."""
+    folder = tmp_path_factory.mktemp("installed")
+    pip = [sys.executable, "-m", "pip", "--quiet"]
+    subprocess.run([*pip, "wheel", "--no-deps", "--wheel-dir", folder, ROOT], check=True)
+    venv.create(folder / "env", symlinks=True)
+    (wheel,) = folder.glob("*.whl")
+    subprocess.run([*pip, "--python", folder / "env/bin/python", "install", "--no-compile", wheel], check=True)
+    assert wheel.stat().st_size < 20_000_000
+    return lambda *words: subprocess.run(
+        [folder / "env/bin/unrender", *words], cwd=folder, env={"PATH": ""}, capture_output=True, text=True
+    )
+
+
+def test_the_wheel_reads_the_readmes_example_without_pytorch_or_tex(installed):
+    expected = re.search(r"```latex\n(.*)\n```", (ROOT / "README.md").read_text())[1]
+    run = installed(ROOT / "examples/formula.png")
+    assert (run.returncode, run.stdout, run.stderr) == (0, expected + "\n", "")
+
+
+def test_a_command_that_needs_the_extra_says_how_to_install_it(installed):
+    run = installed("train", "recipe.toml", "--data", "data")
+    assert run.returncode == 1
+    assert re.fullmatch(r"unrender: train needs .* pip install '\.\[train\]'\n", run.stderr)

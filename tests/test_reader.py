@@ -1,0 +1,73 @@
+import json
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import unrender
+from unrender.model import SHIPPED
+from unrender.render.raster import as_in_paper, render
+
+FORMULAS = [
+    r"E=mc^{2}",
+    r"\int_{0}^{\infty}e^{-x^{2}}dx=\frac{\sqrt{\pi}}{2}",
+    r"\sum_{n=1}^{\infty}\frac{1}{n^{2}}=\frac{\pi^{2}}{6}",
+    r"\nabla\times\mathbf{E}=-\frac{\partial\mathbf{B}}{\partial t}",
+    r"\lim_{x\to0}\frac{\sin x}{x}=1",
+    r"A=\begin{pmatrix}a&b\\ c&d\end{pmatrix}",
+]
+
+
+@pytest.fixture(scope="module")
+def pictures():
+    return [as_in_paper(pixels) for pixels in render(FORMULAS)]
+
+
+def test_the_shipped_model_reads_well_known_formulas(reader, pictures):
+    results = list(reader.read_many(pictures))
+    assert [result.latex for result in results] == FORMULAS
+    assert all(0.2 < result.confidence <= 1 for result in results)
+
+
+@pytest.mark.parametrize("dpi", [120, 200, 300, 600])
+def test_the_size_of_the_type_does_not_matter(reader, dpi):
+    assert [result.latex for result in reader.read_many(render(FORMULAS[:3], dpi))] == FORMULAS[:3]
+
+
+def test_the_answer_is_the_same_alone_in_a_batch_and_from_many_threads(reader, pictures):
+    alone = [unrender.read(picture) for picture in pictures]
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(reader.read, pictures * 3)) == alone * 3
+    assert list(reader.read_many(pictures[::-1])) == alone[::-1]
+
+
+def test_one_bad_picture_does_not_stop_read_many(reader, picture, formula):
+    failed, good = reader.read_many(["absent.png", picture])
+    assert (failed.source, failed.latex, failed.confidence) == ("absent.png", None, None)
+    assert "No such file" in failed.error
+    assert (good.latex, good.error) == (formula, None)
+
+
+def rewrite(folder, **fields):
+    path = folder / "model.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | fields))
+
+
+DAMAGE = {
+    "not a model folder": shutil.rmtree,
+    "not valid JSON": lambda folder: (folder / "model.json").write_text("{"),
+    "does not describe": lambda folder: (folder / "model.json").write_text("[]"),
+    "newer model format 2": lambda folder: rewrite(folder, version=2),
+    "lacks its vocabulary": lambda folder: rewrite(folder, vocabulary=None),
+    "vocabulary does not fit": lambda folder: rewrite(folder, vocabulary=["<end>", "}", "}{", r"\right.", "column:c"]),
+    "decoder.onnx: No such file": lambda folder: (folder / "decoder.onnx").unlink(),
+    "weights.safetensors does not match": lambda folder: (folder / "weights.safetensors").write_bytes(b"x"),
+}
+
+
+@pytest.mark.parametrize("cause", DAMAGE)
+def test_a_damaged_model_folder_gets_a_clear_error(tmp_path, cause):
+    folder = shutil.copytree(SHIPPED, tmp_path / "model")
+    DAMAGE[cause](folder)
+    with pytest.raises(unrender.UnrenderError, match=cause):
+        unrender.Reader(folder)

@@ -1,0 +1,54 @@
+import gzip
+import json
+
+import pytest
+
+from unrender.errors import UnrenderError
+from unrender.training.dataset import load
+
+
+def test_a_data_set_is_normalised_and_reports_what_it_dropped(cli, tmp_path):
+    lines = [r"a\le b", r"{a}\leq b\,.", r"x^2_i", r"{p\over q}", r"\nonesuch", r"\,", r"x\limits", "y" * 1100, "c"]
+    (tmp_path / "some.txt").write_text("\n".join(lines))
+    (tmp_path / "dev.txt").write_text("x_{i}^{2}\nz\n")
+    (tmp_path / "test.tsv").write_text("1.png\t\\frac { p } { q }\n2.png\tz\n")
+    folder = tmp_path / "set"
+    held_out = "--dev", tmp_path / "dev.txt", "--test", tmp_path / "test.tsv"
+    status, out, _ = cli("dataset", tmp_path / "some.txt", "-o", folder, *held_out)
+    assert status == 0
+    assert "1  dropped: duplicate" in out
+    assert [formula.tokens for formula in load(folder, "train")] == [r"a \leq b", "c"]
+    assert [formula.tokens for formula in load(folder, "dev")] == ["x ^{ 2 } _{ i }"]
+    dropped = map(json.loads, gzip.decompress((folder / "dropped.jsonl.gz").read_bytes()).splitlines())
+    assert {(row["corpus"], row["name"]): row["reason"] for row in dropped} == {
+        ("dev", "2"): "already in test",
+        ("some", "2"): "duplicate",
+        ("some", "3"): "already in dev",
+        ("some", "4"): "already in test",
+        ("some", "5"): "does not normalise",
+        ("some", "6"): "empty",
+        ("some", "7"): "does not compile",
+        ("some", "8"): "too long",
+    }
+
+
+def test_without_held_out_lists_the_splits_are_drawn_and_do_not_overlap(cli, tmp_path):
+    (tmp_path / "all.txt").write_text("".join(f"x^{{{n}}}\n{{x}}^{{{n}}}\n" for n in range(700)))
+    assert cli("dataset", tmp_path / "all.txt", "-o", tmp_path / "set", "--workers", 2)[0] == 0
+    splits = [[formula.tokens for formula in load(tmp_path / "set", split)] for split in ("train", "dev", "test")]
+    assert all(splits)
+    assert sum(map(len, splits)) == len(set().union(*splits)) == 700
+
+
+def test_a_list_with_nothing_usable_is_an_error(cli, tmp_path):
+    (tmp_path / "bad.txt").write_text("\\nonesuch\n")
+    status, _, err = cli("dataset", tmp_path / "bad.txt", "-o", tmp_path / "set")
+    assert status == 1
+    assert "no usable training formula" in err
+    assert not (tmp_path / "set").exists()
+
+
+def test_a_data_set_of_a_newer_format_is_refused(tmp_path):
+    (tmp_path / "dataset.json").write_text('{"format": "unrender-dataset", "version": 99}')
+    with pytest.raises(UnrenderError, match="upgrade unrender"):
+        load(tmp_path, "train")

@@ -1,0 +1,52 @@
+import random
+from collections import Counter
+
+import numpy as np
+import pytest
+
+from unrender.latex.normal import normal_form
+from unrender.latex.tokens import has_glyph, to_tokens
+from unrender.training.dataset import Formula, load
+from unrender.training.mutate import Mutator
+from unrender.training.recipe import DataConfig
+from unrender.training.samples import Sampler, choose_vocabulary, count_tokens
+
+SOURCE = r"\sum_{n}^{n}\left(\frac{\hat a}{a}\right)x_{2}^{2}"
+TOKENS = to_tokens(normal_form(SOURCE))
+
+
+def sampler_of(formulas, config):
+    counts = count_tokens(formulas)
+    return Sampler(config, formulas, choose_vocabulary(counts, 1), counts, seed=0)
+
+
+@pytest.mark.parametrize("font", ["cm", "palatino"])
+def test_each_token_is_anchored_to_its_own_glyph(font):
+    sampler = sampler_of([Formula("c", SOURCE, " ".join(TOKENS))], DataConfig(fonts={font: 1}, captured=0.8))
+    samples = list(sampler.samples([(SOURCE, TOKENS)] * 30, font, random.Random(0)))
+    assert len(samples) == 30
+    for sample in samples:
+        assert list(~np.isnan(sample.anchors[:, 0])) == [has_glyph(token) for token in TOKENS]
+        anchors = sample.anchors[~np.isnan(sample.anchors[:, 0])]
+        operator, upper, lower, left, above, below, right, x, sup, sub = anchors
+        assert upper[0] < operator[0] < lower[0]
+        assert above[0] < below[0]
+        assert sup[0] < x[0] < sub[0]
+        assert operator[1] < left[1] < above[1] < right[1] < x[1] < sup[1]
+        for row, column in anchors.round().astype(int):
+            assert sample.ink[max(row - 4, 0) : row + 5, max(column - 4, 0) : column + 5].any()
+
+
+def test_a_chunk_depends_only_on_its_number(data):
+    def tokens(sampler, number):
+        return [(sample.tokens, sample.ink.sum()) for batch in sampler.chunk(number) for sample in batch]
+
+    used, fresh = (sampler_of(load(data, "train"), DataConfig(batch=2, mutated=0.5, captured=0.5)) for _ in range(2))
+    assert tokens(used, 0) != tokens(used, 3) == tokens(fresh, 3)
+
+
+def test_mutation_brings_in_rare_symbols_and_labels_them_rightly():
+    mutate, rng = Mutator(Counter(TOKENS * 10 + [r"\aleph", r"\prod"])), random.Random(0)
+    variants = [mutate(TOKENS, rng) for _ in range(200)]
+    assert all(tokens == to_tokens(normal_form(source)) for source, tokens in variants)
+    assert {r"\aleph", r"\prod", r"\,"} <= {token for _, tokens in variants for token in tokens}

@@ -1,0 +1,119 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+import torch
+from PIL import Image
+
+import unrender
+from unrender.latex.normal import normal_form
+from unrender.latex.tokens import to_tokens
+from unrender.nn.network import Network
+from unrender.render.raster import as_in_paper, render
+from unrender.training import checkpoint
+from unrender.training.dataset import Formula
+from unrender.training.export import export, load_network
+from unrender.training.objective import Objective
+from unrender.training.optimiser import optimisers, orthogonalise
+from unrender.training.recipe import load_recipe
+from unrender.training.samples import Sampler, choose_vocabulary, collate, count_tokens
+
+RECIPES = Path(__file__).parents[2] / "recipes"
+
+
+def test_the_papers_recipe_learns_a_few_formulas_by_heart(tmp_path):
+    sources = ["a+b", "x^{2}", "y_{n}", "b=2"]
+    recipe = load_recipe(RECIPES / "paper.toml")
+    formulas = [Formula("few", source, " ".join(to_tokens(normal_form(source)))) for source in sources]
+    counts = count_tokens(formulas)
+    torch.manual_seed(0)
+    network = Network(recipe.network, choose_vocabulary(counts, 1))
+    sampler = Sampler(recipe.data, formulas, network.vocabulary, counts, 0)
+    batch = collate(list(sampler.samples([(formula.source, formula.tokens.split()) for formula in formulas])))
+    objective, (sgd,) = Objective(network, recipe.training), optimisers(network, recipe.training)
+    for _ in range(400):
+        loss, _ = objective(batch)
+        if loss < 0.03:
+            break
+        sgd.zero_grad()
+        loss.backward()
+        sgd.step()
+    export(network, tmp_path / "model")
+    results = unrender.Reader(tmp_path / "model").read_many(map(as_in_paper, render(sources)))
+    assert [result.latex for result in results] == sources
+
+
+def test_training_ends_in_a_model_a_curve_and_falling_scores(cli, recipe, data, tmp_path, picture):
+    recipe.write_text(recipe.read_text() + "epochs = 8\nscore_minutes = 0.01\n")
+    status, out, err = cli("train", recipe, "--data", data, "-o", tmp_path / "run", "--workers", 1)
+    assert (status, out.strip()) == (0, str(tmp_path / "run/model"))
+    assert "dev right" in err
+    history = json.loads((tmp_path / "run/history.json").read_text())
+    assert history[-1]["loss"] < history[0]["loss"]
+    assert Image.open(tmp_path / "run/curve.png").width > 500
+    assert unrender.Reader(tmp_path / "run/model").read(picture).latex
+
+    recipe.write_text(recipe.read_text().replace("learning_rate = 0.01", "learning_rate = 1e-9"))
+    words = "--minutes", 0.001, "--init", tmp_path / "run/model", "--workers", 1
+    assert cli("train", recipe, "--data", data, "-o", tmp_path / "more", *words)[0] == 0
+    before, after = (load_network(tmp_path / name / "model").state_dict() for name in ("run", "more"))
+    torch.testing.assert_close(before, after)
+
+
+def test_a_killed_run_of_two_workers_resumes_from_its_checkpoint(cli, recipe, data, tmp_path):
+    words, path = ["train", recipe, "--data", data, "-o", tmp_path], tmp_path / "checkpoint.safetensors"
+    process = subprocess.Popen([sys.executable, "-m", "unrender", *words, "--workers", "2"], start_new_session=True)
+    try:
+        while not path.exists() or checkpoint.load(path).progress.steps < 20:
+            assert process.poll() is None
+            time.sleep(0.2)
+    finally:
+        os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
+    killed = checkpoint.load(path).progress
+    assert cli(*words, "--workers", 1, "--minutes", killed.seconds / 60 + 1e-6)[0] == 0
+    resumed = checkpoint.load(path)
+    assert resumed.progress.steps == resumed.optimiser_state["optimiser/AdamW/0/step"] == killed.steps + 1
+
+
+def test_a_damaged_checkpoint_is_reported_and_kept(cli, recipe, data, tmp_path):
+    (tmp_path / "checkpoint.safetensors").write_bytes(b"rubbish")
+    status, _, err = cli("train", recipe, "--data", data, "-o", tmp_path, "--workers", 1)
+    assert status == 1
+    assert "checkpoint.safetensors is damaged" in err
+    assert (tmp_path / "checkpoint.safetensors").read_bytes() == b"rubbish"
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("[network]\nwidht = 8", "unknown setting widht"),
+        ("[network]\nattention = 'soft'", "attention must be additive or"),
+        ("[data]\nbatch = '20'", "batch must be of type int"),
+        ("[data.fonts]\ncomic = 1", "unknown font comic"),
+        ("[training]\nminutes = 0", "must be positive"),
+        ("[network", "line 1"),
+    ],
+)
+def test_a_bad_recipe_names_its_fault(cli, recipe, data, text, cause):
+    recipe.write_text(text + "\n")
+    status, _, err = cli("train", recipe, "--data", data)
+    assert status == 1
+    assert cause in err
+
+
+@pytest.mark.parametrize("path", sorted(RECIPES.rglob("*.toml")), ids=lambda path: path.stem)
+def test_every_recipe_builds_its_network(path):
+    assert Network(load_recipe(path).network, ["x"]).decoder.w_out.out_features == 1
+
+
+@pytest.mark.parametrize("shape", [(16, 80), (80, 16)])
+def test_orthogonalising_evens_out_the_singular_values(shape):
+    torch.manual_seed(0)
+    values = torch.linalg.svdvals(orthogonalise(torch.randn(shape) * torch.logspace(0, -1.5, shape[1])))
+    assert 0.6 < values.min() <= values.max() < 1.3
