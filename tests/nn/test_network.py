@@ -15,7 +15,7 @@ from unrender.training.recipe import load_recipe
 
 VOCABULARY = [*ESSENTIAL, "x", "y", "^{"]
 ROWS = NetworkConfig(channels=(4, 4, 8, 8, 8, 8), width=16, key=12, embedding=6, hidden=20)
-SPARSE = replace(ROWS, encoder="sparse", channels=(8, 8, 8, 8), width=48, feed_forward=8, opener_embedding=True)
+SPARSE = replace(ROWS, encoder="sparse", channels=(8, 8, 8, 8), width=48, readout=8, layer_norm=True, opener_embedding=True)
 CONFIGS = {
     "additive": ROWS,
     "bilinear": replace(ROWS, attention="bilinear"),
@@ -36,7 +36,7 @@ def scribble(height, width):
 def scores(network, ink, tokens):
     grid = network.encoder(ink, torch.tensor([ink.shape[1:]] * len(ink)))
     tokens = torch.tensor([tokens] * len(ink))
-    return network.decoder.logits(network.decoder(grid, tokens, tokens)[0]).log_softmax(-1)
+    return network.decoder.logits(*network.decoder(grid, tokens, tokens)[:2]).log_softmax(-1)
 
 
 @pytest.mark.parametrize("name", CONFIGS)

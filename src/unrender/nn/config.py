@@ -15,7 +15,8 @@ class NetworkConfig:
     key: int = 512  # additive and tracking: the size of a key
     embedding: int = 80
     hidden: int = 512
-    feed_forward: int = 0  # the width of a residual layer before the softmax; 0 for none
+    readout: int = 0  # the width of a layer that corrects c_t before the softmax; 0 for the paper's W_out o_t
+    layer_norm: bool = False  # in the decoder's gates and in o_t, so that large steps cannot saturate them
     opener_embedding: bool = False  # tell the decoder which construct it is inside
 
     def __post_init__(self) -> None:

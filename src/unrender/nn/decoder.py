@@ -11,13 +11,28 @@ import torch
 from torch import Tensor, nn
 
 from unrender.latex.tokens import has_glyph
-from unrender.nn.attention import KINDS, Tensors
+from unrender.nn.attention import KINDS, Glance, Tensors
 from unrender.nn.config import NetworkConfig
 from unrender.nn.grid import Grid
 from unrender.nn.shared import Shared
 
-# The token's share of the gates, whether it has a glyph, and the state → the next state and p(z_t).
-Step = Callable[[Tensor, Tensor, Tensors], tuple[Tensors, Tensor]]
+# The token's share of the gates, whether it has a glyph, and the state → the next state, c_t and p(z_t).
+Step = Callable[[Tensor, Tensor, Tensors], tuple[Tensors, Glance]]
+
+
+class _Readout(nn.Module):
+    """c_t plus a correction from o_t, so that what the encoder knows of a glyph reaches the softmax directly."""
+
+    def __init__(self, config: NetworkConfig, inputs: int) -> None:
+        super().__init__()
+        self.width = config.width
+        self.correction = nn.Sequential(
+            nn.Linear(inputs, config.readout), nn.ReLU(inplace=True), nn.Linear(config.readout, config.width)
+        )
+        self.norm = nn.LayerNorm(config.width)
+
+    def forward(self, o: Tensor, context: Tensor) -> Tensor:
+        return self.norm(context[..., : self.width] + self.correction(torch.cat([o, context], -1)))
 
 
 class Decoder(nn.Module):
@@ -32,16 +47,15 @@ class Decoder(nn.Module):
         self.input_gates = nn.Linear(config.embedding, 4 * hidden)
         self.recurrent_gates = nn.Linear(2 * hidden, 4 * hidden, bias=False)
         self.w_c = nn.Linear(hidden + self.attention.context_width, hidden, bias=False)
-        self.feed_forward = None
-        if config.feed_forward:
-            self.feed_forward = nn.Sequential(
-                nn.Linear(hidden, config.feed_forward), nn.ReLU(inplace=True), nn.Linear(config.feed_forward, hidden)
-            )
-        self.w_out = nn.Linear(hidden, len(vocabulary))
+        self.gate_norm = nn.LayerNorm(4 * hidden) if config.layer_norm else nn.Identity()
+        self.output_norm = nn.LayerNorm(hidden) if config.layer_norm else nn.Identity()
+        self.readout = _Readout(config, hidden + self.attention.context_width) if config.readout else None
+        self.w_out = nn.Linear(config.width if config.readout else hidden, len(vocabulary))
         glyphs = torch.tensor([[float(has_glyph(token))] for token in vocabulary])
         self.register_buffer("glyphs", glyphs, persistent=False)
         with torch.no_grad():
-            self.input_gates.bias[hidden : 2 * hidden] += 1  # begin by remembering
+            last = self.gate_norm if isinstance(self.gate_norm, nn.LayerNorm) else self.input_gates
+            last.bias[hidden : 2 * hidden] += 1  # begin by remembering
             for table in (self.embedding, self.opener_embedding):
                 if table is not None:
                     table.weight *= 0.3
@@ -61,28 +75,28 @@ class Decoder(nn.Module):
         read = self.attention.reader(memory)
         recurrent, w_c = Shared(self.recurrent_gates.weight.T), Shared(self.w_c.weight.T)
 
-        def step(token_gates: Tensor, wrote_glyph: Tensor, state: Tensors) -> tuple[Tensors, Tensor]:
+        def step(token_gates: Tensor, wrote_glyph: Tensor, state: Tensors) -> tuple[Tensors, Glance]:
             o, h, cell = state[:3]
-            gates, candidate = (token_gates + recurrent(torch.cat([o, h], -1))).split(3 * self.hidden, -1)
+            summed = self.gate_norm(token_gates + recurrent(torch.cat([o, h], -1)))
+            gates, candidate = summed.split(3 * self.hidden, -1)
             let_in, keep, let_out = gates.float().sigmoid().chunk(3, -1)
             cell = keep * cell + let_in * candidate.tanh()
             h = let_out * cell.tanh()
             glance = read(h, state[3:], wrote_glyph)
-            o = w_c(torch.cat([h, glance.context], -1)).tanh()
-            return (o, h, cell, *glance.state), glance.weights
+            o = self.output_norm(w_c(torch.cat([h, glance.context], -1))).tanh()
+            return (o, h, cell, *glance.state), glance
 
         return step
 
-    def logits(self, o: Tensor) -> Tensor:
-        return self.w_out(o if self.feed_forward is None else o + self.feed_forward(o))
+    def logits(self, o: Tensor, context: Tensor) -> Tensor:
+        return self.w_out(o if self.readout is None else self.readout(o, context))
 
-    def forward(self, grid: Grid, tokens: Tensor, openers: Tensor) -> tuple[Tensor, Tensor]:
-        """Teacher forcing: o_t and p(z_t) after each of `tokens`, as batch × steps × …"""
+    def forward(self, grid: Grid, tokens: Tensor, openers: Tensor) -> Tensors:
+        """Teacher forcing: o_t, c_t and p(z_t) after each of `tokens`, as batch × steps × …"""
         step, state = self.stepper(self.attention.remember(grid)), self.start(grid)
         gates, glyphs = self.embed(tokens.T, openers.T)
-        outputs, weights = [], []
+        steps = []
         for token_gates, wrote_glyph in zip(gates.unbind(), glyphs.unbind(), strict=True):
-            state, attended = step(token_gates, wrote_glyph, state)
-            outputs.append(state[0])
-            weights.append(attended)
-        return torch.stack(outputs, 1), torch.stack(weights, 1)
+            state, glance = step(token_gates, wrote_glyph, state)
+            steps.append((state[0], glance.context, glance.weights))
+        return tuple(torch.stack(parts, 1) for parts in zip(*steps, strict=True))

@@ -17,9 +17,14 @@ class Network(nn.Module):
         self.config, self.vocabulary = config, list(vocabulary)
         self.encoder = PaperEncoder(config) if config.encoder == "rows" else SparseEncoder(config)
         self.decoder = Decoder(config, vocabulary)
-        self.glyph_head = nn.Linear(self.encoder.local_width, len(vocabulary))
+        widths = self.encoder.local_width, self.decoder.w_out.in_features
+        self.to_output = nn.Identity() if widths[0] == widths[1] else nn.Linear(*widths)
         self.scale_head = nn.Linear(self.encoder.local_width, 1)
         nn.init.zeros_(self.scale_head.weight)
+
+    def glyph_logits(self, local: Tensor) -> Tensor:
+        """Name the glyph in a cell, through the decoder's own softmax."""
+        return self.decoder.w_out(self.to_output(local))
 
     def log_scale(self, grid: Grid) -> Tensor:
         """For each picture, the log of its type's size over that of 12 pt at 100 dpi."""

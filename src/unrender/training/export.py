@@ -48,8 +48,8 @@ class _Step(nn.Module):
 
     def forward(self, tokens: Tensor, openers: Tensor, *rest: Tensor) -> Tensors:
         decoder = self.network.decoder
-        state, _ = decoder.stepper(rest[: self.memories])(*decoder.embed(tokens, openers), rest[self.memories :])
-        return decoder.logits(state[0]).log_softmax(-1), *state
+        state, glance = decoder.stepper(rest[: self.memories])(*decoder.embed(tokens, openers), rest[self.memories :])
+        return decoder.logits(state[0], glance.context).log_softmax(-1), *state
 
 
 def export(network: Network, folder: Path, history: Sequence[dict[str, float]] = (), rescales: bool = False) -> None:

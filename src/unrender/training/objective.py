@@ -22,15 +22,15 @@ class Objective(nn.Module):
         network, config = self.network, self.config
         grid = network.encoder(batch.ink, batch.sizes)
         previous = functional.pad(batch.targets[:, :-1].clamp(min=0), (1, 0))  # END also starts a formula
-        outputs, weights = network.decoder(grid, previous, batch.openers)
+        outputs, contexts, weights = network.decoder(grid, previous, batch.openers)
         real = batch.targets != PADDING
-        logits = network.decoder.logits(outputs[real]).float()
+        logits = network.decoder.logits(outputs[real], contexts[real]).float()
         cross_entropy = functional.cross_entropy(logits, batch.targets[real], reduction="sum")
         loss = cross_entropy
         anchored = ~batch.anchors[..., 0].isnan()
         closeness = _closeness(batch.anchors.nan_to_num(), (grid.places + 0.5) * CELL, grid.valid)
         nearest = closeness.argmax(-1) + grid.valid.size(1) * torch.arange(len(real), device=real.device)[:, None]
-        named = network.glyph_head(grid.local.flatten(0, 1).index_select(0, nearest[anchored])).float()
+        named = network.glyph_logits(grid.local.flatten(0, 1).index_select(0, nearest[anchored])).float()
         loss = loss + config.glyph_loss * functional.cross_entropy(named, batch.targets[anchored], reduction="sum")
         loss = loss + config.attention_loss * _attention_loss(weights, closeness, anchored)
         scale_error = (network.log_scale(grid) - batch.log_scale).abs().mean()

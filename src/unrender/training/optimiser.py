@@ -64,7 +64,7 @@ def optimisers(network: Network, config: TrainingConfig) -> list[torch.optim.Opt
     if config.optimiser == "sgd":
         return [torch.optim.SGD(network.parameters(), config.learning_rate, weight_decay=config.weight_decay)]
     tables = [module for module in network.modules() if isinstance(module, nn.Embedding)]
-    ends = {id(module.weight) for module in (*tables, network.decoder.w_out, network.glyph_head)}
+    ends = {id(module.weight) for module in (*tables, network.decoder.w_out)}
     matrices = [p for p in network.parameters() if p.dim() > 1 and len(p) > 1 and id(p) not in ends]
     rest = [p for p in network.parameters() if not any(p is matrix for matrix in matrices)]
     return [
