@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from typing import TypeVar
@@ -14,13 +15,24 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 
+def stop_with_parent() -> None:
+    """Call this in a worker. Left alone after a kill, it would go on using a core and writing files."""
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
 def map_batches(
     work: Callable[[Sequence[T]], list[R]], items: Sequence[T], size: int, workers: int | None, title: str
 ) -> Iterator[R]:
     """Yield what `work` returns for each item, in order."""
     batches = [items[start : start + size] for start in range(0, len(items), size)]
     workers = min(workers or os.cpu_count() or 1, len(batches))
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn")) if workers > 1 else None
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), stop_with_parent) if workers > 1 else None
     try:
         with tqdm(desc=title, total=len(items), unit=" formulas", disable=None) as bar:
             for results in pool.map(work, batches) if pool else map(work, batches):

@@ -13,11 +13,12 @@ from unrender.picture import CELL, Ink, Pixels, bounds, ink_levels, prepare
 MAX_CELLS = 5000  # with ink; a formula of 1,024 tokens has about 3,000
 _MAX_AREA = 8_000_000
 # Sizes of type, against 12 pt at 100 dpi.
-_READABLE = (0.9, 1.3)
+_READABLE = (0.87, 1.28)
 _IDEAL = 1.15
+_OVERSHOOT = 1.3  # far from its range, the network underestimates how far
 _TRIES = 4
-_THIN = 2.0  # pixels; thinner strokes say little about size
-_IDEAL_STROKE = 1.15
+_THIN = 1.8  # pixels; thinner strokes say little about size
+_IDEAL_STROKE = 0.92
 _BORDER = 16
 
 
@@ -28,7 +29,7 @@ def encode_at_best_scale(model: Model, grey: Image.Image) -> Encoded:
         encoded = model.encode(_ink(pixels, paper, zoom))
         if not model.rescales or _READABLE[0] <= encoded.scale <= _READABLE[1]:
             break
-        zoom *= _IDEAL / encoded.scale
+        zoom *= (_IDEAL / encoded.scale) ** _OVERSHOOT
     return encoded
 
 

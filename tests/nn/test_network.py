@@ -15,7 +15,9 @@ from unrender.training.recipe import load_recipe
 
 VOCABULARY = [*ESSENTIAL, "x", "y", "^{"]
 ROWS = NetworkConfig(channels=(4, 4, 8, 8, 8, 8), width=16, key=12, embedding=6, hidden=20)
-SPARSE = replace(ROWS, encoder="sparse", channels=(8, 8, 8, 8), width=48, readout=8, layer_norm=True, opener_embedding=True)
+SPARSE = replace(
+    ROWS, encoder="sparse", channels=(8, 8, 8, 8), width=48, readout=8, layer_norm=True, opener_embedding=True
+)
 CONFIGS = {
     "additive": ROWS,
     "bilinear": replace(ROWS, attention="bilinear"),

@@ -26,14 +26,14 @@ def test_each_token_is_anchored_to_its_own_glyph(font):
     samples = list(sampler.samples([(SOURCE, TOKENS)] * 30, font, random.Random(0)))
     assert len(samples) == 30
     for sample in samples:
-        assert list(~np.isnan(sample.anchors[:, 0])) == [has_glyph(token) for token in TOKENS]
+        assert list(~np.isnan(sample.anchors[:, 0])) == [has_glyph(token) or token == r"\hat{" for token in TOKENS]
         anchors = sample.anchors[~np.isnan(sample.anchors[:, 0])]
-        operator, upper, lower, left, above, below, right, x, sup, sub = anchors
+        operator, upper, lower, left, hat, above, below, right, x, sup, sub = anchors
         assert upper[0] < operator[0] < lower[0]
-        assert above[0] < below[0]
+        assert hat[0] < above[0] < below[0]
         assert sup[0] < x[0] < sub[0]
         assert operator[1] < left[1] < above[1] < right[1] < x[1] < sup[1]
-        for row, column in anchors.round().astype(int):
+        for row, column in np.round([upper, lower, hat, above, below, x, sup, sub]).astype(int):  # the small glyphs
             assert sample.ink[max(row - 4, 0) : row + 5, max(column - 4, 0) : column + 5].any()
 
 

@@ -1,6 +1,4 @@
 import json
-import os
-import signal
 import subprocess
 import sys
 import time
@@ -67,14 +65,14 @@ def test_training_ends_in_a_model_a_curve_and_falling_scores(cli, recipe, data, 
 
 def test_a_killed_run_of_two_workers_resumes_from_its_checkpoint(cli, recipe, data, tmp_path):
     words, path = ["train", recipe, "--data", data, "-o", tmp_path], tmp_path / "checkpoint.safetensors"
-    process = subprocess.Popen([sys.executable, "-m", "unrender", *words, "--workers", "2"], start_new_session=True)
+    process = subprocess.Popen([sys.executable, "-m", "unrender", *words, "--workers", "2"], stdout=subprocess.PIPE)
     try:
         while not path.exists() or checkpoint.load(path).progress.steps < 20:
             assert process.poll() is None
             time.sleep(0.2)
     finally:
-        os.killpg(process.pid, signal.SIGKILL)
-        process.wait()
+        process.kill()
+        process.communicate(timeout=60)  # returns once the workers, which share the pipe, have gone too
     killed = checkpoint.load(path).progress
     assert cli(*words, "--workers", 1, "--minutes", killed.seconds / 60 + 1e-6)[0] == 0
     resumed = checkpoint.load(path)

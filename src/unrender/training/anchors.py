@@ -9,7 +9,7 @@ import pypdfium2.raw as raw
 from numpy.typing import NDArray
 
 from unrender.latex import symbols
-from unrender.latex.tokens import Role, has_glyph, role
+from unrender.latex.tokens import COMMANDS, Role, has_glyph, role
 from unrender.render.raster import pages
 from unrender.render.tex import typeset
 
@@ -45,6 +45,10 @@ def _address(pointer: "ctypes._Pointer[ctypes.Structure]") -> int:
 
 def _specimens(token: str) -> list[str]:
     """Formulas that begin with each of the glyphs that a token can be set in."""
+    if token in COMMANDS and COMMANDS[token][0] in symbols.ACCENTS:
+        return [rf"{token}\kern{width}pt" + "}" * token.count("{") for width in (3, 9, 14, 20, 30, 40)]
+    if not has_glyph(token):
+        return []
     if role(token) != Role.SYMBOL:
         delimiter = token.removeprefix(r"\left").removeprefix(r"\right").removeprefix(r"\middle")
         return [delimiter] + [rf"\left{delimiter}\vcenter to{h}pt{{}}\right." for h in (14, 22, 29, 36, 44, 90)]
@@ -55,7 +59,7 @@ class Anchors:
     """Learns the glyphs of each token in one font by setting the token alone."""
 
     def __init__(self, vocabulary: Sequence[str], font: str) -> None:
-        specimens = [(token, text) for token in vocabulary if has_glyph(token) for text in _specimens(token)]
+        specimens = [(token, text) for token in vocabulary for text in _specimens(token)]
         self._first: dict[str, set[Glyph]] = {}
         self._length: dict[str, int] = {}
         self._pieces: set[Glyph] = set()
@@ -63,7 +67,7 @@ class Anchors:
             token, glyphs = specimens[index][0], [glyph for glyph, _, _ in page_glyphs(page)]
             self._first.setdefault(token, set()).update(glyphs[:1])
             self._length.setdefault(token, len(glyphs))
-            if role(token) != Role.SYMBOL:
+            if role(token) in (Role.LEFT, Role.RIGHT, Role.MIDDLE):
                 self._pieces.update(glyphs)
 
     def locate(self, tokens: Sequence[str], page: pdfium.PdfPage) -> NDArray[np.float32]:

@@ -14,6 +14,7 @@ from torch.multiprocessing.spawn import ProcessExitedException, ProcessRaisedExc
 
 from unrender.errors import UnrenderError
 from unrender.nn.network import Network
+from unrender.parallel import stop_with_parent
 from unrender.training import checkpoint, dataset
 from unrender.training.export import export, load_network
 from unrender.training.loop import CHECKPOINT, Trainer
@@ -57,6 +58,7 @@ def _spawn(run: Run, workers: int) -> None:
 
 
 def _join(rank: int, run: Run, workers: int, meeting: Path) -> None:
+    stop_with_parent()
     backend = "nccl" if torch.cuda.is_available() else "gloo"
     distributed.init_process_group(backend, (meeting / "group").as_uri(), world_size=workers, rank=rank)
     try:
