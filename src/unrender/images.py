@@ -129,5 +129,11 @@ def _opaque(grey: Image.Image, alpha: Image.Image) -> Image.Image:
         return Image.new("L", (1, 1))
     usual = int(np.searchsorted(counts.cumsum(), counts.sum() / 2))
     is_sheet = counts.sum() > 0.8 * (box[2] - box[0]) * (box[3] - box[1]) and np.ptp(np.flatnonzero(counts)) > 24
-    backdrop = Image.new("L", grey.size, usual if is_sheet else 255 * (usual < 128))
-    return Image.composite(grey, backdrop, solid if is_sheet else alpha)
+    if is_sheet:
+        return Image.composite(grey, Image.new("L", grey.size, usual), solid)
+    # Where transparency is all or nothing, the strokes' rims were blended with the paper that they were made for.
+    levels, inside = np.asarray(grey.crop(box)), np.asarray(solid.crop(box)) > 0
+    core = levels[1:-1, 1:-1][inside[2:, 1:-1] & inside[:-2, 1:-1] & inside[1:-1, 2:] & inside[1:-1, :-2]]
+    lighter_rim = levels[inside].mean() - core.mean() if core.size else 0
+    is_dark = lighter_rim > 0 if abs(lighter_rim) > 12 else usual < 128
+    return Image.composite(grey, Image.new("L", grey.size, 255 if is_dark else 0), alpha)

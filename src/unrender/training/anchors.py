@@ -14,6 +14,7 @@ from unrender.render.raster import pages
 from unrender.render.tex import typeset
 
 Glyph = tuple[bytes, int]  # font family and character
+_HEIGHTS = (11, 14, 17, 22, 29, 36, 44, 90)  # in points; they call up every size of a delimiter
 _LOOKAHEAD = 24  # TeX sets an operator's upper limit before the operator
 
 
@@ -47,11 +48,13 @@ def _specimens(token: str) -> list[str]:
     """Formulas that begin with each of the glyphs that a token can be set in."""
     if token in COMMANDS and COMMANDS[token][0] in symbols.ACCENTS:
         return [rf"{token}\kern{width}pt" + "}" * token.count("{") for width in (3, 9, 14, 20, 30, 40)]
+    if token == r"\sqrt{":
+        return [rf"\sqrt{{\vcenter to{height}pt{{}}}}" for height in (2, 6, *_HEIGHTS)]
     if not has_glyph(token):
         return []
     if role(token) != Role.SYMBOL:
         delimiter = token.removeprefix(r"\left").removeprefix(r"\right").removeprefix(r"\middle")
-        return [delimiter] + [rf"\left{delimiter}\vcenter to{h}pt{{}}\right." for h in (14, 22, 29, 36, 44, 90)]
+        return [delimiter] + [rf"\left{delimiter}\vcenter to{h}pt{{}}\right." for h in _HEIGHTS]
     return [token, rf"\textstyle{token}"] if token in symbols.LARGE_OPERATORS else [token]
 
 

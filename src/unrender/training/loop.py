@@ -49,7 +49,8 @@ class Trainer:
         config, progress = self.config, self.progress
         dev_batches = self._development_batches(development)
         began = time.monotonic() - progress.seconds
-        scored = saved = progress.seconds
+        saved = progress.seconds
+        scored = 60 * progress.history[-1]["minutes"] if progress.history else 0.0
         tally = torch.zeros(4)
         batches = self._batches()
         bar = tqdm(total=100, bar_format="{l_bar}{bar}| {elapsed}{postfix}", disable=True if self.rank else None)
