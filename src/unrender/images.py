@@ -3,12 +3,12 @@
 import io
 import os
 import stat
-import warnings
+import struct
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from unrender.errors import UnrenderError
 
@@ -19,6 +19,7 @@ MAX_PIXELS = 50_000_000
 FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF")
 SUFFIXES = frozenset([".png", ".jpg", ".jpeg", ".jfif", ".webp", ".bmp", ".gif", ".tif", ".tiff"])
 _TOO_MANY_PIXELS = f"the picture has more than {MAX_PIXELS // 10**6} megapixels"
+_DAMAGE = (OSError, SyntaxError, ValueError, EOFError, TypeError, LookupError, struct.error)  # Pillow raises them all
 _SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\0", b"MM\0*")
 
 
@@ -31,14 +32,13 @@ def open_grey(picture: Picture) -> Image.Image:
     if not isinstance(picture, bytes | bytearray | Image.Image):
         raise UnrenderError(f"a picture is a path, bytes, a PIL image or an array, not {type(picture).__name__}")
     try:
-        with warnings.catch_warnings(action="ignore"):  # about size, which is checked here, and odd metadata
-            image = picture if isinstance(picture, Image.Image) else _decoded(picture)
-            _check_size(image.width, image.height)
-            image.load()
-            return _grey(_upright(image))
-    except Image.DecompressionBombError as error:
+        image = picture if isinstance(picture, Image.Image) else _decoded(picture)
+        _check_size(image.width, image.height)
+        image.load()
+        return _grey(_upright(image))
+    except (Image.DecompressionBombError, Image.DecompressionBombWarning) as error:
         raise UnrenderError(_TOO_MANY_PIXELS) from error
-    except (OSError, SyntaxError, ValueError, EOFError, TypeError, IndexError) as error:  # Pillow raises them all
+    except _DAMAGE as error:
         raise UnrenderError(f"the picture is cut off or damaged ({error})") from error
 
 
@@ -98,8 +98,10 @@ def _eight_bits(array: NDArray[Any]) -> NDArray[np.uint8]:
 
 def _upright(image: Image.Image) -> Image.Image:
     try:
+        if image.getexif().get(ExifTags.Base.Orientation, 1) == 1:
+            return image  # and spare a large picture the copy
         return ImageOps.exif_transpose(image) or image
-    except (SyntaxError, ValueError, TypeError, OSError):  # broken EXIF; viewers show such a picture as stored
+    except _DAMAGE:  # broken EXIF; viewers show such a picture as stored
         return image
 
 
@@ -113,8 +115,9 @@ def _grey(image: Image.Image) -> Image.Image:
     if image.mode == "LAB":
         return image.getchannel("L")
     if image.has_transparency_data:
-        straight = image.convert("LA" if image.mode in ("La", "LA") else "RGBA")
-        return _opaque(straight.convert("L"), straight.getchannel("A"))
+        if image.mode not in ("LA", "RGBA"):
+            image = image.convert("LA" if image.mode in ("L", "La") else "RGBA")
+        return _opaque(image.convert("L"), image.getchannel("A"))
     return image.convert("L")
 
 
@@ -123,10 +126,11 @@ def _opaque(grey: Image.Image, alpha: Image.Image) -> Image.Image:
     faintest, strongest = np.flatnonzero(alpha.histogram())[[0, -1]]
     if faintest == strongest > 0:
         return grey
-    solid = alpha.point(lambda level: 255 * (level > strongest / 2))
-    counts = np.array(grey.histogram(solid))
-    if not (box := solid.getbbox()):
+    if not (box := alpha.getbbox()):
         return Image.new("L", (1, 1))
+    grey, alpha = (image.crop((box[0] - 8, box[1] - 8, box[2] + 8, box[3] + 8)) for image in (grey, alpha))
+    solid = alpha.point(lambda level: 255 * (level > strongest / 2))
+    counts, box = np.array(grey.histogram(solid)), solid.getbbox() or box
     usual = int(np.searchsorted(counts.cumsum(), counts.sum() / 2))
     is_sheet = counts.sum() > 0.8 * (box[2] - box[0]) * (box[3] - box[1]) and np.ptp(np.flatnonzero(counts)) > 24
     if is_sheet:

@@ -5,6 +5,7 @@ import importlib
 import io
 import os
 import sys
+import warnings
 from collections.abc import Sequence
 
 from unrender.cli.common import complain
@@ -21,6 +22,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(f"unrender {command}".strip(), description=module.__doc__, allow_abbrev=False)
     module.configure(parser)
     arguments = parser.parse_intermixed_args(words)
+    warnings.filterwarnings("ignore", module="PIL")  # about size, which gets our own error, and odd metadata
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(line_buffering=True, errors="backslashreplace")
     try:

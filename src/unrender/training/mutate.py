@@ -15,6 +15,7 @@ from unrender.latex.tree import Kind
 
 _SPACES = {r"\,": 30, r"\;": 14, "~": 14, r"\:": 3, r"\!": 4, "~~": 4, r"\,\,": 3, r"\;\;": 3, r"\;\;\;": 2}
 _SPACES |= {"~~~": 2, r"\quad": 6, r"\qquad": 4, r"\hspace{1cm}": 1, r"\hspace{5mm}": 1, r"\qquad\qquad": 1}
+_ALONE = 0.08  # a data set holds each lone symbol once, but people often capture one
 _SPACED_BEFORE = frozenset([*",.;=d", r"\equiv"])
 
 
@@ -50,6 +51,8 @@ class Mutator:
     def __call__(self, tokens: Sequence[str], rng: random.Random) -> tuple[str, list[str]] | None:
         """A variant's source and tokens; None if it turned out malformed."""
         present = sorted({token for token in tokens if token in self._family})
+        if rng.random() < _ALONE and (glyphs := [token for token in present if has_glyph(token)]):
+            tokens = present = [rng.choice(glyphs)]
         swaps = {}
         for token in rng.sample(present, min(len(present), rng.randint(0, 1 + len(present) // 3))):
             family = self._family[token]
