@@ -50,7 +50,7 @@ def run_for(model: Model, picture: bytes, steps: int) -> None:
     encoded = encode_at_best_scale(model, open_grey(picture))
     state = [part.repeat(BEAM, 0) for part in encoded.state]
     for _ in range(steps):
-        _, state = model.step(encoded.memory, state, [0] * BEAM, [0] * BEAM)
+        state = model.step(encoded.memory, state, [0] * BEAM, [0] * BEAM).state
 
 
 def main() -> None:

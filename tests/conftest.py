@@ -1,7 +1,11 @@
+import os
+import shutil
+
 import pytest
 import torch
 from hypothesis import HealthCheck, settings
 from PIL import Image
+from playwright.sync_api import sync_playwright
 
 import unrender
 from unrender.cli import main
@@ -42,3 +46,12 @@ def cli(capsys):
         return status, *capsys.readouterr()
 
     return run
+
+
+@pytest.fixture
+def page():
+    """A page in the system's Chromium."""
+    found = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=os.environ.get("CHROMIUM") or next(filter(None, found)))
+        yield browser.new_page()

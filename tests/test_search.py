@@ -1,10 +1,11 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
 from unrender import UnrenderError
 from unrender.latex.grammar import Grammar
 from unrender.latex.tokens import END, ESSENTIAL
-from unrender.model import Encoded
 from unrender.search import beam_search
 
 
@@ -21,7 +22,7 @@ class Chain:
 
 
 def search(odds, width):
-    return beam_search(Chain(odds), Encoded(1.0, {}, [np.zeros(1)]), width)
+    return beam_search(Chain(odds), SimpleNamespace(memory={}, state=[np.zeros(1)]), width)
 
 
 def test_a_wider_beam_finds_what_greedy_search_misses():

@@ -25,6 +25,16 @@ class Encoded(NamedTuple):
     scale: float  # the size of the type, against 12 pt at 100 dpi
     memory: dict[str, Floats]
     state: list[Floats]
+    ink: Ink
+    places: Floats  # cells × 2: the row and column of each
+    valid: NDArray[np.bool_]  # False for the padding of a coarse cell
+
+
+class Step(NamedTuple):
+    scores: Floats  # beams × tokens: the log-probabilities of the next token
+    state: list[Floats]
+    weights: Floats  # attention, in blocks of consecutive cells
+    opened: NDArray[np.int64]  # the number of each row's block
 
 
 def verified_description(folder: Path) -> dict[str, Any]:
@@ -33,11 +43,12 @@ def verified_description(folder: Path) -> dict[str, Any]:
     vocabulary, checksums = description.get("vocabulary"), description.get("checksums")
     if not (
         isinstance(checksums, dict)
+        and isinstance(description.get("network"), dict)
         and isinstance(vocabulary, list)
         and vocabulary[: len(ESSENTIAL)] == ESSENTIAL
         and all(isinstance(token, str) for token in vocabulary)
     ):
-        raise UnrenderError(f"the model in {folder} is damaged: model.json lacks its vocabulary or checksums")
+        raise UnrenderError(f"the model in {folder} is damaged: model.json lacks its vocabulary, network or checksums")
     for name in (WEIGHTS, ENCODER, DECODER):
         try:
             checksum = zlib.crc32((folder / name).read_bytes())
@@ -52,6 +63,7 @@ class Model:
     def __init__(self, folder: Path, threads: int = 1) -> None:
         description = verified_description(folder)
         self.grammar = Grammar(description["vocabulary"])
+        self.attention = str(description["network"].get("attention"))
         self.rescales = bool(description.get("rescales"))
         self._encoder, self._decoder = (_session(folder / name, threads) for name in (ENCODER, DECODER))
         self._encoder_inputs = [value.name for value in self._encoder.get_inputs()]
@@ -64,18 +76,15 @@ class Model:
 
     def encode(self, ink: Ink) -> Encoded:
         feed = {"ink": ink[None], "sizes": np.array([ink.shape], np.int64)}
-        log_scale, *rest = self._encoder.run(None, {name: feed[name] for name in self._encoder_inputs})
+        log_scale, places, valid, *rest = self._encoder.run(None, {name: feed[name] for name in self._encoder_inputs})
         memory = dict(zip(self._memories, rest, strict=False))
-        return Encoded(float(np.exp(log_scale[0])), memory, rest[len(memory) :])
+        return Encoded(float(np.exp(log_scale[0])), memory, rest[len(memory) :], ink, places[0], valid[0])
 
-    def step(
-        self, memory: dict[str, Floats], state: list[Floats], tokens: list[int], openers: list[int]
-    ) -> tuple[Floats, list[Floats]]:
-        """For each beam, the log-probabilities of the next token, and the next state."""
+    def step(self, memory: dict[str, Floats], state: list[Floats], tokens: list[int], openers: list[int]) -> Step:
         feed = {"tokens": np.array(tokens, np.int64), "openers": np.array(openers, np.int64), **memory}
         feed.update(zip(self._states, state, strict=True))
-        scores, *state = self._decoder.run(None, {name: feed[name] for name in self._decoder_inputs})
-        return scores, state
+        scores, weights, opened, *state = self._decoder.run(None, {name: feed[name] for name in self._decoder_inputs})
+        return Step(scores, state, weights, opened)
 
 
 def _session(path: Path, threads: int) -> onnxruntime.InferenceSession:

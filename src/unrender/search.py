@@ -27,7 +27,7 @@ def beam_search(model: Model, encoded: Encoded, width: int) -> tuple[list[str], 
     best = Hypothesis(-math.inf, (), State())
     for _ in range(MAX_TOKENS + 1):
         last, openers = [beam.tokens[-1] for beam in beams], [beam.grammar.opener for beam in beams]
-        scores, state = model.step(encoded.memory, state, last, openers)
+        scores, state, *_ = model.step(encoded.memory, state, last, openers)
         for row, beam in zip(scores, beams, strict=True):
             row += grammar.mask(beam.grammar) + beam.log_probability
         flat = scores.ravel()

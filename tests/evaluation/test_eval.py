@@ -1,9 +1,6 @@
 import json
-import os
-import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 LABELS = {
     "same.png": r"\frac { a } { b } \le x ^ { 2 } \hspace { 1 c m } y",
@@ -70,21 +67,17 @@ def test_predictions_that_do_not_fit_the_labels_are_refused(cli, labels, tmp_pat
     assert cause in err
 
 
-def test_the_report_shows_each_miss_beside_its_picture_in_a_browser(cli, labels, tmp_path):
+def test_the_report_shows_each_miss_beside_its_picture_in_a_browser(page, cli, labels, tmp_path):
     report = tmp_path / "report.html"
     cli("eval", labels, "--predictions", tsv(tmp_path / "p.tsv", PREDICTIONS), "--report", report)
-    found = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=os.environ.get("CHROMIUM") or next(filter(None, found)))
-        page = browser.new_page()
-        page.goto(report.as_uri())
-        assert page.locator("h2").all_text_contents() == [
-            "Not Exact (3)",
-            "Exact, but no Match (1)",
-            "Labels not scored (2)",
-        ]
-        wrong = page.locator("article", has_text="<b>wrong</b>.png")
-        assert wrong.locator("mark").all_text_contents() == ["M", "i"]
-        assert wrong.locator("img").evaluate_all("images => images.map(image => image.naturalWidth > 20)") == [True] * 2
-        assert page.locator("article", has_text="<script>").count() == 1
-        assert page.locator("script, b").count() == 0
+    page.goto(report.as_uri())
+    assert page.locator("h2").all_text_contents() == [
+        "Not Exact (3)",
+        "Exact, but no Match (1)",
+        "Labels not scored (2)",
+    ]
+    wrong = page.locator("article", has_text="<b>wrong</b>.png")
+    assert wrong.locator("mark").all_text_contents() == ["M", "i"]
+    assert wrong.locator("img").evaluate_all("images => images.map(image => image.naturalWidth > 20)") == [True] * 2
+    assert page.locator("article", has_text="<script>").count() == 1
+    assert page.locator("script, b").count() == 0

@@ -20,7 +20,13 @@ SPARSE = replace(
 )
 CONFIGS = {
     "additive": ROWS,
-    "bilinear": replace(ROWS, attention="bilinear"),
+    "bilinear": replace(ROWS, score="bilinear"),
+    "hierarchical": replace(ROWS, attention="hierarchical"),
+    "sparsemax": replace(ROWS, attention="sparsemax", score="bilinear"),
+    "hard": replace(ROWS, attention="hard"),
+    "coarse only": replace(ROWS, attention="coarse"),
+    "no row encoder": replace(ROWS, row_encoder=False),
+    "no positional embeddings": replace(ROWS, positional=False),
     "tracking": replace(SPARSE, attention="tracking"),
 }
 
@@ -52,7 +58,7 @@ def test_the_export_gives_the_same_scores_as_pytorch(name, tmp_path):
         encoded = model.encode(ink.numpy())
         state = [part.repeat(3, 0) for part in encoded.state]
         for token, expected in zip(tokens, scores(network, ink[None], tokens)[0], strict=True):
-            found, state = model.step(encoded.memory, state, [token] * 3, [token] * 3)
+            found, state, *_ = model.step(encoded.memory, state, [token] * 3, [token] * 3)
             np.testing.assert_allclose(found, expected.expand(3, -1), atol=1e-4)
 
 
@@ -63,14 +69,22 @@ def test_the_sparse_encoder_ignores_padding_and_neighbours():
     torch.testing.assert_close(scores(network, batch, [0, 5, 6])[1], scores(network, small[None], [0, 5, 6])[0])
 
 
+@pytest.mark.parametrize("positional", [True, False])
 @torch.no_grad()
-def test_the_row_encoder_tells_equal_rows_apart():
-    rows = build(ROWS).encoder.rows(torch.ones(3, 5, 8), torch.tensor([0, 1, 0]), torch.tensor([5, 5, 5]))
-    torch.testing.assert_close(rows[0], rows[2])
-    assert not torch.allclose(rows[0], rows[1], atol=1e-3)
+def test_positional_embeddings_tell_equal_rows_apart(positional):
+    grid = build(replace(ROWS, positional=positional)).encoder.rows(torch.ones(1, 8, 2, 5), torch.tensor([[2, 5]]))
+    assert torch.allclose(*grid.cells[0], atol=1e-3) != positional
 
 
-@pytest.mark.parametrize("name", CONFIGS)
+@torch.no_grad()
+def test_each_coarse_cell_is_followed_by_the_fine_cells_that_it_covers():
+    grid = build(CONFIGS["hard"]).encoder(scribble(40, 72)[None], torch.tensor([[40, 72]]))
+    assert (grid.valid.sum(), grid.coarse.valid.sum()) == (5 * 9, 2 * 3)
+    offsets = grid.places.view(6, 16, 2) - grid.coarse.places.view(6, 1, 2)
+    assert offsets[grid.valid.view(6, 16)].abs().max() == 1.5
+
+
+@pytest.mark.parametrize("name", ["additive", "bilinear", "hierarchical", "tracking"])
 def test_bf16_gives_about_the_gradient_of_fp32(name):
     network, ink, gradients = build(CONFIGS[name]), torch.stack([scribble(24, 64), scribble(24, 64)]), []
     for enabled in (False, True):

@@ -2,7 +2,7 @@ import itertools
 
 import pytest
 
-from unrender.training.dataset import build
+from unrender.training.dataset import Source, build
 
 TINY = """
 [network]
@@ -34,7 +34,7 @@ def data(tmp_path_factory):
     formulas = [f"{a}{sign}{b}" for a, sign, b in itertools.product("abxy", "+=^_", "12n")]
     (folder / "train.txt").write_text("\n".join(formulas))
     (folder / "dev.txt").write_text("n+a\nb^x\n")
-    build([folder / "train.txt"], folder / "set", dev=[folder / "dev.txt"], workers=1)
+    build([Source.from_list(split, folder / f"{split}.txt") for split in ("train", "dev")], folder / "set", workers=1)
     return folder / "set"
 
 

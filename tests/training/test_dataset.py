@@ -2,8 +2,10 @@ import gzip
 import json
 
 import pytest
+from PIL import Image, ImageOps
 
 from unrender.errors import UnrenderError
+from unrender.render.raster import as_in_paper, render
 from unrender.training.dataset import load
 
 
@@ -52,3 +54,25 @@ def test_a_data_set_of_a_newer_format_is_refused(tmp_path):
     (tmp_path / "dataset.json").write_text('{"format": "unrender-dataset", "version": 99}')
     with pytest.raises(UnrenderError, match="upgrade unrender"):
         load(tmp_path, "train")
+
+
+def test_the_im2latex_release_is_imported_and_trained_on_without_tex(cli, recipe, tmp_path, monkeypatch):
+    formulas, release = ["a+b", "x^2", "y_n", "b=2", "c"], tmp_path / "release"
+    (release / "formula_images").mkdir(parents=True)
+    pictures = render(formulas[:4])
+    for index, pixels in enumerate(pictures):
+        page = Image.new("RGBA", (800, 1000))
+        page.paste("black", (300, 200), ImageOps.invert(Image.fromarray(pixels)))
+        page.save(release / f"formula_images/p{index}.png")
+    (release / "im2latex_formulas.lst").write_bytes(b"%a+\rb\\label{caf\xe9}\n" + "\n".join(formulas[1:]).encode())
+    for name, indices in {"train": (0, 1, 4), "validate": (2,), "test": (3,)}.items():
+        (release / f"im2latex_{name}.lst").write_text("".join(f"{i} p{i} basic\n" for i in indices))
+    monkeypatch.setenv("PATH", "")
+    status, out, _ = cli("dataset", "--im2latex", release, "-o", tmp_path / "set")
+    assert status == 0
+    assert "1  dropped: bad picture" in out
+    train = load(tmp_path / "set", "train")
+    assert [formula.tokens for formula in train] == ["a + b", "x ^{ 2 }"]
+    assert Image.open(train[1].picture).tobytes() == as_in_paper(pictures[1]).tobytes()
+    words = "--data", tmp_path / "set", "-o", tmp_path / "run", "--workers", 1, "--minutes", 0.001
+    assert cli("train", recipe, *words)[0] == 0

@@ -13,6 +13,7 @@ from unrender.training.samples import Sampler, choose_vocabulary, count_tokens
 
 SOURCE = r"\sum_{n}^{n}\left(\frac{\hat a}{a}\right)x_{2}^{2}"
 TOKENS = to_tokens(normal_form(SOURCE))
+FORMULA = Formula("c", SOURCE, " ".join(TOKENS))
 
 
 def sampler_of(formulas, config):
@@ -22,8 +23,8 @@ def sampler_of(formulas, config):
 
 @pytest.mark.parametrize("font", ["cm", "palatino"])
 def test_each_token_is_anchored_to_its_own_glyph(font):
-    sampler = sampler_of([Formula("c", SOURCE, " ".join(TOKENS))], DataConfig(fonts={font: 1}, captured=0.8))
-    samples = list(sampler.samples([(SOURCE, TOKENS)] * 30, font, random.Random(0)))
+    sampler = sampler_of([FORMULA], DataConfig(fonts={font: 1}, captured=0.8))
+    samples = list(sampler.samples([FORMULA] * 30, font, random.Random(0)))
     assert len(samples) == 30
     for sample in samples:
         assert list(~np.isnan(sample.anchors[:, 0])) == [has_glyph(token) or token == r"\hat{" for token in TOKENS]
@@ -47,6 +48,6 @@ def test_a_chunk_depends_only_on_its_number(data):
 
 def test_mutation_brings_in_rare_symbols_and_labels_them_rightly():
     mutate, rng = Mutator(Counter(TOKENS * 10 + [r"\aleph", r"\prod"])), random.Random(0)
-    variants = [mutate(TOKENS, rng) for _ in range(200)]
+    variants = [(variant.source, variant.tokens.split()) for variant in (mutate(FORMULA, rng) for _ in range(200))]
     assert all(tokens == to_tokens(normal_form(source)) for source, tokens in variants)
     assert {r"\aleph", r"\prod", r"\,"} <= {token for _, tokens in variants for token in tokens}

@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -32,7 +33,7 @@ def test_the_papers_recipe_learns_a_few_formulas_by_heart(tmp_path):
     torch.manual_seed(0)
     network = Network(recipe.network, choose_vocabulary(counts, 1))
     sampler = Sampler(recipe.data, formulas, network.vocabulary, counts, 0)
-    batch = collate(list(sampler.samples([(formula.source, formula.tokens.split()) for formula in formulas])))
+    batch = collate(list(sampler.samples(formulas)))
     objective, (sgd,) = Objective(network, recipe.training), optimisers(network, recipe.training)
     for _ in range(400):
         loss, _ = objective(batch)
@@ -91,11 +92,13 @@ def test_a_damaged_checkpoint_is_reported_and_kept(cli, recipe, data, tmp_path):
     ("text", "cause"),
     [
         ("[network]\nwidht = 8", "unknown setting widht"),
-        ("[network]\nattention = 'soft'", "attention must be additive or"),
+        ("[network]\nattention = 'soft'", "attention must be standard or"),
         ("[data]\nbatch = '20'", "batch must be of type int"),
         ("[data.fonts]\ncomic = 1", "unknown font comic"),
         ("[training]\nminutes = 0", "must be positive"),
         ("[network", "line 1"),
+        ("extends = 'tiny.toml'", "extends itself"),
+        ("extends = 'absent.toml'", "absent.toml: No such file"),
     ],
 )
 def test_a_bad_recipe_names_its_fault(cli, recipe, data, text, cause):
@@ -115,3 +118,25 @@ def test_orthogonalising_evens_out_the_singular_values(shape):
     torch.manual_seed(0)
     values = torch.linalg.svdvals(orthogonalise(torch.randn(shape) * torch.logspace(0, -1.5, shape[1])))
     assert 0.6 < values.min() <= values.max() < 1.3
+
+
+def test_every_kind_trains_from_a_hierarchical_model_and_keeps_its_weights(cli, data, tmp_path):
+    def train(attention, *more):
+        recipe = tmp_path / f"{attention}.toml"
+        network = f"channels = [4, 4, 8, 8, 8, 8]\nwidth = 16\nkey = 8\nhidden = 16\nattention = '{attention}'"
+        recipe.write_text(f"[network]\n{network}\n[data]\nbatch = 2\n[training]\nepochs = 0.2\nlearning_rate = 1e-3")
+        assert cli("train", recipe, "--data", data, "-o", tmp_path / attention, "--workers", 1, *more)[0] == 0
+        return load_network(tmp_path / attention / "model").state_dict()
+
+    base = train("hierarchical")
+    for attention in ("sparsemax", "hard", "coarse", "ctc"):
+        weights = train(attention, "--init", tmp_path / "hierarchical/model")
+        torch.testing.assert_close(weights["encoder.cnn.0.weight"], base["encoder.cnn.0.weight"], atol=0.01, rtol=0)
+        assert attention != "hard" or weights["decoder.attention.baseline"][0] < 0
+
+
+def test_a_recipe_keeps_the_settings_that_it_extends(recipe):
+    child = recipe.with_name("child.toml")
+    child.write_text("extends = 'tiny.toml'\n[network]\nhidden = 8\n")
+    parent = load_recipe(recipe)
+    assert load_recipe(child) == replace(parent, network=replace(parent.network, hidden=8))

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from unrender.cli.common import complain
 from unrender.errors import UnrenderError
 
-_COMMANDS = ("dataset", "train", "eval")
+_COMMANDS = ("explain", "dataset", "train", "eval")
 _TRAIN_EXTRA = frozenset(["torch", "onnx", "safetensors", "pypdfium2", "matplotlib", "sacrebleu", "tqdm"])
 
 

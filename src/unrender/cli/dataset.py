@@ -10,7 +10,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add(
         "lists",
-        nargs="+",
+        nargs="*",
         type=Path,
         metavar="LIST",
         help="a formula a line, or NAME<tab>FORMULA in a .tsv; may be .xz",
@@ -19,13 +19,21 @@ def configure(parser: argparse.ArgumentParser) -> None:
     for split, name in (("dev", "development"), ("test", "test")):
         text = f"{name} formulas, kept out of training; repeat for more (default: 1%% of the lists)"
         add(f"--{split}", action="append", default=[], type=Path, metavar="LIST", help=text)
+    add("--im2latex", type=Path, metavar="DIR", help="the unpacked im2latex-100k release, with its pictures and splits")
     add_workers_option(parser, "one for each core")
+    parser.set_defaults(refuse=parser.error)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from unrender.training.dataset import build
+    if not (arguments.lists or arguments.im2latex):
+        arguments.refuse("give a LIST or --im2latex")
+    from unrender.training import im2latex
+    from unrender.training.dataset import Source, build
 
-    counts = build(arguments.lists, arguments.output, arguments.dev, arguments.test, arguments.workers)
+    lists = {"train": arguments.lists, "dev": arguments.dev, "test": arguments.test}
+    sources = im2latex.sources(arguments.im2latex) if arguments.im2latex else []
+    sources += [Source.from_list(split, path) for split, paths in lists.items() for path in paths]
+    counts = build(sources, arguments.output, arguments.workers)
     for split, count in reversed(counts["splits"].items()):
         print(f"{count:>9,}  {split}")
     for reason, count in counts["dropped"].items():

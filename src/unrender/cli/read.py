@@ -25,7 +25,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="JSON Lines: source, latex, confidence, error")
     add_reader_options(parser)
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
-    parser.epilog = "Other commands, each with its own --help: unrender dataset, unrender train, unrender eval."
+    parser.epilog = "Other commands, each with its own --help: unrender explain, dataset, train and eval."
 
 
 def run(arguments: argparse.Namespace) -> int:

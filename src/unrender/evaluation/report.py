@@ -1,24 +1,20 @@
 """Scores as text, and as one HTML file that shows each miss beside its picture."""
 
-import base64
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 from html import escape
 
 from unrender.evaluation.scores import Outcome
+from unrender.pages import page
 
 _NAMES = {"match": "Match", "match_ws": "Match-ws", "bleu": "BLEU", "exact": "Exact", "compiles": "Compiles"}
-_HEAD = """<!doctype html>
-<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
-<style>
-body { font: 15px/1.4 system-ui, sans-serif; max-width: 70rem; margin: 2rem auto; padding: 0 1rem; background: #fff }
+_STYLE = """
 article { border-top: 1px solid #ccc; padding: .6rem 0; content-visibility: auto; contain-intrinsic-size: auto 12rem }
 h3 { font-size: 1em; margin: 0; overflow-wrap: anywhere } h3 span { font-weight: normal; color: #555 }
 dl { display: grid; grid-template-columns: 5rem minmax(0, 1fr); gap: .2rem; margin: .3rem 0; align-items: center }
 dt { color: #555 } dd { margin: 0; overflow-wrap: anywhere } img { max-width: 100%; display: block }
 mark { background: #ffd9a0 } pre { white-space: pre-wrap }
-</style>"""
+"""
 
 
 def summary_lines(summary: dict[str, float]) -> list[str]:
@@ -37,10 +33,10 @@ def html_report(title: str, summary: dict[str, float], outcomes: Sequence[Outcom
         "Labels not scored": [_skipped(outcome) for outcome in outcomes if outcome.skipped],
     }
     scores = escape("\n".join(summary_lines(summary)))
-    parts = [_HEAD, f"<title>{escape(title)}</title><h1>{escape(title)}</h1><pre>{scores}</pre>"]
+    parts = [f"<pre>{scores}</pre>"]
     for heading, entries in sections.items():
         parts += [f"<h2>{heading} ({len(entries):,})</h2>", *entries]
-    return "\n".join(parts) + "\n</html>\n"
+    return page(title, _STYLE, "\n".join(parts))
 
 
 def _skipped(outcome: Outcome) -> str:
@@ -63,8 +59,8 @@ def _miss(outcome: Outcome) -> str:
     return f"<article>{heading}<dl>{body}</dl></article>"
 
 
-def _image(png: bytes, description: str) -> str:
-    return f'<img alt="{description}" src="data:image/png;base64,{base64.b64encode(png).decode()}">' if png else ""
+def _image(url: str, description: str) -> str:
+    return f'<img alt="{description}" src="{url}">' if url else ""
 
 
 def _differences(label: list[str], answer: list[str]) -> tuple[str, str]:

@@ -1,7 +1,6 @@
 """Read, compile and compare, in batches over all cores."""
 
 import contextlib
-import io
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -17,6 +16,7 @@ from unrender.evaluation.cases import Case
 from unrender.images import open_grey
 from unrender.latex.lexer import lex
 from unrender.latex.normal import normalise
+from unrender.pages import data_url
 from unrender.parallel import map_batches
 from unrender.picture import Pixels
 from unrender.reader import Reader, Result
@@ -45,7 +45,7 @@ class Outcome:
     match: bool = False
     match_ws: bool = False
     tokens: tuple[str, str] = ("", "")  # of the label and of the answer, for BLEU
-    pictures: tuple[bytes, bytes] = (b"", b"")  # of a miss: what was read, and the answer typeset, as PNG
+    pictures: tuple[str, str] = ("", "")  # of a miss: what was read, and the answer typeset, as data URLs
 
 
 def score(cases: Sequence[Case], options: ReaderOptions | None, workers: int | None = None) -> list[Outcome]:
@@ -93,7 +93,7 @@ def _score(cases: Sequence[Case], options: ReaderOptions | None) -> list[Outcome
             outcome.compiles, outcome.exact = True, exact(gold_layout, layout)
             outcome.match, outcome.match_ws = match(gold, drawn), match(gold, drawn, ignore_blank=True)
         if not (outcome.exact and outcome.match):
-            outcome.pictures = _png(picture), _png(as_in_paper(drawn)) if drawn is not None else b""
+            outcome.pictures = _thumbnail(picture), _thumbnail(as_in_paper(drawn)) if drawn is not None else ""
     return outcomes
 
 
@@ -108,12 +108,10 @@ def _bleu_tokens(formula: str) -> str:
     return " ".join(token.replace(" ", "~") for token in lex(formula) if token != " ")
 
 
-def _png(picture: Path | Pixels) -> bytes:
+def _thumbnail(picture: Path | Pixels) -> str:
     try:
         image = open_grey(picture)
     except UnrenderError:
-        return b""
+        return ""
     image.thumbnail(_THUMBNAIL, Image.Resampling.LANCZOS)
-    file = io.BytesIO()
-    image.save(file, "PNG")
-    return file.getvalue()
+    return data_url(image)

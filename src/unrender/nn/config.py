@@ -10,8 +10,12 @@ class NetworkConfig:
     # rows: the six convolutions. sparse: the patches, the fine cells, their pooling, and the coarse necks.
     channels: tuple[int, ...] = (64, 128, 256, 256, 512, 512)
     width: int = 512  # of a cell of V
+    row_encoder: bool = True  # rows only; without it, V is the CNN's grid
+    positional: bool = True  # rows only: a trainable initial state for each row
     encoder_layers: int = 2  # sparse only: self-attention layers
-    attention: Literal["additive", "bilinear", "tracking"] = "additive"
+    # ctc is no attention at all, but a reader from left to right.
+    attention: Literal["standard", "hierarchical", "sparsemax", "hard", "coarse", "tracking", "ctc"] = "standard"
+    score: Literal["additive", "bilinear"] = "additive"  # tracking has its own
     key: int = 512  # additive and tracking: the size of a key
     embedding: int = 80
     hidden: int = 512
@@ -23,7 +27,13 @@ class NetworkConfig:
         wanted = 6 if self.encoder == "rows" else 4
         if len(self.channels) != wanted:
             raise ValueError(f"the {self.encoder} encoder needs {wanted} channels")
-        if min(*self.channels, self.width, self.key, self.embedding, self.hidden) < 1:
+        if min(*self.channels, self.width, self.key, self.embedding, self.hidden) < 1 or self.readout < 0:
             raise ValueError("sizes must be positive")
         if self.width % 8 or self.key % 2:
             raise ValueError("width must be a multiple of 8, and key of 2")
+        if self.encoder == "sparse" and self.attention not in ("standard", "tracking"):
+            raise ValueError(f"{self.attention} needs the rows encoder")
+
+    @property
+    def has_coarse_grid(self) -> bool:
+        return self.attention in ("hierarchical", "sparsemax", "hard", "coarse")

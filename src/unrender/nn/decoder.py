@@ -6,18 +6,29 @@ p(y_{t+1}) = softmax(W_out o_t)
 """
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 
 from unrender.latex.tokens import has_glyph
-from unrender.nn.attention import KINDS, Glance, Tensors
+from unrender.nn.attention import KINDS
+from unrender.nn.attention.base import Glance, Read, Tensors
 from unrender.nn.config import NetworkConfig
 from unrender.nn.grid import Grid
 from unrender.nn.shared import Shared
 
 # The token's share of the gates, whether it has a glyph, and the state → the next state, c_t and p(z_t).
 Step = Callable[[Tensor, Tensor, Tensors], tuple[Tensors, Glance]]
+
+
+class Steps(NamedTuple):
+    """What teacher forcing yields after each token, as batch × steps × …"""
+
+    outputs: Tensor  # o_t
+    contexts: Tensor  # c_t
+    weights: Tensor  # p(z_t)
+    choices: Tensor | None  # log p(z′_t), where hard attention sampled
 
 
 class _Readout(nn.Module):
@@ -60,6 +71,9 @@ class Decoder(nn.Module):
                 if table is not None:
                     table.weight *= 0.3
 
+    def remember(self, grid: Grid) -> Tensors:
+        return self.attention.remember(grid)
+
     def start(self, grid: Grid) -> Tensors:
         """o, h and the LSTM's cell, then the attention's own state."""
         zeros = grid.places.new_zeros(grid.cells.size(0), self.hidden, dtype=torch.float32)
@@ -71,8 +85,7 @@ class Decoder(nn.Module):
             embedded = embedded + self.opener_embedding(openers)
         return self.input_gates(embedded), self.glyphs[tokens]
 
-    def stepper(self, memory: Tensors) -> Step:
-        read = self.attention.reader(memory)
+    def stepper(self, read: Read) -> Step:
         recurrent, w_c = Shared(self.recurrent_gates.weight.T), Shared(self.w_c.weight.T)
 
         def step(token_gates: Tensor, wrote_glyph: Tensor, state: Tensors) -> tuple[Tensors, Glance]:
@@ -91,12 +104,18 @@ class Decoder(nn.Module):
     def logits(self, o: Tensor, context: Tensor) -> Tensor:
         return self.w_out(o if self.readout is None else self.readout(o, context))
 
-    def forward(self, grid: Grid, tokens: Tensor, openers: Tensor) -> Tensors:
-        """Teacher forcing: o_t, c_t and p(z_t) after each of `tokens`, as batch × steps × …"""
-        step, state = self.stepper(self.attention.remember(grid)), self.start(grid)
+    def read(self, tokens: Tensor, openers: Tensor, memory: Tensors, state: Tensors) -> tuple[Tensor, Glance]:
+        """One step for the beams of one picture: log p(y_{t+1}), and a glance that holds the whole next state."""
+        state, glance = self.stepper(self.attention.sparse_reader(memory))(*self.embed(tokens, openers), state)
+        return self.logits(state[0], glance.context).log_softmax(-1), glance._replace(state=state)
+
+    def forward(self, grid: Grid, tokens: Tensor, openers: Tensor) -> Steps:
+        step, state = self.stepper(self.attention.reader(self.remember(grid))), self.start(grid)
         gates, glyphs = self.embed(tokens.T, openers.T)
-        steps = []
+        steps, choices = [], []
         for token_gates, wrote_glyph in zip(gates.unbind(), glyphs.unbind(), strict=True):
             state, glance = step(token_gates, wrote_glyph, state)
             steps.append((state[0], glance.context, glance.weights))
-        return tuple(torch.stack(parts, 1) for parts in zip(*steps, strict=True))
+            choices += [] if glance.choice is None else [glance.choice]
+        outputs, contexts, weights = (torch.stack(parts, 1) for parts in zip(*steps, strict=True))
+        return Steps(outputs, contexts, weights, torch.stack(choices, 1) if choices else None)

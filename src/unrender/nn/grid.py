@@ -11,6 +11,7 @@ class Grid(NamedTuple):
     valid: Tensor  # batch × cells; False for padding
     places: Tensor  # batch × cells × 2: row and column
     local: Tensor  # like `cells`, but from the CNN alone: what the side losses read
+    coarse: "Grid | None" = None  # V′. With it, `cells` lists the fine cells of one coarse cell after another
 
 
 def frequencies(pairs: int) -> Tensor:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from torch import Tensor, nn
 
 from unrender.nn.config import NetworkConfig
+from unrender.nn.ctc import CtcDecoder
 from unrender.nn.decoder import Decoder
 from unrender.nn.grid import Grid
 from unrender.nn.rows import PaperEncoder
@@ -16,7 +17,7 @@ class Network(nn.Module):
         super().__init__()
         self.config, self.vocabulary = config, list(vocabulary)
         self.encoder = PaperEncoder(config) if config.encoder == "rows" else SparseEncoder(config)
-        self.decoder = Decoder(config, vocabulary)
+        self.decoder = CtcDecoder(config, vocabulary) if config.attention == "ctc" else Decoder(config, vocabulary)
         widths = self.encoder.local_width, self.decoder.w_out.in_features
         self.to_output = nn.Identity() if widths[0] == widths[1] else nn.Linear(*widths)
         self.scale_head = nn.Linear(self.encoder.local_width, 1)

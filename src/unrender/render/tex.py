@@ -75,7 +75,7 @@ def typeset(
     formulas: Sequence[str], output: Literal["pdf", "dvi"] = "pdf", font: str = "cm", patience: float = 10.0
 ) -> Typeset:
     """Set each formula in display style at 12 pt. A run may last `patience` seconds plus 20 ms a formula."""
-    if not shutil.which("pdflatex"):
+    if formulas and not shutil.which("pdflatex"):
         raise UnrenderError(f"pdflatex is not installed; on Debian or Ubuntu: {INSTALL}")
     result = Typeset()
     accepted = []

@@ -22,7 +22,7 @@ from torch import Tensor, nn
 from unrender import model
 from unrender.errors import UnrenderError
 from unrender.files import describe, write_atomically
-from unrender.nn.attention import Tensors
+from unrender.nn.attention.base import Tensors
 from unrender.nn.config import NetworkConfig
 from unrender.nn.network import Network
 from unrender.training.settings import from_table
@@ -38,7 +38,7 @@ class _Encoder(nn.Module):
 
     def forward(self, ink: Tensor, sizes: Tensor) -> Tensors:
         grid, decoder = self.network.encoder(ink, sizes), self.network.decoder
-        return self.network.log_scale(grid), *decoder.attention.remember(grid), *decoder.start(grid)
+        return self.network.log_scale(grid), grid.places, grid.valid, *decoder.remember(grid), *decoder.start(grid)
 
 
 class _Step(nn.Module):
@@ -47,9 +47,10 @@ class _Step(nn.Module):
         self.network, self.memories = network, memories
 
     def forward(self, tokens: Tensor, openers: Tensor, *rest: Tensor) -> Tensors:
-        decoder = self.network.decoder
-        state, glance = decoder.stepper(rest[: self.memories])(*decoder.embed(tokens, openers), rest[self.memories :])
-        return decoder.logits(state[0], glance.context).log_softmax(-1), *state
+        scores, glance = self.network.decoder.read(tokens, openers, rest[: self.memories], rest[self.memories :])
+        # Weights over all cells are those of one block, the first.
+        opened = tokens * 0 if glance.opened is None else glance.opened
+        return scores, glance.weights.clone(), opened, *glance.state
 
 
 def export(network: Network, folder: Path, history: Sequence[dict[str, float]] = (), rescales: bool = False) -> None:
@@ -89,26 +90,31 @@ def load_network(folder: Path) -> Network:
 
 
 def _graphs(network: Network) -> dict[str, onnx.ModelProto]:
-    ink, sizes = torch.ones(1, 24, 56), torch.tensor([[24, 56]])
+    ink, sizes = torch.ones(1, 40, 88), torch.tensor([[40, 88]])
     grid = network.encoder(ink, sizes)
-    memory, state = network.decoder.attention.remember(grid), network.decoder.start(grid)
+    memory, state = network.decoder.remember(grid), network.decoder.start(grid)
     memories = [f"memory{i}" for i in range(len(memory))]
     states = [f"state{i}" for i in range(len(state))]
     beams = torch.zeros(2, dtype=torch.long)
     # Distinct copies, or tracing would take states that begin equal for one input.
     step_inputs = beams, beams.clone(), *memory, *(part.repeat_interleave(2, 0) for part in state)
-    return {
-        model.ENCODER: _traced(_Encoder(network), (ink, sizes), ["ink", "sizes"], ["log_scale", *memories, *states]),
-        model.DECODER: _traced(
+    graphs = {
+        model.ENCODER: trace(
+            _Encoder(network), (ink, sizes), ["ink", "sizes"], ["log_scale", "places", "valid", *memories, *states]
+        ),
+        model.DECODER: trace(
             _Step(network, len(memory)),
             step_inputs,
             ["tokens", "openers", *memories, *states],
-            ["scores", *(f"next_{name}" for name in states)],
+            ["scores", "weights", "opened", *(f"next_{name}" for name in states)],
         ),
     }
+    # Reading checks the vocabulary against this size, which tracing cannot always infer.
+    graphs[model.DECODER].graph.output[0].type.tensor_type.shape.dim[-1].dim_value = len(network.vocabulary)
+    return graphs
 
 
-def _traced(module: nn.Module, inputs: Tensors, names: list[str], outputs: list[str]) -> onnx.ModelProto:
+def trace(module: nn.Module, inputs: Tensors, names: list[str], outputs: list[str]) -> onnx.ModelProto:
     file = io.BytesIO()
     axes = {name: {axis: f"{name}_{axis}" for axis in range(t.dim())} for name, t in zip(names, inputs, strict=True)}
     with warnings.catch_warnings():

@@ -121,10 +121,10 @@ class Trainer:
         corpora = defaultdict(list)
         for formula in formulas:
             if formula.tokens.count(" ") < self.sampler.config.max_tokens:
-                corpora[formula.corpus].append((formula.source, formula.tokens.split()))
+                corpora[formula.corpus].append(formula)
         batches = {}
-        for name, pairs in corpora.items():
-            chosen = random.Random(0).sample(pairs, min(len(pairs), self.sampler.config.dev_formulas))
+        for name, corpus in corpora.items():
+            chosen = random.Random(0).sample(corpus, min(len(corpus), self.sampler.config.dev_formulas))
             samples = list(self.sampler.samples(chosen[self.rank :: self.workers]))
             batches[name] = [collate(part) for part in group(samples, len(samples) // 24 + 1)] if samples else []
         return batches

@@ -2,7 +2,6 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Sequence
 from itertools import pairwise
 
 from unrender.errors import LatexError
@@ -12,6 +11,7 @@ from unrender.latex.printer import to_latex
 from unrender.latex.spacing import kind_of
 from unrender.latex.tokens import COMMANDS, Role, from_tokens, has_glyph, role, symbol_of, to_tokens
 from unrender.latex.tree import Kind
+from unrender.training.dataset import Formula
 
 _SPACES = {r"\,": 30, r"\;": 14, "~": 14, r"\:": 3, r"\!": 4, "~~": 4, r"\,\,": 3, r"\;\;": 3, r"\;\;\;": 2}
 _SPACES |= {"~~~": 2, r"\quad": 6, r"\qquad": 4, r"\hspace{1cm}": 1, r"\hspace{5mm}": 1, r"\qquad\qquad": 1}
@@ -48,8 +48,9 @@ class Mutator:
             # The square root lifts rare symbols, yet leaves the likelier of two look-alikes likelier.
             self._ceilings[family].append(sum(self._ceilings[family][-1:]) + max(counts[token], 1) ** 0.5)
 
-    def __call__(self, tokens: Sequence[str], rng: random.Random) -> tuple[str, list[str]] | None:
-        """A variant's source and tokens; None if it turned out malformed."""
+    def __call__(self, formula: Formula, rng: random.Random) -> Formula:
+        """A variant, or the formula itself if the variant turned out malformed."""
+        tokens = formula.tokens.split()
         present = sorted({token for token in tokens if token in self._family})
         if rng.random() < _ALONE and (glyphs := [token for token in present if has_glyph(token)]):
             tokens = present = [rng.choice(glyphs)]
@@ -60,9 +61,9 @@ class Mutator:
         varied = self._spaced([swaps.get(token, token) for token in tokens], rng)
         source = to_latex(from_tokens(varied))
         try:
-            return source, to_tokens(normal_form(source))
+            return Formula(formula.corpus, source, " ".join(to_tokens(normal_form(source))))
         except LatexError:
-            return None
+            return formula
 
     def _spaced(self, tokens: list[str], rng: random.Random) -> list[str]:
         """Add space where authors do: around punctuation and relations, after words, and now and then anywhere."""

@@ -4,9 +4,12 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from unrender.nn.attention.coarse_to_fine import Hard
+from unrender.nn.ctc import CtcDecoder
 from unrender.nn.network import Network
 from unrender.picture import CELL
 from unrender.training.recipe import TrainingConfig
+from unrender.training.reinforce import reinforce
 from unrender.training.samples import PADDING, Batch
 
 _SPREAD = 3.0  # pixels: how far from a glyph's centre attention still counts as on it
@@ -21,23 +24,39 @@ class Objective(nn.Module):
         """The loss per token; and the summed cross-entropy, tokens, formulas right and formulas."""
         network, config = self.network, self.config
         grid = network.encoder(batch.ink, batch.sizes)
-        previous = functional.pad(batch.targets[:, :-1].clamp(min=0), (1, 0))  # END also starts a formula
-        outputs, contexts, weights = network.decoder(grid, previous, batch.openers)
-        real = batch.targets != PADDING
-        logits = network.decoder.logits(outputs[real], contexts[real]).float()
-        cross_entropy = functional.cross_entropy(logits, batch.targets[real], reduction="sum")
-        loss = cross_entropy
-        anchored = ~batch.anchors[..., 0].isnan()
+        real, anchored = batch.targets != PADDING, ~batch.anchors[..., 0].isnan()
         closeness = _closeness(batch.anchors.nan_to_num(), (grid.places + 0.5) * CELL, grid.valid)
         nearest = closeness.argmax(-1) + grid.valid.size(1) * torch.arange(len(real), device=real.device)[:, None]
         named = network.glyph_logits(grid.local.flatten(0, 1).index_select(0, nearest[anchored])).float()
-        loss = loss + config.glyph_loss * functional.cross_entropy(named, batch.targets[anchored], reduction="sum")
-        loss = loss + config.attention_loss * _attention_loss(weights, closeness, anchored)
+        loss = config.glyph_loss * functional.cross_entropy(named, batch.targets[anchored], reduction="sum")
+        if isinstance(network.decoder, CtcDecoder):
+            frames, lengths = network.decoder(grid)
+            cross_entropy, right = _ctc(frames, lengths, batch.targets)
+        else:
+            previous = functional.pad(batch.targets[:, :-1].clamp(min=0), (1, 0))  # END also starts a formula
+            steps = network.decoder(grid, previous, batch.openers)
+            logits = network.decoder.logits(steps.outputs[real], steps.contexts[real]).float()
+            surprise, wrong = torch.zeros_like(real, dtype=logits.dtype), torch.zeros_like(real)
+            surprise[real] = functional.cross_entropy(logits, batch.targets[real], reduction="none")
+            wrong[real] = logits.argmax(-1) != batch.targets[real]
+            cross_entropy, right = surprise.sum(), ~wrong.any(1)
+            loss = loss + config.attention_loss * _attention_loss(steps.weights, closeness, anchored)
+            if isinstance(hard := network.decoder.attention, Hard) and steps.choices is not None:
+                loss = loss + reinforce(steps.choices, -surprise.detach(), real, hard.baseline, config.discount)
         scale_error = (network.log_scale(grid) - batch.log_scale).abs().mean()
-        wrong = torch.zeros_like(real)
-        wrong[real] = logits.argmax(-1) != batch.targets[real]
-        tally = torch.stack([cross_entropy.detach(), real.sum(), (~wrong.any(1)).sum(), real[:, 0].sum()])
-        return loss / real.sum() + config.scale_loss * scale_error, tally
+        tally = torch.stack([cross_entropy.detach(), real.sum(), right.sum(), real[:, 0].sum()])
+        return (cross_entropy + loss) / real.sum() + config.scale_loss * scale_error, tally
+
+
+def _ctc(frames: Tensor, lengths: Tensor, targets: Tensor) -> tuple[Tensor, Tensor]:
+    """CTC's loss, and for each picture whether its likeliest frames spell the formula."""
+    labels = targets.clamp(min=0)
+    loss = functional.ctc_loss(
+        frames.transpose(0, 1), labels, lengths, (labels > 0).sum(1), reduction="sum", zero_infinity=True
+    )
+    paths = (path[:length].unique_consecutive() for path, length in zip(frames.argmax(-1), lengths, strict=True))
+    right = [torch.equal(path[path > 0], label[label > 0]) for path, label in zip(paths, labels, strict=True)]
+    return loss, targets.new_tensor(right)
 
 
 def _closeness(anchors: Tensor, centres: Tensor, valid: Tensor) -> Tensor:

@@ -3,7 +3,7 @@
 import tomllib
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from unrender.errors import UnrenderError
 from unrender.nn.config import NetworkConfig
@@ -46,6 +46,7 @@ class TrainingConfig:
     glyph_loss: float = 0.0
     attention_loss: float = 0.0
     scale_loss: float = 0.0
+    discount: float = 0.5  # γ of REINFORCE, for hard attention
     score_minutes: float = 5.0  # between development scores
     checkpoint_minutes: float = 1.0
     seed: int = 0
@@ -64,8 +65,20 @@ class Recipe:
 
 def load_recipe(path: Path) -> Recipe:
     try:
-        return from_table(Recipe, tomllib.loads(path.read_text(encoding="utf-8-sig")))
+        return from_table(Recipe, _tables(path))
     except OSError as error:
-        raise UnrenderError(f"cannot read {path}: {error.strerror}") from error
+        raise UnrenderError(f"cannot read {error.filename}: {error.strerror}") from error
     except ValueError as error:
         raise UnrenderError(f"{path}: {error}") from error
+
+
+def _tables(path: Path, seen: tuple[Path, ...] = ()) -> dict[str, Any]:
+    """A recipe's settings, laid over those of the recipe that it `extends`."""
+    if path.resolve() in seen:
+        raise ValueError("the recipe extends itself")
+    tables = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    if "extends" in tables:
+        for name, inherited in _tables(path.parent / str(tables.pop("extends")), (*seen, path.resolve())).items():
+            if isinstance(own := tables.setdefault(name, inherited), dict) and isinstance(inherited, dict):
+                tables[name] = inherited | own
+    return tables

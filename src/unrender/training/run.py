@@ -13,6 +13,7 @@ from torch import distributed
 from torch.multiprocessing.spawn import ProcessExitedException, ProcessRaisedException, spawn
 
 from unrender.errors import UnrenderError
+from unrender.nn.config import NetworkConfig
 from unrender.nn.network import Network
 from unrender.parallel import stop_with_parent
 from unrender.training import checkpoint, dataset
@@ -85,16 +86,26 @@ def _work(rank: int, run: Run) -> None:
 
 
 def _starting_point(run: Run, vocabulary: list[str]) -> checkpoint.Checkpoint:
-    source = run.folder / CHECKPOINT
-    if source.exists():
-        start = checkpoint.load(source)
-    elif run.init:
-        source, start = run.init, checkpoint.Checkpoint(load_network(run.init), checkpoint.Progress())
-    else:
-        start = checkpoint.Checkpoint(Network(run.recipe.network, vocabulary), checkpoint.Progress())
-    if start.network.config != run.recipe.network:
-        raise UnrenderError(f"{source} holds another network than the recipe describes")
-    return start
+    if (path := run.folder / CHECKPOINT).exists():
+        start = checkpoint.load(path)
+        if start.network.config != run.recipe.network:
+            raise UnrenderError(f"{path} holds another network than the recipe describes")
+        return start
+    network = _warm_started(run.recipe.network, run.init) if run.init else Network(run.recipe.network, vocabulary)
+    return checkpoint.Checkpoint(network, checkpoint.Progress())
+
+
+def _warm_started(config: NetworkConfig, folder: Path) -> Network:
+    """A network with a model's vocabulary, and its weights for every part that the two have in common."""
+    source = load_network(folder)
+    network = Network(config, source.vocabulary)
+    own, given = network.state_dict(), source.state_dict()
+    if config.encoder != source.config.encoder or any(
+        own[name].shape != given[name].shape for name in own.keys() & given
+    ):
+        raise UnrenderError(f"the model in {folder} has another encoder or other sizes than the recipe")
+    network.load_state_dict(given, strict=False)
+    return network
 
 
 def _tune_process() -> None:

@@ -1,0 +1,58 @@
+"""Replay an answer to see where the model looked for each token."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from unrender.errors import UnrenderError
+from unrender.model import Encoded, Floats, Model
+from unrender.picture import BLOCK, CELL
+
+Box = tuple[int, int, int, int]  # left, top, right, bottom, in pixels of the ink
+_FAINT = 0.02
+_TWO_LEVELS = ("hierarchical", "sparsemax", "hard")
+
+
+class Look(NamedTuple):
+    token: str
+    probability: float
+    shaded: list[tuple[Box, float]]  # the cells with weight
+    outlined: list[Box]  # the coarse cells that were opened, or else the likeliest
+    coarse_scored: int  # cells, without padding
+    fine_scored: int
+
+
+def looks(model: Model, encoded: Encoded, tokens: list[str]) -> list[Look]:
+    if model.attention == "ctc":
+        raise UnrenderError("a CTC model has no attention to show")
+    numbers = [model.grammar.vocabulary.index(token) for token in tokens]
+    state, found = encoded.state, []
+    for last, number, opener in zip([0, *numbers], numbers, model.grammar.openers(numbers) or [], strict=False):
+        step = model.step(encoded.memory, state, [last], [opener])
+        state = step.state
+        cells = step.opened[:, None] * step.weights.shape[1] + np.arange(step.weights.shape[1])
+        seen = _seen(model.attention, encoded, cells.ravel(), step.weights.ravel())
+        found.append(Look(model.grammar.vocabulary[number], float(np.exp(step.scores[0, number])), *seen))
+    return found
+
+
+def _seen(
+    attention: str, encoded: Encoded, cells: NDArray[np.int64], weights: Floats
+) -> tuple[list[tuple[Box, float]], list[Box], int, int]:
+    span, scored = BLOCK if attention == "coarse" else 1, int(encoded.valid[cells].sum())
+    corners = encoded.places - (span - 1) / 2
+    shaded = [(_box(corners[cells[i]], span), float(weights[i])) for i in np.flatnonzero(weights > _FAINT)]
+    if attention == "coarse":
+        return shaded, [_box(corners[weights.argmax()], BLOCK)], scored, 0
+    if attention not in _TWO_LEVELS:
+        return shaded, [], 0, scored
+    firsts = cells[:: BLOCK**2]
+    if attention == "hierarchical":
+        firsts = firsts[[weights.reshape(len(firsts), -1).sum(1).argmax()]]
+    return shaded, [_box(corners[cell], BLOCK) for cell in firsts], len(corners) // BLOCK**2, scored
+
+
+def _box(corner: Floats, span: int) -> Box:
+    top, left = (round(float(value) * CELL) for value in corner)
+    return left, top, left + span * CELL, top + span * CELL

@@ -1,0 +1,92 @@
+"""Attention in two levels: p(z_t) = Σ p(z′_t) p(z_t | z′_t), over coarse cells z′ and the fine cells in each."""
+
+import torch
+from torch import Tensor
+
+from unrender.nn.attention.base import Attention, Glance, Read, Tensors, padding_bias
+from unrender.nn.attention.scores import score_of
+from unrender.nn.config import NetworkConfig
+from unrender.nn.grid import Grid
+from unrender.nn.shared import Shared
+from unrender.search import MAX_TOKENS
+
+
+def sparsemax(scores: Tensor) -> Tensor:
+    """The nearest point of the simplex (Martins and Astudillo 2016): like softmax, but with exact zeros."""
+    scores = scores.float()
+    totals = scores.sort(-1, descending=True).values.cumsum(-1)
+    threshold = ((totals - 1) / torch.ones_like(totals).cumsum(-1)).max(-1, keepdim=True).values
+    return (scores - threshold).relu()
+
+
+class Hierarchical(Attention):
+    """A softmax over the coarse cells times a softmax inside each. Every cell is scored."""
+
+    def __init__(self, config: NetworkConfig) -> None:
+        super().__init__()
+        self.context_width = config.width
+        self.score, self.coarse_score = score_of(config), score_of(config)
+
+    def remember(self, grid: Grid) -> Tensors:
+        """The fine memory is batch × coarse cells × fine cells in each × …"""
+        assert grid.coarse is not None
+        blocks = grid.cells.size(0), grid.coarse.cells.size(1), -1
+        cells = grid.cells.reshape(*blocks, self.context_width)
+        coarse_memory = self.coarse_score.keys(grid.coarse.cells), padding_bias(grid.coarse)
+        return *coarse_memory, self.score.keys(cells), cells, padding_bias(grid).reshape(blocks)
+
+    def choose(self, scores: Tensor) -> tuple[Tensor, Tensor | None]:
+        """The weight of each coarse cell and, if one was sampled, its log-probability."""
+        return scores.softmax(-1), None
+
+    def reader(self, memory: Tensors) -> Read:
+        coarse_keys, coarse_bias, keys, cells, bias = memory
+        coarse_score = self.coarse_score.against(coarse_keys)
+        score, average = self.score.against(keys.flatten(1, 2)), Shared(cells.flatten(1, 2))
+
+        def read(h: Tensor, state: Tensors, wrote_glyph: Tensor) -> Glance:
+            coarse, choice = self.choose(coarse_score(h) + coarse_bias)
+            inside = (score(h).view(h.size(0), bias.size(1), -1) + bias).softmax(-1)
+            weights = (coarse[..., None] * inside).flatten(1)
+            return Glance(average(weights[:, None])[:, 0], weights, choice=choice)
+
+        return read
+
+
+class _Selective(Hierarchical):
+    """Gives most coarse cells no weight, so that reading gathers and scores the fine cells of only the others."""
+
+    def sparse_reader(self, memory: Tensors) -> Read:
+        coarse_keys, coarse_bias, *fine = memory
+        coarse_score = self.coarse_score.against(coarse_keys)
+
+        def read(h: Tensor, state: Tensors, wrote_glyph: Tensor) -> Glance:
+            coarse, _ = self.choose(coarse_score(h) + coarse_bias)
+            beam, opened = coarse.nonzero().unbind(1)
+            keys, cells, bias = (part.index_select(1, opened)[0] for part in fine)
+            weights = coarse[beam, opened][:, None] * (self.score.against(keys)(h[beam]) + bias).softmax(-1)
+            of_beam = torch.arange(h.size(0), device=h.device)[:, None] == beam
+            return Glance(of_beam.float() @ (weights[:, None] @ cells)[:, 0], weights, opened=opened)
+
+        return read
+
+
+class Sparsemax(_Selective):
+    def choose(self, scores: Tensor) -> tuple[Tensor, None]:
+        return sparsemax(scores), None
+
+
+class Hard(_Selective):
+    """One coarse cell: sampled in training, the likeliest otherwise."""
+
+    baseline: Tensor
+
+    def __init__(self, config: NetworkConfig) -> None:
+        super().__init__(config)
+        self.register_buffer("baseline", torch.zeros(MAX_TOKENS + 1))  # REINFORCE's b_t, kept with the weights
+
+    def choose(self, scores: Tensor) -> tuple[Tensor, Tensor | None]:
+        log_p = scores.float().log_softmax(-1)
+        chosen = torch.multinomial(log_p.exp(), 1) if self.training else log_p.argmax(-1, keepdim=True)
+        weights = (torch.arange(scores.size(1), device=scores.device) == chosen).float()
+        return weights, log_p.gather(1, chosen)[:, 0] if self.training else None
