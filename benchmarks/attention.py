@@ -1,7 +1,7 @@
 """Attention's time for one token against the size of the grid, in ONNX Runtime on one thread.
 
-Weights and cells are random. The grid is H × W with W = 4H, and a coarse cell covers √H × √W cells, or 4 × 4
-as in a trained model.
+Weights and cells are random. In a grid of H × W cells a coarse cell covers √H × √W, or 4 × 4 as in a trained
+model.
 """
 
 import argparse

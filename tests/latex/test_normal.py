@@ -54,6 +54,10 @@ def test_a_picture_has_one_spelling(written, normal):
     assert normalise(written) == normal
 
 
+def test_plain_tex_matrices_become_environments():
+    assert normalise(r"\pmatrix{a&b\cr c&d\cr}") == r"\begin{pmatrix}a&b\\ c&d\end{pmatrix}"
+
+
 def test_the_spelling_sets_the_same_glyphs_as_the_original():
     originals = [written for written, _ in SPELLINGS]
     pairs = zip(originals, layouts(originals), layouts([normalise(text) for text in originals]), strict=True)

@@ -140,3 +140,14 @@ def test_a_recipe_keeps_the_settings_that_it_extends(recipe):
     child.write_text("extends = 'tiny.toml'\n[network]\nhidden = 8\n")
     parent = load_recipe(recipe)
     assert load_recipe(child) == replace(parent, network=replace(parent.network, hidden=8))
+
+
+def test_training_runs_in_bf16_where_the_processor_has_it(cli, recipe, data, tmp_path, monkeypatch):
+    losses = []
+    recipe.write_text(recipe.read_text() + "epochs = 0.5\n")
+    for has_it in (False, True):
+        monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda answer=has_it: answer)
+        assert cli("train", recipe, "--data", data, "-o", tmp_path / str(has_it), "--workers", 1)[0] == 0
+        losses.append(json.loads((tmp_path / str(has_it) / "history.json").read_text())[-1]["loss"])
+    assert losses[0] != losses[1]
+    assert losses[1] == pytest.approx(losses[0], rel=0.05)

@@ -149,9 +149,9 @@ class _Parser:
             return Group(() if name == "." else (Symbol(symbols.sized(size, name)),), kind)
         if token == r"\begin":
             return self.environment(font)
-        if token == r"\substack":
+        if token in (r"\substack", r"\matrix", r"\pmatrix"):  # the last two are plain TeX's
             stream.open_argument()
-            return Table("substack", self.cells(font, "}"))
+            return Table(token[1:], self.cells(font, "}"))
         if token == r"\genfrac":
             return self.genfrac(font)
         return None
