@@ -24,6 +24,7 @@ from unrender.nn.config import NetworkConfig
 from unrender.nn.network import Network
 from unrender.render.raster import as_in_paper, render
 from unrender.scale import encode_at_best_scale
+from unrender.search import MAX_TOKENS
 from unrender.training.export import export
 
 BEAM = 5
@@ -62,9 +63,9 @@ def main() -> None:
     ours, theirs = [], []
     for picture in pictures(arguments.labels, arguments.count):
         began = time.perf_counter()
-        latex = reader.read(picture).latex or ""
+        latex = next(reader.read_many([picture])).latex
         ours.append(time.perf_counter() - began)
-        steps = len(to_tokens(normal_form(latex))) + 1
+        steps = 1 + (len(to_tokens(normal_form(latex))) if latex else MAX_TOKENS)
         began = time.perf_counter()
         run_for(baseline, picture, steps)
         theirs.append(time.perf_counter() - began)
