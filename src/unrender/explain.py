@@ -11,7 +11,7 @@ from unrender.picture import BLOCK, CELL
 
 Box = tuple[int, int, int, int]  # left, top, right, bottom, in pixels of the ink
 _FAINT = 0.02
-_TWO_LEVELS = ("hierarchical", "sparsemax", "hard")
+_TWO_LEVELS = ("hierarchical", "mixed", "sparsemax", "hard")
 
 
 class Look(NamedTuple):
@@ -48,7 +48,7 @@ def _seen(
     if attention not in _TWO_LEVELS:
         return shaded, [], 0, scored
     firsts = cells[:: BLOCK**2]
-    if attention == "hierarchical":
+    if attention in ("hierarchical", "mixed"):
         firsts = firsts[[weights.reshape(len(firsts), -1).sum(1).argmax()]]
     return shaded, [_box(corners[cell], BLOCK) for cell in firsts], len(corners) // BLOCK**2, scored
 

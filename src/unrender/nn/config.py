@@ -3,18 +3,24 @@
 from dataclasses import dataclass
 from typing import Literal
 
+Kind = Literal["standard", "hierarchical", "sparsemax", "hard", "coarse", "mixed", "tracking", "ctc"]
+
 
 @dataclass(frozen=True)
 class NetworkConfig:
-    encoder: Literal["rows", "sparse"] = "rows"
-    # rows: the six convolutions. sparse: the patches, the fine cells, their pooling, and the coarse necks.
+    # sparse-rows is the paper's encoder with the sparse encoder's CNN.
+    encoder: Literal["rows", "sparse", "sparse-rows"] = "rows"
+    # rows: the six convolutions. Otherwise: the patches, the fine cells, their pooling, and the coarse necks.
     channels: tuple[int, ...] = (64, 128, 256, 256, 512, 512)
     width: int = 512  # of a cell of V
-    row_encoder: bool = True  # rows only; without it, V is the CNN's grid
-    positional: bool = True  # rows only: a trainable initial state for each row
+    frozen_cnn: bool = False  # sparse-rows only: keep the CNN as it comes from --init
+    row_encoder: bool = True  # not for sparse; without it, V is the CNN's grid
+    positional: bool = True  # not for sparse: a trainable initial state for each row
     encoder_layers: int = 2  # sparse only: self-attention layers
     # ctc is no attention at all, but a reader from left to right.
-    attention: Literal["standard", "hierarchical", "sparsemax", "hard", "coarse", "tracking", "ctc"] = "standard"
+    # mixed trains half of each batch as standard and half as hierarchical, so that either can start from it.
+    attention: Kind = "standard"
+    temperature: float = 1.0  # sparsemax only: it opens the coarse cells whose score is at most this far behind
     score: Literal["additive", "bilinear"] = "additive"  # tracking has its own
     key: int = 512  # additive and tracking: the size of a key
     embedding: int = 80
@@ -33,7 +39,11 @@ class NetworkConfig:
             raise ValueError("width must be a multiple of 8, and key of 2")
         if self.encoder == "sparse" and self.attention not in ("standard", "tracking"):
             raise ValueError(f"{self.attention} needs the rows encoder")
+        if self.frozen_cnn and self.encoder != "sparse-rows":
+            raise ValueError("frozen_cnn needs the sparse-rows encoder")
+        if self.temperature <= 0:
+            raise ValueError("temperature must be positive")
 
     @property
     def has_coarse_grid(self) -> bool:
-        return self.attention in ("hierarchical", "sparsemax", "hard", "coarse")
+        return self.attention in ("hierarchical", "sparsemax", "hard", "coarse", "mixed")

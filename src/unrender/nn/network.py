@@ -16,7 +16,7 @@ class Network(nn.Module):
     def __init__(self, config: NetworkConfig, vocabulary: Sequence[str]) -> None:
         super().__init__()
         self.config, self.vocabulary = config, list(vocabulary)
-        self.encoder = PaperEncoder(config) if config.encoder == "rows" else SparseEncoder(config)
+        self.encoder = SparseEncoder(config) if config.encoder == "sparse" else PaperEncoder(config)
         self.decoder = CtcDecoder(config, vocabulary) if config.attention == "ctc" else Decoder(config, vocabulary)
         widths = self.encoder.local_width, self.decoder.w_out.in_features
         self.to_output = nn.Identity() if widths[0] == widths[1] else nn.Linear(*widths)

@@ -3,15 +3,16 @@
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
-from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 from unrender.nn.config import NetworkConfig
 from unrender.nn.grid import Grid
+from unrender.nn.sparse_cnn import SparseCnn
 from unrender.picture import BLOCK, CELL
 
 MAX_ROWS = 64  # later rows share the last positional embedding
 _POOLS = ((2, 2), (2, 2), None, (2, 1), (1, 2), None)
 _NORMED = (2, 4, 5)
+_LENGTH_CLASSES = 2  # rows of similar length go through the LSTM together
 
 
 def cnn(channels: tuple[int, ...]) -> nn.Sequential:
@@ -27,9 +28,9 @@ def cnn(channels: tuple[int, ...]) -> nn.Sequential:
 class RowEncoder(nn.Module):
     """V[h, w] = RNN(V[h, w-1], Ṽ[h, w]), both ways, from a trainable initial state for each row h."""
 
-    def __init__(self, config: NetworkConfig) -> None:
+    def __init__(self, config: NetworkConfig, channels: int) -> None:
         super().__init__()
-        channels, self.width = config.channels[-1], config.width
+        self.width = config.width
         self.rnn, self.positional = None, None
         if not config.row_encoder:
             self.project = nn.Identity() if channels == self.width else nn.Linear(channels, self.width)
@@ -46,7 +47,7 @@ class RowEncoder(nn.Module):
         row = torch.arange(height, device=local.device).view(1, -1, 1).expand(batch, height, width)
         column = torch.arange(width, device=local.device).view(1, 1, -1).expand(batch, height, width)
         valid = (row < extent[:, :1, None]) & (column < extent[:, 1:, None])
-        cells = self._encode(local.flatten(0, 1), row[:, :, 0].flatten(), extent[:, 1:].expand(batch, height).flatten())
+        cells = self._encode(local.flatten(0, 1), row[:, :, 0].flatten(), valid.flatten(0, 1).sum(1))
         return Grid(
             cells.reshape(batch, height, width, self.width), valid, torch.stack([row, column], -1).float(), local
         )
@@ -54,15 +55,31 @@ class RowEncoder(nn.Module):
     def _encode(self, rows: Tensor, index: Tensor, lengths: Tensor) -> Tensor:
         if self.rnn is None:
             return self.project(rows)
-        initial = None
+        initial = rows.new_zeros(2, 2, rows.size(0), self.width // 2, dtype=torch.float32)
         if self.positional is not None:
             states = self.positional(index.clamp(max=MAX_ROWS - 1)).view(-1, 2, 2, self.width // 2)
-            initial = states.permute(1, 2, 0, 3).contiguous().unbind()
+            initial = states.permute(1, 2, 0, 3).contiguous()
         if torch.onnx.is_in_onnx_export():  # one picture, so no padding
-            return self.rnn(rows, initial)[0]
-        packed = pack_padded_sequence(rows.float(), lengths.cpu(), batch_first=True, enforce_sorted=False)
-        with torch.autocast(rows.device.type, enabled=False):
-            return pad_packed_sequence(self.rnn(packed, initial)[0], True, total_length=rows.size(1))[0]
+            return self.rnn(rows, initial.unbind())[0]
+        cells = rows.new_zeros(*rows.shape[:2], self.width, dtype=torch.float32)
+        for alike in lengths.argsort()[int((lengths == 0).sum()) :].chunk(_LENGTH_CLASSES):
+            longest = int(lengths[alike[-1]])
+            with torch.autocast(rows.device.type, enabled=False):
+                inputs = rows[alike, :longest].float()
+                cells[alike, :longest] = _both_ways(self.rnn, inputs, initial[:, :, alike], lengths[alike])
+        return cells
+
+
+def _both_ways(rnn: nn.LSTM, rows: Tensor, initial: Tensor, lengths: Tensor) -> Tensor:
+    """Run `rnn` over padded rows. Packed rows would give the same, but miss PyTorch's fused kernel on a CPU."""
+    columns = torch.arange(rows.size(1), device=rows.device)
+    mirror = torch.arange(len(rows), device=rows.device)[:, None], (lengths[:, None] - 1 - columns) % rows.size(1)
+
+    def run(way: int, inputs: Tensor) -> Tensor:
+        state = initial[:, way, None].contiguous().unbind()
+        return torch.lstm(inputs, state, rnn.all_weights[way], True, 1, 0.0, rnn.training, False, True)[0]
+
+    return torch.cat([run(0, rows), run(1, rows[mirror])[mirror]], -1)
 
 
 def _flat(grid: Grid) -> Grid:
@@ -81,23 +98,53 @@ def _in_blocks(fine: Grid, coarse: Grid) -> Grid:
     return Grid(arranged(fine.cells), valid, arranged(fine.places), arranged(fine.local), _flat(coarse))
 
 
+def _compact(grid: Grid) -> Grid:
+    """Move each picture's cells to the front and cut off the padding, which is most of a batch of mixed shapes."""
+    valid = (grid.coarse or grid).valid
+    order = (~valid).to(torch.uint8).argsort(stable=True)[:, : int(valid.sum(1).max())]
+    taken = (order + valid.size(1) * torch.arange(len(order), device=order.device)[:, None]).flatten()
+
+    def cut(part: Tensor) -> Tensor:
+        return part.reshape(valid.numel(), -1).index_select(0, taken).view(len(order), -1, *part.shape[2:])
+
+    coarse = grid.coarse and _compact(grid.coarse)
+    return Grid(cut(grid.cells), cut(grid.valid), cut(grid.places), cut(grid.local), coarse)
+
+
 class PaperEncoder(nn.Module):
     def __init__(self, config: NetworkConfig) -> None:
         super().__init__()
-        self.local_width = channels = config.channels[-1]
-        self.cnn = cnn(config.channels)
-        self.rows = None if config.attention == "coarse" else RowEncoder(config)
+        dense, neck = config.encoder == "rows", config.channels[-1]
+        self.local_width = channels = neck if dense else config.width
+        self.keeps_columns = config.attention == "ctc"
+        self.cnn = cnn(config.channels) if dense else SparseCnn(config).requires_grad_(not config.frozen_cnn)
+        self.rows = None if config.attention == "coarse" else RowEncoder(config, channels)
         self.coarse_rows = None
         if config.has_coarse_grid:
-            first, second = (nn.Conv2d(channels, channels, 3, padding=1) for _ in range(2))
+            first, second = nn.Conv2d(channels, neck, 3, padding=1), nn.Conv2d(neck, channels, 3, padding=1)
             self.coarse_cnn = nn.Sequential(first, nn.ReLU(), nn.MaxPool2d(BLOCK, ceil_mode=True), second, nn.ReLU())
-            self.coarse_rows = RowEncoder(config)
+            self.coarse_rows = RowEncoder(config, channels)
 
     def forward(self, ink: Tensor, sizes: Tensor) -> Grid:
-        features, extent = self.cnn(ink[:, None]), sizes // CELL
+        grid = self._grid(self.cnn(ink[:, None]), sizes // CELL)
+        return grid if self.keeps_columns or torch.onnx.is_in_onnx_export() else _compact(grid)
+
+    def _grid(self, features: Tensor, extent: Tensor) -> Grid:
         if self.coarse_rows is None:
             assert self.rows is not None
             return _flat(self.rows(features, extent))
-        coarse = self.coarse_rows(self.coarse_cnn(features), (extent + BLOCK - 1) // BLOCK)
+        coarse = self.coarse_rows(self._pooled(features, extent), (extent + BLOCK - 1) // BLOCK)
         coarse = coarse._replace(places=BLOCK * coarse.places + (BLOCK - 1) / 2)  # their centres, in fine cells
         return _flat(coarse) if self.rows is None else _in_blocks(self.rows(features, extent), coarse)
+
+    def _pooled(self, features: Tensor, extent: Tensor) -> Tensor:
+        """Ṽ′. Each picture goes through alone, so that padding neither costs time nor leaks into its edge."""
+        if torch.onnx.is_in_onnx_export():
+            return self.coarse_cnn(features)
+        pooled = [
+            self.coarse_cnn[:3](own[None, :, :height, :width])[0]
+            for own, (height, width) in zip(features, extent.tolist(), strict=True)
+        ]
+        rows, columns = (-(-side // BLOCK) for side in features.shape[2:])
+        padded = [functional.pad(own, (0, columns - own.size(2), 0, rows - own.size(1))) for own in pooled]
+        return self.coarse_cnn[3:](torch.stack(padded))

@@ -27,8 +27,9 @@ class Objective(nn.Module):
         real, anchored = batch.targets != PADDING, ~batch.anchors[..., 0].isnan()
         closeness = _closeness(batch.anchors.nan_to_num(), (grid.places + 0.5) * CELL, grid.valid)
         nearest = closeness.argmax(-1) + grid.valid.size(1) * torch.arange(len(real), device=real.device)[:, None]
-        named = network.glyph_logits(grid.local.flatten(0, 1).index_select(0, nearest[anchored])).float()
-        loss = config.glyph_loss * functional.cross_entropy(named, batch.targets[anchored], reduction="sum")
+        asked = anchored & (config.glyph_loss > 0)
+        named = network.glyph_logits(grid.local.flatten(0, 1).index_select(0, nearest[asked])).float()
+        loss = config.glyph_loss * functional.cross_entropy(named, batch.targets[asked], reduction="sum")
         if isinstance(network.decoder, CtcDecoder):
             frames, lengths = network.decoder(grid)
             cross_entropy, right = _ctc(frames, lengths, batch.targets)

@@ -61,12 +61,13 @@ class Muon(torch.optim.Optimizer):
 
 
 def optimisers(network: Network, config: TrainingConfig) -> list[torch.optim.Optimizer]:
+    trained = [p for p in network.parameters() if p.requires_grad]
     if config.optimiser == "sgd":
-        return [torch.optim.SGD(network.parameters(), config.learning_rate, weight_decay=config.weight_decay)]
+        return [torch.optim.SGD(trained, config.learning_rate, weight_decay=config.weight_decay)]
     tables = [module for module in network.modules() if isinstance(module, nn.Embedding)]
     ends = {id(module.weight) for module in (*tables, network.decoder.w_out)}
-    matrices = [p for p in network.parameters() if p.dim() > 1 and len(p) > 1 and id(p) not in ends]
-    rest = [p for p in network.parameters() if not any(p is matrix for matrix in matrices)]
+    matrices = [p for p in trained if p.dim() > 1 and len(p) > 1 and id(p) not in ends]
+    rest = [p for p in trained if not any(p is matrix for matrix in matrices)]
     return [
         Muon(matrices, config.learning_rate, config.weight_decay),
         torch.optim.AdamW(rest, config.learning_rate, betas=(0.9, 0.98), weight_decay=0.0, fused=True),

@@ -21,13 +21,15 @@ class DataConfig:
     mutated: float = 0.0  # the share of formulas with symbols swapped and spaces added
     captured: float = 0.0  # the share of pictures that are varied, not made as in the paper
     batch: int = 20  # formulas in each worker's average batch
+    sizes: int = 1  # this many batches of similar lengths share out their pictures by size, to save padding
     dev_formulas: int = 600
 
     def __post_init__(self) -> None:
         if unknown := set(self.fonts) - set(FONTS):
             raise ValueError(f"unknown font {min(unknown)}; choose from {', '.join(FONTS)}")
         shares = [*self.corpora.values(), *self.fonts.values()]
-        if not self.fonts or min(*shares, self.batch, self.max_tokens, self.usual_tokens, self.dev_formulas) <= 0:
+        counts = self.batch, self.sizes, self.max_tokens, self.usual_tokens, self.dev_formulas
+        if not self.fonts or min(*shares, *counts) <= 0:
             raise ValueError("shares and sizes must be positive")
 
 

@@ -13,14 +13,14 @@ from torch import distributed
 from torch.multiprocessing.spawn import ProcessExitedException, ProcessRaisedException, spawn
 
 from unrender.errors import UnrenderError
-from unrender.nn.config import NetworkConfig
 from unrender.nn.network import Network
 from unrender.parallel import stop_with_parent
 from unrender.training import checkpoint, dataset
-from unrender.training.export import export, load_network
+from unrender.training.export import export
 from unrender.training.loop import CHECKPOINT, Trainer
 from unrender.training.recipe import Recipe
 from unrender.training.samples import Sampler, choose_vocabulary, count_tokens
+from unrender.training.warm_start import warm_started
 
 _MAX_CPU_WORKERS = 8  # more would make the whole batch too large to learn well from
 
@@ -91,21 +91,8 @@ def _starting_point(run: Run, vocabulary: list[str]) -> checkpoint.Checkpoint:
         if start.network.config != run.recipe.network:
             raise UnrenderError(f"{path} holds another network than the recipe describes")
         return start
-    network = _warm_started(run.recipe.network, run.init) if run.init else Network(run.recipe.network, vocabulary)
+    network = warm_started(run.recipe.network, run.init) if run.init else Network(run.recipe.network, vocabulary)
     return checkpoint.Checkpoint(network, checkpoint.Progress())
-
-
-def _warm_started(config: NetworkConfig, folder: Path) -> Network:
-    """A network with a model's vocabulary, and its weights for every part that the two have in common."""
-    source = load_network(folder)
-    network = Network(config, source.vocabulary)
-    own, given = network.state_dict(), source.state_dict()
-    if config.encoder != source.config.encoder or any(
-        own[name].shape != given[name].shape for name in own.keys() & given
-    ):
-        raise UnrenderError(f"the model in {folder} has another encoder or other sizes than the recipe")
-    network.load_state_dict(given, strict=False)
-    return network
 
 
 def _tune_process() -> None:

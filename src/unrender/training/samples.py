@@ -74,9 +74,13 @@ def collate(samples: Sequence[Sample]) -> Batch:
     return Batch(*map(torch.from_numpy, (ink, sizes, targets, openers, anchors, log_scale)))
 
 
-def group(samples: Sequence[Sample], batches: int) -> list[list[Sample]]:
-    """Split into batches of similar lengths and about as many tokens, shortest first."""
-    ordered = sorted(samples, key=lambda sample: len(sample.tokens))
+def group(samples: Sequence[Sample], batches: int, sizes: int = 1) -> list[list[Sample]]:
+    """Split into batches of about as many tokens: by length, shortest first, and then `sizes` ways by area."""
+    by_length = _split(sorted(samples, key=lambda sample: len(sample.tokens)), -(-batches // sizes))
+    return [batch for part in by_length for batch in _split(sorted(part, key=lambda sample: sample.ink.size), sizes)]
+
+
+def _split(ordered: list[Sample], batches: int) -> list[list[Sample]]:
     totals = np.cumsum([len(sample.tokens) for sample in ordered])
     cuts = [0, *np.searchsorted(totals, totals[-1] * np.arange(1, batches) / batches), len(ordered)]
     return [ordered[start : max(end, start + 1)] for start, end in pairwise(cuts)]
@@ -127,7 +131,7 @@ class Sampler:
         samples = [sample for font, formulas in by_font.items() for sample in self.samples(formulas, font, rng)]
         if not samples:
             raise UnrenderError("none of the training formulas can be typeset with this vocabulary")
-        return group(samples, BATCHES_PER_CHUNK)
+        return group(samples, BATCHES_PER_CHUNK, self.config.sizes)
 
     def samples(
         self, formulas: Sequence[Formula], font: str = "cm", rng: random.Random | None = None

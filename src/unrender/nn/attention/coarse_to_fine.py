@@ -35,6 +35,10 @@ class Hierarchical(Attention):
         coarse_memory = self.coarse_score.keys(grid.coarse.cells), padding_bias(grid.coarse)
         return *coarse_memory, self.score.keys(cells), cells, padding_bias(grid).reshape(blocks)
 
+    def rate(self, scores: Tensor, fine_scores: Tensor) -> Tensor:
+        """The scores by which coarse cells are chosen."""
+        return scores
+
     def choose(self, scores: Tensor) -> tuple[Tensor, Tensor | None]:
         """The weight of each coarse cell and, if one was sampled, its log-probability."""
         return scores.softmax(-1), None
@@ -45,12 +49,26 @@ class Hierarchical(Attention):
         score, average = self.score.against(keys.flatten(1, 2)), Shared(cells.flatten(1, 2))
 
         def read(h: Tensor, state: Tensors, wrote_glyph: Tensor) -> Glance:
-            coarse, choice = self.choose(coarse_score(h) + coarse_bias)
-            inside = (score(h).view(h.size(0), bias.size(1), -1) + bias).softmax(-1)
+            fine_scores = score(h).view(h.size(0), bias.size(1), -1) + bias
+            scores, inside = self.rate(coarse_score(h) + coarse_bias, fine_scores), fine_scores.softmax(-1)
+            coarse, choice = self.choose(scores)
             weights = (coarse[..., None] * inside).flatten(1)
-            return Glance(average(weights[:, None])[:, 0], weights, choice=choice)
+            context = average(weights[:, None])[:, 0]
+            if self.training and isinstance(self, _Selective):  # the side loss must also reach cells left closed
+                weights = (scores.softmax(-1)[..., None] * inside).flatten(1)
+            return Glance(context, weights, choice=choice)
 
         return read
+
+
+class Mixed(Hierarchical):
+    """In training, every other picture gets standard attention: a coarse cell weighs as much as its fine cells."""
+
+    def rate(self, scores: Tensor, fine_scores: Tensor) -> Tensor:
+        if not self.training:
+            return scores
+        odd = torch.arange(len(scores), device=scores.device)[:, None] % 2 == 1
+        return torch.where(odd, fine_scores.logsumexp(-1), scores)
 
 
 class _Selective(Hierarchical):
@@ -72,8 +90,12 @@ class _Selective(Hierarchical):
 
 
 class Sparsemax(_Selective):
+    def __init__(self, config: NetworkConfig) -> None:
+        super().__init__(config)
+        self.temperature = config.temperature
+
     def choose(self, scores: Tensor) -> tuple[Tensor, None]:
-        return sparsemax(scores), None
+        return sparsemax(scores / self.temperature), None
 
 
 class Hard(_Selective):
