@@ -1,6 +1,10 @@
+import io
 import os
+import random
 import shutil
+import subprocess
 
+import numpy as np
 import pytest
 import torch
 from hypothesis import HealthCheck, settings
@@ -9,6 +13,10 @@ from playwright.sync_api import sync_playwright
 
 import unrender
 from unrender.cli import main
+from unrender.latex.grammar import Grammar, State
+from unrender.latex.printer import to_latex
+from unrender.latex.tokens import Role, from_tokens, role
+from unrender.model import SHIPPED, verified_description
 from unrender.render.raster import as_in_paper, render
 
 settings.register_profile(
@@ -48,10 +56,79 @@ def cli(capsys):
     return run
 
 
-@pytest.fixture
-def page():
-    """A page in the system's Chromium."""
+@pytest.fixture(scope="session")
+def png(picture):
+    file = io.BytesIO()
+    picture.save(file, "PNG")
+    return file.getvalue()
+
+
+@pytest.fixture(scope="session")
+def compile_latex(tmp_path_factory):
+    def run(source):
+        folder = tmp_path_factory.mktemp("latex")
+        (folder / "main.tex").write_text(source)
+        command = ["pdflatex", "-halt-on-error", "-interaction=batchmode", "-no-shell-escape", "main.tex"]
+        subprocess.run(command, cwd=folder, check=True, capture_output=True, timeout=60)
+        return folder / "main.pdf"
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def paper(compile_latex, formula):
+    """Two pages of text. On the second, `formula` is alone within 200,200,410,260 (in points)."""
+    text = "Some words of running text fill the lines of this page. " * 8
+    box = rf"\AddToHookNext{{shipout/foreground}}{{\put(240,-235){{$\displaystyle {formula}$}}}}"
+    return compile_latex(
+        rf"\documentclass[12pt]{{article}}\begin{{document}}{text}\newpage{box}{text[:99]}\end{{document}}"
+    )
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """The system's Chromium, in which `colleague.test` is this computer under another's name."""
     found = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=os.environ.get("CHROMIUM") or next(filter(None, found)))
-        yield browser.new_page()
+        path = os.environ.get("CHROMIUM") or next(filter(None, found))
+        yield playwright.chromium.launch(executable_path=path, args=["--host-resolver-rules=MAP *.test 127.0.0.1"])
+
+
+@pytest.fixture
+def page(browser):
+    with browser.new_context() as context:
+        context.set_default_timeout(20_000)
+        yield context.new_page()
+
+
+@pytest.fixture(scope="session")
+def grammar():
+    return Grammar(verified_description(SHIPPED)["vocabulary"])
+
+
+def _walk(grammar, rng):
+    """A random sequence that the grammar accepts, in which structure is as common as symbols."""
+    roles = [role(token) for token in grammar.vocabulary]
+    state, tokens = State(), []
+    while True:
+        allowed = {}
+        for token in np.flatnonzero(grammar.mask(state) == 0):
+            allowed.setdefault(roles[token], []).append(token)
+        closing = state.closer in allowed and rng.random() < len(tokens) / 25
+        token = rng.choice(allowed[state.closer if closing else rng.choice(list(allowed))])
+        if roles[token] == Role.END:
+            return tokens
+        tokens.append(grammar.vocabulary[token])
+        state = grammar.advance(state, token)
+
+
+@pytest.fixture(scope="session")
+def random_answers(grammar):
+    """So many random formulas that the grammar accepts, and then every symbol alone."""
+
+    def make(count):
+        rng = random.Random(0)
+        walks = [to_latex(from_tokens(_walk(grammar, rng))) for _ in range(count)]
+        return walks + [token for token in grammar.vocabulary if role(token) == Role.SYMBOL]
+
+    return make

@@ -4,8 +4,12 @@ import numpy as np
 import pytest
 
 from unrender import UnrenderError
+from unrender.engine import Engine
+from unrender.greedy import greedy_search
 from unrender.latex.grammar import Grammar
 from unrender.latex.tokens import END, ESSENTIAL
+from unrender.model import Run
+from unrender.render.raster import as_in_paper, render
 from unrender.search import beam_search
 
 
@@ -20,27 +24,62 @@ class Chain:
         rows = [self.odds(names[int(before)], names[last]) for before, last in zip(state[0], tokens, strict=True)]
         return np.log([[row.get(name, 1e-9) for name in names] for row in rows]), [np.array(tokens)]
 
+    def run_greedily(self, memory, state, token, stack, slack, steps):
+        rows, states = [], []
+        while len(rows) < steps and slack > 0 and (token or not rows):
+            (row,), state = self.step(memory, state, [token], stack[:1])
+            token, slack = row.argmax(), slack + row.max()
+            rows.append(row)
+            states.append(state)
+        return Run(np.array(rows), states.__getitem__)
+
+
+ENCODED = SimpleNamespace(memory={}, state=[np.zeros(1)], places=[None] * 500)
+GARDEN_PATH = {
+    (END, END): {"a": 0.6, "b": 0.4},
+    (END, "a"): {"c": 0.55, END: 0.45},
+    (END, "b"): {"c": 1},
+    ("a", "c"): {END: 0.9},
+    ("b", "c"): {END: 1},
+}
+
 
 def search(odds, width):
-    return beam_search(Chain(odds), SimpleNamespace(memory={}, state=[np.zeros(1)]), width)
+    answer = beam_search(Chain(odds), ENCODED, width)[0] if width else greedy_search(Chain(odds), ENCODED)
+    return answer.tokens, answer.probability
 
 
-def test_a_wider_beam_finds_what_greedy_search_misses():
-    table = {
-        (END, END): {"a": 0.6, "b": 0.4},
-        (END, "a"): {"c": 0.55, END: 0.45},
-        (END, "b"): {"c": 1},
-        ("a", "c"): {END: 0.9},
-        ("b", "c"): {END: 1},
-    }
-    assert search(lambda *pair: table[pair], 1) == (["a", "c"], pytest.approx(0.297))
-    assert search(lambda *pair: table[pair], 3) == (["b", "c"], pytest.approx(0.4))
+def test_a_wider_beam_or_a_second_try_finds_what_one_greedy_pass_misses():
+    assert search(lambda *pair: GARDEN_PATH[pair], 1) == (["a", "c"], pytest.approx(0.297))
+    assert search(lambda *pair: GARDEN_PATH[pair], 3) == (["b", "c"], pytest.approx(0.4))
+    assert search(lambda *pair: GARDEN_PATH[pair], None) == (["b", "c"], pytest.approx(0.4))
 
 
-def test_the_grammar_overrules_the_model():
-    assert search(lambda _, last: {"}": 0.9, "a": 0.1} if last == END else {END: 1}, 2)[0] == ["a"]
+def test_further_answers_come_in_order_of_probability():
+    answers = beam_search(Chain(lambda *pair: GARDEN_PATH[pair]), ENCODED, 5, wanted=3)
+    assert [(answer.latex, round(answer.probability, 3)) for answer in answers] == [
+        ("bc", 0.4),
+        ("ac", 0.297),
+        ("a", 0.27),
+    ]
 
 
-def test_an_endless_answer_is_an_error_not_a_cut_off_formula():
+@pytest.mark.parametrize("width", [2, None])
+def test_the_grammar_overrules_the_model(width):
+    odds = {END: {"}": 0.9, "a": 0.1}, "}": {"b": 1}, "b": {END: 1}, "a": {"c": 1}, "c": {END: 1}}
+    assert search(lambda _, last: odds[last], width) == (["a", "c"], pytest.approx(0.1))
+
+
+@pytest.mark.parametrize("width", [2, None])
+def test_an_endless_answer_is_an_error_not_a_cut_off_formula(width):
     with pytest.raises(UnrenderError, match="1,024 tokens"):
-        search(lambda *_: {"a": 1}, 2)
+        search(lambda *_: {"a": 1}, width)
+
+
+def test_the_looping_graph_agrees_with_single_steps_in_fp32():
+    """The formula nests, so the graph's own stack of openers is at work."""
+    latex = r"\left(\frac{x_{i}^{2}}{\sqrt{y+1}}\right)^{n}=\begin{pmatrix}a&b\\ c&d\end{pmatrix}"
+    picture = as_in_paper(render([latex])[0])
+    fast, exact = (engine.answer(engine.encode(picture)) for engine in (Engine(), Engine(beam=1)))
+    assert fast.latex == exact.latex == latex
+    np.testing.assert_allclose(fast.scores, exact.scores, atol=0.1)

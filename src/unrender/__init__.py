@@ -1,6 +1,7 @@
 """Turn a picture of a formula back into LaTeX."""
 
 from unrender.errors import UnrenderError
+from unrender.formats import convert
 from unrender.reader import Reader, Result, read
 
-__all__ = ["Reader", "Result", "UnrenderError", "read"]
+__all__ = ["Reader", "Result", "UnrenderError", "convert", "read"]

@@ -1,4 +1,4 @@
-"""Atomic writes, and JSON descriptions that carry a format version."""
+"""Names and atomic writes of files, and JSON descriptions that carry a format version."""
 
 import json
 import os
@@ -6,6 +6,24 @@ from pathlib import Path
 from typing import Any
 
 from unrender.errors import UnrenderError
+
+
+def printable(text: str) -> str:
+    """With control characters, and bytes of a file name that are no characters, spelt out."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def check_writable(path: Path) -> None:
+    """Refuse now what `write_atomically` would refuse once the work is done."""
+    if path.is_dir():
+        raise UnrenderError(f"cannot write {path}: it is a folder")
+    probe = path.with_name(f".{path.name}.probe")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        probe.touch()
+        probe.unlink()
+    except OSError as error:
+        raise UnrenderError(f"cannot write {path}: {error.strerror}") from error
 
 
 def write_atomically(path: Path, data: bytes | str) -> None:

@@ -11,22 +11,54 @@ from numpy.typing import NDArray
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from unrender.errors import UnrenderError
+from unrender.place import WHOLE, Place
 
 Picture = str | os.PathLike[str] | bytes | bytearray | Image.Image | NDArray[Any]
 
 MAX_BYTES = 50_000_000
 MAX_PIXELS = 50_000_000
 FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF")
-SUFFIXES = frozenset([".png", ".jpg", ".jpeg", ".jfif", ".webp", ".bmp", ".gif", ".tif", ".tiff"])
+SUFFIXES = frozenset(
+    [".png", ".jpg", ".jpeg", ".jfif", ".webp", ".bmp", ".gif", ".tif", ".tiff", ".heic", ".heif", ".pdf"]
+)
 _TOO_MANY_PIXELS = f"the picture has more than {MAX_PIXELS // 10**6} megapixels"
-_DAMAGE = (OSError, SyntaxError, ValueError, EOFError, TypeError, LookupError, struct.error)  # Pillow raises them all
+# Pillow and its plug-ins raise them all.
+_DAMAGE = (OSError, SyntaxError, ValueError, EOFError, TypeError, LookupError, RuntimeError, struct.error)
+_HEIF_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1")
 _SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\0", b"MM\0*")
 
 
-def open_grey(picture: Picture) -> Image.Image:
-    """The picture upright, opaque and in mode `L`."""
+def open_grey(picture: Picture, place: Place = WHOLE) -> Image.Image:
+    """The picture, or a place in it, upright, opaque and in mode `L`."""
     if isinstance(picture, str | os.PathLike):
         picture = _contents(picture)
+    if isinstance(picture, bytes | bytearray) and is_pdf(picture):
+        from unrender.pdf import draw
+
+        _check_bytes(len(picture))
+        return draw(bytes(picture), place).image
+    image = open_image(picture, place)
+    try:
+        return _grey(image)
+    except ValueError as error:
+        raise UnrenderError(f"a picture in the mode {image.mode} cannot be made grey") from error
+
+
+def snapshot(picture: Picture) -> Picture:
+    """The picture as it is now, whatever then becomes of its file or its buffer."""
+    if isinstance(picture, str | os.PathLike):
+        return _contents(picture)
+    if isinstance(picture, bytes | bytearray):
+        return bytes(picture)
+    return open_image(picture).copy()
+
+
+def is_pdf(data: bytes | bytearray) -> bool:
+    return b"%PDF-" in data[:1024] and not data.startswith(_SIGNATURES)
+
+
+def open_image(picture: Picture, place: Place = WHOLE) -> Image.Image:
+    """A picture that is in memory and is no PDF, upright and in its own colours."""
     if isinstance(picture, np.ndarray):
         picture = _from_array(picture)
     if not isinstance(picture, bytes | bytearray | Image.Image):
@@ -35,7 +67,7 @@ def open_grey(picture: Picture) -> Image.Image:
         image = picture if isinstance(picture, Image.Image) else _decoded(picture)
         _check_size(image.width, image.height)
         image.load()
-        return _grey(_upright(image))
+        return place.cut(_upright(image))
     except (Image.DecompressionBombError, Image.DecompressionBombWarning) as error:
         raise UnrenderError(_TOO_MANY_PIXELS) from error
     except _DAMAGE as error:
@@ -71,9 +103,19 @@ def _decoded(data: bytes | bytearray) -> Image.Image:
     try:
         return Image.open(io.BytesIO(data), formats=FORMATS)
     except UnidentifiedImageError as error:
+        if data[4:8] == b"ftyp" and data[8:12] in _HEIF_BRANDS:
+            return _heif(data)
         if data.startswith(_SIGNATURES):
             raise UnrenderError("the picture is cut off or damaged") from error
-        raise UnrenderError("not a PNG, JPEG, WebP, BMP, GIF or TIFF picture") from error
+        raise UnrenderError("not a PNG, JPEG, WebP, BMP, GIF, TIFF or HEIC picture, nor a PDF") from error
+
+
+def _heif(data: bytes | bytearray) -> Image.Image:
+    try:
+        from pillow_heif import HeifImageFile
+    except ImportError as error:
+        raise UnrenderError("a HEIC picture needs one more package; run: pip install pillow-heif") from error
+    return HeifImageFile(io.BytesIO(data))
 
 
 def _from_array(array: NDArray[Any]) -> Image.Image:

@@ -1,6 +1,10 @@
 """A model folder, run with ONNX Runtime."""
 
+import contextlib
 import zlib
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,7 +20,9 @@ from unrender.picture import Ink
 
 VERSION = 1
 WEIGHTS, ENCODER, DECODER = "weights.safetensors", "encoder.onnx", "decoder.onnx"
+FAST_ENCODER, FAST_DECODER = "fast-encoder.onnx", "fast-decoder.onnx"
 SHIPPED = Path(__file__).parent / "weights"
+_GPU_PROVIDERS = ("CUDAExecutionProvider", "MIGraphXExecutionProvider", "ROCMExecutionProvider")
 
 Floats = NDArray[np.float32]
 
@@ -37,6 +43,11 @@ class Step(NamedTuple):
     opened: NDArray[np.int64]  # the number of each row's block
 
 
+class Run(NamedTuple):
+    scores: Floats  # steps × tokens
+    state: Callable[[int], list[Floats]]  # after a step
+
+
 def verified_description(folder: Path) -> dict[str, Any]:
     """The folder's `model.json`, once every file is known to be whole."""
     description = read_description(folder, "model", VERSION)
@@ -49,7 +60,7 @@ def verified_description(folder: Path) -> dict[str, Any]:
         and all(isinstance(token, str) for token in vocabulary)
     ):
         raise UnrenderError(f"the model in {folder} is damaged: model.json lacks its vocabulary, network or checksums")
-    for name in (WEIGHTS, ENCODER, DECODER):
+    for name in (WEIGHTS, ENCODER, DECODER, *(FAST_ENCODER, FAST_DECODER) * (FAST_ENCODER in checksums)):
         try:
             checksum = zlib.crc32((folder / name).read_bytes())
         except OSError as error:
@@ -60,39 +71,75 @@ def verified_description(folder: Path) -> dict[str, Any]:
 
 
 class Model:
-    def __init__(self, folder: Path, threads: int = 1) -> None:
+    """With `fast`, the folder's int8 graphs are used if it has them. Every graph runs on one thread."""
+
+    def __init__(self, folder: Path, fast: bool = False) -> None:
         description = verified_description(folder)
         self.grammar = Grammar(description["vocabulary"])
         self.attention = str(description["network"].get("attention"))
         self.rescales = bool(description.get("rescales"))
-        self._encoder, self._decoder = (_session(folder / name, threads) for name in (ENCODER, DECODER))
-        self._encoder_inputs = [value.name for value in self._encoder.get_inputs()]
-        self._decoder_inputs = [value.name for value in self._decoder.get_inputs()]
+        self.is_fast = fast and FAST_ENCODER in description["checksums"]
+        self._folder = folder
+        self._encoder = _on_gpu(folder / ENCODER) or _session(folder / (FAST_ENCODER if self.is_fast else ENCODER))
+        self._takes_sizes = len(self._encoder.get_inputs()) > 1
         outputs = [value.name for value in self._encoder.get_outputs()]
         self._memories = [name for name in outputs if name.startswith("memory")]
         self._states = [name for name in outputs if name.startswith("state")]
-        if self._decoder.get_outputs()[0].shape[-1] != len(self.grammar.vocabulary):
+        if self.is_fast:
+            self._greedy = _session(folder / FAST_DECODER)
+            size = int(self._greedy.get_modelmeta().custom_metadata_map["vocabulary"])
+        else:
+            size = self._decoder[0].get_outputs()[0].shape[-1]
+        if size != len(self.grammar.vocabulary):
             raise UnrenderError(f"the model in {folder} is damaged: its vocabulary does not fit its network")
 
+    @cached_property
+    def _decoder(self) -> tuple[onnxruntime.InferenceSession, list[str]]:
+        session = _session(self._folder / DECODER)
+        return session, [value.name for value in session.get_inputs()]
+
     def encode(self, ink: Ink) -> Encoded:
-        feed = {"ink": ink[None], "sizes": np.array([ink.shape], np.int64)}
-        log_scale, places, valid, *rest = self._encoder.run(None, {name: feed[name] for name in self._encoder_inputs})
+        sizes = {"sizes": np.array([ink.shape], np.int64)} if self._takes_sizes else {}
+        log_scale, places, valid, *rest = self._encoder.run(None, {"ink": ink[None], **sizes})
         memory = dict(zip(self._memories, rest, strict=False))
         return Encoded(float(np.exp(log_scale[0])), memory, rest[len(memory) :], ink, places[0], valid[0])
 
     def step(self, memory: dict[str, Floats], state: list[Floats], tokens: list[int], openers: list[int]) -> Step:
         feed = {"tokens": np.array(tokens, np.int64), "openers": np.array(openers, np.int64), **memory}
         feed.update(zip(self._states, state, strict=True))
-        scores, weights, opened, *state = self._decoder.run(None, {name: feed[name] for name in self._decoder_inputs})
+        session, names = self._decoder
+        scores, weights, opened, *state = session.run(None, {name: feed[name] for name in names})
         return Step(scores, state, weights, opened)
 
+    def run_greedily(
+        self, memory: dict[str, Floats], state: list[Floats], token: int, stack: list[int], slack: float, steps: int
+    ) -> Run:
+        """Go on from `token` until the end, for at most `steps` steps, or until `slack` of log-probability is lost."""
+        feed = {"steps": np.array(steps, np.int64), "token": np.array([token], np.int64), **memory}
+        feed |= {"stack": np.array(stack, np.int64), "slack": np.array([slack], np.float32)}
+        feed.update(zip(self._states, state, strict=True))
+        records = self._greedy.run(None, feed)[0][:, 0]
+        cuts = list(accumulate((part.shape[1] for part in state), initial=len(self.grammar.vocabulary)))
+        return Run(records[:, : cuts[0]], lambda step: [records[step, None, a:b].copy() for a, b in pairwise(cuts)])
 
-def _session(path: Path, threads: int) -> onnxruntime.InferenceSession:
+
+def _on_gpu(path: Path) -> onnxruntime.InferenceSession | None:
+    """Only the encoder runs there: a step of the decoder takes less time than starting a GPU's kernels."""
+    providers = [name for name in onnxruntime.get_available_providers() if name in _GPU_PROVIDERS]
+    with contextlib.suppress(UnrenderError):
+        if providers and (session := _session(path, providers[:1])).get_providers()[0] in providers:
+            return session
+    return None
+
+
+def _session(path: Path, providers: Sequence[str] = ()) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = threads
+    options.intra_op_num_threads = 1
     options.log_severity_level = 4
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    options.enable_mem_pattern = False  # it would keep a plan for every size of picture
+    if path.name in (FAST_ENCODER, FAST_DECODER):  # they are stored optimised
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
     try:
-        return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+        return onnxruntime.InferenceSession(path, options, [*providers, "CPUExecutionProvider"])
     except Exception as error:  # ONNX Runtime's errors share no narrower base
         raise UnrenderError(f"ONNX Runtime cannot load {path}: {str(error).splitlines()[0]}") from error

@@ -1,22 +1,19 @@
-"""Picture → prepared image → grid → tokens → LaTeX."""
+"""The Python interface for reading."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence, Sized
 from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
+from functools import cache, partial
 
+from unrender.engine import MAX_BEAM, Engine
 from unrender.errors import UnrenderError
-from unrender.images import Picture, open_grey
-from unrender.latex.printer import to_latex
-from unrender.latex.tokens import from_tokens
-from unrender.model import SHIPPED, Model
-from unrender.scale import encode_at_best_scale
-from unrender.search import beam_search
+from unrender.images import Picture, snapshot
+from unrender.place import Place
+from unrender.search import Answer
+from unrender.threads import MAX_THREADS, map_in_order, usable_cores
 
-DEFAULT_BEAM = 5
-MAX_BEAM = 100
-MAX_THREADS = 256
+Region = Sequence[float]
+_Job = tuple[str | None, Picture | UnrenderError]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,37 +25,63 @@ class Result:
     confidence: float | None = None  # the probability that the network gives to this answer
     error: str | None = None
 
+    def _repr_latex_(self) -> str | None:
+        """What a notebook displays."""
+        return self.latex and f"$\\displaystyle {self.latex}$"
+
+
+def result_of(answer: Answer, source: str | None) -> Result:
+    return Result(source=source, latex=answer.latex, confidence=round(answer.probability, 4))
+
 
 class Reader:
     """Loads a model once. Safe to share between threads."""
 
     def __init__(
-        self, model: str | os.PathLike[str] | None = None, *, beam: int = DEFAULT_BEAM, threads: int | None = None
+        self, model: str | os.PathLike[str] | None = None, *, beam: int | None = None, threads: int | None = None
     ) -> None:
-        threads = 1 if threads is None else threads
         for name, value, most in (("beam", beam, MAX_BEAM), ("threads", threads, MAX_THREADS)):
-            if not isinstance(value, int) or not 1 <= value <= most:
+            if value is not None and not (isinstance(value, int) and 1 <= value <= most):
                 raise UnrenderError(f"{name} must be a whole number from 1 to {most}")
-        self._model = Model(SHIPPED if model is None else Path(model), threads)
-        self._beam = beam
+        self._engine = Engine(model, beam)
+        self._threads = threads or usable_cores()
 
-    def read(self, picture: Picture) -> Result:
-        """Read a path, bytes, a PIL image or an array. Raises `UnrenderError` if that cannot be done."""
-        encoded = encode_at_best_scale(self._model, open_grey(picture))
-        tokens, probability = beam_search(self._model, encoded, self._beam)
-        return Result(source=_source(picture), latex=to_latex(from_tokens(tokens)), confidence=round(probability, 4))
+    def read(self, picture: Picture, *, page: int | None = None, region: Region | None = None) -> Result:
+        """Read a path, bytes, a PIL image or an array. Raises `UnrenderError` if that cannot be done.
 
-    def read_many(self, pictures: Iterable[Picture]) -> Iterator[Result]:
+        `page` counts from 1. `region` is (left, top, right, bottom), in a picture's pixels or a PDF's points.
+        """
+        return self._read(_source(picture), picture, Place.checked(page, region))
+
+    def read_many(
+        self, pictures: Iterable[Picture], *, page: int | None = None, region: Region | None = None
+    ) -> Iterator[Result]:
         """Yield a result for each picture, in order. One that fails has `error` set, and stops nothing."""
         if isinstance(pictures, str | bytes | os.PathLike):
             raise UnrenderError("read_many takes several pictures; for one, use read")
-        return map(self._attempt, pictures)
+        attempt = partial(self._attempt, place=Place.checked(page, region))
+        threads = min(self._threads, len(pictures) or 1) if isinstance(pictures, Sized) else self._threads
+        return map_in_order(attempt, map(_held, pictures), threads)
 
-    def _attempt(self, picture: Picture) -> Result:
+    def _read(self, source: str | None, picture: Picture, place: Place) -> Result:
+        return result_of(self._engine.answer(self._engine.encode(picture, place)), source)
+
+    def _attempt(self, job: _Job, place: Place) -> Result:
+        source, picture = job
+        if isinstance(picture, UnrenderError):
+            return Result(source=source, error=str(picture))
         try:
-            return self.read(picture)
+            return self._read(source, picture, place)
         except UnrenderError as error:
-            return Result(source=_source(picture), error=str(error))
+            return Result(source=source, error=str(error))
+
+
+def _held(picture: Picture) -> _Job:
+    """A generator may close, reuse or overwrite a picture once it is asked for the next, so each is taken at once."""
+    try:
+        return _source(picture), snapshot(picture)
+    except UnrenderError as error:
+        return _source(picture), error
 
 
 def _source(picture: Picture) -> str | None:
@@ -70,6 +93,6 @@ def _shipped_reader() -> Reader:
     return Reader()
 
 
-def read(picture: Picture) -> Result:
+def read(picture: Picture, *, page: int | None = None, region: Region | None = None) -> Result:
     """Read one picture with the shipped model. Raises `UnrenderError` if that cannot be done."""
-    return _shipped_reader().read(picture)
+    return _shipped_reader().read(picture, page=page, region=region)

@@ -11,8 +11,11 @@ from collections.abc import Sequence
 from unrender.cli.common import complain
 from unrender.errors import UnrenderError
 
-_COMMANDS = ("explain", "dataset", "train", "eval")
-_TRAIN_EXTRA = frozenset(["torch", "onnx", "safetensors", "pypdfium2", "matplotlib", "sacrebleu", "tqdm"])
+_COMMANDS = ("serve", "explain", "dataset", "train", "eval")
+_EXTRA_OF = {
+    **dict.fromkeys(("torch", "onnx", "safetensors", "matplotlib", "sacrebleu"), "train"),
+    **dict.fromkeys(("fastapi", "starlette", "pydantic", "uvicorn", "python_multipart"), "serve"),
+}
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -30,9 +33,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except UnrenderError as error:
         complain(str(error))
     except ModuleNotFoundError as error:
-        if (error.name or "").split(".")[0] not in _TRAIN_EXTRA:
+        if not (extra := _EXTRA_OF.get((error.name or "").split(".")[0])):
             raise
-        complain(f"{command} needs {error.name}, from the train extra; in a clone, run: pip install '.[train]'")
+        complain(f"{command} needs {error.name}, from the {extra} extra; in a clone, run: pip install '.[{extra}]'")
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the final flush fails too
     except KeyboardInterrupt:

@@ -5,12 +5,16 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from unrender.reader import DEFAULT_BEAM, MAX_BEAM, MAX_THREADS, Reader
+from unrender.engine import MAX_BEAM
+from unrender.errors import UnrenderError
+from unrender.files import printable
+from unrender.place import Place
+from unrender.threads import MAX_THREADS
 
 
 def complain(message: str) -> None:
-    """One line on stderr. Control characters, as a file name may hold, are spelt out."""
-    print("unrender:", "".join(c if c.isprintable() else ascii(c)[1:-1] for c in message), file=sys.stderr)
+    """One line on stderr. On a terminal it takes the place of the progress bar, which then moves down."""
+    print("\r\x1b[K" * sys.stderr.isatty() + "unrender:", printable(message), file=sys.stderr)
 
 
 def up_to(most: int) -> Callable[[str], int]:
@@ -25,13 +29,24 @@ def up_to(most: int) -> Callable[[str], int]:
 def add_reader_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--model", type=Path, metavar="DIR", help="a model folder, in place of the shipped model")
-    add("--beam", type=up_to(MAX_BEAM), default=DEFAULT_BEAM, metavar="N", help="beam width (default: %(default)s)")
-    add("--threads", type=up_to(MAX_THREADS), metavar="N", help="threads for the network (default: 1)")
+    add("--beam", type=up_to(MAX_BEAM), metavar="N", help="a beam of N in fp32, in place of the faster default search")
+    add("--threads", type=up_to(MAX_THREADS), metavar="N", help="pictures to read at once (default: one for each core)")
+
+
+def _region(text: str) -> tuple[float, ...] | None:
+    try:
+        return Place.checked(None, text).region
+    except UnrenderError as error:
+        raise argparse.ArgumentTypeError(str(error).removeprefix("region ")) from error
+
+
+def add_place_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--page", type=up_to(10**6), metavar="N", help="the page of a PDF, from 1")
+    add(
+        "--region", type=_region, metavar="L,T,R,B", help="read only this box: pixels, or a PDF's points, from top left"
+    )
 
 
 def add_workers_option(parser: argparse.ArgumentParser, default: str) -> None:
     parser.add_argument("--workers", type=up_to(MAX_THREADS), metavar="N", help=f"processes (default: {default})")
-
-
-def reader_from(arguments: argparse.Namespace) -> Reader:
-    return Reader(arguments.model, beam=arguments.beam, threads=arguments.threads)

@@ -4,7 +4,8 @@ import argparse
 import json
 from pathlib import Path
 
-from unrender.cli.common import add_reader_options, add_workers_option, reader_from, up_to
+from unrender.cli.common import add_reader_options, add_workers_option, up_to
+from unrender.engine import Engine
 from unrender.files import write_atomically
 
 
@@ -28,8 +29,8 @@ def run(arguments: argparse.Namespace) -> int:
     cases = load_cases(arguments.labels, arguments.predictions, arguments.pictures, arguments.sample)
     options = None
     if not arguments.predictions:
-        reader_from(arguments)  # a bad model is refused before the work begins
-        options = ReaderOptions(arguments.model, arguments.beam, arguments.threads)
+        Engine(arguments.model, arguments.beam)  # a bad model is refused before the work begins
+        options = ReaderOptions(arguments.model, arguments.beam, arguments.threads or 1)
     outcomes = score(cases, options, arguments.workers)
     summary = summarise(outcomes)
     print(json.dumps(summary) if arguments.json else "\n".join(summary_lines(summary)))

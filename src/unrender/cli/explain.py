@@ -3,16 +3,12 @@
 import argparse
 from pathlib import Path
 
-from unrender.cli.common import add_reader_options
+from unrender.cli.common import add_place_options, add_reader_options
+from unrender.engine import Engine
 from unrender.errors import UnrenderError
 from unrender.explain import looks
 from unrender.files import write_atomically
-from unrender.images import open_grey
-from unrender.latex.printer import to_latex
-from unrender.latex.tokens import from_tokens
-from unrender.model import SHIPPED, Model
-from unrender.scale import encode_at_best_scale
-from unrender.search import beam_search
+from unrender.place import Place
 from unrender.sheets import html_sheet, png_sheet
 
 
@@ -25,19 +21,20 @@ def _output(text: str) -> Path:
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("image", type=Path, metavar="IMAGE")
     parser.add_argument("-o", "--output", required=True, type=_output, metavar="OUT", help="a .png or .html file")
+    add_place_options(parser)
     add_reader_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    model = Model(arguments.model or SHIPPED, arguments.threads or 1)
+    engine = Engine(arguments.model, arguments.beam)
     try:
-        encoded = encode_at_best_scale(model, open_grey(arguments.image))
-        tokens, _ = beam_search(model, encoded, arguments.beam)
+        encoded = engine.encode(arguments.image, Place(arguments.page, arguments.region))
+        answer = engine.answer(encoded)
     except UnrenderError as error:
         raise UnrenderError(f"{arguments.image}: {error}") from error
     if arguments.output.exists() and arguments.output.samefile(arguments.image):
         raise UnrenderError(f"{arguments.output} is the picture itself; choose another name")
-    latex, seen = to_latex(from_tokens(tokens)), looks(model, encoded, tokens)
+    latex, seen = answer.latex, looks(engine.model, encoded, answer.tokens)
     is_png = arguments.output.suffix.lower() == ".png"
     write_atomically(arguments.output, png_sheet(encoded.ink, seen) if is_png else html_sheet(encoded.ink, seen, latex))
     print(latex)

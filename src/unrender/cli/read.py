@@ -2,14 +2,21 @@
 
 import argparse
 import json
-import os
 import sys
-from collections.abc import Iterator
-from dataclasses import asdict, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
 
-from unrender.cli.common import add_reader_options, complain, reader_from
-from unrender.images import MAX_BYTES, SUFFIXES
+from unrender.cli.common import add_place_options, add_reader_options, complain
+from unrender.cli.sources import expand, results
+from unrender.files import check_writable, write_atomically
+from unrender.formats import FORMATS
+from unrender.outputs.records import Record, record_of
+from unrender.place import Place
 from unrender.reader import Reader, Result
+
+# The format that each kind of file holds; None where --format chooses.
+_FILES = {".jsonl": None, ".csv": None, ".md": "latex", ".tex": "latex", ".docx": "omml"}
 
 
 class _Version(argparse.Action):
@@ -20,43 +27,94 @@ class _Version(argparse.Action):
         parser.exit()
 
 
+def _output(text: str) -> Path:
+    if Path(text).suffix.lower() not in _FILES:
+        raise argparse.ArgumentTypeError(f"must end in one of {', '.join(_FILES)}")
+    return Path(text)
+
+
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("images", nargs="+", metavar="IMAGE", help="a picture, a folder of them, or - for stdin")
-    parser.add_argument("--json", action="store_true", help="JSON Lines: source, latex, confidence, error")
+    add = parser.add_argument
+    add("images", nargs="*", metavar="IMAGE", help="a picture or a PDF, a folder of them, or - for stdin")
+    add("--json", action="store_true", help="JSON Lines: source, latex, confidence, error")
+    add("--format", choices=FORMATS, metavar="F", help=f"one of {', '.join(FORMATS)} (default: latex)")
+    add("-o", "--output", type=_output, metavar="FILE", help=f"write {', '.join(_FILES)}; a .jsonl file is continued")
+    add("--clipboard", action="store_true", help="copy the answer; without IMAGE, read the clipboard's picture")
+    add_place_options(parser)
     add_reader_options(parser)
-    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
-    parser.epilog = "Other commands, each with its own --help: unrender explain, dataset, train and eval."
+    add("--version", action=_Version, nargs=0, help="show the version and exit")
+    parser.epilog = "Other commands, each with its own --help: unrender serve, explain, dataset, train and eval."
+    parser.set_defaults(refuse=parser.error)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    reader, failed = reader_from(arguments), False
-    for source in arguments.images:
-        for result in _results(reader, source):
-            print(json.dumps(asdict(result)) if arguments.json else result.latex or "")
-            if result.error:
-                complain(f"{result.source}: {result.error}")
-                failed = True
-    return int(failed)
-
-
-def _results(reader: Reader, source: str) -> Iterator[Result]:
-    if source == "-":
-        data = sys.stdin.buffer.read(MAX_BYTES + 1) if sys.stdin else b""
-        yield from (replace(result, source="-") for result in reader.read_many([data]))
-    elif not os.path.isdir(source):
-        yield from reader.read_many([source])
-    elif paths := _pictures_in(source):
-        yield from reader.read_many(paths)
+    output: Path | None = arguments.output
+    suffix = output.suffix.lower() if output else ""
+    format = _FILES.get(suffix) or arguments.format or "latex"
+    if not (arguments.images or arguments.clipboard):
+        arguments.refuse("give an IMAGE, or --clipboard")
+    if arguments.format not in (None, format) or (arguments.json and suffix not in ("", ".jsonl")):
+        arguments.refuse(f"a {suffix} file has its own format")
+    if output:
+        check_writable(output)
+    job = _Job(arguments, format)
+    if not output:
+        for record in job.records(job.sources):
+            print(json.dumps(record) if arguments.json else record[format] or "")
+    elif suffix == ".jsonl":
+        _continue(job, output)
     else:
-        yield Result(source=source, error="the folder holds no pictures")
+        from unrender.outputs.documents import WRITERS
+
+        write_atomically(output, WRITERS[suffix](job.records(job.sources)))
+    if job.to_copy:
+        from unrender.clipboard import copy
+
+        copy("\n".join(job.to_copy))
+    return int(job.failed)
 
 
-def _pictures_in(folder: str) -> list[str]:
-    """Pictures in a folder and those below it, by name. Hidden files, such as macOS's `._x.png`, are left out."""
-    paths: list[str] = []
-    # A folder that cannot be listed stays in, so that it gets an error of its own.
-    for parent, folders, names in os.walk(folder, onerror=lambda error: paths.append(error.filename)):
-        folders[:] = [name for name in folders if not name.startswith(".")]
-        visible = (name for name in names if not name.startswith("."))
-        paths.extend(os.path.join(parent, name) for name in visible if os.path.splitext(name)[1].lower() in SUFFIXES)
-    return sorted(paths)
+class _Job:
+    """Reads what the arguments name, and keeps track of how that went."""
+
+    def __init__(self, arguments: argparse.Namespace, format: str) -> None:
+        self._arguments, self.format, self.place = arguments, format, Place(arguments.page, arguments.region)
+        self._reader = Reader(arguments.model, beam=arguments.beam, threads=arguments.threads)
+        self.sources, self.failed = expand(arguments.images), False
+        self.to_copy: list[str] = []
+
+    def records(self, sources: Sequence[str]) -> Iterator[Record]:
+        found = results(self._reader, sources, self.place) if self.sources else self._pasted()
+        for result in self._with_progress(found, len(sources)):
+            record = record_of(result, self.format)
+            yield record
+            if record["error"]:
+                complain(f"{record['source']}: {record['error']}")
+                self.failed = True
+            elif self._arguments.clipboard:
+                self.to_copy.append(record[self.format])
+
+    def _pasted(self) -> list[Result]:
+        from unrender.clipboard import paste
+
+        found = self._reader.read_many(paste(), page=self.place.page, region=self.place.region)
+        return [replace(result, source=result.source or "clipboard") for result in found]
+
+    def _with_progress(self, found: Iterable[Result], total: int) -> Iterable[Result]:
+        """Answers that scroll by on the terminal are progress enough."""
+        if total < 2 or not sys.stderr.isatty() or (sys.stdout.isatty() and not self._arguments.output):
+            return found
+        from tqdm import tqdm
+
+        return tqdm(found, total=len(self.sources), initial=len(self.sources) - total, unit=" pictures")
+
+
+def _continue(job: _Job, path: Path) -> None:
+    from unrender.outputs.journal import Journal
+
+    journal = Journal(path, job.format, {key: value for key, value in job.place._asdict().items() if value})
+    if done := journal.resume(job.sources):
+        complain(f"{path} already has {len(done):,} of the {len(job.sources):,} answers; to read them again, delete it")
+    journal.extend(job.records([source for source in job.sources if source not in done]))
+    if done:
+        journal.put_in_order(job.sources)

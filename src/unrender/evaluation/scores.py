@@ -31,7 +31,7 @@ EMPTY, BROKEN = "empty", "does not compile"
 
 class ReaderOptions(NamedTuple):
     model: Path | None
-    beam: int
+    beam: int | None
     threads: int | None
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from enum import Enum, auto
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,6 +35,10 @@ class State(NamedTuple):
     column: int = 0  # -1 among an array's column letters
     depth: int = 0
     outer: "State | None" = None
+
+    def stack(self) -> list[int]:
+        """The openers, the innermost first, padded to the greatest depth."""
+        return [self.opener, *self.outer.stack()[:-1]] if self.outer else [0] * (MAX_DEPTH + 1)
 
 
 class Grammar:
@@ -93,6 +97,18 @@ class Grammar:
             found.append(state.opener)
             state = self.advance(state, token)
         return found
+
+
+def stack_move(token: str) -> Literal["push", "replace", "pop", "keep"]:
+    """What a token does to the stack of openers."""
+    match role(token):
+        case Role.SUP | Role.SUB | Role.COMMAND | Role.STYLE | Role.LEFT | Role.TABLE:
+            return "push"
+        case Role.NEXT:
+            return "replace"
+        case Role.CLOSE | Role.RIGHT:
+            return "pop"
+    return "keep"
 
 
 def _opened(state: State, token: int, closer: Role, afterwards: _Last = _Last.BASE) -> State:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from unrender.latex.fonts import bold_accent_base
 from unrender.latex.tree import EMPTY, PRIME, Command, Fenced, Node, Row, Scripts, Styled, Symbol, Table
@@ -28,18 +29,26 @@ def _join(pieces: Iterable[str]) -> str:
 
 
 def _pieces(row: Row) -> Iterator[str]:
+    for node in with_words(row):
+        yield _nucleus(base_of(node))
+        if isinstance(node, Scripts):
+            yield _scripts(node)
+
+
+def with_words(row: Row) -> Iterator[Node]:
+    """The row with each run of letters in one font as one symbol, whose name is the word."""
     start = 0
     while start < len(row):
         end = _run_end(row, start)
         last = row[end - 1]
-        run = [_base(node) for node in row[start:end]]
-        yield _run([node for node in run if isinstance(node, Symbol)]) if len(run) > 1 else _nucleus(run[0])
-        if isinstance(last, Scripts):
-            yield _scripts(last)
+        if end - start > 1:
+            word = _run([node for node in map(base_of, row[start:end]) if isinstance(node, Symbol)])
+            last = replace(last, base=word) if isinstance(last, Scripts) else word
+        yield last
         start = end
 
 
-def _base(node: Node) -> Node:
+def base_of(node: Node) -> Node:
     return node.base if isinstance(node, Scripts) else node
 
 
@@ -50,7 +59,7 @@ def _run_end(row: Row, start: int) -> int:
         return start + 1
     font = first.font or _ROMAN
     end, text = start, ""
-    while end < len(row) and isinstance(node := _base(row[end]), Symbol):
+    while end < len(row) and isinstance(node := base_of(row[end]), Symbol):
         if node.font == font and node.name.isalnum():
             text += node.name
         elif row[end] == _THICK and font == _ROMAN and not text.endswith(" "):
@@ -65,9 +74,9 @@ def _run_end(row: Row, start: int) -> int:
     return max(end, start + 1)
 
 
-def _run(run: list[Symbol]) -> str:
+def _run(run: list[Symbol]) -> Symbol:
     text = "".join(" " if symbol == _THICK else symbol.name for symbol in run)
-    return str(Symbol(text, r"\text" if " " in text else run[0].font))
+    return Symbol(text, r"\text" if " " in text else run[0].font)
 
 
 def _scripts(node: Scripts) -> str:

@@ -22,13 +22,16 @@ from torch import Tensor, nn
 from unrender import model
 from unrender.errors import UnrenderError
 from unrender.files import describe, write_atomically
+from unrender.latex.grammar import MAX_DEPTH
 from unrender.nn.attention.base import Tensors
 from unrender.nn.config import NetworkConfig
 from unrender.nn.network import Network
+from unrender.training.fast_graphs import GreedyStep, fast_decoder, fast_encoder
 from unrender.training.settings import from_table
 
 _OPSET = 17
 _PREFIX = "network."
+_Axes = dict[str, dict[int, str]]
 
 
 class _Encoder(nn.Module):
@@ -60,6 +63,9 @@ def export(network: Network, folder: Path, history: Sequence[dict[str, float]] =
     weights = safetensors.torch.save(stored)
     graphs = {name: _with_stored_weights(graph, weights) for name, graph in _graphs(network).items()}
     files = {model.WEIGHTS: weights, **graphs}
+    if network.config.encoder == "sparse":  # the paper's networks are read as the paper reads them
+        network.load_state_dict(stored)
+        files |= _fast_graphs(network)
     description = describe(
         "model",
         model.VERSION,
@@ -114,9 +120,33 @@ def _graphs(network: Network) -> dict[str, onnx.ModelProto]:
     return graphs
 
 
-def trace(module: nn.Module, inputs: Tensors, names: list[str], outputs: list[str]) -> onnx.ModelProto:
+def _fast_graphs(network: Network) -> dict[str, bytes]:
+    # No other size is 35, so the axes that count cells can be told from those that are fixed.
+    ink, sizes, cells = torch.ones(1, 40, 56), torch.tensor([[40, 56]]), 35
+    grid = network.encoder(ink, sizes)
+    memory = {f"memory{i}": part for i, part in enumerate(network.decoder.remember(grid))}
+    state = {f"state{i}": part.clone() for i, part in enumerate(network.decoder.start(grid))}
+    outputs = ["log_scale", "places", "valid", *memory, *state]
+    encoder = trace(_Encoder(network), (ink, sizes), ["ink", "sizes"], outputs, {"ink": {1: "height", 2: "width"}})
+    carried = {
+        "token": torch.zeros(1).long(),
+        "stack": torch.zeros(MAX_DEPTH + 1).long(),
+        "slack": torch.ones(1),
+    } | state
+    inputs = carried | memory
+    axes = {name: {axis: "cells" for axis, size in enumerate(t.shape) if size == cells} for name, t in inputs.items()}
+    outputs = ["goes_on", *(f"next_{name}" for name in carried), "record"]
+    step = trace(GreedyStep(network, len(state)), tuple(inputs.values()), list(inputs), outputs, axes)
+    decoder = fast_decoder(step, list(carried), len(network.vocabulary))
+    return {model.FAST_ENCODER: fast_encoder(encoder), model.FAST_DECODER: decoder}
+
+
+def trace(
+    module: nn.Module, inputs: Tensors, names: list[str], outputs: list[str], axes: _Axes | None = None
+) -> onnx.ModelProto:
+    """`axes` names those of the inputs' axes that may vary; by default all may."""
     file = io.BytesIO()
-    axes = {name: {axis: f"{name}_{axis}" for axis in range(t.dim())} for name, t in zip(names, inputs, strict=True)}
+    axes = axes or {name: {i: f"{name}_{i}" for i in range(t.dim())} for name, t in zip(names, inputs, strict=True)}
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # that tracing is the older way; the newer needs further packages
         torch.onnx.export(
@@ -131,16 +161,20 @@ def trace(module: nn.Module, inputs: Tensors, names: list[str], outputs: list[st
             keep_initializers_as_inputs=True,  # and keeps equal weights apart
             dynamo=False,
         )
-    return onnx.load_from_string(file.getvalue())
+    proto = onnx.load_from_string(file.getvalue())
+    graph = proto.graph
+    constants = {tensor.name for tensor in graph.initializer}
+    given = [value for value in graph.input if value.name not in constants]
+    del graph.input[:]
+    graph.input.extend(given)
+    for node in graph.node:
+        node.ClearField("doc_string")  # a stack trace, with this machine's paths
+    return proto
 
 
 def _with_stored_weights(proto: onnx.ModelProto, weights: bytes) -> bytes:
     start = 8 + int.from_bytes(weights[:8], "little")
     header, graph = json.loads(weights[8:start]), proto.graph
-    constants = {tensor.name for tensor in graph.initializer}
-    inputs = [value for value in graph.input if value.name not in constants]
-    del graph.input[:]
-    graph.input.extend(inputs)
     for tensor in graph.initializer:
         entry = header.get(tensor.name.removeprefix(_PREFIX))
         if not entry or entry["dtype"] != "F16":
@@ -151,7 +185,5 @@ def _with_stored_weights(proto: onnx.ModelProto, weights: bytes) -> bytes:
         tensor.name, tensor.data_type = cast.input[0], onnx.TensorProto.FLOAT16
         onnx.external_data_helper.set_external_data(tensor, model.WEIGHTS, start + first, last - first)
         tensor.ClearField("raw_data")
-    for node in graph.node:
-        node.ClearField("doc_string")  # a stack trace, with this machine's paths
     serialised: bytes = proto.SerializeToString()
     return serialised

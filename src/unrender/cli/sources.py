@@ -1,0 +1,43 @@
+"""From the names on a command line to their results, in order."""
+
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from unrender.images import MAX_BYTES, SUFFIXES
+from unrender.place import Place
+from unrender.reader import Reader, Result
+
+
+def expand(names: Sequence[str]) -> list[str]:
+    """Each folder's pictures take its place. A folder without any stays, to get an error."""
+    return [path for name in names for path in (name != "-" and os.path.isdir(name) and _pictures_in(name)) or [name]]
+
+
+def _pictures_in(folder: str) -> list[str]:
+    """Pictures in a folder and those below it, by name. Hidden files, such as macOS's `._x.png`, are left out."""
+    paths: list[str] = []
+    # A folder that cannot be listed stays in, so that it gets an error of its own.
+    for parent, folders, names in os.walk(folder, onerror=lambda error: paths.append(error.filename)):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        visible = (name for name in names if not name.startswith("."))
+        paths.extend(os.path.join(parent, name) for name in visible if os.path.splitext(name)[1].lower() in SUFFIXES)
+    return sorted(paths)
+
+
+def results(reader: Reader, sources: Sequence[str], place: Place) -> Iterator[Result]:
+    for kind, group in groupby(sources, _kind):
+        if kind == "file":
+            yield from reader.read_many(list(group), page=place.page, region=place.region)
+        elif kind == "folder":
+            yield from (Result(source=source, error="the folder holds no pictures") for source in group)
+        else:
+            piped = [sys.stdin.buffer.read(MAX_BYTES + 1) if sys.stdin else b"" for _ in group]
+            found = reader.read_many(piped, page=place.page, region=place.region)
+            yield from (replace(result, source="-") for result in found)
+
+
+def _kind(source: str) -> str:
+    return "stdin" if source == "-" else "folder" if os.path.isdir(source) and os.access(source, os.R_OK) else "file"

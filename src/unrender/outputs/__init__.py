@@ -1,0 +1,1 @@
+"""Results as files: JSON Lines that a later run continues, and documents for people."""

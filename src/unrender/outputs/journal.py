@@ -1,0 +1,86 @@
+"""A JSON Lines file that grows by a line for each picture, so that an interrupted run can go on."""
+
+import contextlib
+import json
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from unrender.errors import UnrenderError
+from unrender.files import write_atomically
+from unrender.outputs.records import Record
+
+_START = b'{"source": '
+
+
+class Journal:
+    def __init__(self, path: Path, format: str, place: dict[str, object]) -> None:
+        """`place` holds the page and the region, where they are given. Each line repeats them."""
+        self._path, self._format, self._place = path, format, json.loads(json.dumps(place))
+
+    def resume(self, sources: Sequence[str]) -> set[str]:
+        """The sources that have their answer. A cut-off line, and lines for the other sources, are removed."""
+        if not self._path.exists():
+            return set()
+        with self._reporting("read"):
+            written, wanted, done = self._path.stat().st_mtime, set(sources), set()
+            kept = []
+            for line, record in self._lines():
+                if record["source"] in wanted and self._is_for_this_place(record):
+                    if not (record.get(self._format) and _is_older(record["source"], written)):
+                        continue
+                    done.add(record["source"])
+                kept.append(line)
+            if sum(map(len, kept)) != self._path.stat().st_size:
+                write_atomically(self._path, b"".join(kept))
+        return done
+
+    def extend(self, records: Iterable[Record]) -> None:
+        with self._reporting("write"):
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+            file = self._path.open("ab", buffering=0)
+        with file:
+            for record in records:
+                line = json.dumps(record | self._place).encode() + b"\n"
+                with self._reporting("write"):
+                    while line:
+                        line = line[file.write(line) :]
+
+    def put_in_order(self, sources: Sequence[str]) -> None:
+        """Move what was read again back to its place. Lines of other runs come first."""
+        ranks = {source: rank for rank, source in enumerate(sources)}
+        with self._reporting("read"):
+            ranked = [
+                (ranks.get(r["source"], -1) if self._is_for_this_place(r) else -1, line) for line, r in self._lines()
+            ]
+        if (ordered := sorted(ranked, key=lambda pair: pair[0])) != ranked:
+            write_atomically(self._path, b"".join(line for _, line in ordered))
+
+    def _is_for_this_place(self, record: Record) -> bool:
+        return all(record.get(key) == self._place.get(key) for key in ("page", "region"))
+
+    def _lines(self) -> Iterator[tuple[bytes, Record]]:
+        with self._path.open("rb") as file:
+            for number, raw in enumerate(file, 1):
+                line = raw.removeprefix(b"\xef\xbb\xbf").strip(b"\0 \r\n")
+                try:
+                    record = json.loads(line)
+                except (ValueError, RecursionError):
+                    record = None
+                if isinstance(record, dict) and isinstance(record.get("source"), str) and "latex" in record:
+                    yield line + b"\n", record
+                elif line and (record is not None or line[: len(_START)] != _START[: len(line)]):
+                    raise UnrenderError(
+                        f"{self._path}, line {number}: not one of unrender's results; choose another file"
+                    )
+
+    @contextlib.contextmanager
+    def _reporting(self, verb: str) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise UnrenderError(f"cannot {verb} {self._path}: {error.strerror}") from error
+
+
+def _is_older(source: str, time: float) -> bool:
+    return source != "-" and os.path.isfile(source) and os.path.getmtime(source) <= time

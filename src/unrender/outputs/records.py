@@ -1,0 +1,21 @@
+"""A result as the fields of `--json`, which every other output is made from."""
+
+from dataclasses import asdict
+from typing import Any
+
+from unrender.errors import UnrenderError
+from unrender.formats import convert
+from unrender.reader import Result
+
+Record = dict[str, Any]
+
+
+def record_of(result: Result, format: str = "latex") -> Record:
+    """Another format than LaTeX gets a field of its name. If it fails, `error` says why, and `latex` stays."""
+    record = {**asdict(result), format: result.latex}
+    if result.latex:
+        try:
+            record[format] = convert(result.latex, format)
+        except UnrenderError as error:
+            record |= {format: None, "error": str(error)}
+    return record

@@ -1,0 +1,1 @@
+"""The web page and the HTTP interfaces. Needs the `serve` extra."""

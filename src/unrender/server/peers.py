@@ -1,0 +1,39 @@
+"""The routes of pix2tex and Pix2Text, for programs that were written for those."""
+
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Form
+
+from unrender.server.routes import Upload
+from unrender.server.service import Shared
+
+_DISPLAY = "$$\n,\n$$"
+router = APIRouter()
+
+
+@router.post("/predict/")
+@router.post("/bytes/")
+@router.post("/predict", include_in_schema=False)
+@router.post("/bytes", include_in_schema=False)
+async def pix2tex(service: Shared, file: Upload) -> str:
+    """As pix2tex: the LaTeX, as a bare JSON string."""
+    return (await service.read(await file.read())).latex
+
+
+@router.post("/pix2text")
+async def pix2text(
+    service: Shared,
+    image: Upload,
+    file_type: Annotated[
+        Literal["formula", "text_formula", "text", "page"], Form(description="Only `formula` gives bare LaTeX.")
+    ] = "text_formula",
+    isolated_sep: Annotated[str, Form(description="What goes before and after the LaTeX, with a comma between.")] = "",
+) -> dict[str, object]:
+    """As Pix2Text: `results` holds the text."""
+    latex = (await service.read(await image.read())).latex
+    before, after = (isolated_sep if isolated_sep.count(",") == 1 else _DISPLAY).split(",")
+    return {
+        "status_code": 200,
+        "results": latex if file_type == "formula" else before + latex + after,
+        "output_dir": None,
+    }

@@ -1,0 +1,110 @@
+"""unrender's own HTTP interface."""
+
+import io
+from typing import Annotated
+
+from fastapi import APIRouter, File, Form, Request, Response, UploadFile
+from fastapi.responses import JSONResponse
+from PIL import Image
+from pydantic import BaseModel, ConfigDict, Field
+
+from unrender.doubts import doubts
+from unrender.formats import FORMATS, check_format, convert
+from unrender.images import is_pdf, open_grey
+from unrender.latex.parser import MAX_LENGTH
+from unrender.outputs.records import Record, record_of
+from unrender.pdf import draw
+from unrender.place import Place
+from unrender.reader import result_of
+from unrender.search import Answer
+from unrender.server.service import Shared
+
+_FORMAT = f"One of {', '.join(FORMATS)}. The reply gets a field of this name."
+_PREVIEW_SIDE = 2000
+
+
+class Reply(BaseModel):
+    """The fields of `unrender --json`."""
+
+    model_config = ConfigDict(extra="allow")
+    source: str | None = Field(description="The upload's file name.")
+    latex: str | None
+    confidence: float | None
+    error: str | None = Field(description="The cause, with a 4xx status.")
+
+
+class Conversion(BaseModel):
+    latex: str = Field(description="A formula, without `$`.", max_length=MAX_LENGTH)
+    format: str = Field(description=_FORMAT)
+
+
+Upload = Annotated[UploadFile, File(description="A picture or a PDF, of at most 20 MB.")]
+Page = Annotated[int | None, Form(description="The page of a PDF, from 1.")]
+router = APIRouter(responses={"4XX": {"model": Reply, "description": "`error` names the cause."}})
+
+
+@router.get("/health")
+async def health() -> dict[str, str]:
+    """Answers once the model is loaded."""
+    return {"status": "ok"}
+
+
+@router.post("/v1/read", response_model=Reply)
+async def read(
+    request: Request,
+    service: Shared,
+    file: Upload,
+    format: Annotated[str | None, Form(description=_FORMAT + " It may also be given in the query.")] = None,
+    page: Page = None,
+    region: Annotated[str | None, Form(description="LEFT,TOP,RIGHT,BOTTOM, in pixels or a PDF's points.")] = None,
+    details: Annotated[bool, Form(description="Add `doubts` and `candidates`; this takes longer.")] = False,
+) -> Response:
+    """Read one formula."""
+    picture, wanted = await file.read(), format or request.query_params.get("format", "latex")
+
+    def work() -> Record:
+        check_format(wanted)
+        encoded = service.engine.encode(picture, Place.checked(page, region))
+        answer = service.engine.answer(encoded)
+        record = record_of(result_of(answer, file.filename), wanted)
+        if details:
+            rivals = service.engine.rivals(encoded, answer)
+            record |= {"doubts": _doubts(answer), "candidates": [_candidate(rival) for rival in rivals]}
+        return record
+
+    record = await service.run(work, file.filename)
+    return JSONResponse(record, 422 if record["error"] else 200)
+
+
+def _doubts(answer: Answer) -> list[Record]:
+    return [{"start": start, "end": end, "confidence": round(p, 4)} for start, end, p in doubts(answer)]
+
+
+def _candidate(answer: Answer) -> Record:
+    return {"latex": answer.latex, "confidence": round(answer.probability, 4), "doubts": _doubts(answer)}
+
+
+@router.post("/v1/convert")
+async def convert_latex(service: Shared, conversion: Conversion) -> dict[str, str]:
+    """Write LaTeX in another format."""
+    return {conversion.format: await service.run(lambda: convert(conversion.latex, conversion.format))}
+
+
+@router.post("/page/preview", include_in_schema=False)
+async def preview(service: Shared, file: Upload, page: Page = None) -> Response:
+    """For the web page alone: a page to drag a box on, with its size in the units of `region`."""
+    data = await file.read()
+
+    def work() -> Response:
+        if is_pdf(data):
+            image, pages, size = draw(data, Place.checked(page or 1, None), preview=True)
+        else:
+            image = open_grey(data)
+            pages, size = 1, image.size
+            image.thumbnail((_PREVIEW_SIDE, _PREVIEW_SIDE), Image.Resampling.LANCZOS)
+        png = io.BytesIO()
+        image.save(png, "PNG", compress_level=1)
+        facts = {"X-Pages": pages, "X-Width": size[0], "X-Height": size[1], "Cache-Control": "no-store"}
+        return Response(png.getvalue(), headers={k: str(v) for k, v in facts.items()}, media_type="image/png")
+
+    return await service.run(work, file.filename)

@@ -1,0 +1,39 @@
+"""The work behind every route, on a fixed number of threads."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Annotated, TypeVar
+
+from fastapi import Depends, Request
+
+from unrender.engine import Engine
+from unrender.errors import UnrenderError
+from unrender.place import WHOLE, Place
+from unrender.search import Answer
+from unrender.server.refusals import RefusalError
+
+T = TypeVar("T")
+
+
+class Service:
+    def __init__(self, engine: Engine, threads: int) -> None:
+        self.engine, self._pool = engine, ThreadPoolExecutor(threads)
+
+    async def run(self, work: Callable[[], T], source: str | None = None) -> T:
+        """Bad input becomes a refusal."""
+        try:
+            return await asyncio.wrap_future(self._pool.submit(work))
+        except UnrenderError as error:
+            raise RefusalError(422, str(error), source=source) from error
+
+    async def read(self, picture: bytes, place: Place = WHOLE) -> Answer:
+        return await self.run(lambda: self.engine.answer(self.engine.encode(picture, place)))
+
+
+async def _service(request: Request) -> Service:
+    service: Service = request.app.state.service
+    return service
+
+
+Shared = Annotated[Service, Depends(_service)]

@@ -1,0 +1,43 @@
+import contextlib
+import socket
+import threading
+
+import httpx
+import pytest
+import uvicorn
+
+from unrender.engine import Engine
+from unrender.server.access import Access
+from unrender.server.app import create_app
+
+
+@pytest.fixture(scope="session")
+def engine():
+    return Engine()
+
+
+@pytest.fixture
+def serve(engine):
+    """Start a server on the loopback address and return a client for it. `{port}` in an origin is filled in."""
+    with contextlib.ExitStack() as stack:
+
+        def start(token="", origins=(), **options):
+            listener = socket.create_server(("127.0.0.1", 0))
+            port = listener.getsockname()[1]
+            access = Access(token, frozenset(origin.format(port=port) for origin in origins))
+            config = uvicorn.Config(
+                create_app(engine, access, 2, **options), log_level="error", ws="none", lifespan="off"
+            )
+            server = uvicorn.Server(config)
+            thread = threading.Thread(target=server.run, args=([listener],))
+            thread.start()
+            stack.callback(thread.join)
+            stack.callback(vars(server).update, should_exit=True, force_exit=True)
+            return stack.enter_context(httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=30, trust_env=False))
+
+        yield start
+
+
+@pytest.fixture
+def client(serve):
+    return serve()

@@ -1,0 +1,100 @@
+from xml.etree import ElementTree
+
+import pytest
+import typst
+from hypothesis import given
+from hypothesis import strategies as st
+
+from unrender import UnrenderError, convert
+from unrender.formats import FORMATS
+
+M = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
+
+
+def outline(element):
+    """An XML tree as `tag(children)`, without properties and runs."""
+    tag = element.tag.rpartition("}")[2]
+    if tag in ("r", "mi", "mn", "mo", "mtext"):
+        return "".join(element.itertext())
+    return f"{tag}({' '.join(outline(child) for child in element if not child.tag.endswith('Pr'))})"
+
+
+def test_delimiters_leave_the_latex_as_it_is():
+    assert [convert(r"\foo{x}", format) for format in FORMATS[:3]] == [r"\foo{x}", r"$\foo{x}$", r"$$\foo{x}$$"]
+
+
+@pytest.mark.parametrize(
+    ("latex", "in_typst", "in_asciimath"),
+    [
+        (r"\frac{a,b}{12.5}", r"frac(a\, b, 12.5)", "frac(a, b)(12.5)"),
+        (r"f(x,y)^{2}\leq a/b", r"f(x, y)^2 <= a \/ b", "f (x, y)^2 <= a // b"),
+        (r"\sqrt[3]{[0,1)}", r"root(3, \[ 0\, 1\))", 'root(3)("[" 0, 1 ")")'),
+        (r"\sum_{i=1}^{n}x_{ij}'", "sum_(i = 1)^n x'_(i j)", "sum_(i = 1)^n x_(i j)^(prime)"),
+        (
+            r"\epsilon\varphi\mathbb{R}\hat{\mathbf{v}}",
+            "epsilon.alt phi bb(R) hat(bold(upright(v)))",
+            "epsilon varphi bbb(R) hat(bb(v))",
+        ),
+        (r"\begin{bmatrix}a&b\\c,&d\end{bmatrix}", r'mat(delim: "[", a, b; c\,, d)', '[ (a, b), (c ",", d) ]'),
+        (r"\begin{aligned}a&=b\\&=c\end{aligned}", r"a & = b \ & = c", '{: (a, = b), ("", = c) :}'),
+        (r"x\text{ if so}", 'x " if so"', 'x " if so"'),
+        (r"\underbrace{a+b}_{n}", "underbrace(a + b, n)", "ubrace(a + b)_n"),
+    ],
+)
+def test_typst_and_asciimath_are_as_a_person_writes_them(latex, in_typst, in_asciimath):
+    assert (convert(latex, "typst"), convert(latex, "asciimath")) == (in_typst, in_asciimath)
+
+
+@pytest.mark.parametrize(
+    ("latex", "expected"),
+    [
+        (r"\frac{a<b}{\sqrt{x_1}}", "f(num(a < b) den(rad(deg() e(sSub(e(x) sub(1))))))"),
+        (r"\sum_{i}x(a+b)+1", "nary(sub(i) sup() e(x d(e(a + b)))) + 1"),
+        (r"\lim_{n}\left(\frac12\right]", "limLow(e(lim) lim(n)) d(e(f(num(1) den(2))))"),
+        (r"=(a]^{+}\mathbb{R}\not\sim b", "\u200b = ( a sSup(e(]) sup(+ \u200b)) ℝ ≁ b"),
+        (r"\begin{cases}1&a\\2&b\end{cases}", "d(e(m(mr(e(1) e(a)) mr(e(2) e(b)))))"),
+    ],
+)
+def test_omml_has_words_own_structures(latex, expected):
+    assert outline(ElementTree.fromstring(convert(latex, "omml"))) == f"oMath({expected})"
+
+
+def test_mathml_is_plain_xml_with_the_namespace_that_word_looks_for():
+    text = convert(r"\overline{z}\phi*\sin x\textbf{(}", "mathml")
+    assert text.startswith('<math xmlns="http://www.w3.org/1998/Math/MathML"')
+    assert outline(ElementTree.fromstring(text)).replace("\u2061 ", "") == "math(mrow(mover(z ¯) ϕ ∗ mrow(sin x) ())"
+
+
+def test_every_answer_converts_and_typst_compiles_it(random_answers):
+    answers = random_answers(300)
+    for latex in answers:
+        assert ElementTree.fromstring(convert(latex, "omml")).tag == M + "oMath"
+        assert ElementTree.fromstring(convert(latex, "mathml")).tag.endswith("math")
+        assert r"\boxed" in latex or convert(latex, "asciimath").count('"') % 2 == 0
+    source = "\n\n".join(f"$ {convert(latex, 'typst')} $" for latex in answers)
+    assert typst.compile(source.encode(), ignore_system_fonts=True).startswith(b"%PDF")
+
+
+@pytest.mark.parametrize("format", FORMATS[3:])
+def test_what_cannot_be_converted_is_named(format):
+    with pytest.raises(UnrenderError, match=r"cannot convert to \w+: unsupported: \\raisebox"):
+        convert(r"a+\raisebox{1pt}{b}", format)
+
+
+def test_wrong_arguments_are_named():
+    with pytest.raises(UnrenderError, match="one of latex, inline"):
+        convert("x", "word")
+    with pytest.raises(UnrenderError, match="not NoneType"):
+        convert(None, "typst")
+
+
+PIECES = r"""a 1 . , ; ( ) [ ] { } ^ _ ' " & \\ < | \not \frac \sqrt \left \right \text \mathbf \sum \limits \hline \,
+\middle \begin{array}{c|c} \end{array} \begin{cases} \end{cases} \underbrace \big \# \$ é""".split()
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=8).map(" ".join), st.sampled_from(FORMATS[3:]))
+def test_any_text_converts_or_gets_our_error(latex, format):
+    try:
+        assert "\n" not in convert(latex, format)
+    except UnrenderError as error:
+        assert str(error).startswith("cannot convert to")
