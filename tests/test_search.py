@@ -24,11 +24,11 @@ class Chain:
         rows = [self.odds(names[int(before)], names[last]) for before, last in zip(state[0], tokens, strict=True)]
         return np.log([[row.get(name, 1e-9) for name in names] for row in rows]), [np.array(tokens)]
 
-    def run_greedily(self, memory, state, token, stack, slack, steps):
+    def run_greedily(self, memory, state, token, stack, steps):
         rows, states = [], []
-        while len(rows) < steps and slack > 0 and (token or not rows):
+        while len(rows) < steps and (token or not rows):
             (row,), state = self.step(memory, state, [token], stack[:1])
-            token, slack = row.argmax(), slack + row.max()
+            token = row.argmax()
             rows.append(row)
             states.append(state)
         return Run(np.array(rows), states.__getitem__)
@@ -49,10 +49,10 @@ def search(odds, width):
     return answer.tokens, answer.probability
 
 
-def test_a_wider_beam_or_a_second_try_finds_what_one_greedy_pass_misses():
+def test_a_wider_beam_finds_what_greedy_search_misses():
     assert search(lambda *pair: GARDEN_PATH[pair], 1) == (["a", "c"], pytest.approx(0.297))
     assert search(lambda *pair: GARDEN_PATH[pair], 3) == (["b", "c"], pytest.approx(0.4))
-    assert search(lambda *pair: GARDEN_PATH[pair], None) == (["b", "c"], pytest.approx(0.4))
+    assert search(lambda *pair: GARDEN_PATH[pair], None) == (["a", "c"], pytest.approx(0.297))
 
 
 def test_further_answers_come_in_order_of_probability():
@@ -80,6 +80,12 @@ def test_the_looping_graph_agrees_with_single_steps_in_fp32():
     """The formula nests, so the graph's own stack of openers is at work."""
     latex = r"\left(\frac{x_{i}^{2}}{\sqrt{y+1}}\right)^{n}=\begin{pmatrix}a&b\\ c&d\end{pmatrix}"
     picture = as_in_paper(render([latex])[0])
-    fast, exact = (engine.answer(engine.encode(picture)) for engine in (Engine(), Engine(beam=1)))
+    fast, exact = (engine.read(picture).answer for engine in (Engine(), Engine(beam=1)))
     assert fast.latex == exact.latex == latex
     np.testing.assert_allclose(fast.scores, exact.scores, atol=0.1)
+
+
+def test_greedy_search_goes_on_across_calls_of_the_graph(reader, picture, monkeypatch):
+    whole = reader.read(picture)
+    monkeypatch.setattr("unrender.greedy._STRIDE", 3)
+    assert reader.read(picture) == whole

@@ -1,4 +1,4 @@
-"""Open whatever a user calls a picture, as one grey image."""
+"""Open whatever a user calls a picture, as one opaque image."""
 
 import io
 import os
@@ -28,8 +28,12 @@ _HEIF_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b
 _SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\0", b"MM\0*")
 
 
-def open_grey(picture: Picture, place: Place = WHOLE) -> Image.Image:
-    """The picture, or a place in it, upright, opaque and in mode `L`."""
+def open_grey(picture: Picture) -> Image.Image:
+    return open_opaque(picture).convert("L")
+
+
+def open_opaque(picture: Picture, place: Place = WHOLE) -> Image.Image:
+    """The picture, or a place in it, upright, opaque and in mode `L` or `RGB`."""
     if isinstance(picture, str | os.PathLike):
         picture = _contents(picture)
     if isinstance(picture, bytes | bytearray) and is_pdf(picture):
@@ -39,9 +43,9 @@ def open_grey(picture: Picture, place: Place = WHOLE) -> Image.Image:
         return draw(bytes(picture), place).image
     image = open_image(picture, place)
     try:
-        return _grey(image)
+        return _plain(image)
     except ValueError as error:
-        raise UnrenderError(f"a picture in the mode {image.mode} cannot be made grey") from error
+        raise UnrenderError(f"a picture in the mode {image.mode} cannot be read") from error
 
 
 def snapshot(picture: Picture) -> Picture:
@@ -147,7 +151,7 @@ def _upright(image: Image.Image) -> Image.Image:
         return image
 
 
-def _grey(image: Image.Image) -> Image.Image:
+def _plain(image: Image.Image) -> Image.Image:
     if image.mode.startswith(("I", "F")):
         levels = np.asarray(image)
         grey = Image.fromarray(_eight_bits(levels))
@@ -159,8 +163,9 @@ def _grey(image: Image.Image) -> Image.Image:
     if image.has_transparency_data:
         if image.mode not in ("LA", "RGBA"):
             image = image.convert("LA" if image.mode in ("L", "La") else "RGBA")
-        return _opaque(image.convert("L"), image.getchannel("A"))
-    return image.convert("L")
+        if (alpha := image.getchannel("A")).getextrema() != (255, 255):
+            return _opaque(image.convert("L"), alpha)
+    return image if image.mode in ("L", "RGB") else image.convert("L" if image.mode in ("1", "LA") else "RGB")
 
 
 def _opaque(grey: Image.Image, alpha: Image.Image) -> Image.Image:

@@ -77,6 +77,7 @@ class Model:
         description = verified_description(folder)
         self.grammar = Grammar(description["vocabulary"])
         self.attention = str(description["network"].get("attention"))
+        self.is_sparse = description["network"].get("encoder") == "sparse"
         self.rescales = bool(description.get("rescales"))
         self.is_fast = fast and FAST_ENCODER in description["checksums"]
         self._folder = folder
@@ -112,11 +113,11 @@ class Model:
         return Step(scores, state, weights, opened)
 
     def run_greedily(
-        self, memory: dict[str, Floats], state: list[Floats], token: int, stack: list[int], slack: float, steps: int
+        self, memory: dict[str, Floats], state: list[Floats], token: int, stack: list[int], steps: int
     ) -> Run:
-        """Go on from `token` until the end, for at most `steps` steps, or until `slack` of log-probability is lost."""
+        """Go on from `token` until the end, for at most `steps` steps."""
         feed = {"steps": np.array(steps, np.int64), "token": np.array([token], np.int64), **memory}
-        feed |= {"stack": np.array(stack, np.int64), "slack": np.array([slack], np.float32)}
+        feed |= {"stack": np.array(stack, np.int64)}
         feed.update(zip(self._states, state, strict=True))
         records = self._greedy.run(None, feed)[0][:, 0]
         cuts = list(accumulate((part.shape[1] for part in state), initial=len(self.grammar.vocabulary)))

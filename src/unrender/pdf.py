@@ -22,7 +22,7 @@ class Drawn(NamedTuple):
 
 
 def draw(data: bytes, place: Place, preview: bool = False) -> Drawn:
-    """In grey for reading, or with `preview` in colour for a person."""
+    """For reading or, with `preview`, smaller and whole for a person."""
     command = [sys.executable, "-P", str(_WORKER), json.dumps([*place, preview])]
     try:
         run = subprocess.run(command, input=data, capture_output=True, timeout=SECONDS, check=False)

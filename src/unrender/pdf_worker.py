@@ -61,7 +61,7 @@ def _draw(data: bytes, number: int | None, region: list[float] | None, preview: 
         (_PREVIEW_DPI if preview else _DPI) / 72, (_MAX_PIXELS / math.prod(sides)) ** 0.5, _MAX_SIDE / max(sides)
     )
     image = page.render(scale, crop=(left, height - bottom, width - right, top)).to_pil()
-    image = image.convert("RGB" if preview else "L")
+    image = image.convert("RGB")
     return {"mode": image.mode, "pixels": image.size, "pages": pages, "points": (width, height)}, image.tobytes()
 
 

@@ -11,7 +11,7 @@ Ink = NDArray[np.float32]  # 0 for paper, 1 for the darkest ink
 CELL = 8  # pixels on each side of a cell of the grid
 BLOCK = 4  # cells on each side of a coarse cell
 _MIN_CONTRAST = 24
-_FLOOR = 0.12  # fainter ink is noise, or the ringing of JPEG or of a resampling filter
+FLOOR = 0.12  # fainter ink is noise, or the ringing of JPEG or of a resampling filter
 _MARGIN = 2
 
 
@@ -21,7 +21,7 @@ def ink_levels(grey: Pixels, paper: int) -> Pixels:
     if max(darker, lighter) < _MIN_CONTRAST:
         raise UnrenderError("the picture is blank")
     levels = (paper - np.arange(256)) / (darker if darker >= lighter else -lighter)
-    return np.where(levels < _FLOOR, 0, np.minimum(levels, 1) * 255).round().astype(np.uint8)
+    return np.where(levels < FLOOR, 0, np.minimum(levels, 1) * 255).round().astype(np.uint8)
 
 
 def bounds(marked: NDArray[np.generic]) -> tuple[slice, slice]:
@@ -30,6 +30,13 @@ def bounds(marked: NDArray[np.generic]) -> tuple[slice, slice]:
     if not rows.size:
         return slice(0, 0), slice(0, 0)
     return slice(rows[0], rows[-1] + 1), slice(columns[0], columns[-1] + 1)
+
+
+def stroke_width(ink: Pixels) -> float:
+    """The mean, in pixels: twice the area over the outline, which is a staircase here. `ink` has a blank border."""
+    levels = ink.astype(np.int16)
+    outline = sum(int(np.abs(np.diff(levels, axis=axis)).sum()) for axis in (0, 1))
+    return 2.5 * int(levels.sum()) / max(outline, 1)
 
 
 def prepare(grey: Pixels, paper: int) -> tuple[Ink, tuple[int, int]]:

@@ -64,7 +64,7 @@ class Reader:
         return map_in_order(attempt, map(_held, pictures), threads)
 
     def _read(self, source: str | None, picture: Picture, place: Place) -> Result:
-        return result_of(self._engine.answer(self._engine.encode(picture, place)), source)
+        return result_of(self._engine.read(picture, place).answer, source)
 
     def _attempt(self, job: _Job, place: Place) -> Result:
         source, picture = job

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from unrender.errors import UnrenderError
-from unrender.render import tex
+from unrender.render import fonts, tex
 from unrender.render.raster import render
 
 GOOD = [r"a+b", r"\frac{x}{y}"]
@@ -72,7 +72,7 @@ def test_a_missing_tex_says_how_to_install_it(monkeypatch):
         render(GOOD)
 
 
-@pytest.mark.parametrize("font", sorted(set(tex.FONTS) - {"cm"}))
+@pytest.mark.parametrize("font", sorted(fonts.TEX.keys() - fonts.MORE_TEX.keys() - {"cm"}))
 def test_each_font_draws_another_picture(font):
     assert not np.array_equal(render(GOOD, font=font)[0], render(GOOD)[0])
     assert render(GOOD, font=font)[0].min() < 128

@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from unrender import convert
+from unrender.engine import Reading
 from unrender.search import Answer
 
 expect.set_options(timeout=20_000)
@@ -65,7 +66,7 @@ def test_every_format_is_copied_as_edited(visit, png, formula):
 
 
 def test_doubts_are_marked_and_another_reading_is_one_click_away(visit, engine, png, monkeypatch):
-    monkeypatch.setattr(engine, "answer", lambda _: Answer(["a", "+", r"\nu"], [0, 0, -0.6, 0]))
+    monkeypatch.setattr(engine, "read", lambda *_: Reading(Answer(["a", "+", r"\nu"], [0, 0, -0.6, 0]), None))
     monkeypatch.setattr(engine, "rivals", lambda *_: [Answer(["a", "+", "v"], [0, 0, -0.9, 0])])
     choose(visit, **{"a.png": png})
     expect(visit.locator("#marks mark")).to_have_text([r"\nu"])
@@ -132,7 +133,7 @@ def test_it_fits_a_phone_and_follows_dark_mode(visit, png, formula):
 
 def test_another_site_cannot_make_a_visitor_read_a_picture(page, client, engine, png, tmp_path, monkeypatch):
     asked = []
-    monkeypatch.setattr(engine, "encode", lambda *given: asked.append(given))
+    monkeypatch.setattr(engine, "read", lambda *given: asked.append(given))
     send = """async ([url, bytes]) => {
         const body = new FormData();
         body.append("file", new Blob([new Uint8Array(bytes)]));

@@ -28,8 +28,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     engine = Engine(arguments.model, arguments.beam)
     try:
-        encoded = engine.encode(arguments.image, Place(arguments.page, arguments.region))
-        answer = engine.answer(encoded)
+        answer, encoded = engine.read(arguments.image, Place(arguments.page, arguments.region))
     except UnrenderError as error:
         raise UnrenderError(f"{arguments.image}: {error}") from error
     if arguments.output.exists() and arguments.output.samefile(arguments.image):

@@ -16,22 +16,16 @@ from typing import Literal
 
 from unrender.errors import UnrenderError
 from unrender.latex.lexer import lex
+from unrender.render import fonts
 from unrender.render.screen import objection
 
 BATCH = 1000
 INSTALL = "apt-get install texlive-latex-base texlive-latex-recommended texlive-fonts-recommended"
-FONTS = {
-    "cm": "",
-    "times": r"\usepackage{txfonts}",
-    "palatino": r"\usepackage{pxfonts}",
-    "times-ptmx": r"\usepackage{mathptmx}",
-    "palatino-pazo": r"\usepackage{mathpazo}",
-}
 
 # Each formula is a file of its own, whose end stops a runaway argument. \F reports whether the formula
 # left TeX's groups and conditionals as it found them. The empty paragraph resets the count of errors,
 # which would stop TeX at 100.
-_PREAMBLE = r"""\documentclass[12pt]{article}
+_PREAMBLE = r"""\documentclass[POINTSpt]{article}
 \usepackage{amsmath,amssymb}FONT\usepackage{bm,mathrsfs}
 \makeatletter
 \ifnum\pdfoutput>0 \pdfcompresslevel=0 \pdfobjcompresslevel=0 \pdfhorigin=0pt \pdfvorigin=0pt \fi
@@ -74,7 +68,7 @@ class Typeset:
 def typeset(
     formulas: Sequence[str], output: Literal["pdf", "dvi"] = "pdf", font: str = "cm", patience: float = 10.0
 ) -> Typeset:
-    """Set each formula in display style at 12 pt. A run may last `patience` seconds plus 20 ms a formula."""
+    """Set each formula in display style. A run may last `patience` seconds plus 20 ms a formula."""
     if formulas and not shutil.which("pdflatex"):
         raise UnrenderError(f"pdflatex is not installed; on Debian or Ubuntu: {INSTALL}")
     result = Typeset()
@@ -88,7 +82,7 @@ def typeset(
     while queue:
         batch = queue.pop()
         log, data = _run([formulas[index] for index in batch], output, font, patience)
-        queue += filter(None, _settle(batch, log, data, result))
+        queue += filter(None, _settle(batch, log, data, result, font))
     return result
 
 
@@ -99,7 +93,8 @@ def _run(formulas: list[str], output: str, font: str, patience: float) -> tuple[
         for number, formula in enumerate(formulas):
             (folder / f"f{number}.tex").write_text(" ".join(formula.split()) + " %\n", encoding="utf-8")
         calls = "".join(f"\\F{{{number}}}\n" for number in range(len(formulas)))
-        (folder / "job.tex").write_text(_PREAMBLE.replace("FONT", FONTS[font]) + calls + r"\end{document}")
+        preamble = _PREAMBLE.replace("POINTS", str(fonts.TEX[font].points)).replace("FONT", fonts.TEX[font].preamble)
+        (folder / "job.tex").write_text(preamble + calls + r"\end{document}")
         command = ["pdflatex", "-no-shell-escape", "-interaction=nonstopmode", f"-output-format={output}", "job"]
         try:
             run = subprocess.run(
@@ -116,11 +111,12 @@ def _run(formulas: list[str], output: str, font: str, patience: float) -> tuple[
         return run.stdout.decode(errors="replace"), document.read_bytes() if document.exists() else None
 
 
-def _settle(batch: list[int], log: str, data: bytes | None, result: Typeset) -> Iterator[list[int]]:
+def _settle(batch: list[int], log: str, data: bytes | None, result: Typeset, font: str) -> Iterator[list[int]]:
     """Record what a run has settled, and yield the batches that must be run again."""
     preamble, *reports = re.split(r"^@@start \d+$", log, flags=re.MULTILINE)
     if not reports or _error(preamble):
-        raise UnrenderError(f"pdflatex cannot start ({_error(preamble)}); on Debian or Ubuntu: {INSTALL}")
+        install = f"{INSTALL} {fonts.MORE_FONTS}" if font in fonts.MORE_TEX else INSTALL
+        raise UnrenderError(f"pdflatex cannot start ({_error(preamble)}); on Debian or Ubuntu: {install}")
     pages: dict[int, int] = {}
     for page, (index, report) in enumerate(zip(batch, reports, strict=False)):
         derailed = "@@end 00\n" not in report or (data is None and page == len(reports) - 1)

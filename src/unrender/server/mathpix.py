@@ -14,7 +14,7 @@ from starlette.datastructures import UploadFile
 from unrender.engine import Engine
 from unrender.errors import UnrenderError
 from unrender.formats import convert
-from unrender.images import open_grey
+from unrender.images import open_opaque
 from unrender.place import Place
 from unrender.search import Answer
 from unrender.server.refusals import MATHPIX_PATH, RefusalError
@@ -90,8 +90,8 @@ def _read(engine: Engine, picture: bytes | None, options: _Options) -> Answer:
     stage = "opts_value_out_of_range"
     try:
         place, stage = Place.checked(None, region), "image_decode_error"
-        grey, stage = open_grey(_decoded(options.src) if picture is None else picture, place), "image_no_content"
-        answer = engine.answer(engine.encode(grey))
+        image, stage = open_opaque(_decoded(options.src) if picture is None else picture, place), "image_no_content"
+        answer = engine.read(image).answer
     except UnrenderError as error:
         raise RefusalError(422, str(error), stage) from error
     if answer.probability < (options.confidence_threshold or 0):

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from unrender.doubts import doubts
 from unrender.formats import FORMATS, check_format, convert
-from unrender.images import is_pdf, open_grey
+from unrender.images import is_pdf, open_opaque
 from unrender.latex.parser import MAX_LENGTH
 from unrender.outputs.records import Record, record_of
 from unrender.pdf import draw
@@ -64,12 +64,11 @@ async def read(
 
     def work() -> Record:
         check_format(wanted)
-        encoded = service.engine.encode(picture, Place.checked(page, region))
-        answer = service.engine.answer(encoded)
-        record = record_of(result_of(answer, file.filename), wanted)
+        reading = service.engine.read(picture, Place.checked(page, region))
+        record = record_of(result_of(reading.answer, file.filename), wanted)
         if details:
-            rivals = service.engine.rivals(encoded, answer)
-            record |= {"doubts": _doubts(answer), "candidates": [_candidate(rival) for rival in rivals]}
+            rivals = service.engine.rivals(reading)
+            record |= {"doubts": _doubts(reading.answer), "candidates": [_candidate(rival) for rival in rivals]}
         return record
 
     record = await service.run(work, file.filename)
@@ -99,7 +98,7 @@ async def preview(service: Shared, file: Upload, page: Page = None) -> Response:
         if is_pdf(data):
             image, pages, size = draw(data, Place.checked(page or 1, None), preview=True)
         else:
-            image = open_grey(data)
+            image = open_opaque(data)
             pages, size = 1, image.size
             image.thumbnail((_PREVIEW_SIDE, _PREVIEW_SIDE), Image.Resampling.LANCZOS)
         png = io.BytesIO()

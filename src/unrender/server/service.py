@@ -9,7 +9,6 @@ from fastapi import Depends, Request
 
 from unrender.engine import Engine
 from unrender.errors import UnrenderError
-from unrender.place import WHOLE, Place
 from unrender.search import Answer
 from unrender.server.refusals import RefusalError
 
@@ -27,8 +26,8 @@ class Service:
         except UnrenderError as error:
             raise RefusalError(422, str(error), source=source) from error
 
-    async def read(self, picture: bytes, place: Place = WHOLE) -> Answer:
-        return await self.run(lambda: self.engine.answer(self.engine.encode(picture, place)))
+    async def read(self, picture: bytes) -> Answer:
+        return await self.run(lambda: self.engine.read(picture).answer)
 
 
 async def _service(request: Request) -> Service:

@@ -1,77 +1,143 @@
-"""Turn a typeset page into a picture as someone might have captured it."""
+"""Turn a cleanly drawn formula into a picture as someone might have captured it, and as reading then rescales it.
+
+Sizes are given as the dpi at which 12 pt type would be as large.
+"""
 
 import io
 import math
 import random
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-import pypdfium2 as pdfium
 from numpy.typing import NDArray
 from PIL import Image, ImageFilter
 
 from unrender.picture import Ink, Pixels, bounds, prepare
-from unrender.render.raster import MEASURE_DPI, as_in_paper, rasterise
+from unrender.render.raster import as_in_paper
 
 Points = NDArray[np.floating[Any]]  # n × 2: y and x
 _FILTERS = (Image.Resampling.LANCZOS, Image.Resampling.BICUBIC, Image.Resampling.BOX, Image.Resampling.BILINEAR)
 _MARGIN = 8
+_READ_AS_IT_IS = (94, 128)
 
 
-def paper_picture(page: pdfium.PdfPage, points: Points) -> tuple[Ink, Points, float]:
-    """The ink as the paper makes it, `points` moved from the page onto it, and its dpi."""
-    pixels, points = _drawn(page, points, MEASURE_DPI, (0, 0), margin=0)
-    return *_prepared(as_in_paper(pixels), (points + _MARGIN) / 2), MEASURE_DPI / 2
+class Drawing(NamedTuple):
+    pixels: Pixels
+    points: Points  # where its tokens' glyphs are
+    dpi: float
 
 
-def captured_picture(page: pdfium.PdfPage, points: Points, rng: random.Random) -> tuple[Ink, Points, float]:
-    """The same at a random size, sharpness and stroke weight, sometimes tilted, noisy or compressed."""
-    # Reading rescales to the narrow range. The wide one teaches the network to tell when it must.
-    low, high = (68, 175) if rng.random() < 0.15 else (85, 130)
-    dpi = math.exp(rng.uniform(math.log(low), math.log(high)))
-    zoom = rng.choice((1, 2, 2, rng.uniform(0.8, 1.0), rng.uniform(1.1, 2.6), rng.uniform(1.1, 2.6)))
-    drawn_dpi = max(dpi * zoom, min(dpi, 85))
-    pixels, points = _drawn(page, points, drawn_dpi, (rng.random(), rng.random()), _MARGIN + rng.randrange(3))
-    image = Image.fromarray(pixels)
+class Picture(NamedTuple):
+    ink: Ink
+    points: Points
+    dpi: float
+
+
+def paper_picture(drawing: Drawing) -> Picture:
+    """The ink as the paper makes it from a drawing at 200 dpi."""
+    pixels, points, dpi = _cropped(drawing, 0)
+    return _prepared(Drawing(as_in_paper(pixels), (points + _MARGIN) / 2, dpi / 2))
+
+
+def drawing_dpi(rng: random.Random) -> float:
+    """Half are as on an ordinary screen."""
+    return _between(rng, 84, 135) if rng.random() < 0.45 else _between(rng, 135, 270)
+
+
+def captured_picture(drawing: Drawing, rng: random.Random, neighbour: Pixels | None = None) -> Picture:
+    """Of a random size, sharpness and stroke weight; sometimes tilted, noisy, compressed or badly cropped."""
+    drawing = _cropped(drawing, _MARGIN + rng.randrange(3))
+    if neighbour is not None and rng.random() < 0.03:
+        drawing = _with_sliver(drawing, neighbour, rng)
     if rng.random() < 0.08:
-        image, points = _tilted(image, points, rng.gauss(0, 0.012))
-    if zoom > 1.6 and rng.random() < 0.2:  # a rasteriser without anti-aliasing, or a scan in black and white
-        threshold = rng.uniform(120, 225)
-        image = image.point(lambda level: 255 * (level > threshold))
-    size = np.maximum(np.round(np.array(pixels.shape) * dpi / drawn_dpi * (1, rng.uniform(0.97, 1.03))), 1)
-    image = image.resize((int(size[1]), int(size[0])), rng.choice(_FILTERS))
-    return *_prepared(_degraded(image, rng), points * (size / pixels.shape).astype(np.float32)), dpi
+        drawing = _warped(drawing, rng)
+    if drawing.dpi > 160 and rng.random() < 0.15:  # a rasteriser without anti-aliasing, or a scan in black and white
+        drawing = drawing._replace(pixels=(drawing.pixels > rng.uniform(120, 225)) * np.uint8(255))
+    if drawing.dpi > 150 and rng.random() < 0.35:  # made smaller before it reached us
+        drawing = _resized(drawing, _between(rng, 78, 120), rng.choice(_FILTERS), rng.uniform(0.97, 1.03))
+    drawing = drawing._replace(pixels=_degraded(Image.fromarray(drawing.pixels), drawing.dpi / 100, rng))
+    # Reading rescales to the narrow range. The wide one teaches the network to tell when it must.
+    if rng.random() < 0.08:
+        drawing = _resized(drawing, _between(rng, 68, 185))
+    elif not _READ_AS_IT_IS[0] < drawing.dpi < _READ_AS_IT_IS[1] or rng.random() < 0.2:
+        drawing = _resized(drawing, _between(rng, 100, 132))
+    return _prepared(drawing)
 
 
-def _drawn(
-    page: pdfium.PdfPage, points: Points, dpi: float, offset: tuple[float, float], margin: int
-) -> tuple[Pixels, Points]:
-    pixels = rasterise(page, dpi, offset)
-    rows, columns = bounds(pixels < 255)
-    shift = np.array([offset[1] + margin - rows.start, offset[0] + margin - columns.start], np.float32)
-    return np.pad(pixels[rows, columns], margin, constant_values=255), points * (dpi / 72) + shift
+def _between(rng: random.Random, low: float, high: float) -> float:
+    return math.exp(rng.uniform(math.log(low), math.log(high)))
 
 
-def _prepared(pixels: Pixels, points: Points) -> tuple[Ink, Points]:
-    ink, corner = prepare(pixels, paper=255)
-    return ink, points - np.array(corner, np.float32)
+def _cropped(drawing: Drawing, margin: int) -> Drawing:
+    rows, columns = bounds(drawing.pixels < 255)
+    shift = np.array([margin - rows.start, margin - columns.start], np.float32)
+    return Drawing(
+        np.pad(drawing.pixels[rows, columns], margin, constant_values=255), drawing.points + shift, drawing.dpi
+    )
 
 
-def _tilted(image: Image.Image, points: Points, angle: float) -> tuple[Image.Image, Points]:
-    angle = max(min(angle, 2 * _MARGIN / image.width), -2 * _MARGIN / image.width)
-    centre = np.array([image.height, image.width], np.float32) / 2
-    turn = np.array([[math.cos(angle), math.sin(angle)], [-math.sin(angle), math.cos(angle)]], np.float32)
-    return image.rotate(math.degrees(angle), Image.Resampling.BICUBIC, fillcolor=255), (points - centre) @ turn + centre
+def _prepared(drawing: Drawing) -> Picture:
+    ink, corner = prepare(drawing.pixels, paper=255)
+    return Picture(ink, drawing.points - np.array(corner, np.float32), drawing.dpi)
 
 
-def _degraded(image: Image.Image, rng: random.Random) -> Pixels:
-    if rng.random() < 0.1:
-        image = image.filter(ImageFilter.GaussianBlur(rng.uniform(0.3, 0.65)))
-    if rng.random() < 0.6:  # stroke weight
-        image = image.point((255 * np.linspace(0, 1, 256) ** math.exp(rng.uniform(-0.5, 0.8))).round().tolist())
+def _resized(
+    drawing: Drawing, dpi: float, resample: Image.Resampling = Image.Resampling.LANCZOS, stretch: float = 1.0
+) -> Drawing:
+    shape = np.array(drawing.pixels.shape)
+    size = np.maximum(np.round(shape * dpi / drawing.dpi * (1, stretch)), 1)
+    image = Image.fromarray(drawing.pixels).resize((int(size[1]), int(size[0])), resample)
+    return Drawing(np.asarray(image), drawing.points * (size / shape).astype(np.float32), dpi)
+
+
+def _with_sliver(drawing: Drawing, neighbour: Pixels, rng: random.Random) -> Drawing:
+    """What a careless crop keeps of the line above or below, for the few that reading fails to take away."""
+    em, (pixels, points, dpi) = drawing.dpi / 6, drawing
+    line = neighbour[bounds(neighbour < 255)]
+    if pixels.shape[1] < 5 * em or not line.size:
+        return drawing
+    line = np.tile(line, (1, 1 + pixels.shape[1] // line.shape[1]))[:, : pixels.shape[1]]
+    depth, gap = (
+        round(rng.uniform(0.15, 0.45) * em),
+        np.full((round(rng.uniform(0.1, 0.6) * em), line.shape[1]), 255, np.uint8),
+    )
+    if rng.random() < 0.5:
+        return Drawing(np.vstack([pixels, gap, line[:depth]]), points, dpi)
+    above = np.vstack([line[-depth:], gap])
+    return Drawing(np.vstack([above, pixels]), points + np.array([len(above), 0], np.float32), dpi)
+
+
+def _warped(drawing: Drawing, rng: random.Random) -> Drawing:
+    """A slight rotation, shear and perspective."""
+    height, width = drawing.pixels.shape
+    most = 2.5 * _MARGIN / width
+    angle = max(min(rng.gauss(0, 0.014), most), -most)
+    centred = np.array([[1, 0, -width / 2], [0, 1, -height / 2], [0, 0, 1]])
+    warp = np.array([[1, -angle + rng.gauss(0, 0.025), 0], [angle, 1, 0], [rng.gauss(0, 0.04) / width, 0, 1]])
+    margin = 2 * _MARGIN + width // 25
+    forwards = np.array([[1, 0, width / 2 + margin], [0, 1, height / 2 + margin], [0, 0, 1]]) @ warp @ centred
+    backwards = np.linalg.inv(forwards)
+    image = Image.fromarray(drawing.pixels).transform(
+        (width + 2 * margin, height + 2 * margin),
+        Image.Transform.PERSPECTIVE,
+        (backwards / backwards[2, 2]).flatten()[:8].tolist(),
+        Image.Resampling.BICUBIC,
+        fillcolor=255,
+    )
+    moved = np.c_[drawing.points[:, ::-1], np.ones(len(drawing.points))] @ forwards.T
+    return _cropped(
+        Drawing(np.asarray(image), (moved[:, 1::-1] / moved[:, 2:]).astype(np.float32), drawing.dpi), _MARGIN
+    )
+
+
+def _degraded(image: Image.Image, zoom: float, rng: random.Random) -> Pixels:
+    if rng.random() < 0.12:
+        image = image.filter(ImageFilter.GaussianBlur(rng.uniform(0.3, 0.65) * zoom))
+    if rng.random() < 0.55:  # stroke weight
+        image = image.point((255 * np.linspace(0, 1, 256) ** math.exp(rng.uniform(-0.5, 0.9))).round().tolist())
     if rng.random() < 0.12:
         compressed = io.BytesIO()
-        image.save(compressed, "JPEG", quality=rng.randint(50, 95))
+        image.save(compressed, "JPEG", quality=rng.randint(45, 95))
         image = Image.open(compressed)
     pixels = np.asarray(image)
     if rng.random() < 0.08:

@@ -128,11 +128,7 @@ def _fast_graphs(network: Network) -> dict[str, bytes]:
     state = {f"state{i}": part.clone() for i, part in enumerate(network.decoder.start(grid))}
     outputs = ["log_scale", "places", "valid", *memory, *state]
     encoder = trace(_Encoder(network), (ink, sizes), ["ink", "sizes"], outputs, {"ink": {1: "height", 2: "width"}})
-    carried = {
-        "token": torch.zeros(1).long(),
-        "stack": torch.zeros(MAX_DEPTH + 1).long(),
-        "slack": torch.ones(1),
-    } | state
+    carried = {"token": torch.zeros(1).long(), "stack": torch.zeros(MAX_DEPTH + 1).long(), **state}
     inputs = carried | memory
     axes = {name: {axis: "cells" for axis, size in enumerate(t.shape) if size == cells} for name, t in inputs.items()}
     outputs = ["goes_on", *(f"next_{name}" for name in carried), "record"]

@@ -39,13 +39,12 @@ class GreedyStep(nn.Module):
         table[[move == "replace" for move in moves], 0] = 0
         self.register_buffer("moves", table.int())
 
-    def forward(self, token: Tensor, stack: Tensor, slack: Tensor, *rest: Tensor) -> tuple[Tensor, ...]:
-        """`slack` is how much log-probability may still be lost. The last output is the step's record."""
+    def forward(self, token: Tensor, stack: Tensor, *rest: Tensor) -> tuple[Tensor, ...]:
+        """The first output says whether to go on. The last output is the step's record."""
         scores, glance = self.decoder.read(token, stack[:1], rest[self.states :], rest[: self.states])
-        best, token = scores.max(1)
+        token = scores.argmax(1)
         stack = torch.cat([token, stack]).index_select(0, self.moves.index_select(0, token).view(-1))
-        slack = slack + best
-        return (slack > 0) & token.bool(), token, stack, slack, *glance.state, torch.cat([scores, *glance.state], 1)
+        return token.bool(), token, stack, *glance.state, torch.cat([scores, *glance.state], 1)
 
 
 def fast_encoder(traced: onnx.ModelProto) -> bytes:

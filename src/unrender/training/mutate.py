@@ -37,6 +37,18 @@ def _family(token: str) -> str | None:
     return kind.name if kind in (Kind.BIN, Kind.REL) else None
 
 
+def _rewritten(formula: Formula, source: str) -> Formula:
+    try:
+        return Formula(formula.corpus, source, " ".join(to_tokens(normal_form(source))))
+    except LatexError:
+        return formula
+
+
+def in_line(formula: Formula) -> Formula:
+    """The formula with small fractions and with limits at the side, as in a line of text."""
+    return _rewritten(formula, rf"\textstyle {formula.source}")
+
+
 class Mutator:
     def __init__(self, counts: dict[str, int]) -> None:
         """`counts` holds how often each token of the vocabulary occurs."""
@@ -59,11 +71,7 @@ class Mutator:
             family = self._family[token]
             swaps[token] = rng.choices(self._members[family], cum_weights=self._ceilings[family])[0]
         varied = self._spaced([swaps.get(token, token) for token in tokens], rng)
-        source = to_latex(from_tokens(varied))
-        try:
-            return Formula(formula.corpus, source, " ".join(to_tokens(normal_form(source))))
-        except LatexError:
-            return formula
+        return _rewritten(formula, to_latex(from_tokens(varied)))
 
     def _spaced(self, tokens: list[str], rng: random.Random) -> list[str]:
         """Add space where authors do: around punctuation and relations, after words, and now and then anywhere."""

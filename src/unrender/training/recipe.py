@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from unrender.errors import UnrenderError
 from unrender.nn.config import NetworkConfig
-from unrender.render.tex import FONTS
+from unrender.render.fonts import FONTS
 from unrender.training.settings import from_table
 
 
@@ -20,6 +20,8 @@ class DataConfig:
     min_count: int = 1  # of a token in the training formulas, to enter the vocabulary
     mutated: float = 0.0  # the share of formulas with symbols swapped and spaces added
     captured: float = 0.0  # the share of pictures that are varied, not made as in the paper
+    inline: float = 0.0  # the share of formulas that are set as in a line of text
+    ghostscript: float = 0.0  # the share of TeX's varied pictures that Ghostscript rasterises, and not pdfium
     batch: int = 20  # formulas in each worker's average batch
     sizes: int = 1  # this many batches of similar lengths share out their pictures by size, to save padding
     dev_formulas: int = 600

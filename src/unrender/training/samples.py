@@ -1,6 +1,5 @@
 """From formulas to batches: draw, vary, typeset, capture, and group by length."""
 
-import contextlib
 import random
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -12,21 +11,18 @@ import torch
 from torch import Tensor
 
 from unrender.errors import UnrenderError
-from unrender.images import open_grey
 from unrender.latex.grammar import Grammar
 from unrender.latex.tokens import ESSENTIAL
-from unrender.picture import Ink, prepare
-from unrender.render.raster import pages
-from unrender.render.tex import typeset
-from unrender.training.anchors import Anchors
-from unrender.training.augment import Points, captured_picture, paper_picture
+from unrender.picture import Ink
+from unrender.training.augment import Points
 from unrender.training.dataset import Formula
-from unrender.training.mutate import Mutator
+from unrender.training.mutate import Mutator, in_line
+from unrender.training.pictures import Painter
 from unrender.training.recipe import DataConfig
 
 BATCHES_PER_CHUNK = 48  # typeset together, since TeX is slow to start
+_LOTS = 20  # in a chunk, each of one font
 PADDING = -100
-_MAX_AREA = 400_000  # of a page, in square points
 
 
 class Sample(NamedTuple):
@@ -86,14 +82,6 @@ def _split(ordered: list[Sample], batches: int) -> list[list[Sample]]:
     return [ordered[start : max(end, start + 1)] for start, end in pairwise(cuts)]
 
 
-def _stored_picture(path: str) -> tuple[Ink, Points, float]:
-    """A data set's own picture, which is at the paper's 100 dpi and has no anchors."""
-    try:
-        return prepare(np.asarray(open_grey(path)), paper=255)[0], np.empty((0, 2), np.float32), 100.0
-    except UnrenderError as error:
-        raise UnrenderError(f"{path}: {error}") from error
-
-
 class Sampler:
     """Makes the same chunk of batches for the same number, so a resumed run needs only a counter."""
 
@@ -108,7 +96,7 @@ class Sampler:
         self.config, self.seed, self.grammar = config, seed, Grammar(vocabulary)
         self._ids = {token: index for index, token in enumerate(vocabulary)}
         self._mutate = Mutator({token: counts[token] for token in vocabulary})
-        self._anchors: dict[str, Anchors] = {}
+        self._painter = Painter(config, vocabulary)
         self._corpora: dict[str, list[Formula]] = defaultdict(list)
         for formula in formulas:
             if formula.tokens.count(" ") < config.max_tokens:
@@ -124,10 +112,13 @@ class Sampler:
     def chunk(self, number: int) -> list[list[Sample]]:
         rng = random.Random(f"{self.seed} {number}")
         by_font = defaultdict(list)
+        lots = rng.choices(list(self.config.fonts), list(self.config.fonts.values()), k=_LOTS)
         for formula in self._drawn(number):
             mutates = rng.random() < self.config.mutated and not formula.picture
             varied = self._mutate(formula, rng) if mutates else formula
-            by_font[rng.choices(list(self.config.fonts), list(self.config.fonts.values()))[0]].append(varied)
+            if self.config.inline and rng.random() < self.config.inline and not formula.picture:
+                varied = in_line(varied)
+            by_font[rng.choice(lots)].append(varied)
         samples = [sample for font, formulas in by_font.items() for sample in self.samples(formulas, font, rng)]
         if not samples:
             raise UnrenderError("none of the training formulas can be typeset with this vocabulary")
@@ -137,28 +128,10 @@ class Sampler:
         self, formulas: Sequence[Formula], font: str = "cm", rng: random.Random | None = None
     ) -> Iterator[Sample]:
         """Without `rng`, pictures are made as in the paper. Formulas that cannot be used are left out."""
-        for formula, (ink, anchors, dpi) in self._pictures(formulas, font, rng):
+        for formula, (ink, anchors, dpi) in self._painter.pictures(formulas, font, rng):
             ids = [self._ids.get(token, -1) for token in formula.tokens.split()] + [0]
             if -1 not in ids and (openers := self.grammar.openers(ids)):
                 yield Sample(ink, ids, openers, anchors, dpi)
-
-    def _pictures(
-        self, formulas: Sequence[Formula], font: str, rng: random.Random | None
-    ) -> Iterator[tuple[Formula, tuple[Ink, Points, float]]]:
-        yield from ((formula, _stored_picture(formula.picture)) for formula in formulas if formula.picture)
-        unseen = [formula for formula in formulas if not formula.picture]
-        if not unseen:
-            return
-        if font not in self._anchors:
-            self._anchors[font] = Anchors(self.grammar.vocabulary, font)
-        for index, page in pages(typeset([formula.source for formula in unseen], font=font)):
-            if page.get_width() * page.get_height() <= _MAX_AREA:
-                points = self._anchors[font].locate(unseen[index].tokens.split(), page)
-                with contextlib.suppress(UnrenderError):  # too faint to see
-                    if rng and rng.random() < self.config.captured:
-                        yield unseen[index], captured_picture(page, points, rng)
-                    else:
-                        yield unseen[index], paper_picture(page, points)
 
     def _drawn(self, number: int) -> Iterator[Formula]:
         """Each corpus is read through in one shuffled order after another."""

@@ -1,0 +1,92 @@
+"""The time of each stage of reading, and the least that the network could take on this machine."""
+
+import time
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+import onnxruntime
+import torch
+from onnx import TensorProto, helper, numpy_helper
+from torch.utils.flop_counter import FlopCounterMode
+
+from unrender.backdrop import clean
+from unrender.engine import Engine
+from unrender.images import open_opaque
+from unrender.model import FAST_DECODER, SHIPPED
+from unrender.picture import Ink
+from unrender.training.export import load_network
+
+T = TypeVar("T")
+_ENCODING, _SEARCH = "find the scale, encode, drop clutter", "search under the grammar"
+
+
+def _quickest(work: Callable[[], object], times: int) -> float:
+    spans = []
+    for _ in range(times):
+        began = time.perf_counter()
+        work()
+        spans.append(time.perf_counter() - began)
+    return min(spans)
+
+
+def _product_rate(side: int = 512) -> float:
+    """Operations a second in one large int8 matrix product."""
+    rows = helper.make_tensor_value_info("rows", TensorProto.UINT8, [side, side])
+    product = helper.make_tensor_value_info("product", TensorProto.INT32, None)
+    weights = numpy_helper.from_array(np.ones((side, side), np.int8), "weights")
+    node = helper.make_node("MatMulInteger", ["rows", "weights"], ["product"])
+    graph = helper.make_graph([node], "product", [rows], [product], [weights])
+    model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=8)
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    session = onnxruntime.InferenceSession(model.SerializeToString(), options)
+    feed = {"rows": np.ones((side, side), np.uint8)}
+    return 2 * side**3 / _quickest(lambda: session.run(None, feed), 100)
+
+
+def _bandwidth(size: int) -> float:
+    """Bytes a second, in reading a block of this size again and again."""
+    block = np.ones(size, np.uint8)
+    return size / _quickest(block.max, 500)
+
+
+def _encoder_operations(inks: Sequence[Ink]) -> float:
+    network = load_network(SHIPPED).eval().requires_grad_(False)
+    with FlopCounterMode(display=False) as counter:
+        for ink in inks:
+            network.decoder.remember(network.encoder(torch.from_numpy(ink)[None], torch.tensor([ink.shape])))
+    return counter.get_total_flops() / len(inks)
+
+
+def report(paths: Sequence[Path]) -> None:
+    engine, inks, steps = Engine(), [], 0.0
+    spent: dict[str, float] = defaultdict(float)
+
+    def timed(stage: str, work: Callable[..., T], *arguments: object) -> T:
+        began = time.perf_counter()
+        result = work(*arguments)
+        spent[stage] += 1000 * (time.perf_counter() - began) / len(paths)
+        return result
+
+    for path in paths:
+        sheet = timed("take away the backdrop", clean, timed("open the file", open_opaque, path))
+        view = timed(_ENCODING, engine.view, sheet)
+        first = timed(_SEARCH, engine.search, view.encoded)
+        answer = timed("a second look, where unsure", engine.look_again, view, first).answer
+        timed("write the LaTeX", getattr, answer, "latex")
+        inks.append(view.encoded.ink)
+        steps += len(first.answer.scores) / len(paths)
+    weights, operations = (SHIPPED / FAST_DECODER).stat().st_size, _encoder_operations(inks)
+    rate, bandwidth = _product_rate(), _bandwidth(weights)
+    floors = {
+        _ENCODING: f"{1000 * operations / rate:.2f} | {operations / 1e6:.0f}M operations at {rate / 1e9:.0f}G a second",
+        _SEARCH: f"{1000 * steps * weights / bandwidth:.2f} | {steps:.0f} steps × {weights / 1e6:.1f} MB of weights"
+        f" at {bandwidth / 1e9:.0f} GB a second",
+    }
+    print("| stage | mean ms | floor ms | from |\n|---|---|---|---|")
+    for stage, milliseconds in spent.items():
+        print(f"| {stage} | {milliseconds:.2f} | {floors.get(stage, ' | ')} |")
+    print(flush=True)

@@ -1,0 +1,77 @@
+"""Find what a crop holds besides its formula: slivers of the neighbouring lines, and an equation's number.
+
+Lengths are in ems, the size of the type.
+"""
+
+import re
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from unrender.backdrop import Sheet
+from unrender.picture import Pixels, bounds
+
+_NUMBER = re.compile(r"\((?:[A-Z]{1,3}[.-]?)?\d+(?:[.-]\d+)*[.-]?[a-z]?'*\)")
+_FONTS_AND_SPACES = re.compile(r"\\(?:math[a-z]+|text[a-z]*|left|right|big[lr]|[,;!])|[{} ]")
+_NUMBER_GAP, _NUMBER_WIDTH, _NUMBER_HEIGHT = 1.4, 5.0, 1.4
+_INKED = 215  # darker than this
+
+
+def without_clutter(sheet: Sheet, em: float, read: Callable[[Pixels], str]) -> Pixels:
+    """`read` gives the LaTeX of a piece. If nothing is taken away, the sheet's own array comes back."""
+    pixels, (top, bottom, left, right) = sheet
+    if top:
+        pixels = _without_sliver(pixels, em, left, right)
+    if bottom and len(rest := _without_sliver(pixels[::-1], em, left, right)) < len(pixels):
+        pixels = rest[::-1]
+    pixels = _without_number(pixels, em, read)
+    return pixels if pixels is sheet.pixels else pixels[bounds(pixels < 240)]
+
+
+def _runs(marked: NDArray[np.bool_], gap: float = 1) -> list[tuple[int, int]]:
+    """The start and the end of each stretch that is marked, across gaps shorter than `gap`."""
+    places = np.flatnonzero(marked)
+    if not places.size:
+        return []
+    breaks = np.flatnonzero(np.diff(places) > gap)
+    return list(zip([places[0], *places[breaks + 1]], [*places[breaks] + 1, places[-1] + 1], strict=True))
+
+
+def _without_sliver(pixels: Pixels, em: float, left: bool, right: bool) -> Pixels:
+    """The first band of rows touches the picture's edge. So does an accent or a numerator, in a close crop."""
+    inked = pixels < _INKED
+    bands = _runs(inked.any(1), 0.24 * em)
+    if len(bands) < 2:
+        return pixels
+    (_, height), (start, _) = bands[:2]
+    own, rest = bounds(inked[:height])[1], bounds(inked[start:])[1]
+    if height >= max(end - begin for begin, end in bands[1:]) or inked[start : start + 2, own].any(0).mean() > 0.95:
+        return pixels  # it is the formula itself, or it stands on a fraction's bar
+    rest_is_close = left and right and rest.start < 2 and rest.stop > inked.shape[1] - 2
+    is_cut_at_the_side = (left and own.start < 2 < rest.start) or (right and own.stop > inked.shape[1] - 2 > rest.stop)
+    if left and right:
+        is_sliver = height < 0.55 * em and start - height > (0.45 if rest_is_close else 0.3) * em
+        is_sliver |= (
+            height < 1.1 * em
+            and own.start + em < rest.start
+            and own.stop - em > rest.stop
+            and start - height > 0.5 * em
+        )
+    else:
+        is_sliver = height < (1.1 if is_cut_at_the_side else 0.62) * em
+    return pixels[start - 1 :] if is_sliver else pixels
+
+
+def _without_number(pixels: Pixels, em: float, read: Callable[[Pixels], str]) -> Pixels:
+    """A number stands apart at either margin, perhaps once for each row, and reads like `(3)` or `(A.2b)`."""
+    pieces = _runs(pixels.min(0) < _INKED, _NUMBER_GAP * em)
+    if len(pieces) < 2:
+        return pixels
+    for (start, end), kept in ((pieces[-1], slice(pieces[-2][1] + 1)), (pieces[0], slice(pieces[1][0] - 1, None))):
+        rows = _runs(pixels[:, start:end].min(1) < _INKED)
+        if 0.9 * em < end - start < _NUMBER_WIDTH * em and all(b - a < _NUMBER_HEIGHT * em for a, b in rows):
+            piece = pixels[max(rows[0][0] - 1, 0) : rows[0][1] + 1, max(start - 1, 0) : end + 1]
+            if _NUMBER.fullmatch(_FONTS_AND_SPACES.sub("", read(piece)).replace(",", ".")):
+                return pixels[:, kept]
+    return pixels

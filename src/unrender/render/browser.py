@@ -1,0 +1,110 @@
+"""Draw formulas as a web page shows them, in Chromium. The page is local, and loads nothing from elsewhere."""
+
+import atexit
+import base64
+import io
+import os
+import shutil
+import subprocess
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+from playwright.sync_api import Page, sync_playwright
+
+from unrender.errors import LatexError, UnrenderError
+from unrender.formats import convert
+from unrender.picture import Pixels
+from unrender.render import fonts
+
+_KATEX = Path(__file__).parent.parent / "server" / "static" / "katex"
+_SHEET = 2400  # pixels on each side of one screenshot
+_PAGE = f"""<!doctype html><link rel="stylesheet" href="katex.min.css"><script src="katex.min.js"></script><style>
+body {{ margin: 0; width: {_SHEET}px; display: flex; flex-wrap: wrap; align-items: flex-start }}
+div {{ padding: .7em .9em; flex: none; white-space: nowrap }}
+.katex-display {{ margin: 0 }} .katex {{ font-size: 1em }} math {{ font-family: inherit }} mtd {{ padding: .3ex .4em }}
+</style><body>"""
+# Fills the sheet from the first of `items`, and returns a box for each that it took, unless that one failed.
+_FILL = """async ([items, font, side]) => {
+  document.body.replaceChildren();
+  const blocks = [];
+  for (const [text, size, shift] of items) {
+    const block = document.body.appendChild(document.createElement("div"));
+    block.style.cssText = `font: ${size}px ${font}; margin-left: ${shift}px`;
+    try {
+      if (font != "katex") block.innerHTML = text;
+      else katex.render(text, block, {displayMode: true, output: "html", strict: false});
+    } catch { block.replaceChildren(); }
+    blocks.push(block);
+    if (blocks.length % 16 == 0 && document.body.offsetHeight > side) break;
+  }
+  document.body.offsetHeight;
+  await document.fonts.ready;
+  const boxes = blocks.map(block => block.getBoundingClientRect());
+  const full = boxes.findIndex(box => box.bottom > side);
+  return boxes.slice(0, full < 0 ? undefined : Math.max(full, 1)).map((box, i) =>
+    blocks[i].firstChild && box.right <= side && box.bottom <= side && [box.top, box.bottom, box.left, box.right]);
+}"""
+_ADD_FONT = """async ([name, data]) => {
+  document.fonts.add(await new FontFace(name, `url(data:font/otf;base64,${data})`).load());
+}"""
+
+
+def chromium() -> str:
+    found = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
+    if path := os.environ.get("CHROMIUM") or next(filter(None, found), None):
+        return path
+    raise UnrenderError("Chromium is not installed; on Debian: apt-get install chromium")
+
+
+def draw(formulas: Sequence[str], font: str, ems: Sequence[float]) -> Iterator[tuple[int, Pixels]]:
+    """Each formula that can be drawn, with its index. `ems` holds the size of each one's type, in pixels."""
+    page = _page_with(font)
+    items = [
+        [_markup(formula, font), em, index % 7 / 7]
+        for index, (formula, em) in enumerate(zip(formulas, ems, strict=True))
+    ]
+    order = sorted(range(len(items)), key=lambda index: ems[index])  # so that a row's formulas are about as tall
+    while order:
+        boxes = page.evaluate(_FILL, [[items[index] for index in order[:400]], font, _SHEET])
+        if any(boxes):
+            height = round(max(box[1] for box in boxes if box))
+            shot = page.screenshot(clip={"x": 0, "y": 0, "width": _SHEET, "height": height})
+            sheet = np.asarray(Image.open(io.BytesIO(shot)).convert("L"))
+        for index, box in zip(order, boxes, strict=False):
+            if box:
+                top, bottom, left, right = map(round, box)
+                pixels = sheet[top:bottom, left:right]
+                if min(pixels[[0, -1]].min(), pixels[:, [0, -1]].min()) == 255:  # or it reaches out of its box
+                    yield index, pixels
+        del order[: len(boxes)]
+
+
+def _markup(formula: str, font: str) -> str:
+    try:
+        return formula if font == "katex" else convert(formula, "mathml")
+    except LatexError:
+        return ""
+
+
+@cache
+def _page() -> Page:
+    playwright = sync_playwright().start()
+    atexit.register(playwright.stop)
+    browser = playwright.chromium.launch(executable_path=chromium(), args=["--disable-gpu"])
+    page = browser.new_page(viewport={"width": _SHEET, "height": _SHEET}, offline=True)
+    page.goto((_KATEX / "LICENSE").as_uri())  # for the folder from which the page may load
+    page.set_content(_PAGE)
+    return page
+
+
+@cache
+def _page_with(font: str) -> Page:
+    if name := fonts.BROWSER[font]:
+        path = subprocess.run(["kpsewhich", name], capture_output=True, text=True).stdout.strip()
+        if not path:
+            raise UnrenderError(f"{name} is not installed; on Debian or Ubuntu: apt-get install {fonts.MORE_FONTS}")
+        _page().evaluate(_ADD_FONT, [font, base64.b64encode(Path(path).read_bytes()).decode()])
+    return _page()

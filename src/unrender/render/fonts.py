@@ -1,0 +1,51 @@
+"""The fonts in which training and development pictures are set, and what sets each."""
+
+from typing import NamedTuple
+
+
+class TexFont(NamedTuple):
+    preamble: str = ""
+    points: int = 12  # Computer Modern has a design for each size, and scripts are of another share of each
+
+
+_FEWER_BOLD_FAMILIES = r"\def\bmmax{2}\def\hmmax{0}"  # TeX has room for only 16 families
+TEX = {
+    "cm": TexFont(),
+    "cm-10": TexFont(points=10),
+    "cm-11": TexFont(points=11),
+    "times": TexFont(r"\usepackage{txfonts}"),
+    "palatino": TexFont(r"\usepackage{pxfonts}"),
+    "times-ptmx": TexFont(r"\usepackage{mathptmx}"),
+    "palatino-pazo": TexFont(r"\usepackage{mathpazo}"),
+}
+MORE_TEX = {  # these need the packages in MORE_FONTS
+    "cm-heavy": TexFont(r"\usepackage{mlmodern}", 10),
+    "times-newtx": TexFont(r"\usepackage{newtxtext,newtxmath}" + _FEWER_BOLD_FAMILIES, 10),
+    "stix": TexFont(r"\usepackage[notextcomp]{stix2}\def\bmmax{0}\def\hmmax{0}", 10),
+    "libertine": TexFont(r"\usepackage{libertine}\usepackage[libertine]{newtxmath}" + _FEWER_BOLD_FAMILIES, 10),
+    "charter": TexFont(r"\usepackage{XCharter}\usepackage[xcharter]{newtxmath}" + _FEWER_BOLD_FAMILIES, 11),
+    "sans": TexFont(r"\renewcommand\familydefault\sfdefault\usepackage{lmodern,sfmath}", 11),  # as on slides
+    "sans-bright": TexFont(r"\usepackage{cmbright}", 11),
+    "utopia": TexFont(r"\usepackage{fourier}", 11),
+    "kepler": TexFont(r"\usepackage{kpfonts}" + _FEWER_BOLD_FAMILIES, 11),
+}
+MORE_FONTS = "texlive-fonts-extra texlive-latex-extra texlive-plain-generic tex-gyre fonts-texgyre-math lmodern"
+TEX |= MORE_TEX
+
+# Set by Chromium: KaTeX in its own fonts, or MathML in an OpenType font, which is laid out as Word does it.
+BROWSER = {
+    "katex": "",
+    "mathml-modern": "latinmodern-math.otf",
+    "mathml-stix": "STIXTwoMath-Regular.otf",
+    "mathml-termes": "texgyretermes-math.otf",
+    "mathml-pagella": "texgyrepagella-math.otf",
+    "mathml-schola": "texgyreschola-math.otf",
+    "mathml-charter": "XCharter-Math.otf",  # of the free fonts, the nearest to Word's Cambria
+    "mathml-dejavu": "texgyredejavu-math.otf",
+    "mathml-fira": "FiraMath-Regular.otf",
+}
+# Set by matplotlib, as in the labels of a figure.
+MATHTEXT = {"mathtext-sans": "dejavusans", "mathtext-stix": "stix", "mathtext-cm": "cm"}
+
+FONTS = (*TEX, *BROWSER, *MATHTEXT)
+FOR_DEVELOPMENT = ("utopia", "kepler")  # no recipe of ours trains on them

@@ -1,0 +1,99 @@
+"""Make the training pictures of formulas, with whatever sets their font."""
+
+import contextlib
+import random
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import pypdfium2 as pdfium
+
+from unrender.errors import UnrenderError
+from unrender.images import open_grey
+from unrender.latex.printer import to_latex
+from unrender.latex.tokens import from_tokens
+from unrender.picture import prepare
+from unrender.render import fonts
+from unrender.render.programs import rasterise_pages
+from unrender.render.raster import MEASURE_DPI, pages, rasterise
+from unrender.render.tex import Document, Typeset, typeset
+from unrender.training.anchors import Anchors
+from unrender.training.augment import Drawing, Picture, Points, captured_picture, drawing_dpi, paper_picture
+from unrender.training.dataset import Formula
+from unrender.training.recipe import DataConfig
+
+_MAX_AREA = 400_000  # of a page, in square points
+_NO_POINTS = np.empty((0, 2), np.float32)
+_Drawn = tuple[int, Drawing, bool]  # a formula's index, its drawing, and whether that is to be varied
+
+
+class Painter:
+    def __init__(self, config: DataConfig, vocabulary: Sequence[str]) -> None:
+        self._config, self._vocabulary = config, vocabulary
+        self._anchors: dict[str, Anchors] = {}
+
+    def pictures(
+        self, formulas: Sequence[Formula], font: str, rng: random.Random | None
+    ) -> Iterator[tuple[Formula, Picture]]:
+        """Without `rng`, pictures are made as in the paper. Formulas that cannot be drawn are left out."""
+        yield from ((formula, _stored_picture(formula.picture)) for formula in formulas if formula.picture)
+        if not (unseen := [formula for formula in formulas if not formula.picture]):
+            return
+        chance, last = rng or random.Random(0), None
+        drawn = self._typeset(unseen, font, rng) if font in fonts.TEX else _drawn_directly(unseen, font, chance)
+        for index, drawing, is_varied in drawn:
+            with contextlib.suppress(UnrenderError):  # too faint to see
+                yield unseen[index], captured_picture(drawing, chance, last) if is_varied else paper_picture(drawing)
+            last = drawing.pixels
+
+    def _typeset(self, formulas: Sequence[Formula], font: str, rng: random.Random | None) -> Iterator[_Drawn]:
+        if font not in self._anchors:
+            self._anchors[font] = Anchors(self._vocabulary, font)
+        larger = 12 / fonts.TEX[font].points
+        varied = 0.0 if rng is None else self._config.captured if font == "cm" else 1.0
+        for document in typeset([formula.source for formula in formulas], font=font).documents:
+            others = _by_ghostscript(document, varied * self._config.ghostscript, larger, rng) if rng else {}
+            for index, page in pages(Typeset([document])):
+                if page.get_width() * page.get_height() > _MAX_AREA:
+                    continue
+                points = self._anchors[font].locate(formulas[index].tokens.split(), page)
+                if other := others.get(document.pages[index]):
+                    yield index, other._replace(points=points * (other.dpi * larger / 72)), True
+                elif rng and rng.random() * (1 - varied * self._config.ghostscript) >= 1 - varied:
+                    yield index, _by_pdfium(page, points, drawing_dpi(rng), larger, (rng.random(), rng.random())), True
+                else:
+                    yield index, _by_pdfium(page, points, MEASURE_DPI, larger, (0, 0)), False
+
+
+def _by_pdfium(page: pdfium.PdfPage, points: Points, dpi: float, larger: float, offset: tuple[float, float]) -> Drawing:
+    moved = points * (dpi * larger / 72) + np.array(offset[::-1], np.float32)
+    return Drawing(rasterise(page, dpi * larger, offset), moved, dpi)
+
+
+def _by_ghostscript(document: Document, share: float, larger: float, rng: random.Random) -> dict[int, Drawing]:
+    """A run of pages, by number. The program is slow to start, so a few pages are taken only now and then."""
+    total = max(document.pages.values()) + 1
+    count = min(max(round(share * total), 40), total)
+    if rng.random() >= share * total / count:
+        return {}
+    first, dpi = rng.randint(0, total - count), round(drawing_dpi(rng) * larger)
+    drawn = rasterise_pages(document, range(first, first + count), "ghostscript", dpi)
+    return {first + number: Drawing(pixels, _NO_POINTS, dpi / larger) for number, pixels in enumerate(drawn)}
+
+
+def _drawn_directly(formulas: Sequence[Formula], font: str, rng: random.Random) -> Iterator[_Drawn]:
+    if font in fonts.BROWSER:
+        from unrender.render.browser import draw
+    else:
+        from unrender.render.mathtext import draw
+    dpis = [drawing_dpi(rng) for _ in formulas]
+    sources = [to_latex(from_tokens(formula.tokens.split())) for formula in formulas]
+    for index, pixels in draw(sources, font, [dpi * 12 / 72.27 for dpi in dpis]):
+        yield index, Drawing(pixels, _NO_POINTS, dpis[index]), True
+
+
+def _stored_picture(path: str) -> Picture:
+    """A data set's own picture, which is at the paper's 100 dpi and has no anchors."""
+    try:
+        return Picture(prepare(np.asarray(open_grey(path)), paper=255)[0], _NO_POINTS, 100.0)
+    except UnrenderError as error:
+        raise UnrenderError(f"{path}: {error}") from error
