@@ -44,11 +44,9 @@ def drawing_dpi(rng: random.Random) -> float:
     return _between(rng, 84, 135) if rng.random() < 0.45 else _between(rng, 135, 270)
 
 
-def captured_picture(drawing: Drawing, rng: random.Random, neighbour: Pixels | None = None) -> Picture:
-    """Of a random size, sharpness and stroke weight; sometimes tilted, noisy, compressed or badly cropped."""
+def captured_picture(drawing: Drawing, rng: random.Random) -> Picture:
+    """Of a random size, sharpness and stroke weight; sometimes tilted, noisy or compressed."""
     drawing = _cropped(drawing, _MARGIN + rng.randrange(3))
-    if neighbour is not None and rng.random() < 0.03:
-        drawing = _with_sliver(drawing, neighbour, rng)
     if rng.random() < 0.08:
         drawing = _warped(drawing, rng)
     if drawing.dpi > 160 and rng.random() < 0.15:  # a rasteriser without anti-aliasing, or a scan in black and white
@@ -88,23 +86,6 @@ def _resized(
     size = np.maximum(np.round(shape * dpi / drawing.dpi * (1, stretch)), 1)
     image = Image.fromarray(drawing.pixels).resize((int(size[1]), int(size[0])), resample)
     return Drawing(np.asarray(image), drawing.points * (size / shape).astype(np.float32), dpi)
-
-
-def _with_sliver(drawing: Drawing, neighbour: Pixels, rng: random.Random) -> Drawing:
-    """What a careless crop keeps of the line above or below, for the few that reading fails to take away."""
-    em, (pixels, points, dpi) = drawing.dpi / 6, drawing
-    line = neighbour[bounds(neighbour < 255)]
-    if pixels.shape[1] < 5 * em or not line.size:
-        return drawing
-    line = np.tile(line, (1, 1 + pixels.shape[1] // line.shape[1]))[:, : pixels.shape[1]]
-    depth, gap = (
-        round(rng.uniform(0.15, 0.45) * em),
-        np.full((round(rng.uniform(0.1, 0.6) * em), line.shape[1]), 255, np.uint8),
-    )
-    if rng.random() < 0.5:
-        return Drawing(np.vstack([pixels, gap, line[:depth]]), points, dpi)
-    above = np.vstack([line[-depth:], gap])
-    return Drawing(np.vstack([above, pixels]), points + np.array([len(above), 0], np.float32), dpi)
 
 
 def _warped(drawing: Drawing, rng: random.Random) -> Drawing:

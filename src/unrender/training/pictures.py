@@ -13,6 +13,7 @@ from unrender.latex.printer import to_latex
 from unrender.latex.tokens import from_tokens
 from unrender.picture import prepare
 from unrender.render import fonts
+from unrender.render.page import cut_out, on_page
 from unrender.render.programs import rasterise_pages
 from unrender.render.raster import MEASURE_DPI, pages, rasterise
 from unrender.render.tex import Document, Typeset, typeset
@@ -38,22 +39,28 @@ class Painter:
         yield from ((formula, _stored_picture(formula.picture)) for formula in formulas if formula.picture)
         if not (unseen := [formula for formula in formulas if not formula.picture]):
             return
-        chance, last = rng or random.Random(0), None
+        chance = rng or random.Random(0)
         drawn = self._typeset(unseen, font, rng) if font in fonts.TEX else _drawn_directly(unseen, font, chance)
         for index, drawing, is_varied in drawn:
             with contextlib.suppress(UnrenderError):  # too faint to see
-                yield unseen[index], captured_picture(drawing, chance, last) if is_varied else paper_picture(drawing)
-            last = drawing.pixels
+                yield unseen[index], captured_picture(drawing, chance) if is_varied else paper_picture(drawing)
 
     def _typeset(self, formulas: Sequence[Formula], font: str, rng: random.Random | None) -> Iterator[_Drawn]:
         if font not in self._anchors:
             self._anchors[font] = Anchors(self._vocabulary, font)
         larger = 12 / fonts.TEX[font].points
         varied = 0.0 if rng is None else self._config.captured if font == "cm" else 1.0
-        for document in typeset([formula.source for formula in formulas], font=font).documents:
+        share = self._config.on_page
+        paged = {i: on_page(f.source, rng) for i, f in enumerate(formulas) if rng and share and rng.random() < share}
+        for document in typeset([paged.get(i, f.source) for i, f in enumerate(formulas)], font=font).documents:
             others = _by_ghostscript(document, varied * self._config.ghostscript, larger, rng) if rng else {}
             for index, page in pages(Typeset([document])):
                 if page.get_width() * page.get_height() > _MAX_AREA:
+                    continue
+                if rng and index in paged:
+                    whole = _by_pdfium(page, _NO_POINTS, drawing_dpi(rng), larger, (0, 0))
+                    pixels = cut_out(whole.pixels, whole.dpi * larger, fonts.TEX[font].points, rng)
+                    yield index, whole._replace(pixels=pixels), True
                     continue
                 points = self._anchors[font].locate(formulas[index].tokens.split(), page)
                 if other := others.get(document.pages[index]):

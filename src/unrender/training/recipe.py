@@ -21,6 +21,7 @@ class DataConfig:
     mutated: float = 0.0  # the share of formulas with symbols swapped and spaces added
     captured: float = 0.0  # the share of pictures that are varied, not made as in the paper
     inline: float = 0.0  # the share of formulas that are set as in a line of text
+    on_page: float = 0.0  # the share of TeX's formulas that are cut from a page, with slivers of its text
     ghostscript: float = 0.0  # the share of TeX's varied pictures that Ghostscript rasterises, and not pdfium
     batch: int = 20  # formulas in each worker's average batch
     sizes: int = 1  # this many batches of similar lengths share out their pictures by size, to save padding
