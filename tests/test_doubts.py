@@ -15,7 +15,7 @@ from unrender.search import Answer
         (r"\mathrm{a} ¿\mathrm{b} \mathrm{c}", ["b"]),
         (r"¿\left[ a \right]", ["["]),
         (r"f ^{ ¿\prime }", ["'"]),
-        (r"a ¿\, b", []),
+        (r"a ¿\, b", ["b"]),
     ],
 )
 def test_the_doubtful_symbol_is_found_in_the_printed_latex(tokens, marked):

@@ -19,7 +19,7 @@ PARTS = ("peers", "stages", "scaling")
 def with_pictures(cases: list[Case], folder: Path) -> list[Case]:
     """Those whose label draws something, typeset as in the paper."""
     folder.mkdir()
-    kept = []
+    kept: list[Case] = []
     for case, pixels in zip(cases, render([case.label for case in cases]), strict=True):
         if pixels is not None and pixels.size:
             kept.append(case._replace(picture=folder / f"{len(kept):05}.png"))

@@ -9,7 +9,8 @@ import numpy as np
 from environments import copies, installed_megabytes, measure, python_for
 
 from unrender.evaluation.cases import Case
-from unrender.evaluation.scores import score, summarise
+from unrender.evaluation.scores import score
+from unrender.evaluation.summary import summarise
 from unrender.latex.lexer import lex
 from unrender.threads import usable_cores
 

@@ -74,8 +74,8 @@ def report(paths: Sequence[Path]) -> None:
     for path in paths:
         sheet = timed("take away the backdrop", clean, timed("open the file", open_opaque, path))
         view = timed(_ENCODING, engine.view, sheet)
-        first = timed(_SEARCH, engine.search, view.encoded)
-        answer = timed("a second look, where unsure", engine.look_again, view, first).answer
+        first = timed(_SEARCH, engine.search, view)
+        answer = timed("a second look, where unsure", engine.look_again, first).answer
         timed("write the LaTeX", getattr, answer, "latex")
         inks.append(view.encoded.ink)
         steps += len(first.answer.scores) / len(paths)

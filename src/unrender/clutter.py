@@ -41,7 +41,7 @@ def _runs(marked: NDArray[np.bool_], gap: float = 1) -> list[tuple[int, int]]:
 def _without_sliver(pixels: Pixels, em: float, left: bool, right: bool) -> Pixels:
     """The first band of rows touches the picture's edge. So does an accent or a numerator, in a close crop."""
     inked = pixels < _INKED
-    bands = _runs(inked.any(1), 0.24 * em)
+    bands = _runs(inked.max(1), 0.24 * em)
     if len(bands) < 2:
         return pixels
     (_, height), (start, _) = bands[:2]

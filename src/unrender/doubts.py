@@ -13,12 +13,12 @@ _MOST = 30
 def doubts(answer: Answer) -> list[tuple[int, int, float]]:
     """The start, the end and the probability of each doubtful symbol, in order.
 
-    Doubt about structure, such as a `^{`, falls on the next symbol. Doubt about a space is not worth a mark.
+    Doubt about structure, such as a `^{`, or at a space falls on the next symbol.
     """
     glyphs = [index for index, token in enumerate(answer.tokens) if has_glyph(token)]
     lowest: dict[int, float] = {}
     for index, score in enumerate(answer.scores):
-        if glyphs and math.exp(score) < _DOUBTFUL and role([*answer.tokens, ""][index]) != Role.SPACE:
+        if glyphs and math.exp(score) < _DOUBTFUL:
             glyph = next((glyph for glyph in glyphs if glyph >= index), glyphs[-1])
             lowest[glyph] = min(score, lowest.get(glyph, 0.0))
     latex, worst = answer.latex, sorted(lowest, key=lowest.__getitem__)[:_MOST]

@@ -1,18 +1,17 @@
 """Picture → clean sheet → grid → tokens. `Reader`, the server and `explain` are shells around this."""
 
 import contextlib
-import math
 import os
 from pathlib import Path
 from typing import NamedTuple
 
 from unrender.backdrop import Sheet, clean
 from unrender.clutter import without_clutter
+from unrender.confidence import calibrated, signs
 from unrender.errors import UnrenderError
 from unrender.greedy import greedy_search
 from unrender.images import Picture, open_opaque
-from unrender.latex.tokens import Role, role
-from unrender.model import SHIPPED, Encoded, Model
+from unrender.model import SHIPPED, Model
 from unrender.picture import Pixels
 from unrender.place import WHOLE, Place
 from unrender.scale import View, best_view, other_view, view_at
@@ -21,13 +20,14 @@ from unrender.search import Answer, beam_search
 BEAM = 5  # for a model without fast graphs, and for finding other candidates
 MAX_BEAM = 100
 _RIVALS = 3
-_UNSURE = math.log(0.4)  # an answer below this gets a second look
+_UNSURE = 0.5  # an answer whose probability is below this gets a second look
 _LONGEST_FOR_A_SECOND_LOOK = 200  # tokens; a longer answer is nearly always unsure somewhere
 
 
 class Reading(NamedTuple):
     answer: Answer
-    encoded: Encoded  # what it was read from
+    view: View  # what it was read from
+    second_opinion: Answer | None = None
 
 
 class Engine:
@@ -36,8 +36,8 @@ class Engine:
         self._beam = beam or BEAM
 
     def read(self, picture: Picture, place: Place = WHOLE) -> Reading:
-        view = self.view(clean(open_opaque(picture, place)))
-        return self.look_again(view, self.search(view.encoded))
+        reading = self.look_again(self.search(self.view(clean(open_opaque(picture, place)))))
+        return reading._replace(answer=self._calibrated(reading.answer, reading.second_opinion))
 
     def view(self, sheet: Sheet) -> View:
         """The sheet's formula alone, encoded at the size that suits the network."""
@@ -47,38 +47,39 @@ class Engine:
 
         def read_piece(piece: Pixels) -> str:
             try:
-                return self.search(view_at(self.model, piece, view.zoom).encoded).answer.latex
+                return self.search(view_at(self.model, piece, view.zoom)).answer.latex
             except UnrenderError:
                 return ""
 
         pixels = without_clutter(sheet, view.em, read_piece)
         return view if pixels is sheet.pixels else best_view(self.model, pixels)
 
-    def search(self, encoded: Encoded) -> Reading:
+    def search(self, view: View) -> Reading:
         if self.model.is_fast:
             with contextlib.suppress(UnrenderError):  # a beam often finds a way out of a repetition
-                return Reading(greedy_search(self.model, encoded), encoded)
-        return Reading(beam_search(self.model, encoded, self._beam)[0], encoded)
+                return Reading(greedy_search(self.model, view.encoded), view)
+        return Reading(beam_search(self.model, view.encoded, self._beam)[0], view)
 
-    def look_again(self, view: View, first: Reading) -> Reading:
+    def look_again(self, first: Reading) -> Reading:
         """Where the model is unsure, another view of the picture mends more answers than a wider search does."""
-        is_worth_it = _sureness(first) < _UNSURE and len(first.answer.tokens) <= _LONGEST_FOR_A_SECOND_LOOK
+        is_worth_it = first.answer.probability < _UNSURE and len(first.answer.tokens) <= _LONGEST_FOR_A_SECOND_LOOK
         if is_worth_it and self.model.rescales and self.model.is_sparse:
             with contextlib.suppress(UnrenderError):
-                return max(first, self.search(other_view(self.model, view).encoded), key=_sureness)
+                second = self.search(other_view(self.model, first.view))
+                worse, better = sorted((second, first), key=lambda reading: reading.answer.probability)
+                return better._replace(second_opinion=worse.answer)
         return first
 
-    def rivals(self, reading: Reading) -> list[Answer]:
-        """The next best answers."""
-        try:
-            found = beam_search(self.model, reading.encoded, max(self._beam, BEAM), BEAM)
-        except UnrenderError:
-            return []
-        latex, floor = reading.answer.latex, reading.answer.probability / 1000
-        return [other for other in found if other.latex != latex and other.probability > floor][:_RIVALS]
+    def rivals(self, reading: Reading, most: int = _RIVALS) -> list[Answer]:
+        """The next best answers, the likeliest first. None differs from another in its spaces alone."""
+        found = [reading.second_opinion] if reading.second_opinion else []
+        with contextlib.suppress(UnrenderError):
+            found += beam_search(self.model, reading.view.encoded, max(self._beam, 2 * most), 2 * most)
+        distinct = {reading.answer.inked: reading.answer}
+        for other in sorted(found, key=lambda other: -other.probability):
+            if other.probability > reading.answer.probability / 1000:
+                distinct.setdefault(other.inked, other)
+        return [self._calibrated(other, None) for other in list(distinct.values())[1 : most + 1]]
 
-
-def _sureness(reading: Reading) -> float:
-    """The answer's log-probability, less that of its spaces."""
-    tokens, scores = reading.answer
-    return sum(score for token, score in zip([*tokens, ""], scores, strict=True) if role(token) != Role.SPACE)
+    def _calibrated(self, answer: Answer, second_opinion: Answer | None) -> Answer:
+        return calibrated(answer, signs(answer, second_opinion), self.model.calibration)

@@ -1,6 +1,7 @@
 """Find a frame around a formula, a card that it lies on, or a window's edge beside it."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from unrender.picture import Pixels, bounds
 
@@ -21,9 +22,9 @@ def inside_frame(pixels: Pixels, ink: Pixels) -> Box | None:
     return _beside_edge_line(ink)
 
 
-def _sides(marked: Pixels) -> tuple[Pixels, ...]:
+def _sides(marked: NDArray[np.bool_]) -> tuple[NDArray[np.bool_], ...]:
     """Each side's two outermost lines, merged: a thin frame may be faint in one of them."""
-    return marked[:2].any(0), marked[-2:].any(0), marked[:, :2].any(1), marked[:, -2:].any(1)
+    return marked[:2].max(0), marked[-2:].max(0), marked[:, :2].max(1), marked[:, -2:].max(1)
 
 
 def _offset(inner: Box, outer: Box) -> Box:

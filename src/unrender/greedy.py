@@ -4,10 +4,12 @@ One call of a graph holds the whole loop, so Python does little and other thread
 the grammar. Where it breaks a rule, which is rare, it is called again from that place with a token that does not.
 """
 
+import numpy as np
+
 from unrender.errors import UnrenderError
 from unrender.latex.grammar import State
-from unrender.model import Encoded, Model
-from unrender.search import END, ENDLESS, MAX_TOKENS, Answer
+from unrender.model import Encoded, Floats, Model
+from unrender.search import END, ENDLESS, MAX_TOKENS, Answer, answer_of
 
 _STRIDE = 150  # steps in one call, which bounds the work that a broken rule wastes
 
@@ -15,18 +17,20 @@ _STRIDE = 150  # steps in one call, which bounds the work that a broken rule was
 def greedy_search(model: Model, encoded: Encoded) -> Answer:
     grammar, syntax, state = model.grammar, State(), encoded.state
     longest = min(MAX_TOKENS, 3 * len(encoded.places) + 20)  # a formula has far fewer tokens than cells with ink
-    answer, token = Answer([], []), END
-    while (room := longest + 1 - len(answer.tokens)) > 0:
+    tokens: list[int] = []
+    rows: list[Floats] = []
+    token = END
+    while (room := longest + 1 - len(tokens)) > 0:
         run = model.run_greedily(encoded.memory, state, token, syntax.stack(), min(room, _STRIDE))
         for step, likeliest in enumerate(run.scores.argmax(1).tolist()):
             mask = grammar.mask(syntax)
             token = int((run.scores[step] + mask).argmax()) if mask[likeliest] else likeliest
-            answer.scores.append(float(run.scores[step, token]))
             if token == END:
-                return answer
-            answer.tokens.append(grammar.vocabulary[token])
+                return answer_of(grammar, tokens, np.concatenate([*rows, run.scores[: step + 1]]))
+            tokens.append(token)
             syntax = grammar.advance(syntax, token)
             if token != likeliest:
                 break
+        rows.append(run.scores[: step + 1].copy())  # or the states of a whole run stay in memory
         state = run.state(step)
     raise UnrenderError(ENDLESS)

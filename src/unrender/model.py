@@ -21,6 +21,7 @@ from unrender.picture import Ink
 VERSION = 1
 WEIGHTS, ENCODER, DECODER = "weights.safetensors", "encoder.onnx", "decoder.onnx"
 FAST_ENCODER, FAST_DECODER = "fast-encoder.onnx", "fast-decoder.onnx"
+SIGNS = 6  # that confidence is computed from
 SHIPPED = Path(__file__).parent / "weights"
 _GPU_PROVIDERS = ("CUDAExecutionProvider", "MIGraphXExecutionProvider", "ROCMExecutionProvider")
 
@@ -60,6 +61,9 @@ def verified_description(folder: Path) -> dict[str, Any]:
         and all(isinstance(token, str) for token in vocabulary)
     ):
         raise UnrenderError(f"the model in {folder} is damaged: model.json lacks its vocabulary, network or checksums")
+    weights = description.get("calibration", [0.0] * SIGNS)
+    if not (isinstance(weights, list) and len(weights) == SIGNS and all(isinstance(w, float) for w in weights)):
+        raise UnrenderError(f"the model in {folder} is damaged: its calibration is not {SIGNS} numbers")
     for name in (WEIGHTS, ENCODER, DECODER, *(FAST_ENCODER, FAST_DECODER) * (FAST_ENCODER in checksums)):
         try:
             checksum = zlib.crc32((folder / name).read_bytes())
@@ -79,6 +83,7 @@ class Model:
         self.attention = str(description["network"].get("attention"))
         self.is_sparse = description["network"].get("encoder") == "sparse"
         self.rescales = bool(description.get("rescales"))
+        self.calibration: list[float] | None = description.get("calibration")
         self.is_fast = fast and FAST_ENCODER in description["checksums"]
         self._folder = folder
         self._encoder = _on_gpu(folder / ENCODER) or _session(folder / (FAST_ENCODER if self.is_fast else ENCODER))

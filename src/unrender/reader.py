@@ -1,11 +1,13 @@
 """The Python interface for reading."""
 
+import math
 import os
 from collections.abc import Iterable, Iterator, Sequence, Sized
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, partial
+from itertools import islice
 
-from unrender.engine import MAX_BEAM, Engine
+from unrender.engine import MAX_BEAM, Engine, Reading
 from unrender.errors import UnrenderError
 from unrender.images import Picture, snapshot
 from unrender.place import Place
@@ -14,6 +16,8 @@ from unrender.threads import MAX_THREADS, map_in_order, usable_cores
 
 Region = Sequence[float]
 _Job = tuple[str | None, Picture | UnrenderError]
+_Done = tuple[str | None, Reading | UnrenderError]
+_VERIFIED_TOGETHER = 100
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,16 +26,19 @@ class Result:
 
     source: str | None = None  # the path, if the picture came as one
     latex: str | None = None
-    confidence: float | None = None  # the probability that the network gives to this answer
+    confidence: float | None = None  # the probability that the answer has the right symbols in the right places
     error: str | None = None
+    verified: bool | None = None  # with `verify`: whether the answer, typeset, looks like the picture
+    tokens: tuple[tuple[str, float], ...] = field(default=(), repr=False)  # the model's, each with its probability
 
     def _repr_latex_(self) -> str | None:
         """What a notebook displays."""
         return self.latex and f"$\\displaystyle {self.latex}$"
 
 
-def result_of(answer: Answer, source: str | None) -> Result:
-    return Result(source=source, latex=answer.latex, confidence=round(answer.probability, 4))
+def result_of(answer: Answer, source: str | None, verified: bool | None = None) -> Result:
+    tokens = tuple((token, round(math.exp(s), 4)) for token, s in zip(answer.tokens, answer.scores, strict=False))
+    return Result(source=source, latex=answer.latex, confidence=answer.confidence, verified=verified, tokens=tokens)
 
 
 class Reader:
@@ -46,34 +53,57 @@ class Reader:
         self._engine = Engine(model, beam)
         self._threads = threads or usable_cores()
 
-    def read(self, picture: Picture, *, page: int | None = None, region: Region | None = None) -> Result:
+    def read(
+        self, picture: Picture, *, page: int | None = None, region: Region | None = None, verify: bool = False
+    ) -> Result:
         """Read a path, bytes, a PIL image or an array. Raises `UnrenderError` if that cannot be done.
 
         `page` counts from 1. `region` is (left, top, right, bottom), in a picture's pixels or a PDF's points.
+        `verify` typesets the candidates with pdfLaTeX, and keeps the one that looks like the picture.
         """
-        return self._read(_source(picture), picture, Place.checked(page, region))
+        done = _source(picture), self._engine.read(picture, Place.checked(page, region))
+        return next(self._verified(iter([done]))) if verify else _result(done)
 
     def read_many(
-        self, pictures: Iterable[Picture], *, page: int | None = None, region: Region | None = None
+        self,
+        pictures: Iterable[Picture],
+        *,
+        page: int | None = None,
+        region: Region | None = None,
+        verify: bool = False,
     ) -> Iterator[Result]:
         """Yield a result for each picture, in order. One that fails has `error` set, and stops nothing."""
         if isinstance(pictures, str | bytes | os.PathLike):
             raise UnrenderError("read_many takes several pictures; for one, use read")
         attempt = partial(self._attempt, place=Place.checked(page, region))
         threads = min(self._threads, len(pictures) or 1) if isinstance(pictures, Sized) else self._threads
-        return map_in_order(attempt, map(_held, pictures), threads)
+        if verify:
+            return self._verified(map_in_order(attempt, map(_held, pictures), threads))
+        return map_in_order(lambda job: _result(attempt(job)), map(_held, pictures), threads)
 
-    def _read(self, source: str | None, picture: Picture, place: Place) -> Result:
-        return result_of(self._engine.read(picture, place).answer, source)
-
-    def _attempt(self, job: _Job, place: Place) -> Result:
+    def _attempt(self, job: _Job, place: Place) -> _Done:
         source, picture = job
-        if isinstance(picture, UnrenderError):
-            return Result(source=source, error=str(picture))
         try:
-            return self._read(source, picture, place)
+            return source, picture if isinstance(picture, UnrenderError) else self._engine.read(picture, place)
         except UnrenderError as error:
-            return Result(source=source, error=str(error))
+            return source, error
+
+    def _verified(self, stream: Iterator[_Done]) -> Iterator[Result]:
+        from unrender.verify import verify
+
+        while batch := list(islice(stream, _VERIFIED_TOGETHER)):
+            verdicts = iter(verify(self._engine, [found for _, found in batch if isinstance(found, Reading)]))
+            for source, found in batch:
+                if isinstance(found, Reading):
+                    answer, agrees = next(verdicts)
+                    yield result_of(answer, source, agrees)
+                else:
+                    yield _result((source, found))
+
+
+def _result(done: _Done) -> Result:
+    source, found = done
+    return result_of(found.answer, source) if isinstance(found, Reading) else Result(source=source, error=str(found))
 
 
 def _held(picture: Picture) -> _Job:
@@ -93,6 +123,6 @@ def _shipped_reader() -> Reader:
     return Reader()
 
 
-def read(picture: Picture, *, page: int | None = None, region: Region | None = None) -> Result:
+def read(picture: Picture, *, page: int | None = None, region: Region | None = None, verify: bool = False) -> Result:
     """Read one picture with the shipped model. Raises `UnrenderError` if that cannot be done."""
-    return _shipped_reader().read(picture, page=page, region=region)
+    return _shipped_reader().read(picture, page=page, region=region, verify=verify)

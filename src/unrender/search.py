@@ -1,15 +1,16 @@
 """Beam search for the likeliest sequence of tokens that the grammar accepts."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from unrender.errors import UnrenderError
-from unrender.latex.grammar import State
+from unrender.latex.grammar import Grammar, State
 from unrender.latex.printer import to_latex
-from unrender.latex.tokens import from_tokens
-from unrender.model import Encoded, Model
+from unrender.latex.tokens import Role, from_tokens, role
+from unrender.model import Encoded, Floats, Model
 
 MAX_TOKENS = 1024
 ENDLESS = f"found no formula that ends within {MAX_TOKENS:,} tokens; crop the picture to one formula"
@@ -19,19 +20,44 @@ _HOPELESS = 7.0  # a beam whose log-probability is this far behind the best is d
 
 class Answer(NamedTuple):
     tokens: list[str]
-    scores: list[float]  # the log-probability of each token, and of the end
+    scores: list[float]  # the log-probability of each token and of the end, without doubt about spaces
+    calibrated: float | None = None
 
     @property
     def latex(self) -> str:
         return to_latex(from_tokens(self.tokens))
 
     @property
+    def inked(self) -> tuple[str, ...]:
+        """The tokens that are no spaces."""
+        return tuple(token for token in self.tokens if role(token) != Role.SPACE)
+
+    @property
     def probability(self) -> float:
-        return min(math.exp(sum(self.scores)), 1.0)
+        return math.exp(sum(self.scores))
+
+    @property
+    def confidence(self) -> float:
+        """The probability that the answer is Exact."""
+        return round(self.probability if self.calibrated is None else self.calibrated, 4)
+
+
+def answer_of(grammar: Grammar, tokens: Sequence[int], scores: Floats) -> Answer:
+    """`scores` has a row for each token and for the end.
+
+    Spaces do not make an answer wrong, so a step is right if it gives any space, or the next token that is none.
+    """
+    following = [*tokens, END]
+    for step in reversed(range(len(tokens))):
+        if grammar.is_space[following[step]]:
+            following[step] = following[step + 1]
+    right = np.exp(scores[np.arange(len(following)), following]) + np.exp(scores[:, grammar.is_space]).sum(1)
+    return Answer([grammar.vocabulary[token] for token in tokens], np.log(right.clip(1e-30, 1)).tolist())
 
 
 class _Hypothesis(NamedTuple):
-    totals: tuple[float, ...]  # the log-probability of each prefix
+    total: float  # its log-probability
+    rows: tuple[Floats, ...]  # the scores at each step
     tokens: tuple[int, ...]  # begins with END, which also starts a formula
     grammar: State
 
@@ -39,34 +65,31 @@ class _Hypothesis(NamedTuple):
 def beam_search(model: Model, encoded: Encoded, width: int, wanted: int = 1) -> list[Answer]:
     """Up to `wanted` answers, the best first."""
     grammar, state = model.grammar, encoded.state
-    beams = [_Hypothesis((0.0,), (END,), State())]
+    beams = [_Hypothesis(0.0, (), (END,), State())]
     finished: list[_Hypothesis] = []
     floor = -math.inf  # scores only fall, so what lies below this can no longer be among the answers
     for _ in range(MAX_TOKENS + 1):
         last, openers = [beam.tokens[-1] for beam in beams], [beam.grammar.opener for beam in beams]
         scores, state, *_ = model.step(encoded.memory, state, last, openers)
-        for row, beam in zip(scores, beams, strict=True):
-            row += grammar.mask(beam.grammar) + beam.totals[-1]
-        flat = scores.ravel()
+        flat = (scores + np.array([grammar.mask(beam.grammar) + beam.total for beam in beams])).ravel()
         hopeful = np.flatnonzero(flat > max(flat.max() - _HOPELESS, floor))
         grown, parents = [], []
         for index in hopeful[np.argsort(-flat[hopeful], kind="stable")[:width]].tolist():
             (parent, token), total = divmod(index, scores.shape[1]), float(flat[index])
-            totals, tokens, before = beams[parent]
+            _, rows, tokens, before = beams[parent]
+            rows += (scores[parent],)
             if total <= floor:
                 break
             if token == END:
-                finished.append(_Hypothesis((*totals, total), tokens, before))
-                finished = sorted(finished, key=lambda done: -done.totals[-1])[:wanted]
-                floor = finished[-1].totals[-1] if len(finished) == wanted else finished[0].totals[-1] - _HOPELESS
+                finished.append(_Hypothesis(total, rows, tokens, before))
+                finished = sorted(finished, key=lambda done: -done.total)[:wanted]
+                floor = finished[-1].total if len(finished) == wanted else finished[0].total - _HOPELESS
             else:
-                grown.append(_Hypothesis((*totals, total), (*tokens, token), grammar.advance(before, token)))
+                grown.append(_Hypothesis(total, rows, (*tokens, token), grammar.advance(before, token)))
                 parents.append(parent)
         if not grown:
             break
         beams, state = grown, [part[parents] for part in state]
     if not finished:
         raise UnrenderError(ENDLESS)
-    return [
-        Answer([grammar.vocabulary[t] for t in done.tokens[1:]], np.diff(done.totals).tolist()) for done in finished
-    ]
+    return [answer_of(grammar, done.tokens[1:], np.array(done.rows)) for done in finished]

@@ -5,10 +5,12 @@ import json
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from unrender.cli.common import add_place_options, add_reader_options, complain
 from unrender.cli.sources import expand, results
+from unrender.confidence import LOW
 from unrender.files import check_writable, write_atomically
 from unrender.formats import FORMATS
 from unrender.outputs.records import Record, record_of
@@ -37,6 +39,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("images", nargs="*", metavar="IMAGE", help="a picture or a PDF, a folder of them, or - for stdin")
     add("--json", action="store_true", help="JSON Lines: source, latex, confidence, error")
+    add("--verify", action="store_true", help="typeset the candidates with pdfLaTeX and compare them with the picture")
+    add("--tokens", action="store_true", help="add to JSON each token with its probability")
     add("--format", choices=FORMATS, metavar="F", help=f"one of {', '.join(FORMATS)} (default: latex)")
     add("-o", "--output", type=_output, metavar="FILE", help=f"write {', '.join(_FILES)}; a .jsonl file is continued")
     add("--clipboard", action="store_true", help="copy the answer; without IMAGE, read the clipboard's picture")
@@ -55,6 +59,8 @@ def run(arguments: argparse.Namespace) -> int:
         arguments.refuse("give an IMAGE, or --clipboard")
     if arguments.format not in (None, format) or (arguments.json and suffix not in ("", ".jsonl")):
         arguments.refuse(f"a {suffix} file has its own format")
+    if arguments.tokens and not (arguments.json or suffix == ".jsonl"):
+        arguments.refuse("--tokens needs --json")
     if output:
         check_writable(output)
     job = _Job(arguments, format)
@@ -79,26 +85,32 @@ class _Job:
 
     def __init__(self, arguments: argparse.Namespace, format: str) -> None:
         self._arguments, self.format, self.place = arguments, format, Place(arguments.page, arguments.region)
-        self._reader = Reader(arguments.model, beam=arguments.beam, threads=arguments.threads)
+        reader = Reader(arguments.model, beam=arguments.beam, threads=arguments.threads)
         self.sources, self.failed = expand(arguments.images), False
         self.to_copy: list[str] = []
+        self.extras = ["verified"] * arguments.verify + ["tokens"] * arguments.tokens
+        self._read = partial(reader.read_many, page=arguments.page, region=arguments.region, verify=arguments.verify)
+        suffix = arguments.output.suffix.lower() if arguments.output else ""
+        self._warns = not (arguments.json or suffix in (".jsonl", ".csv"))  # those hold the confidence itself
 
     def records(self, sources: Sequence[str]) -> Iterator[Record]:
-        found = results(self._reader, sources, self.place) if self.sources else self._pasted()
+        found = results(self._read, sources) if self.sources else self._pasted()
         for result in self._with_progress(found, len(sources)):
-            record = record_of(result, self.format)
+            record = record_of(result, self.format, self.extras)
             yield record
             if record["error"]:
                 complain(f"{record['source']}: {record['error']}")
                 self.failed = True
-            elif self._arguments.clipboard:
+                continue
+            if self._warns and (warning := _warning(record)):
+                complain(f"{record['source']}: check this answer; {warning}")
+            if self._arguments.clipboard:
                 self.to_copy.append(record[self.format])
 
     def _pasted(self) -> list[Result]:
         from unrender.clipboard import paste
 
-        found = self._reader.read_many(paste(), page=self.place.page, region=self.place.region)
-        return [replace(result, source=result.source or "clipboard") for result in found]
+        return [replace(result, source=result.source or "clipboard") for result in self._read(paste())]
 
     def _with_progress(self, found: Iterable[Result], total: int) -> Iterable[Result]:
         """Answers that scroll by on the terminal are progress enough."""
@@ -109,10 +121,15 @@ class _Job:
         return tqdm(found, total=len(self.sources), initial=len(self.sources) - total, unit=" pictures")
 
 
+def _warning(record: Record) -> str:
+    reasons = [f"its confidence is only {record['confidence']:.2f}"] * (record["confidence"] < LOW)
+    return ", and ".join(reasons + ["it could not be verified"] * (record.get("verified") is False))
+
+
 def _continue(job: _Job, path: Path) -> None:
     from unrender.outputs.journal import Journal
 
-    journal = Journal(path, job.format, {key: value for key, value in job.place._asdict().items() if value})
+    journal = Journal(path, job.format, {key: value for key, value in job.place._asdict().items() if value}, job.extras)
     if done := journal.resume(job.sources):
         complain(f"{path} already has {len(done):,} of the {len(job.sources):,} answers; to read them again, delete it")
     journal.extend(job.records([source for source in job.sources if source not in done]))

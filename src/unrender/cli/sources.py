@@ -2,13 +2,12 @@
 
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from unrender.images import MAX_BYTES, SUFFIXES
-from unrender.place import Place
-from unrender.reader import Reader, Result
+from unrender.images import MAX_BYTES, SUFFIXES, Picture
+from unrender.reader import Result
 
 
 def expand(names: Sequence[str]) -> list[str]:
@@ -27,16 +26,15 @@ def _pictures_in(folder: str) -> list[str]:
     return sorted(paths)
 
 
-def results(reader: Reader, sources: Sequence[str], place: Place) -> Iterator[Result]:
+def results(read_many: Callable[[Sequence[Picture]], Iterator[Result]], sources: Sequence[str]) -> Iterator[Result]:
     for kind, group in groupby(sources, _kind):
         if kind == "file":
-            yield from reader.read_many(list(group), page=place.page, region=place.region)
+            yield from read_many(list(group))
         elif kind == "folder":
             yield from (Result(source=source, error="the folder holds no pictures") for source in group)
         else:
             piped = [sys.stdin.buffer.read(MAX_BYTES + 1) if sys.stdin else b"" for _ in group]
-            found = reader.read_many(piped, page=place.page, region=place.region)
-            yield from (replace(result, source="-") for result in found)
+            yield from (replace(result, source="-") for result in read_many(piped))
 
 
 def _kind(source: str) -> str:

@@ -16,7 +16,10 @@ class Case(NamedTuple):
     prediction: str = ""
 
 
-def load_cases(labels: Path, predictions: Path | None, pictures: Path | None, sample: int | None) -> list[Case]:
+def load_cases(
+    labels: Path, predictions: Path | None, pictures: Path | None, sample: int | None, lines: str | None = None
+) -> list[Case]:
+    """`lines` keeps only the labels of one line (`single`) or only the others (`multi`)."""
     if pictures and not pictures.is_dir():
         raise UnrenderError(f"{pictures} is not a folder")
     if pictures and not is_named(labels):
@@ -27,6 +30,8 @@ def load_cases(labels: Path, predictions: Path | None, pictures: Path | None, sa
     if predictions:
         answers = _answers(predictions, [case.name for case in cases], is_named(labels))
         cases = [case._replace(prediction=answer) for case, answer in zip(cases, answers, strict=True)]
+    if lines:
+        cases = [case for case in cases if (r"\\" in case.label) == (lines == "multi")]
     if sample and sample < len(cases):
         cases = [cases[index] for index in sorted(random.Random(0).sample(range(len(cases)), sample))]
     return cases

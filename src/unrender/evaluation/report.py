@@ -5,6 +5,7 @@ from difflib import SequenceMatcher
 from html import escape
 
 from unrender.evaluation.scores import Outcome
+from unrender.evaluation.summary import Summary
 from unrender.pages import page
 
 _NAMES = {"match": "Match", "match_ws": "Match-ws", "bleu": "BLEU", "exact": "Exact", "compiles": "Compiles"}
@@ -17,15 +18,19 @@ mark { background: #ffd9a0 } pre { white-space: pre-wrap }
 """
 
 
-def summary_lines(summary: dict[str, float]) -> list[str]:
+def summary_lines(summary: Summary) -> list[str]:
     counts = (
         "{scored:,} of {labels:,} labels scored: {empty_labels:,} are empty and {broken_labels:,} do not compile. "
         "{unanswered:,} got no answer."
     )
-    return [f"{name:<9}{summary[key]:6.2f}" for key, name in _NAMES.items()] + [counts.format(**summary)]
+    lines = [f"{name:<9}{summary[key]:6.2f}" for key, name in _NAMES.items()] + [counts.format(**summary)]
+    if "groups" in summary:
+        lines += [f"Calibration error {summary['calibration_error']:.3f}", f"\n{'':<24} share  Exact"]
+        lines += [f"{name:<24}{group['share']:6.1f} {group['exact']:6.1f}" for name, group in summary["groups"].items()]
+    return lines
 
 
-def html_report(title: str, summary: dict[str, float], outcomes: Sequence[Outcome]) -> str:
+def html_report(title: str, summary: Summary, outcomes: Sequence[Outcome]) -> str:
     scored = [outcome for outcome in outcomes if not outcome.skipped]
     sections = {
         "Not Exact": [_miss(outcome) for outcome in scored if not outcome.exact],
@@ -47,6 +52,7 @@ def _miss(outcome: Outcome) -> str:
     answer = outcome.answer
     notes = [answer.error or ("Match" if outcome.match else "no Match" if outcome.compiles else "does not compile")]
     notes += [] if answer.confidence is None else [f"confidence {answer.confidence:.2f}"]
+    notes += ["verified"] * bool(answer.verified) + list(outcome.groups)
     label, written = _differences(*(tokens.split() for tokens in outcome.tokens))
     rows = {
         "picture": _image(outcome.pictures[0], "the picture that was read"),

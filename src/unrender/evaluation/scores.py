@@ -2,17 +2,17 @@
 
 import contextlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
-from sacrebleu.metrics.bleu import BLEU
 
 from unrender.errors import LatexError, UnrenderError
 from unrender.evaluation.cases import Case
+from unrender.evaluation.screenshots import screenshots
 from unrender.images import open_grey
 from unrender.latex.lexer import lex
 from unrender.latex.normal import normalise
@@ -33,6 +33,8 @@ class ReaderOptions(NamedTuple):
     model: Path | None
     beam: int | None
     threads: int | None
+    verify: bool = False
+    screenshots: bool = False  # in place of pictures made as in the paper
 
 
 @dataclass
@@ -40,6 +42,7 @@ class Outcome:
     case: Case
     answer: Result
     skipped: str = ""  # why the label cannot be scored
+    groups: tuple[str, ...] = ()  # the kinds of screenshot that it belongs to
     compiles: bool = False
     exact: bool = False
     match: bool = False
@@ -53,36 +56,24 @@ def score(cases: Sequence[Case], options: ReaderOptions | None, workers: int | N
     return list(map_batches(partial(_score, options=options), cases, _BATCH, workers, "scoring"))
 
 
-def summarise(outcomes: Sequence[Outcome]) -> dict[str, float]:
-    scored = [outcome for outcome in outcomes if not outcome.skipped]
-    if not scored:
-        raise UnrenderError("no label can be scored: each is empty or does not compile")
-    labels, answers = zip(*(outcome.tokens for outcome in scored), strict=True)
-    shares = {
-        name: round(100 * sum(getattr(outcome, name) for outcome in scored) / len(scored), 2)
-        for name in ("match", "match_ws", "exact", "compiles")
-    }
-    return {
-        "labels": len(outcomes),
-        "empty_labels": sum(outcome.skipped == EMPTY for outcome in outcomes),
-        "broken_labels": sum(outcome.skipped == BROKEN for outcome in outcomes),
-        "scored": len(scored),
-        "unanswered": sum(not outcome.answer.latex for outcome in scored),
-        **shares,
-        "bleu": round(BLEU(tokenize="none", force=True).corpus_score(answers, [labels]).score, 2),
-    }
-
-
 def _score(cases: Sequence[Case], options: ReaderOptions | None) -> list[Outcome]:
     labels = [case.label for case in cases]
     golds, gold_layouts = render(labels), layouts(labels)
-    shown = [case.picture or as_in_paper(_or_blank(gold)) for case, gold in zip(cases, golds, strict=True)]
+    shots = screenshots(labels) if options and options.screenshots else [None] * len(cases)
+    shown = [
+        case.picture or (shot.data if shot else as_in_paper(_or_blank(gold)))
+        for case, shot, gold in zip(cases, shots, golds, strict=True)
+    ]
     if options:
-        answers = list(Reader(options.model, beam=options.beam, threads=options.threads).read_many(shown))
+        reader = Reader(options.model, beam=options.beam, threads=options.threads)
+        answers = [replace(result, tokens=()) for result in reader.read_many(shown, verify=options.verify)]
     else:
         answers = [Result(latex=case.prediction) for case in cases]
     written = [answer.latex or "" for answer in answers]
-    outcomes = [Outcome(case, answer) for case, answer in zip(cases, answers, strict=True)]
+    outcomes = [
+        Outcome(case, answer, groups=shot.groups if shot else ())
+        for case, answer, shot in zip(cases, answers, shots, strict=True)
+    ]
     columns = zip(outcomes, shown, golds, gold_layouts, render(written), layouts(written), strict=True)
     for outcome, picture, gold, gold_layout, drawn, layout in columns:
         if gold is None or gold_layout is None or not gold.size:
@@ -108,7 +99,7 @@ def _bleu_tokens(formula: str) -> str:
     return " ".join(token.replace(" ", "~") for token in lex(formula) if token != " ")
 
 
-def _thumbnail(picture: Path | Pixels) -> str:
+def _thumbnail(picture: Path | bytes | Pixels) -> str:
     try:
         image = open_grey(picture)
     except UnrenderError:

@@ -198,7 +198,7 @@ def _matrix(table: Table, options: str) -> str:
     if len(sides := set(alignment(table))) == 1 and (side := _SIDES.get(sides.pop())):
         options += f"align: #{side}, "
     columns = accumulate(letter != "|" for letter in table.columns)
-    rules = {
+    rules: dict[str, list[int]] = {
         "hline": [index for index, cells in enumerate(table.rows) if HLINE in cells[0] and 0 < index < len(rows)],
         "vline": [
             n for n, letter in zip(columns, table.columns, strict=True) if letter == "|" and 0 < n < len(rows[0])

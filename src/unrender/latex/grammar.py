@@ -45,6 +45,7 @@ class Grammar:
     def __init__(self, vocabulary: Sequence[str]) -> None:
         self.vocabulary = list(vocabulary)
         self._roles = [role(token) for token in vocabulary]
+        self.is_space = np.array([kind == Role.SPACE for kind in self._roles])
         self._operators = {i for i, token in enumerate(vocabulary) if kind_of(symbol_of(token)) == Kind.OP}
         self._masks: dict[tuple[object, ...], NDArray[np.float32]] = {}
 

@@ -77,7 +77,7 @@ def _both_ways(rnn: nn.LSTM, rows: Tensor, initial: Tensor, lengths: Tensor) -> 
 
     def run(way: int, inputs: Tensor) -> Tensor:
         state = initial[:, way, None].contiguous().unbind()
-        return torch.lstm(inputs, state, rnn.all_weights[way], True, 1, 0.0, rnn.training, False, True)[0]
+        return torch.lstm(inputs, state, tuple(rnn.all_weights[way]), True, 1, 0.0, rnn.training, False, True)[0]
 
     return torch.cat([run(0, rows), run(1, rows[mirror])[mirror]], -1)
 

@@ -1,5 +1,9 @@
 """The shipped model's encoder: sparse convolutions, then self-attention among the cells that hold ink."""
 
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -10,6 +14,12 @@ from unrender.nn.sparse_cnn import SparseConvolutions, gather
 
 _HEADS = 4
 _REACH = (12, 28)  # rows and columns over which cells attend to each other
+_ALIKE = 1.25  # the ratio of cell counts within a group
+
+
+class _Group(NamedTuple):
+    slots: Tensor  # pictures × places: the number of the cell in each, or 0
+    bias: Tensor
 
 
 class _SelfAttention(nn.Module):
@@ -22,16 +32,37 @@ class _SelfAttention(nn.Module):
             nn.LayerNorm(width), nn.Linear(width, 2 * width), nn.ReLU(inplace=True), nn.Linear(2 * width, width)
         )
 
-    def forward(self, cells: Tensor, phase: Tensor, slots: Tensor, filled: Tensor, bias: Tensor) -> Tensor:
-        """`slots` numbers the cell in each place of the padded batch; `filled` finds each cell there."""
+    def forward(self, cells: Tensor, phase: Tensor, groups: Sequence[_Group], order: Tensor) -> Tensor:
+        """`order` finds each cell among the places of all groups."""
         width = self.mix.in_features
         turned, values = self.project(self.norm(cells)).split([2 * width, width], -1)
         turned = rotate(turned.view(-1, 2 * _HEADS, width // _HEADS), phase[:, None]).flatten(1)
+        slots = torch.cat([group.slots.flatten() for group in groups])
         padded = gather(torch.cat([turned.to(values.dtype), values], -1), slots)
-        query, key, value = padded.view(*slots.shape, 3, _HEADS, -1).permute(2, 0, 3, 1, 4).unbind()
-        attended = functional.scaled_dot_product_attention(query, key, value, bias.to(query.dtype))
-        cells = cells + self.mix(attended.transpose(1, 2).reshape(-1, width).index_select(0, filled))
+        parts = padded.split([group.slots.numel() for group in groups]) if len(groups) > 1 else [padded]
+        attended = []
+        for part, (own, bias) in zip(parts, groups, strict=True):
+            query, key, value = part.view(*own.shape, 3, _HEADS, -1).permute(2, 0, 3, 1, 4).unbind()
+            with torch.autocast("cpu", enabled=False):
+                mixed = functional.scaled_dot_product_attention(query.float(), key.float(), value.float(), bias)
+            attended.append(mixed.transpose(1, 2).reshape(-1, width))
+        cells = cells + self.mix(torch.cat(attended).index_select(0, order))
         return cells + self.feed_forward(cells)
+
+
+def _group(slots: Tensor, places: Tensor) -> _Group:
+    near = slots[:, None] > 0
+    for axis, reach in enumerate(_REACH):
+        near = near & ((places[:, :, None, axis] - places[:, None, :, axis]).abs() <= reach)
+    return _Group(slots, (near[:, None].float() - 1) * 1e4)
+
+
+def _by_size(slots: Tensor, places: Tensor, counts: Tensor) -> tuple[list[_Group], Tensor]:
+    """Attention's work grows with the square of the cells, padding included, so only like pictures go together."""
+    classes = (counts.log() / math.log(_ALIKE)).long()
+    members = [(classes == size).nonzero()[:, 0] for size in classes.unique()]
+    groups = [_group(slots[own, : counts[own].max()], places[own, : counts[own].max()]) for own in members]
+    return groups, torch.cat([group.slots.flatten() for group in groups]).argsort()[-int(counts.sum()) :]
 
 
 class SparseEncoder(SparseConvolutions):
@@ -51,13 +82,12 @@ class SparseEncoder(SparseConvolutions):
         rank = torch.arange(counts.max(), device=ink.device)  # type: ignore[call-overload]
         valid = rank < counts[:, None]
         slots = ((counts.cumsum(0) - counts)[:, None] + rank + 1) * valid
-        filled = valid.flatten().nonzero()[:, 0]
         padded_places = gather(places[:, 1:].float(), slots)
-        near = valid[:, None]
-        for axis, reach in enumerate(_REACH):
-            near = near & ((padded_places[:, :, None, axis] - padded_places[:, None, :, axis]).abs() <= reach)
-        bias = (near[:, None].float() - 1) * 1e4
+        if torch.onnx.is_in_onnx_export():
+            groups, order = [_group(slots, padded_places)], valid.flatten().nonzero()[:, 0]
+        else:
+            groups, order = _by_size(slots, padded_places, counts)
         cells, phase = local, phases(places[:, 1:], self.frequencies)
         for layer in self.layers:
-            cells = layer(cells, phase, slots, filled, bias)
+            cells = layer(cells, phase, groups, order)
         return Grid(gather(self.norm(cells), slots), valid, padded_places, gather(self.local_norm(local), slots))

@@ -14,9 +14,13 @@ _START = b'{"source": '
 
 
 class Journal:
-    def __init__(self, path: Path, format: str, place: dict[str, object]) -> None:
-        """`place` holds the page and the region, where they are given. Each line repeats them."""
+    def __init__(self, path: Path, format: str, place: dict[str, object], extras: Sequence[str]) -> None:
+        """`place` holds the page and the region, where they are given. Each line repeats them.
+
+        `extras` names further fields that an answer must have to count as done.
+        """
         self._path, self._format, self._place = path, format, json.loads(json.dumps(place))
+        self._extras = set(extras)
 
     def resume(self, sources: Sequence[str]) -> set[str]:
         """The sources that have their answer. A cut-off line, and lines for the other sources, are removed."""
@@ -27,7 +31,8 @@ class Journal:
             kept = []
             for line, record in self._lines():
                 if record["source"] in wanted and self._is_for_this_place(record):
-                    if not (record.get(self._format) and _is_older(record["source"], written)):
+                    is_whole = record.get(self._format) and self._extras <= record.keys()
+                    if not (is_whole and _is_older(record["source"], written)):
                         continue
                     done.add(record["source"])
                 kept.append(line)

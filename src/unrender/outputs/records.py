@@ -1,6 +1,6 @@
 """A result as the fields of `--json`, which every other output is made from."""
 
-from dataclasses import asdict
+from collections.abc import Sequence
 from typing import Any
 
 from unrender.errors import UnrenderError
@@ -10,9 +10,10 @@ from unrender.reader import Result
 Record = dict[str, Any]
 
 
-def record_of(result: Result, format: str = "latex") -> Record:
+def record_of(result: Result, format: str = "latex", extras: Sequence[str] = ()) -> Record:
     """Another format than LaTeX gets a field of its name. If it fails, `error` says why, and `latex` stays."""
-    record = {**asdict(result), format: result.latex}
+    record: Record = {name: getattr(result, name) for name in ("source", "latex", "confidence", "error", *extras)}
+    record[format] = result.latex
     if result.latex:
         try:
             record[format] = convert(result.latex, format)

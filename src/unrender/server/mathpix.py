@@ -86,7 +86,7 @@ def _decoded(src: str | None) -> bytes:
 
 def _read(engine: Engine, picture: bytes | None, options: _Options) -> Answer:
     box = options.region
-    region = box and (box.top_left_x, box.top_left_y, box.top_left_x + box.width, box.top_left_y + box.height)
+    region = (box.top_left_x, box.top_left_y, box.top_left_x + box.width, box.top_left_y + box.height) if box else None
     stage = "opts_value_out_of_range"
     try:
         place, stage = Place.checked(None, region), "image_decode_error"
@@ -94,8 +94,8 @@ def _read(engine: Engine, picture: bytes | None, options: _Options) -> Answer:
         answer = engine.read(image).answer
     except UnrenderError as error:
         raise RefusalError(422, str(error), stage) from error
-    if answer.probability < (options.confidence_threshold or 0):
-        raise RefusalError(422, f"the confidence, {answer.probability:.2f}, is below the threshold", "math_confidence")
+    if answer.confidence < (options.confidence_threshold or 0):
+        raise RefusalError(422, f"the confidence, {answer.confidence:.2f}, is below the threshold", "math_confidence")
     return answer
 
 
@@ -108,8 +108,8 @@ def _reply(answer: Answer, options: _Options) -> dict[str, Any]:
         "request_id": uuid.uuid4().hex,
         "text": before + latex + after,
         "latex_styled": latex,
-        "confidence": round(answer.probability, 4),
-        "confidence_rate": round(answer.probability ** (1 / len(answer.scores)), 4),
+        "confidence": answer.confidence,
+        "confidence_rate": round(answer.confidence ** (1 / len(answer.scores)), 4),
     }
     try:
         kinds = [kind for kind in ("asciimath", "mathml", "latex") if getattr(wanted, f"include_{kind}")]

@@ -80,7 +80,7 @@ def _doubts(answer: Answer) -> list[Record]:
 
 
 def _candidate(answer: Answer) -> Record:
-    return {"latex": answer.latex, "confidence": round(answer.probability, 4), "doubts": _doubts(answer)}
+    return {"latex": answer.latex, "confidence": answer.confidence, "doubts": _doubts(answer)}
 
 
 @router.post("/v1/convert")

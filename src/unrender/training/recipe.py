@@ -26,13 +26,14 @@ class DataConfig:
     batch: int = 20  # formulas in each worker's average batch
     sizes: int = 1  # this many batches of similar lengths share out their pictures by size, to save padding
     dev_formulas: int = 600
+    calibration_formulas: int = 0  # development formulas on which confidence is fitted at the end
 
     def __post_init__(self) -> None:
         if unknown := set(self.fonts) - set(FONTS):
             raise ValueError(f"unknown font {min(unknown)}; choose from {', '.join(FONTS)}")
         shares = [*self.corpora.values(), *self.fonts.values()]
         counts = self.batch, self.sizes, self.max_tokens, self.usual_tokens, self.dev_formulas
-        if not self.fonts or min(*shares, *counts) <= 0:
+        if not self.fonts or min(*shares, *counts, self.calibration_formulas + 1) <= 0:
             raise ValueError("shares and sizes must be positive")
 
 

@@ -16,6 +16,7 @@ from unrender.errors import UnrenderError
 from unrender.nn.network import Network
 from unrender.parallel import stop_with_parent
 from unrender.training import checkpoint, dataset
+from unrender.training.calibrate import calibrate
 from unrender.training.export import export
 from unrender.training.loop import CHECKPOINT, Trainer
 from unrender.training.recipe import Recipe
@@ -43,6 +44,7 @@ def train(run: Run) -> Path:
         _spawn(run, workers)
     final = checkpoint.load(run.folder / CHECKPOINT)
     export(final.network, run.folder / "model", final.progress.history, rescales=run.recipe.training.scale_loss > 0)
+    calibrate(run.folder / "model", dataset.load(run.data, "dev"), run.recipe.data)
     return run.folder / "model"
 
 

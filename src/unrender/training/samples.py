@@ -21,7 +21,7 @@ from unrender.training.pictures import Painter
 from unrender.training.recipe import DataConfig
 
 BATCHES_PER_CHUNK = 48  # typeset together, since TeX is slow to start
-_LOTS = 20  # in a chunk, each of one font
+_LOTS = 12  # in a chunk, each of one font
 PADDING = -100
 
 

@@ -3,7 +3,7 @@
 import { convert, preview } from "./api.js";
 import { $, copy, element, say, sentence, typeset } from "./dom.js";
 
-const LOW = 0.2;
+const LOW = 0.5;
 let item = null;
 let onEdit = () => {};
 
