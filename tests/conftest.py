@@ -1,7 +1,5 @@
 import io
-import os
 import random
-import shutil
 import subprocess
 
 import numpy as np
@@ -17,6 +15,7 @@ from unrender.latex.grammar import Grammar, State
 from unrender.latex.printer import to_latex
 from unrender.latex.tokens import Role, from_tokens, role
 from unrender.model import SHIPPED, verified_description
+from unrender.render.browser import chromium
 from unrender.render.raster import as_in_paper, render
 
 settings.register_profile(
@@ -88,10 +87,10 @@ def paper(compile_latex, formula):
 @pytest.fixture(scope="module")
 def browser():
     """The system's Chromium, in which `colleague.test` is this computer under another's name."""
-    found = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
     with sync_playwright() as playwright:
-        path = os.environ.get("CHROMIUM") or next(filter(None, found))
-        yield playwright.chromium.launch(executable_path=path, args=["--host-resolver-rules=MAP *.test 127.0.0.1"])
+        yield playwright.chromium.launch(
+            executable_path=chromium(), args=["--host-resolver-rules=MAP *.test 127.0.0.1"]
+        )
 
 
 @pytest.fixture
@@ -129,6 +128,7 @@ def random_answers(grammar):
     def make(count):
         rng = random.Random(0)
         walks = [to_latex(from_tokens(_walk(grammar, rng))) for _ in range(count)]
-        return walks + [token for token in grammar.vocabulary if role(token) == Role.SYMBOL]
+        first = [grammar.vocabulary[token] for token in np.flatnonzero(grammar.mask(State()) == 0)]
+        return walks + [token for token in first if role(token) == Role.SYMBOL]
 
     return make

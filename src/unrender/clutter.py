@@ -6,16 +6,13 @@ Lengths are in ems, the size of the type.
 import re
 from collections.abc import Callable
 
-import numpy as np
-from numpy.typing import NDArray
-
 from unrender.backdrop import Sheet
-from unrender.picture import Pixels, bounds
+from unrender.picture import Pixels, bounds, runs
 
 _NUMBER = re.compile(r"\((?:[A-Z]{1,3}[.-]?)?\d+(?:[.-]\d+)*[.-]?[a-z]?'*\)")
 _FONTS_AND_SPACES = re.compile(r"\\(?:math[a-z]+|text[a-z]*|left|right|big[lr]|[,;!])|[{} ]")
 _NUMBER_GAP, _NUMBER_WIDTH, _NUMBER_HEIGHT = 1.4, 5.0, 1.4
-_INKED = 215  # darker than this
+_INKED, _SOLID = 215, 150  # darker than this
 
 
 def without_clutter(sheet: Sheet, em: float, read: Callable[[Pixels], str]) -> Pixels:
@@ -29,19 +26,10 @@ def without_clutter(sheet: Sheet, em: float, read: Callable[[Pixels], str]) -> P
     return pixels if pixels is sheet.pixels else pixels[bounds(pixels < 240)]
 
 
-def _runs(marked: NDArray[np.bool_], gap: float = 1) -> list[tuple[int, int]]:
-    """The start and the end of each stretch that is marked, across gaps shorter than `gap`."""
-    places = np.flatnonzero(marked)
-    if not places.size:
-        return []
-    breaks = np.flatnonzero(np.diff(places) > gap)
-    return list(zip([places[0], *places[breaks + 1]], [*places[breaks] + 1, places[-1] + 1], strict=True))
-
-
 def _without_sliver(pixels: Pixels, em: float, left: bool, right: bool) -> Pixels:
     """The first band of rows touches the picture's edge. So does an accent or a numerator, in a close crop."""
     inked = pixels < _INKED
-    bands = _runs(inked.max(1), 0.24 * em)
+    bands = runs(inked.max(1), 0.24 * em)
     if len(bands) < 2:
         return pixels
     (_, height), (start, _) = bands[:2]
@@ -51,13 +39,11 @@ def _without_sliver(pixels: Pixels, em: float, left: bool, right: bool) -> Pixel
     rest_is_close = left and right and rest.start < 2 and rest.stop > inked.shape[1] - 2
     is_cut_at_the_side = (left and own.start < 2 < rest.start) or (right and own.stop > inked.shape[1] - 2 > rest.stop)
     if left and right:
-        is_sliver = height < 0.55 * em and start - height > (0.45 if rest_is_close else 0.3) * em
-        is_sliver |= (
-            height < 1.1 * em
-            and own.start + em < rest.start
-            and own.stop - em > rest.stop
-            and start - height > 0.5 * em
-        )
+        gap, overhang = start - height, min(rest.start - own.start, own.stop - rest.stop)
+        is_cut_through = len(runs(pixels[0] < _SOLID)) > (own.stop - own.start) / em
+        is_sliver = height < 0.55 * em and gap > (0.45 if rest_is_close else 0.3) * em
+        is_sliver |= height < 1.1 * em and overhang > em and gap > 0.5 * em
+        is_sliver |= height < 0.85 * em and overhang > 0.4 * em and is_cut_through
     else:
         is_sliver = height < (1.1 if is_cut_at_the_side else 0.62) * em
     return pixels[start - 1 :] if is_sliver else pixels
@@ -65,11 +51,11 @@ def _without_sliver(pixels: Pixels, em: float, left: bool, right: bool) -> Pixel
 
 def _without_number(pixels: Pixels, em: float, read: Callable[[Pixels], str]) -> Pixels:
     """A number stands apart at either margin, perhaps once for each row, and reads like `(3)` or `(A.2b)`."""
-    pieces = _runs(pixels.min(0) < _INKED, _NUMBER_GAP * em)
+    pieces = runs(pixels.min(0) < _INKED, _NUMBER_GAP * em)
     if len(pieces) < 2:
         return pixels
     for (start, end), kept in ((pieces[-1], slice(pieces[-2][1] + 1)), (pieces[0], slice(pieces[1][0] - 1, None))):
-        rows = _runs(pixels[:, start:end].min(1) < _INKED)
+        rows = runs(pixels[:, start:end].min(1) < _INKED)
         if 0.9 * em < end - start < _NUMBER_WIDTH * em and all(b - a < _NUMBER_HEIGHT * em for a, b in rows):
             piece = pixels[max(rows[0][0] - 1, 0) : rows[0][1] + 1, max(start - 1, 0) : end + 1]
             if _NUMBER.fullmatch(_FONTS_AND_SPACES.sub("", read(piece)).replace(",", ".")):

@@ -12,16 +12,23 @@ from unrender.errors import UnrenderError
 from unrender.greedy import greedy_search
 from unrender.images import Picture, open_opaque
 from unrender.model import SHIPPED, Model
-from unrender.picture import Pixels
+from unrender.parts import cut, joined
+from unrender.picture import Pixels, bounds
 from unrender.place import WHOLE, Place
 from unrender.scale import View, best_view, other_view, view_at
-from unrender.search import Answer, beam_search
+from unrender.search import MAX_TOKENS, Answer, beam_search
 
 BEAM = 5  # for a model without fast graphs, and for finding other candidates
 MAX_BEAM = 100
 _RIVALS = 3
+_MOST_CUTS = 6  # one within another
+_LEGIBLE = -0.25  # the mean log-probability of a part's tokens; half a line of text has less
 _UNSURE = 0.5  # an answer whose probability is below this gets a second look
 _LONGEST_FOR_A_SECOND_LOOK = 200  # tokens; a longer answer is nearly always unsure somewhere
+
+
+class TooLongError(UnrenderError):
+    pass
 
 
 class Reading(NamedTuple):
@@ -36,8 +43,8 @@ class Engine:
         self._beam = beam or BEAM
 
     def read(self, picture: Picture, place: Place = WHOLE) -> Reading:
-        reading = self.look_again(self.search(self.view(clean(open_opaque(picture, place)))))
-        return reading._replace(answer=self._calibrated(reading.answer, reading.second_opinion))
+        reading = self._read_all(self.view(clean(open_opaque(picture, place))), _MOST_CUTS)
+        return reading._replace(answer=self._calibrated(*reading))
 
     def view(self, sheet: Sheet) -> View:
         """The sheet's formula alone, encoded at the size that suits the network."""
@@ -79,7 +86,36 @@ class Engine:
         for other in sorted(found, key=lambda other: -other.probability):
             if other.probability > reading.answer.probability / 1000:
                 distinct.setdefault(other.inked, other)
-        return [self._calibrated(other, None) for other in list(distinct.values())[1 : most + 1]]
+        return [self._calibrated(other, reading.view, None) for other in list(distinct.values())[1 : most + 1]]
 
-    def _calibrated(self, answer: Answer, second_opinion: Answer | None) -> Answer:
-        return calibrated(answer, signs(answer, second_opinion), self.model.calibration)
+    def _read_all(self, view: View, cuts: int) -> Reading:
+        """The network may drop rows of a long formula, or lose its way in them. The formula is then read in parts."""
+        try:
+            reading = self.look_again(self.search(view))
+        except UnrenderError:
+            if whole := self._read_in_parts(view, cuts, None):
+                return Reading(whole, view)
+            raise
+        whole = self._read_in_parts(reading.view, cuts, reading.answer)
+        return Reading(whole, view) if whole else reading
+
+    def _read_in_parts(self, view: View, cuts: int, first: Answer | None) -> Answer | None:
+        if not (cuts and self.model.is_sparse and (row := cut(view, first))):
+            return None
+        try:
+            upper, lower = (
+                self._read_all(view_at(self.model, part[bounds(part < 240)], view.zoom), cuts - 1).answer
+                for part in (view.pixels[:row], view.pixels[row:])
+            )
+        except TooLongError:
+            raise
+        except UnrenderError:
+            return None
+        if min(sum(part.scores) / len(part.scores) for part in (upper, lower)) < _LEGIBLE:
+            return None
+        if len(upper.tokens) + len(lower.tokens) > MAX_TOKENS:
+            raise TooLongError(f"the formula has more than {MAX_TOKENS:,} tokens; read it in parts")
+        return joined(upper, lower, self.model.grammar)
+
+    def _calibrated(self, answer: Answer, view: View, second_opinion: Answer | None) -> Answer:
+        return calibrated(answer, signs(answer, view.encoded, second_opinion), self.model.calibration)

@@ -26,7 +26,8 @@ def greedy_search(model: Model, encoded: Encoded) -> Answer:
             mask = grammar.mask(syntax)
             token = int((run.scores[step] + mask).argmax()) if mask[likeliest] else likeliest
             if token == END:
-                return answer_of(grammar, tokens, np.concatenate([*rows, run.scores[: step + 1]]))
+                scores = np.concatenate([*rows, run.scores[: step + 1]])
+                return answer_of(grammar, tokens, scores, model.coverage(run.state(step), 0))
             tokens.append(token)
             syntax = grammar.advance(syntax, token)
             if token != likeliest:

@@ -21,7 +21,7 @@ from unrender.picture import Ink
 VERSION = 1
 WEIGHTS, ENCODER, DECODER = "weights.safetensors", "encoder.onnx", "decoder.onnx"
 FAST_ENCODER, FAST_DECODER = "fast-encoder.onnx", "fast-decoder.onnx"
-SIGNS = 6  # that confidence is computed from
+SIGNS = 7  # that confidence is computed from
 SHIPPED = Path(__file__).parent / "weights"
 _GPU_PROVIDERS = ("CUDAExecutionProvider", "MIGraphXExecutionProvider", "ROCMExecutionProvider")
 
@@ -116,6 +116,10 @@ class Model:
         session, names = self._decoder
         scores, weights, opened, *state = session.run(None, {name: feed[name] for name in names})
         return Step(scores, state, weights, opened)
+
+    def coverage(self, state: list[Floats], beam: int) -> Floats | None:
+        """How much each cell has been read, if the attention keeps track of that."""
+        return state[4][beam] if self.attention == "tracking" else None
 
     def run_greedily(
         self, memory: dict[str, Floats], state: list[Floats], token: int, stack: list[int], steps: int

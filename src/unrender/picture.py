@@ -32,6 +32,15 @@ def bounds(marked: NDArray[np.generic]) -> tuple[slice, slice]:
     return slice(rows[0], rows[-1] + 1), slice(columns[0], columns[-1] + 1)
 
 
+def runs(marked: NDArray[np.bool_], gap: float = 1) -> list[tuple[int, int]]:
+    """The start and the end of each stretch that is marked, across gaps shorter than `gap`."""
+    places = np.flatnonzero(marked)
+    if not places.size:
+        return []
+    breaks = np.flatnonzero(np.diff(places) > gap)
+    return list(zip([places[0], *places[breaks + 1]], [*places[breaks] + 1, places[-1] + 1], strict=True))
+
+
 def stroke_width(ink: Pixels) -> float:
     """The mean, in pixels: twice the area over the outline, which is a staircase here. `ink` has a blank border."""
     levels = ink.astype(np.int16)

@@ -21,6 +21,7 @@ _HOPELESS = 7.0  # a beam whose log-probability is this far behind the best is d
 class Answer(NamedTuple):
     tokens: list[str]
     scores: list[float]  # the log-probability of each token and of the end, without doubt about spaces
+    coverage: Floats | None = None  # for each cell, the attention that it got while glyphs were written
     calibrated: float | None = None
 
     @property
@@ -42,7 +43,7 @@ class Answer(NamedTuple):
         return round(self.probability if self.calibrated is None else self.calibrated, 4)
 
 
-def answer_of(grammar: Grammar, tokens: Sequence[int], scores: Floats) -> Answer:
+def answer_of(grammar: Grammar, tokens: Sequence[int], scores: Floats, coverage: Floats | None) -> Answer:
     """`scores` has a row for each token and for the end.
 
     Spaces do not make an answer wrong, so a step is right if it gives any space, or the next token that is none.
@@ -52,7 +53,7 @@ def answer_of(grammar: Grammar, tokens: Sequence[int], scores: Floats) -> Answer
         if grammar.is_space[following[step]]:
             following[step] = following[step + 1]
     right = np.exp(scores[np.arange(len(following)), following]) + np.exp(scores[:, grammar.is_space]).sum(1)
-    return Answer([grammar.vocabulary[token] for token in tokens], np.log(right.clip(1e-30, 1)).tolist())
+    return Answer([grammar.vocabulary[token] for token in tokens], np.log(right.clip(1e-30, 1)).tolist(), coverage)
 
 
 class _Hypothesis(NamedTuple):
@@ -66,7 +67,7 @@ def beam_search(model: Model, encoded: Encoded, width: int, wanted: int = 1) -> 
     """Up to `wanted` answers, the best first."""
     grammar, state = model.grammar, encoded.state
     beams = [_Hypothesis(0.0, (), (END,), State())]
-    finished: list[_Hypothesis] = []
+    finished: list[tuple[float, Answer]] = []
     floor = -math.inf  # scores only fall, so what lies below this can no longer be among the answers
     for _ in range(MAX_TOKENS + 1):
         last, openers = [beam.tokens[-1] for beam in beams], [beam.grammar.opener for beam in beams]
@@ -81,9 +82,9 @@ def beam_search(model: Model, encoded: Encoded, width: int, wanted: int = 1) -> 
             if total <= floor:
                 break
             if token == END:
-                finished.append(_Hypothesis(total, rows, tokens, before))
-                finished = sorted(finished, key=lambda done: -done.total)[:wanted]
-                floor = finished[-1].total if len(finished) == wanted else finished[0].total - _HOPELESS
+                finished.append((total, answer_of(grammar, tokens[1:], np.array(rows), model.coverage(state, parent))))
+                finished = sorted(finished, key=lambda done: -done[0])[:wanted]
+                floor = finished[-1][0] if len(finished) == wanted else finished[0][0] - _HOPELESS
             else:
                 grown.append(_Hypothesis(total, rows, (*tokens, token), grammar.advance(before, token)))
                 parents.append(parent)
@@ -92,4 +93,4 @@ def beam_search(model: Model, encoded: Encoded, width: int, wanted: int = 1) -> 
         beams, state = grown, [part[parents] for part in state]
     if not finished:
         raise UnrenderError(ENDLESS)
-    return [answer_of(grammar, done.tokens[1:], np.array(done.rows)) for done in finished]
+    return [answer for _, answer in finished]

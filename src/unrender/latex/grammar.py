@@ -13,6 +13,7 @@ from unrender.latex.tokens import COMMANDS, TABLES, Role, role, symbol_of
 from unrender.latex.tree import Kind
 
 MAX_DEPTH = 12
+_TEX_ONLY = (r"\textsc", r"\pounds")  # KaTeX or MathJax would refuse them
 
 
 class _Last(Enum):
@@ -46,6 +47,7 @@ class Grammar:
         self.vocabulary = list(vocabulary)
         self._roles = [role(token) for token in vocabulary]
         self.is_space = np.array([kind == Role.SPACE for kind in self._roles])
+        self._barred = np.array([-np.inf if t.startswith(_TEX_ONLY) else 0 for t in vocabulary], np.float32)
         self._operators = {i for i, token in enumerate(vocabulary) if kind_of(symbol_of(token)) == Kind.OP}
         self._masks: dict[tuple[object, ...], NDArray[np.float32]] = {}
 
@@ -54,7 +56,7 @@ class Grammar:
         key = (*state[1:5], state.depth < MAX_DEPTH)
         if key not in self._masks:
             allowed = _allowed(state)
-            self._masks[key] = np.array([0 if r in allowed else -np.inf for r in self._roles], np.float32)
+            self._masks[key] = np.where([kind in allowed for kind in self._roles], self._barred, np.float32(-np.inf))
         return self._masks[key]
 
     def advance(self, state: State, token: int) -> State:

@@ -107,7 +107,8 @@ def _command(node: Command) -> str:
         return str(Symbol(f"{node.name}{{{base.name}}}", base.font or r"\mathbf"))
     args = [to_latex(arg) for arg in node.args]
     if node.name.endswith("["):
-        option = f"{{{args[0]}}}" if "]" in args[0] else args[0]
+        # KaTeX drops an option's first and last brace, even if they are no pair.
+        option = f"{{{args[0]}}}" if "]" in args[0] or args[0].startswith("{") else args[0]
         return f"{node.name}{option}]{{{args[1]}}}"
     return node.name + "".join(f"{{{arg}}}" for arg in args)
 
