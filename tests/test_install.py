@@ -30,7 +30,8 @@ def test_the_wheel_reads_the_readmes_example_without_pytorch_or_tex(installed):
     assert (run.returncode, run.stdout, run.stderr) == (0, expected + "\n", "")
 
 
-def test_a_command_that_needs_the_extra_says_how_to_install_it(installed):
-    run = installed("train", "recipe.toml", "--data", "data")
+@pytest.mark.parametrize("words", [["train", "recipe.toml", "--data", "data"], ["serve"]])
+def test_a_command_that_needs_an_extra_says_how_to_install_it(installed, words):
+    run = installed(*words)
     assert run.returncode == 1
-    assert re.fullmatch(r"unrender: train needs .* pip install '\.\[train\]'\n", run.stderr)
+    assert re.fullmatch(rf"unrender: {words[0]} needs .* pip install '\.\[{words[0]}\]'\n", run.stderr)

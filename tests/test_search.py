@@ -24,8 +24,8 @@ class Chain:
         rows = [self.odds(names[int(before)], names[last]) for before, last in zip(state[0], tokens, strict=True)]
         return np.log([[row.get(name, 1e-9) for name in names] for row in rows]), [np.array(tokens)]
 
-    def coverage(self, state, beam):
-        return None
+    def unread(self, encoded, state, beam):
+        return []
 
     def run_greedily(self, memory, state, token, stack, steps):
         rows, states = [], []

@@ -3,14 +3,12 @@
 import math
 from collections.abc import Sequence
 
-from unrender.model import Encoded
-from unrender.parts import unread
 from unrender.search import Answer
 
 LOW = 0.5  # an answer below this is more likely wrong than right
 
 
-def signs(answer: Answer, encoded: Encoded, second_opinion: Answer | None) -> list[float]:
+def signs(answer: Answer, second_opinion: Answer | None) -> list[float]:
     """What speaks for and against an answer. `second_opinion` comes from another view of the picture."""
     doubt, agrees = sum(answer.scores), second_opinion and second_opinion.inked == answer.inked
     return [
@@ -20,7 +18,7 @@ def signs(answer: Answer, encoded: Encoded, second_opinion: Answer | None) -> li
         math.log(len(answer.scores)),
         float(agrees is True),
         float(agrees is False),
-        math.log1p(unread(answer, encoded).sum()),
+        math.log1p(len(answer.unread)),
     ]
 
 

@@ -44,7 +44,7 @@ class Engine:
 
     def read(self, picture: Picture, place: Place = WHOLE) -> Reading:
         reading = self._read_all(self.view(clean(open_opaque(picture, place))), _MOST_CUTS)
-        return reading._replace(answer=self._calibrated(*reading))
+        return reading._replace(answer=self._calibrated(reading.answer, reading.second_opinion))
 
     def view(self, sheet: Sheet) -> View:
         """The sheet's formula alone, encoded at the size that suits the network."""
@@ -86,7 +86,7 @@ class Engine:
         for other in sorted(found, key=lambda other: -other.probability):
             if other.probability > reading.answer.probability / 1000:
                 distinct.setdefault(other.inked, other)
-        return [self._calibrated(other, reading.view, None) for other in list(distinct.values())[1 : most + 1]]
+        return [self._calibrated(other, None) for other in list(distinct.values())[1 : most + 1]]
 
     def _read_all(self, view: View, cuts: int) -> Reading:
         """The network may drop rows of a long formula, or lose its way in them. The formula is then read in parts."""
@@ -117,5 +117,5 @@ class Engine:
             raise TooLongError(f"the formula has more than {MAX_TOKENS:,} tokens; read it in parts")
         return joined(upper, lower, self.model.grammar)
 
-    def _calibrated(self, answer: Answer, view: View, second_opinion: Answer | None) -> Answer:
-        return calibrated(answer, signs(answer, view.encoded, second_opinion), self.model.calibration)
+    def _calibrated(self, answer: Answer, second_opinion: Answer | None) -> Answer:
+        return calibrated(answer, signs(answer, second_opinion), self.model.calibration)

@@ -27,7 +27,7 @@ def greedy_search(model: Model, encoded: Encoded) -> Answer:
             token = int((run.scores[step] + mask).argmax()) if mask[likeliest] else likeliest
             if token == END:
                 scores = np.concatenate([*rows, run.scores[: step + 1]])
-                return answer_of(grammar, tokens, scores, model.coverage(run.state(step), 0))
+                return answer_of(grammar, tokens, scores, model.unread(encoded, run.state(step), 0))
             tokens.append(token)
             syntax = grammar.advance(syntax, token)
             if token != likeliest:

@@ -23,6 +23,8 @@ WEIGHTS, ENCODER, DECODER = "weights.safetensors", "encoder.onnx", "decoder.onnx
 FAST_ENCODER, FAST_DECODER = "fast-encoder.onnx", "fast-decoder.onnx"
 SIGNS = 7  # that confidence is computed from
 SHIPPED = Path(__file__).parent / "weights"
+_COVERAGE = 4  # its place in the state
+_SEEN, _NEAR = 0.1, 2  # of one token's attention; and cells
 _GPU_PROVIDERS = ("CUDAExecutionProvider", "MIGraphXExecutionProvider", "ROCMExecutionProvider")
 
 Floats = NDArray[np.float32]
@@ -117,9 +119,15 @@ class Model:
         scores, weights, opened, *state = session.run(None, {name: feed[name] for name in names})
         return Step(scores, state, weights, opened)
 
-    def coverage(self, state: list[Floats], beam: int) -> Floats | None:
-        """How much each cell has been read, if the attention keeps track of that."""
-        return state[4][beam] if self.attention == "tracking" else None
+    def unread(self, encoded: Encoded, state: list[Floats], beam: int) -> list[int]:
+        """The row of each cell near which no glyph was written. Only tracking attention remembers that."""
+        if self.attention != "tracking":
+            return []
+        rows, columns = encoded.places.astype(np.intp).T
+        seen = np.zeros((rows.max() + 1 + 2 * _NEAR, columns.max() + 1 + 2 * _NEAR), np.bool_)
+        reach, read = np.arange(2 * _NEAR + 1), state[_COVERAGE][beam] > _SEEN
+        seen[(rows[read, None] + reach)[:, :, None], (columns[read, None] + reach)[:, None]] = True
+        return rows[~seen[rows + _NEAR, columns + _NEAR]].tolist()
 
     def run_greedily(
         self, memory: dict[str, Floats], state: list[Floats], token: int, stack: list[int], steps: int

@@ -1,41 +1,26 @@
-"""Find the ink that an answer leaves out, cut a formula between its rows, and join the answers of the parts."""
+"""Cut a formula between its rows, and join the answers of the parts."""
+
+from itertools import pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 
 from unrender.latex.grammar import Grammar, stack_move
 from unrender.latex.spacing import kind_of
 from unrender.latex.tokens import CELL as COLUMN_BREAK
 from unrender.latex.tokens import CLOSE, ROW, symbol_of
 from unrender.latex.tree import Kind
-from unrender.model import Encoded
 from unrender.picture import CELL, runs
 from unrender.scale import View
 from unrender.search import Answer
 
 _ALIGNED, _GATHERED = r"\begin{aligned}", r"\begin{gathered}"
-_SEEN = 0.1  # of one token's attention
-_NEAR = 2  # cells
 _FEWEST_CELLS = 10  # that could be a row
 _ROW_GAP = 0.25  # ems; TeX leaves a third of one between rows
 
 
-def unread(answer: Answer, encoded: Encoded) -> NDArray[np.bool_]:
-    """For each cell, whether the network wrote no glyph while looking at it or near it."""
-    if answer.coverage is None:
-        return np.zeros(len(encoded.places), np.bool_)
-    rows, columns = encoded.places.astype(np.intp).T
-    seen = np.zeros((rows.max() + 1 + 2 * _NEAR, columns.max() + 1 + 2 * _NEAR), np.bool_)
-    reach, read = np.arange(2 * _NEAR + 1), answer.coverage > _SEEN
-    seen[(rows[read, None] + reach)[:, :, None], (columns[read, None] + reach)[:, None]] = True
-    return ~seen[rows + _NEAR, columns + _NEAR]
-
-
 def cut(view: View, answer: Answer | None) -> int | None:
     """A blank row of the view's pixels: beside a row that the answer drops or, without an answer, near the middle."""
-    encoded = view.encoded
-    missed = unread(answer, encoded) if answer else np.ones(len(encoded.places), np.bool_)
-    if missed.sum() < _FEWEST_CELLS:
+    if answer and len(answer.unread) < _FEWEST_CELLS:
         return None
     bands = runs(view.pixels.min(1) < 215, _ROW_GAP * view.em)
     if len(bands) < 2:
@@ -45,10 +30,13 @@ def cut(view: View, answer: Answer | None) -> int | None:
     is_thin = ends - starts < 0.3 * view.em  # a fraction's bar, or a row of accents
     worth = gaps * ~(is_thin[1:] | is_thin[:-1]) * (1 - np.abs(middles / len(view.pixels) - 0.5))
     if answer:
-        band = np.searchsorted(middles, ((encoded.places[:, 0] + 0.5) * CELL - 2) / view.zoom)
-        cells, misses = (np.bincount(band, weights, len(bands)) for weights in (None, missed))
-        is_dropped = (misses > 0.6 * cells) & (cells >= _FEWEST_CELLS / 2)
-        worth *= is_dropped[1:] != is_dropped[:-1]
+        edges = np.array([-np.inf, *(middles * view.zoom + 2) / CELL - 0.5, np.inf])
+        cells, misses = (np.histogram(rows, edges)[0] for rows in (view.encoded.places[:, 0], answer.unread))
+        large = np.flatnonzero(cells >= _FEWEST_CELLS / 2)  # a smaller band, such as a limit, may belong to either side
+        is_dropped, between = misses > 0.6 * cells, np.zeros(len(gaps), np.bool_)
+        for upper, lower in pairwise(large):
+            between[upper:lower] = is_dropped[upper] != is_dropped[lower]
+        worth *= between
     return int(middles[worth.argmax()]) if worth.any() else None
 
 
@@ -58,7 +46,7 @@ def joined(upper: Answer, lower: Answer, grammar: Grammar) -> Answer | None:
     tokens, scores = map(list, zip(*steps, strict=True))
     ids = {token: index for index, token in enumerate(grammar.vocabulary)}
     if ids.keys() >= set(tokens) and grammar.openers([*map(ids.__getitem__, tokens), 0]):
-        return Answer(tokens, [*scores, 0.0])
+        return Answer(tokens, [*scores, 0.0], [*upper.unread, *lower.unread])
     return None
 
 

@@ -24,7 +24,7 @@ _THIN = 1.95  # pixels; thinner strokes say little about size
 _IDEAL_STROKE = 0.9
 _THINNING = 1.5
 _BORDER = 6
-_SOLID, _LARGEST_DOT = 0.3, 48  # a stroke's share of the picture; and pixels
+_SOLID, _LARGEST_DOT = 0.22, 48  # a stroke's share of the picture; and pixels
 
 
 class View(NamedTuple):
@@ -46,7 +46,7 @@ def best_view(model: Model, pixels: Pixels) -> View:
     if not model.rescales:
         return view_at(model, pixels, 1.0)
     stroke = stroke_width(np.pad(ink_levels(pixels, 255)[pixels], 1))
-    if min(pixels.shape) > _LARGEST_DOT and stroke > _SOLID * min(pixels.shape):
+    if min(pixels.shape) > _LARGEST_DOT and stroke > _SOLID * max(pixels.shape):
         raise UnrenderError("the picture holds a solid shape, not a formula")
     view = view_at(model, pixels, 1.0 if stroke < _THIN else _IDEAL_STROKE / stroke)
     for _ in range(_TRIES - 1):

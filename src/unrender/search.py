@@ -21,7 +21,7 @@ _HOPELESS = 7.0  # a beam whose log-probability is this far behind the best is d
 class Answer(NamedTuple):
     tokens: list[str]
     scores: list[float]  # the log-probability of each token and of the end, without doubt about spaces
-    coverage: Floats | None = None  # for each cell, the attention that it got while glyphs were written
+    unread: Sequence[int] = ()  # the row of each cell whose ink it seems to leave out
     calibrated: float | None = None
 
     @property
@@ -43,7 +43,7 @@ class Answer(NamedTuple):
         return round(self.probability if self.calibrated is None else self.calibrated, 4)
 
 
-def answer_of(grammar: Grammar, tokens: Sequence[int], scores: Floats, coverage: Floats | None) -> Answer:
+def answer_of(grammar: Grammar, tokens: Sequence[int], scores: Floats, unread: Sequence[int]) -> Answer:
     """`scores` has a row for each token and for the end.
 
     Spaces do not make an answer wrong, so a step is right if it gives any space, or the next token that is none.
@@ -53,7 +53,7 @@ def answer_of(grammar: Grammar, tokens: Sequence[int], scores: Floats, coverage:
         if grammar.is_space[following[step]]:
             following[step] = following[step + 1]
     right = np.exp(scores[np.arange(len(following)), following]) + np.exp(scores[:, grammar.is_space]).sum(1)
-    return Answer([grammar.vocabulary[token] for token in tokens], np.log(right.clip(1e-30, 1)).tolist(), coverage)
+    return Answer([grammar.vocabulary[token] for token in tokens], np.log(right.clip(1e-30, 1)).tolist(), unread)
 
 
 class _Hypothesis(NamedTuple):
@@ -82,7 +82,8 @@ def beam_search(model: Model, encoded: Encoded, width: int, wanted: int = 1) -> 
             if total <= floor:
                 break
             if token == END:
-                finished.append((total, answer_of(grammar, tokens[1:], np.array(rows), model.coverage(state, parent))))
+                unread = model.unread(encoded, state, parent)
+                finished.append((total, answer_of(grammar, tokens[1:], np.array(rows), unread)))
                 finished = sorted(finished, key=lambda done: -done[0])[:wanted]
                 floor = finished[-1][0] if len(finished) == wanted else finished[0][0] - _HOPELESS
             else:

@@ -4,7 +4,6 @@ TeX is slow to start, so pictures are verified in batches.
 """
 
 import threading
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -19,9 +18,11 @@ from unrender.search import Answer
 FONTS = ("cm", "cm-10", "times")
 _DPI = 300  # for 12 pt type
 _MAX_AREA = 400_000  # of a page, in square points
-_CANDIDATES = 8
-_AGREES = 0.1  # the worst stretch
-_SAME_FONT = 0.05  # the usual stretch
+_CANDIDATES = 6
+# Chosen on development pictures. Distances count in units of the usual stretch, which is the picture's noise.
+_CLOSE_FONT, _OTHER_FONT = 0.012, 0.06  # the usual stretch
+_PRIOR = 9.0  # the distance that one unit of log-probability is worth
+_SURE = 0.97  # the share of verified answers that are Exact, at least
 _pdfium = threading.Lock()  # it is not safe for threads
 
 
@@ -35,23 +36,37 @@ class _Trial(NamedTuple):
     font: str
     answer: Answer
 
+    @property
+    def agrees(self) -> bool:
+        """No stretch stands out. A noisy picture hides a wrong symbol, so the model must then be surer."""
+        _, worst, usual = self.distance
+        return worst / (usual + 0.002) + 45 * usual - 0.8 * sum(self.answer.scores) < 4.2
+
 
 def verify(engine: Engine, readings: Sequence[Reading]) -> list[Verdict]:
     targets = [Target(reading.view.pixels, reading.view.em) for reading in readings]
-    best = [_Trial(FAR, FONTS[0], reading.answer) for reading in readings]
+    firsts = [_Trial(FAR, FONTS[0], reading.answer) for reading in readings]
     for font in FONTS:
-        unsettled = [index for index, trial in enumerate(best) if trial.distance.worst > _AGREES]
-        for index, trial in _tried([(index, best[index].answer) for index in unsettled], font, targets):
-            best[index] = min(best[index], trial, key=lambda trial: trial.distance.total)
-    rivals: dict[str, list[tuple[int, Answer]]] = defaultdict(list)
-    for index, (distance, font, _) in enumerate(best):
-        if distance.usual < _SAME_FONT or distance is FAR:
-            rivals[font] += [(index, rival) for rival in engine.rivals(readings[index], _CANDIDATES)]
-    for font, candidates in rivals.items():
-        for index, trial in _tried(candidates, font, targets):
-            if trial.distance.usual < _SAME_FONT and trial.distance.total < best[index].distance.total:
-                best[index] = trial
-    return [Verdict(trial.answer, trial.distance.worst <= _AGREES) for trial in best]
+        unsettled = [(i, first.answer) for i, first in enumerate(firsts) if first.distance.usual > _CLOSE_FONT]
+        for index, trial in _tried(unsettled, font, targets):
+            firsts[index] = min(firsts[index], trial, key=lambda trial: trial.distance.usual)
+    trials = [[first] for first in firsts]
+    for font in FONTS:
+        doubted = [i for i, first in enumerate(firsts) if first.font == font and not first.agrees]
+        rivals = [(index, rival) for index in doubted for rival in engine.rivals(readings[index], _CANDIDATES)]
+        for index, trial in _tried(rivals, font, targets):
+            trials[index].append(trial)
+    return [_verdict(own) for own in trials]
+
+
+def _verdict(trials: Sequence[_Trial]) -> Verdict:
+    """The first is the model's own answer, which stands if the picture's font is none of ours."""
+    best, noise = trials[0], min(trial.distance.usual for trial in trials)
+    if noise < _OTHER_FONT:
+        best = min(trials, key=lambda trial: trial.distance.total - _PRIOR * noise * sum(trial.answer.scores))
+    if best.agrees:
+        return Verdict(best.answer._replace(calibrated=max(best.answer.confidence, _SURE)), True)
+    return Verdict(best.answer, False)
 
 
 def _tried(candidates: Sequence[tuple[int, Answer]], font: str, targets: Sequence[Target]) -> list[tuple[int, _Trial]]:

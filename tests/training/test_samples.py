@@ -38,6 +38,19 @@ def test_each_token_is_anchored_to_its_own_glyph(font):
             assert sample.ink[max(row - 4, 0) : row + 5, max(column - 4, 0) : column + 5].any()
 
 
+@pytest.mark.parametrize(
+    ("font", "settings"),
+    [("katex", {}), ("mathtext-cm", {}), ("cm-10", {"ghostscript": 1.0}), ("cm-10", {"on_page": 1.0})],
+)
+def test_pictures_from_every_source_come_at_the_size_that_they_claim(font, settings):
+    source = r"x+y=a-b+c=d"
+    formula = Formula("c", source, " ".join(to_tokens(normal_form(source))))
+    samples = list(sampler_of([formula], DataConfig(**settings)).samples([formula] * 12, font, random.Random(0)))
+    assert len(samples) == 12
+    for sample in samples:
+        assert 7 < sample.ink.shape[1] / (sample.dpi / 6) < (16 if "on_page" in settings else 12)
+
+
 def test_a_chunk_depends_only_on_its_number(data):
     def tokens(sampler, number):
         return [(sample.tokens, sample.ink.sum()) for batch in sampler.chunk(number) for sample in batch]

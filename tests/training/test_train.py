@@ -48,7 +48,8 @@ def test_the_papers_recipe_learns_a_few_formulas_by_heart(tmp_path):
 
 
 def test_training_ends_in_a_model_a_curve_and_falling_scores(cli, recipe, data, tmp_path, picture):
-    recipe.write_text(recipe.read_text() + "epochs = 8\nscore_minutes = 0.01\n")
+    text = recipe.read_text().replace("[data]", "[data]\ncalibration_formulas = 2")
+    recipe.write_text(text + "epochs = 6\nscore_minutes = 0.02\n")
     status, out, err = cli("train", recipe, "--data", data, "-o", tmp_path / "run", "--workers", 1)
     assert (status, out.strip()) == (0, str(tmp_path / "run/model"))
     assert "dev right" in err
@@ -56,6 +57,7 @@ def test_training_ends_in_a_model_a_curve_and_falling_scores(cli, recipe, data, 
     assert history[-1]["loss"] < history[0]["loss"]
     assert Image.open(tmp_path / "run/curve.png").width > 500
     assert unrender.Reader(tmp_path / "run/model").read(picture).latex
+    assert len(json.loads((tmp_path / "run/model/model.json").read_text())["calibration"]) == 7
 
     recipe.write_text(recipe.read_text().replace("learning_rate = 0.01", "learning_rate = 1e-9"))
     words = "--minutes", 0.001, "--init", tmp_path / "run/model", "--workers", 1

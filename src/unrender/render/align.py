@@ -18,8 +18,10 @@ _PHASES = 3  # places of the typeset formula within each column of pixels
 _MARGIN = 4
 _PIXEL_VARIANCE = 0.1  # that sampling adds to the spread of the rows
 _SMOOTH = np.array([0.2, 0.6, 0.2], np.float32)  # hides the differences between rasterisers
+_BLURS = (-0.4, -0.2, 0.0, 0.2, 0.4, 0.6, 0.9)
+_JITTER = 0.3  # pixels by which a rasteriser may have moved a glyph up or down
 _SLIP = 0.004  # the cost of gaining or losing one phase
-_MAX_PAIRS = 40_000_000
+_MAX_PAIRS = 12_000_000  # of columns; that is a line of 120 ems
 
 
 class Distance(NamedTuple):
@@ -56,11 +58,10 @@ class Target:
         is_alike = 0.7 < zoom * em / self._em < 1.4 and top >= 0 and top + height <= ink.height
         if not is_alike or width * self._ink.shape[1] > _MAX_PAIRS:
             return FAR
-        fine = np.asarray(
-            ink.resize((width, len(self._ink)), Image.Resampling.LANCZOS, (0, top, ink.width, top + height))
-        )
-        drawn = _smoothed(sum(np.roll(fine, shift, 1) for shift in (-1, 0, 1)).clip(0), _PHASES)  # type: ignore[union-attr]
-        costs = _column_costs(self._ink, drawn * np.float32(_PHASES * self._ink.sum() / drawn.sum()))
+        box = 0, top, ink.width, top + height
+        fine = np.asarray(ink.resize((width, len(self._ink)), Image.Resampling.LANCZOS, box))
+        drawn = _smoothed((fine + np.roll(fine, 1, 1) + np.roll(fine, -1, 1)).clip(0), _PHASES)
+        costs = _column_costs(self._ink, self._as_heavy(drawn))
         inked = self._energy > 0.2 * self._energy.mean()
         # Every kind of formula is as hard to pass, but a tall one has more ink in a stretch to be slightly off.
         energies = np.convolve(self._energy, self._stretch, "same")
@@ -68,6 +69,17 @@ class Target:
         return Distance(
             float(costs.sum() / energies[inked].mean()), float(shares.max()), float(np.median(shares[inked]))
         )
+
+    def _as_heavy(self, drawn: Ink) -> Ink:
+        """With strokes as wide and as dark as the picture's."""
+        area, blur = _PHASES * _area(self._ink), _smoothed(drawn, _PHASES) - drawn
+        drawn = min(((drawn + share * blur).clip(0) for share in _BLURS), key=lambda ink: abs(_area(ink) - area))
+        return drawn * np.float32(_PHASES * self._ink.sum() / drawn.sum())
+
+
+def _area(ink: Ink) -> float:
+    """The pixels that the ink covers, however dark it is."""
+    return float(ink.sum() ** 2 / np.square(ink).sum())
 
 
 def _ink(pixels: Pixels, margin: int) -> Image.Image:
@@ -92,6 +104,9 @@ def _column_costs(seen: Ink, drawn: Ink) -> NDArray[np.float32]:
     """What each column of `seen` costs on the cheapest path through `drawn`. Ink that is skipped costs its square."""
     own, other = np.square(seen).sum(0), np.square(drawn).sum(0)
     pairs = own[:, None] + other - 2 * seen.T @ drawn
+    for way in (1, -1):
+        moved = seen + np.float32(_JITTER) * (np.roll(seen, way, 0) - np.roll(seen, -way, 0)) / 2
+        np.minimum(pairs, np.square(moved).sum(0)[:, None] + other - 2 * moved.T @ drawn, out=pairs)
     skipped = np.cumsum(other) / _PHASES
     totals = np.empty((len(own) + 1, len(other)), np.float32)
     totals[0] = skipped

@@ -1,12 +1,12 @@
 """Draw formulas as a web page shows them, in Chromium. The page is local, and loads nothing from elsewhere."""
 
-import atexit
 import base64
 import io
 import os
 import shutil
 import subprocess
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 
@@ -20,6 +20,7 @@ from unrender.picture import Pixels
 from unrender.render import fonts
 
 _KATEX = Path(__file__).parent.parent / "server" / "static" / "katex"
+_thread = ThreadPoolExecutor(1)  # Playwright leaves an event loop running in the thread that uses it
 _SHEET = 2400  # pixels on each side of one screenshot
 _PAGE = f"""<!doctype html><link rel="stylesheet" href="katex.min.css"><script src="katex.min.js"></script><style>
 body {{ margin: 0; width: {_SHEET}px; display: flex; flex-wrap: wrap; align-items: flex-start }}
@@ -61,6 +62,10 @@ def chromium() -> str:
 
 def draw(formulas: Sequence[str], font: str, ems: Sequence[float]) -> Iterator[tuple[int, Pixels]]:
     """Each formula that can be drawn, with its index. `ems` holds the size of each one's type, in pixels."""
+    yield from _thread.submit(list, _drawn(formulas, font, ems)).result()
+
+
+def _drawn(formulas: Sequence[str], font: str, ems: Sequence[float]) -> Iterator[tuple[int, Pixels]]:
     page = _page_with(font)
     items = [
         [_markup(formula, font), em, index % 7 / 7]
@@ -92,7 +97,6 @@ def _markup(formula: str, font: str) -> str:
 @cache
 def _page() -> Page:
     playwright = sync_playwright().start()
-    atexit.register(playwright.stop)
     browser = playwright.chromium.launch(executable_path=chromium(), args=["--disable-gpu"])
     page = browser.new_page(viewport={"width": _SHEET, "height": _SHEET}, offline=True)
     page.goto((_KATEX / "LICENSE").as_uri())  # for the folder from which the page may load

@@ -32,7 +32,7 @@ def calibrate(folder: Path, development: Sequence[Formula], config: DataConfig) 
             reading = engine.read(pixels)
             labels.append(formula.source)
             answers.append(reading.answer.latex)
-            evidence.append(signs(reading.answer, reading.view.encoded, reading.second_opinion))
+            evidence.append(signs(reading.answer, reading.second_opinion))
     pairs = list(zip(layouts(labels), layouts(answers), strict=True))
     if known := [index for index, (gold, _) in enumerate(pairs) if gold]:
         right = np.array([bool(gold and own and exact(gold, own)) for gold, own in pairs], np.float64)

@@ -15,19 +15,13 @@ from unrender.errors import UnrenderError
 from unrender.training import checkpoint
 from unrender.training.curve import report
 from unrender.training.dataset import Formula
+from unrender.training.machine import has_bf16
 from unrender.training.objective import Objective
 from unrender.training.optimiser import optimisers
 from unrender.training.recipe import Recipe
 from unrender.training.samples import Batch, Sampler, collate, group
 
 CHECKPOINT = "checkpoint.safetensors"
-
-
-def has_bf16(device: torch.device) -> bool:
-    """Whether the hardware itself multiplies in bf16. Emulated, it is slower than fp32."""
-    if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
-    return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
 
 
 class Trainer:

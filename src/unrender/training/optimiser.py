@@ -8,6 +8,7 @@ import torch
 from torch import Tensor, distributed, nn
 
 from unrender.nn.network import Network
+from unrender.training.machine import has_bf16
 from unrender.training.recipe import TrainingConfig
 
 _QUINTIC = (3.4445, -4.7750, 2.0315)  # Newton–Schulz coefficients of Jordan et al. 2024
@@ -15,11 +16,17 @@ _MOMENTUM = 0.95
 
 
 def orthogonalise(matrix: Tensor) -> Tensor:
-    """Bring all singular values near 1. Iterates on the small Gram matrix, in fp32, which suits a CPU."""
+    """Bring all singular values near 1. In fp32 it iterates on the small Gram matrix, which bf16 is too coarse for."""
     if matrix.size(0) > matrix.size(1):
         return orthogonalise(matrix.T).T
     matrix = matrix / (matrix.norm() + 1e-12)
     a, b, c = _QUINTIC
+    if has_bf16(matrix.device):
+        matrix = matrix.bfloat16()
+        for _ in range(5):
+            gram = matrix @ matrix.T
+            matrix = torch.addmm(matrix, torch.addmm(gram, gram, gram, beta=b, alpha=c), matrix, beta=a)
+        return matrix.float()
     gram = matrix @ matrix.T
     factors: list[Tensor] = []
     for _ in range(5):

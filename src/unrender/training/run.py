@@ -1,7 +1,5 @@
 """Start or resume a run: one worker for each GPU, or else for each core."""
 
-import contextlib
-import ctypes
 import os
 import sys
 import tempfile
@@ -19,6 +17,7 @@ from unrender.training import checkpoint, dataset
 from unrender.training.calibrate import calibrate
 from unrender.training.export import export
 from unrender.training.loop import CHECKPOINT, Trainer
+from unrender.training.machine import faster_malloc, tune_process
 from unrender.training.recipe import Recipe
 from unrender.training.samples import Sampler, choose_vocabulary, count_tokens
 from unrender.training.warm_start import warm_started
@@ -49,7 +48,7 @@ def train(run: Run) -> Path:
 
 
 def _spawn(run: Run, workers: int) -> None:
-    with tempfile.TemporaryDirectory(prefix="unrender-") as folder:
+    with tempfile.TemporaryDirectory(prefix="unrender-") as folder, faster_malloc():
         try:
             spawn(_join, (run, workers, Path(folder)), workers)
         except (ProcessExitedException, ProcessRaisedException) as error:
@@ -73,7 +72,7 @@ def _join(rank: int, run: Run, workers: int, meeting: Path) -> None:
 
 
 def _work(rank: int, run: Run) -> None:
-    _tune_process()
+    tune_process()
     recipe = run.recipe
     torch.manual_seed(recipe.training.seed)
     formulas = dataset.load(run.data, "train")
@@ -95,14 +94,3 @@ def _starting_point(run: Run, vocabulary: list[str]) -> checkpoint.Checkpoint:
         return start
     network = warm_started(run.recipe.network, run.init) if run.init else Network(run.recipe.network, vocabulary)
     return checkpoint.Checkpoint(network, checkpoint.Progress())
-
-
-def _tune_process() -> None:
-    torch.set_num_threads(1)
-    torch.set_flush_denormal(True)
-    if sys.platform == "linux":
-        # Keep freed memory: glibc would hand each large tensor back to the kernel and fault it in again.
-        with contextlib.suppress(AttributeError):
-            libc, trim_threshold, mmap_max = ctypes.CDLL(None), -1, -4
-            libc.mallopt(trim_threshold, 2**31 - 1)
-            libc.mallopt(mmap_max, 0)
