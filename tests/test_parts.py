@@ -29,8 +29,8 @@ def test_rows_that_defeat_the_search_are_read_one_by_one(monkeypatch, fault):
     engine = Engine()
     search = engine.search
 
-    def faulty(view):
-        reading, rows = search(view), view.encoded.places[:, 0]
+    def faulty(view, *limit):
+        reading, rows = search(view, *limit), view.encoded.places[:, 0]
         if r"\\" not in reading.answer.tokens:
             return reading
         if fault == "endless":

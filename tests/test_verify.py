@@ -39,7 +39,7 @@ def test_a_wrong_symbol_is_further_from_the_picture_than_a_wrong_space(dpi):
 def test_the_candidate_that_looks_like_the_picture_is_kept(monkeypatch, font, rivals, expected, agrees):
     engine = Engine()
     reading = engine.read(as_in_paper(render([RIGHT], font=font)[0]))._replace(answer=answer(WRONG[1], -0.5))
-    monkeypatch.setattr(engine, "rivals", lambda *_: [answer(latex, -1.0) for latex in rivals])
+    monkeypatch.setattr(engine, "rivals", lambda *_: [answer(latex, -0.6) for latex in rivals])
     (verdict,) = verify(engine, [reading])
     assert (verdict.answer.latex, verdict.agrees) == (expected, agrees)
 

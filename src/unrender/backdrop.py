@@ -60,7 +60,7 @@ def _black_on_white(image: Image.Image, paper: int, noise: float) -> Pixels:
     if image.mode == "RGB" and _is_colourful(image):
         channels = [np.asarray(channel) ^ np.uint8(255 * is_inverse) for channel in image.split()]
         gain = _colour_gain(ink, [_ink(channel, int(np.median(channel[::3, ::3])), window) for channel in channels])
-        ink = np.minimum(ink * gain, 255).astype(np.uint8)
+        ink = np.multiply(ink, gain, out=gain).clip(0, 255, gain).astype(np.uint8)
     if window:  # the backdrop runs along the lightest of the noise, so paper itself now has some ink
         low, paper, high = np.percentile(ink[::2, ::2], [35, 50, 65])
         noise, ink = (high - low) / 0.77, ink - np.minimum(ink, int(paper))
@@ -74,12 +74,12 @@ def _ink(pixels: Pixels, paper: int, window: int) -> Pixels:
     """How much darker each pixel is than its backdrop. With a window, that is found around each pixel."""
     if not window:
         return paper - np.minimum(pixels, paper)
-    backdrop = _spread(_spread(pixels, window, np.maximum), window, np.minimum).astype(np.float32)
-    darkest = float(pixels.min())
-    backdrop[backdrop < darkest + 0.2 * (paper - darkest)] = paper  # that is a solid symbol
+    darkest, (behind, own) = int(pixels.min()), np.ogrid[:256, :256]
+    behind = np.where(behind < darkest + 0.2 * (paper - darkest), paper, behind)  # that is a solid symbol
     # Ink in the shade, or on a highlight, has less contrast to show.
-    share = (backdrop - pixels) / np.maximum(backdrop - darkest, 0.4 * (paper - darkest) + 1)
-    return (255 * share.clip(0, 1)).astype(np.uint8)
+    share = (behind - own) / np.maximum(behind - darkest, 0.4 * (paper - darkest) + 1)
+    table = (255 * share.clip(0, 1)).astype(np.uint8)
+    return table[_spread(_spread(pixels, window, np.maximum), window, np.minimum), pixels]
 
 
 def _spread(pixels: Pixels, window: int, extreme: Callable[..., Any]) -> Pixels:
@@ -117,4 +117,5 @@ def _colour_gain(ink: Pixels, channels: list[Pixels]) -> Any:
     """Orange or green ink is faint in grey, but strong in some channel: by how much."""
     grey, *colours = (np.asarray(Image.fromarray(part).filter(ImageFilter.BoxBlur(3))) for part in (ink, *channels))
     gain = np.maximum.reduce(colours) / np.maximum(grey, np.float32(2))
-    return np.where(gain > 1.25, np.minimum(gain, _MAX_GAIN), np.float32(1))
+    gain[gain <= 1.25] = 1
+    return gain.clip(1, _MAX_GAIN, gain)

@@ -21,6 +21,7 @@ from unrender.search import MAX_TOKENS, Answer, beam_search
 BEAM = 5  # for a model without fast graphs, and for finding other candidates
 MAX_BEAM = 100
 _RIVALS = 3
+_MOST_CELLS_AT_ONCE = 900  # about the 400 tokens that training goes up to
 _MOST_CUTS = 6  # one within another
 _LEGIBLE = -0.25  # the mean log-probability of a part's tokens; half a line of text has less
 _UNSURE = 0.5  # an answer whose probability is below this gets a second look
@@ -41,6 +42,7 @@ class Engine:
     def __init__(self, folder: str | os.PathLike[str] | None = None, beam: int | None = None) -> None:
         self.model = Model(SHIPPED if folder is None else Path(folder), fast=beam is None)
         self._beam = beam or BEAM
+        self._has_other_views = self.model.rescales and self.model.is_sparse
 
     def read(self, picture: Picture, place: Place = WHOLE) -> Reading:
         reading = self._read_all(self.view(clean(open_opaque(picture, place))), _MOST_CUTS)
@@ -61,18 +63,19 @@ class Engine:
         pixels = without_clutter(sheet, view.em, read_piece)
         return view if pixels is sheet.pixels else best_view(self.model, pixels)
 
-    def search(self, view: View) -> Reading:
+    def search(self, view: View, longest: int = MAX_TOKENS) -> Reading:
+        if self.model.is_sparse:  # a formula has far fewer tokens than cells with ink
+            longest = min(longest, 2 * len(view.encoded.places) + 20)
         if self.model.is_fast:
-            with contextlib.suppress(UnrenderError):  # a beam often finds a way out of a repetition
-                return Reading(greedy_search(self.model, view.encoded), view)
-        return Reading(beam_search(self.model, view.encoded, self._beam)[0], view)
+            return Reading(greedy_search(self.model, view.encoded, longest), view)
+        return Reading(beam_search(self.model, view.encoded, self._beam, longest=longest)[0], view)
 
     def look_again(self, first: Reading) -> Reading:
         """Where the model is unsure, another view of the picture mends more answers than a wider search does."""
-        is_worth_it = first.answer.probability < _UNSURE and len(first.answer.tokens) <= _LONGEST_FOR_A_SECOND_LOOK
-        if is_worth_it and self.model.rescales and self.model.is_sparse:
+        length = len(first.answer.tokens)
+        if first.answer.probability < _UNSURE and length <= _LONGEST_FOR_A_SECOND_LOOK and self._has_other_views:
             with contextlib.suppress(UnrenderError):
-                second = self.search(other_view(self.model, first.view))
+                second = self.search(other_view(self.model, first.view), 2 * length + 20)
                 worse, better = sorted((second, first), key=lambda reading: reading.answer.probability)
                 return better._replace(second_opinion=worse.answer)
         return first
@@ -90,13 +93,18 @@ class Engine:
 
     def _read_all(self, view: View, cuts: int) -> Reading:
         """The network may drop rows of a long formula, or lose its way in them. The formula is then read in parts."""
+        is_large = len(view.encoded.places) > _MOST_CELLS_AT_ONCE
+        if is_large and (whole := self._read_in_parts(view, cuts, None)):
+            return Reading(whole, view)
         try:
             reading = self.look_again(self.search(view))
         except UnrenderError:
-            if whole := self._read_in_parts(view, cuts, None):
+            if not is_large and (whole := self._read_in_parts(view, cuts, None)):
                 return Reading(whole, view)
-            raise
-        whole = self._read_in_parts(reading.view, cuts, reading.answer)
+            if not self._has_other_views:
+                raise
+            reading = self.search(other_view(self.model, view))
+        whole = None if is_large else self._read_in_parts(reading.view, cuts, reading.answer)
         return Reading(whole, view) if whole else reading
 
     def _read_in_parts(self, view: View, cuts: int, first: Answer | None) -> Answer | None:
@@ -111,7 +119,7 @@ class Engine:
             raise
         except UnrenderError:
             return None
-        if min(sum(part.scores) / len(part.scores) for part in (upper, lower)) < _LEGIBLE:
+        if first and min(sum(part.scores) / len(part.scores) for part in (upper, lower)) < _LEGIBLE:
             return None
         if len(upper.tokens) + len(lower.tokens) > MAX_TOKENS:
             raise TooLongError(f"the formula has more than {MAX_TOKENS:,} tokens; read it in parts")

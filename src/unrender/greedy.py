@@ -14,9 +14,8 @@ from unrender.search import END, ENDLESS, MAX_TOKENS, Answer, answer_of
 _STRIDE = 150  # steps in one call, which bounds the work that a broken rule wastes
 
 
-def greedy_search(model: Model, encoded: Encoded) -> Answer:
+def greedy_search(model: Model, encoded: Encoded, longest: int = MAX_TOKENS) -> Answer:
     grammar, syntax, state = model.grammar, State(), encoded.state
-    longest = min(MAX_TOKENS, 3 * len(encoded.places) + 20)  # a formula has far fewer tokens than cells with ink
     tokens: list[int] = []
     rows: list[Floats] = []
     token = END

@@ -155,6 +155,7 @@ def _session(path: Path, providers: Sequence[str] = ()) -> onnxruntime.Inference
     options.intra_op_num_threads = 1
     options.log_severity_level = 4
     options.enable_mem_pattern = False  # it would keep a plan for every size of picture
+    options.enable_cpu_mem_arena = not path.name.endswith(ENCODER)  # it would hold twice a large picture's need
     if path.name in (FAST_ENCODER, FAST_DECODER):  # they are stored optimised
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
     try:

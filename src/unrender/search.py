@@ -13,7 +13,7 @@ from unrender.latex.tokens import Role, from_tokens, role
 from unrender.model import Encoded, Floats, Model
 
 MAX_TOKENS = 1024
-ENDLESS = f"found no formula that ends within {MAX_TOKENS:,} tokens; crop the picture to one formula"
+ENDLESS = f"found no formula that it can read within {MAX_TOKENS:,} tokens; crop the picture to one formula"
 END = 0
 _HOPELESS = 7.0  # a beam whose log-probability is this far behind the best is dropped
 
@@ -63,13 +63,13 @@ class _Hypothesis(NamedTuple):
     grammar: State
 
 
-def beam_search(model: Model, encoded: Encoded, width: int, wanted: int = 1) -> list[Answer]:
+def beam_search(model: Model, encoded: Encoded, width: int, wanted: int = 1, longest: int = MAX_TOKENS) -> list[Answer]:
     """Up to `wanted` answers, the best first."""
     grammar, state = model.grammar, encoded.state
     beams = [_Hypothesis(0.0, (), (END,), State())]
     finished: list[tuple[float, Answer]] = []
     floor = -math.inf  # scores only fall, so what lies below this can no longer be among the answers
-    for _ in range(MAX_TOKENS + 1):
+    for _ in range(longest + 1):
         last, openers = [beam.tokens[-1] for beam in beams], [beam.grammar.opener for beam in beams]
         scores, state, *_ = model.step(encoded.memory, state, last, openers)
         flat = (scores + np.array([grammar.mask(beam.grammar) + beam.total for beam in beams])).ravel()

@@ -1,7 +1,8 @@
 """Which tokens may come next, so that every finished sequence is a formula."""
 
 from collections.abc import Sequence
-from enum import Enum, auto
+from enum import IntEnum, auto
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -13,10 +14,11 @@ from unrender.latex.tokens import COMMANDS, TABLES, Role, role, symbol_of
 from unrender.latex.tree import Kind
 
 MAX_DEPTH = 12
+_REMEMBERED = 8192  # moves; most formulas make the same few
 _TEX_ONLY = (r"\textsc", r"\pounds")  # KaTeX or MathJax would refuse them
 
 
-class _Last(Enum):
+class _Last(IntEnum):
     """What the row so far ends in, which decides the scripts that may follow."""
 
     NOTHING = auto()
@@ -50,6 +52,7 @@ class Grammar:
         self._barred = np.array([-np.inf if t.startswith(_TEX_ONLY) else 0 for t in vocabulary], np.float32)
         self._operators = {i for i, token in enumerate(vocabulary) if kind_of(symbol_of(token)) == Kind.OP}
         self._masks: dict[tuple[object, ...], NDArray[np.float32]] = {}
+        self.advance = lru_cache(_REMEMBERED)(self._advance)
 
     def mask(self, state: State) -> NDArray[np.float32]:
         """0 for each token that may come next, minus infinity for the others."""
@@ -59,7 +62,7 @@ class Grammar:
             self._masks[key] = np.where([kind in allowed for kind in self._roles], self._barred, np.float32(-np.inf))
         return self._masks[key]
 
-    def advance(self, state: State, token: int) -> State:
+    def _advance(self, state: State, token: int) -> State:
         text = self.vocabulary[token]
         match self._roles[token]:
             case Role.SYMBOL:

@@ -8,7 +8,7 @@ An array's column letters follow its cells, by when the network has seen how man
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from enum import Enum, auto
+from enum import IntEnum, auto
 from functools import cache
 
 from unrender.latex import symbols
@@ -23,7 +23,7 @@ _STYLES = {"{" + style.command: style for style in Style}
 _IN_FONT = re.compile(r"(\\boldsymbol\{\\mathcal|\\[a-z]+)\{(\\[a-zA-Z]+|\\.|.)\}+")
 
 
-class Role(Enum):
+class Role(IntEnum):  # a plain Enum is slow to hash
     SYMBOL = auto()
     SPACE = auto()
     MIDDLE = auto()

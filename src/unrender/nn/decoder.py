@@ -92,7 +92,7 @@ class Decoder(nn.Module):
             o, h, cell = state[:3]
             summed = self.gate_norm(token_gates + recurrent(torch.cat([o, h], -1)))
             gates, candidate = summed.split(3 * self.hidden, -1)
-            let_in, keep, let_out = gates.float().sigmoid().chunk(3, -1)
+            let_in, keep, let_out = gates.float().sigmoid().split([self.hidden] * 3, -1)
             cell = keep * cell + let_in * candidate.tanh()
             h = let_out * cell.tanh()
             glance = read(h, state[3:], wrote_glyph)

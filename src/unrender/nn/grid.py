@@ -33,7 +33,8 @@ def phases(places: Tensor, table: Tensor) -> Tensor:
 
 def rotate(vectors: Tensor, phase: Tensor, backwards: bool = False) -> Tensor:
     """The complex product with `phase`, or with its conjugate."""
-    (a, b), (cos, sin) = vectors.chunk(2, -1), phase.chunk(2, -1)
+    halves = [int(phase.size(-1)) // 2] * 2  # as constants, they export to one operation
+    (a, b), (cos, sin) = vectors.split(halves, -1), phase.split(halves, -1)
     if backwards:
-        sin = -sin
+        return torch.cat([a * cos + b * sin, b * cos - a * sin], -1)
     return torch.cat([a * cos - b * sin, a * sin + b * cos], -1)
