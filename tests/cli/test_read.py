@@ -37,6 +37,14 @@ def test_a_folder_is_read_in_order_of_name_without_hidden_or_other_files(cli, tm
     assert [json.loads(line)["source"] for line in out.splitlines()] == [str(tmp_path / name) for name in names]
 
 
+def test_shards_share_out_a_folder(cli, tmp_path, picture):
+    for name in "abc":
+        picture.save(tmp_path / f"{name}.png")
+    outs = [cli(tmp_path, "--json", "--shard", shard)[1] for shard in ("1/2", "2/2", "4/4")]
+    assert [[json.loads(line)["source"][-5] for line in out.splitlines()] for out in outs] == [["a", "c"], ["b"], []]
+    assert cli(tmp_path, "--shard", "3/2")[0] == 2
+
+
 def test_an_empty_folder_is_an_error(cli, tmp_path):
     assert cli(tmp_path) == (1, "\n", f"unrender: {tmp_path}: the folder holds no pictures\n")
 

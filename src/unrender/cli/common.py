@@ -48,5 +48,17 @@ def add_place_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def _shard(text: str) -> slice:
+    part, _, parts = text.partition("/")
+    if not (part.isdecimal() and parts.isdecimal() and 1 <= int(part) <= int(parts)):
+        raise argparse.ArgumentTypeError("must be K/N, with K from 1 to N")
+    return slice(int(part) - 1, None, int(parts))
+
+
+def add_shard_option(parser: argparse.ArgumentParser, items: str) -> None:
+    text = f"take only the Kth of every N {items}, for one of N machines"
+    parser.add_argument("--shard", type=_shard, default=slice(None), metavar="K/N", help=text)
+
+
 def add_workers_option(parser: argparse.ArgumentParser, default: str) -> None:
     parser.add_argument("--workers", type=up_to(MAX_THREADS), metavar="N", help=f"processes (default: {default})")

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from unrender.cli.common import add_workers_option
+from unrender.cli.common import add_shard_option, add_workers_option
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -20,6 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         text = f"{name} formulas, kept out of training; repeat for more (default: 1%% of the lists)"
         add(f"--{split}", action="append", default=[], type=Path, metavar="LIST", help=text)
     add("--im2latex", type=Path, metavar="DIR", help="the unpacked im2latex-100k release, with its pictures and splits")
+    add_shard_option(parser, "training formulas")
     add_workers_option(parser, "one for each core")
     parser.set_defaults(refuse=parser.error)
 
@@ -33,6 +34,8 @@ def run(arguments: argparse.Namespace) -> int:
     lists = {"train": arguments.lists, "dev": arguments.dev, "test": arguments.test}
     sources = im2latex.sources(arguments.im2latex) if arguments.im2latex else []
     sources += [Source.from_list(split, path) for split, paths in lists.items() for path in paths]
+    # Every shard gets all held-out formulas, so that each can keep them out of its training split.
+    sources = [s._replace(entries=s.entries[arguments.shard]) if s.split == "train" else s for s in sources]
     counts = build(sources, arguments.output, arguments.workers)
     for split, count in reversed(counts["splits"].items()):
         print(f"{count:>9,}  {split}")

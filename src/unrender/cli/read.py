@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from unrender.cli.common import add_place_options, add_reader_options, complain
+from unrender.cli.common import add_place_options, add_reader_options, add_shard_option, complain
 from unrender.cli.sources import expand, results
 from unrender.confidence import LOW
 from unrender.files import check_writable, write_atomically
@@ -44,6 +44,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--format", choices=FORMATS, metavar="F", help=f"one of {', '.join(FORMATS)} (default: latex)")
     add("-o", "--output", type=_output, metavar="FILE", help=f"write {', '.join(_FILES)}; a .jsonl file is continued")
     add("--clipboard", action="store_true", help="copy the answer; without IMAGE, read the clipboard's picture")
+    add_shard_option(parser, "pictures")
     add_place_options(parser)
     add_reader_options(parser)
     add("--version", action=_Version, nargs=0, help="show the version and exit")
@@ -86,7 +87,7 @@ class _Job:
     def __init__(self, arguments: argparse.Namespace, format: str) -> None:
         self._arguments, self.format, self.place = arguments, format, Place(arguments.page, arguments.region)
         reader = Reader(arguments.model, beam=arguments.beam, threads=arguments.threads)
-        self.sources, self.failed = expand(arguments.images), False
+        self.sources, self.failed = expand(arguments.images)[arguments.shard], False
         self.to_copy: list[str] = []
         self.extras = ["verified"] * arguments.verify + ["tokens"] * arguments.tokens
         self._read = partial(reader.read_many, page=arguments.page, region=arguments.region, verify=arguments.verify)
@@ -94,7 +95,7 @@ class _Job:
         self._warns = not (arguments.json or suffix in (".jsonl", ".csv"))  # those hold the confidence itself
 
     def records(self, sources: Sequence[str]) -> Iterator[Record]:
-        found = results(self._read, sources) if self.sources else self._pasted()
+        found = results(self._read, sources) if self._arguments.images else self._pasted()
         for result in self._with_progress(found, len(sources)):
             record = record_of(result, self.format, self.extras)
             yield record

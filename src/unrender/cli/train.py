@@ -20,7 +20,7 @@ def _minutes(text: str) -> float:
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("recipe", type=Path, metavar="RECIPE", help="a TOML file, such as recipes/default.toml")
-    add("--data", required=True, type=Path, metavar="DIR", help="a folder from unrender dataset")
+    add("--data", required=True, action="append", type=Path, metavar="DIR", help="a data set; repeat for its shards")
     add("-o", "--output", type=Path, metavar="DIR", help="the run's folder (default: runs/NAME, after the recipe)")
     add("--minutes", type=_minutes, metavar="M", help="the whole run's time budget, in place of the recipe's")
     add("--init", type=Path, metavar="DIR", help="start from this model's weights and vocabulary")
@@ -35,5 +35,6 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.minutes:
         recipe = replace(recipe, training=replace(recipe.training, minutes=arguments.minutes))
     folder = arguments.output or Path("runs", arguments.recipe.stem)
-    print(train(Run(recipe, arguments.data, folder, arguments.workers, arguments.init)))
+    if model := train(Run(recipe, arguments.data, folder, arguments.workers, arguments.init)):
+        print(model)
     return 0

@@ -110,6 +110,13 @@ def load(folder: Path, split: str) -> list[Formula]:
     return [f._replace(picture=str(folder / f.picture)) if f.picture else f for f in formulas]
 
 
+def load_shards(folders: Sequence[Path], split: str) -> list[Formula]:
+    """One split of several data sets. A formula that is in more than one counts once."""
+    if len(folders) == 1:
+        return load(folders[0], split)
+    return list({_identity(f.tokens): f for folder in folders for f in load(folder, split)}.values())
+
+
 def _write_lines(path: Path, rows: Sequence[dict[str, str]]) -> None:
     text = "".join(json.dumps(row) + "\n" for row in rows)
     write_atomically(path, gzip.compress(text.encode(), compresslevel=5, mtime=0))

@@ -16,10 +16,10 @@ from unrender.training import checkpoint
 from unrender.training.curve import report
 from unrender.training.dataset import Formula
 from unrender.training.machine import has_bf16
-from unrender.training.objective import Objective
+from unrender.training.objective import Objective, size
 from unrender.training.optimiser import optimisers
 from unrender.training.recipe import Recipe
-from unrender.training.samples import Batch, Sampler, collate, group
+from unrender.training.samples import Batch, Sample, Sampler, collate, group
 
 CHECKPOINT = "checkpoint.safetensors"
 
@@ -49,7 +49,7 @@ class Trainer:
         batches = self._batches()
         bar = tqdm(total=100, bar_format="{l_bar}{bar}| {elapsed}{postfix}", disable=True if self.rank else None)
         while self._spent() < 1:
-            latest = self._step(next(batches))
+            latest = self.step(next(batches))
             # Every worker takes the first one's clock, so that all take the same decisions.
             totals = self._summed(
                 torch.cat([latest, latest.new_tensor([(time.monotonic() - began) * (not self.rank)])])
@@ -85,17 +85,21 @@ class Trainer:
         while True:
             first = self.progress.chunks
             self.progress.chunks += self.workers
-            chunk = self.sampler.chunk(first + self.rank)
-            random.Random(first).shuffle(chunk)  # alike in all workers, so that their steps take equally long
-            yield from map(collate, chunk)
+            yield from map(collate, self.chunk(first, self.rank))
 
-    def _forward(self, objective: nn.Module, batch: Batch) -> tuple[Tensor, Tensor]:
+    def chunk(self, first: int, rank: int) -> list[list[Sample]]:
+        chunk = self.sampler.chunk(first + rank)
+        random.Random(first).shuffle(chunk)  # alike in all workers, so that their steps take equally long
+        return chunk
+
+    def _forward(self, objective: nn.Module, batch: Batch, share: Tensor | None = None) -> tuple[Tensor, Tensor]:
         with torch.autocast(self.device.type, torch.bfloat16, enabled=has_bf16(self.device)):
-            loss, tally = objective(batch.to(self.device))
+            loss, tally = objective(batch.to(self.device), share)
         return loss, tally
 
-    def _step(self, batch: Batch) -> Tensor:
-        loss, tally = self._forward(self.synchronised, batch)
+    def step(self, batch: Batch) -> Tensor:
+        share = self._summed(size(batch).to(self.device)).to(self.device) / self.workers
+        loss, tally = self._forward(self.synchronised, batch, share)
         loss.backward()
         if not nn.utils.clip_grad_norm_(self.network.parameters(), self.config.clip).isfinite():
             raise UnrenderError("training diverged; lower learning_rate and run again to resume")

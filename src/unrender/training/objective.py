@@ -20,8 +20,11 @@ class Objective(nn.Module):
         super().__init__()
         self.network, self.config = network, config
 
-    def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
-        """The loss per token; and the summed cross-entropy, tokens, formulas right and formulas."""
+    def forward(self, batch: Batch, share: Tensor | None = None) -> tuple[Tensor, Tensor]:
+        """The loss per token; and the summed cross-entropy, tokens, formulas right and formulas.
+
+        `share` is the mean of `size(batch)` over the workers, so that their mean loss is that of the whole batch.
+        """
         network, config = self.network, self.config
         grid = network.encoder(batch.ink, batch.sizes)
         real, anchored = batch.targets != PADDING, ~batch.anchors[..., 0].isnan()
@@ -44,9 +47,16 @@ class Objective(nn.Module):
             loss = loss + config.attention_loss * _attention_loss(steps.weights, closeness, anchored)
             if isinstance(hard := network.decoder.attention, Hard) and steps.choices is not None:
                 loss = loss + reinforce(steps.choices, -surprise.detach(), real, hard.baseline, config.discount)
-        scale_error = (network.log_scale(grid) - batch.log_scale).abs().mean()
+        scale_error = (network.log_scale(grid) - batch.log_scale).abs().sum()
         tally = torch.stack([cross_entropy.detach(), real.sum(), right.sum(), real[:, 0].sum()])
-        return (cross_entropy + loss) / real.sum() + config.scale_loss * scale_error, tally
+        tokens, formulas = size(batch) if share is None else share
+        return (cross_entropy + loss) / tokens + config.scale_loss * scale_error / formulas, tally
+
+
+def size(batch: Batch) -> Tensor:
+    """Its tokens and its formulas."""
+    real = batch.targets != PADDING
+    return torch.stack([real.sum(), real[:, 0].sum()]).float()
 
 
 def _ctc(frames: Tensor, lengths: Tensor, targets: Tensor) -> tuple[Tensor, Tensor]:

@@ -3,6 +3,7 @@
 import os
 import sys
 import tempfile
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from torch.multiprocessing.spawn import ProcessExitedException, ProcessRaisedExc
 from unrender.errors import UnrenderError
 from unrender.nn.network import Network
 from unrender.parallel import stop_with_parent
-from unrender.training import checkpoint, dataset
+from unrender.training import checkpoint, cluster, dataset
 from unrender.training.calibrate import calibrate
 from unrender.training.export import export
 from unrender.training.loop import CHECKPOINT, Trainer
@@ -28,22 +29,27 @@ _MAX_CPU_WORKERS = 8  # more would make the whole batch too large to learn well 
 @dataclass(frozen=True)
 class Run:
     recipe: Recipe
-    data: Path
+    data: Sequence[Path]  # a data set, or its shards
     folder: Path
     workers: int | None = None
     init: Path | None = None  # a model folder to start from
 
 
-def train(run: Run) -> Path:
-    """Train until the recipe's budget is spent, and return the folder of the exported model."""
+def train(run: Run) -> Path | None:
+    """Train until the recipe's budget is spent. Returns the exported model's folder, in the worker that wrote it."""
     workers = run.workers or torch.cuda.device_count() or min(os.cpu_count() or 1, _MAX_CPU_WORKERS)
-    if workers == 1:
+    if cluster.is_launched():
+        with cluster.joined() as (rank, local_rank):
+            _work(local_rank, run)
+        if rank:
+            return None
+    elif workers == 1:
         _work(0, run)
     else:
         _spawn(run, workers)
     final = checkpoint.load(run.folder / CHECKPOINT)
     export(final.network, run.folder / "model", final.progress.history, rescales=run.recipe.training.scale_loss > 0)
-    calibrate(run.folder / "model", dataset.load(run.data, "dev"), run.recipe.data)
+    calibrate(run.folder / "model", dataset.load_shards(run.data, "dev"), run.recipe.data)
     return run.folder / "model"
 
 
@@ -61,8 +67,7 @@ def _spawn(run: Run, workers: int) -> None:
 
 def _join(rank: int, run: Run, workers: int, meeting: Path) -> None:
     stop_with_parent()
-    backend = "nccl" if torch.cuda.is_available() else "gloo"
-    distributed.init_process_group(backend, (meeting / "group").as_uri(), world_size=workers, rank=rank)
+    distributed.init_process_group(cluster.backend(), (meeting / "group").as_uri(), world_size=workers, rank=rank)
     try:
         _work(rank, run)
     except UnrenderError as error:
@@ -75,7 +80,7 @@ def _work(rank: int, run: Run) -> None:
     tune_process()
     recipe = run.recipe
     torch.manual_seed(recipe.training.seed)
-    formulas = dataset.load(run.data, "train")
+    formulas = dataset.load_shards(run.data, "train")
     counts = count_tokens(formulas)
     start = _starting_point(run, choose_vocabulary(counts, recipe.data.min_count))
     sampler = Sampler(recipe.data, formulas, start.network.vocabulary, counts, recipe.training.seed)
@@ -83,12 +88,11 @@ def _work(rank: int, run: Run) -> None:
     if torch.cuda.is_available():
         device = torch.device("cuda", rank % torch.cuda.device_count())
         torch.cuda.set_device(device)
-    Trainer(recipe, start, sampler, run.folder, device).run(dataset.load(run.data, "dev"))
+    Trainer(recipe, start, sampler, run.folder, device).run(dataset.load_shards(run.data, "dev"))
 
 
 def _starting_point(run: Run, vocabulary: list[str]) -> checkpoint.Checkpoint:
-    if (path := run.folder / CHECKPOINT).exists():
-        start = checkpoint.load(path)
+    if start := cluster.last_checkpoint(path := run.folder / CHECKPOINT):
         if start.network.config != run.recipe.network:
             raise UnrenderError(f"{path} holds another network than the recipe describes")
         return start

@@ -1,0 +1,83 @@
+"""The paper's table of results, for the models that `recipes/table` trains, with the paper's figures in brackets."""
+
+import argparse
+import math
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import fmean, stdev
+
+from unrender.backdrop import clean
+from unrender.engine import BEAM, Engine
+from unrender.errors import UnrenderError
+from unrender.evaluation.cases import load_cases
+from unrender.evaluation.scores import Outcome, ReaderOptions, score
+from unrender.evaluation.summary import summarise
+from unrender.explain import looks
+from unrender.images import open_opaque
+from unrender.model import verified_description
+from unrender.picture import Pixels
+from unrender.render.raster import as_in_paper, render
+
+# BLEU, Match, Match-ws, and the coarse and fine cells for each token.
+PAPER = {
+    "standard": ("87.73", "77.46", "79.88", "0 + 355"),
+    "hierarchical": ("86.21", "77.39", "79.63", "22 + 355"),
+    "sparsemax": ("86.97", "76.15", "78.10", "22 + 74"),
+    "hard": ("87.07", "74.90", "77.07", "22 + 16"),
+    "coarse-only": ("79.53", "44.40", "48.53", "22 + 0"),
+    "no-positional": ("", "76.86", "", ""),
+    "no-row-encoder": ("", "53.53", "", ""),
+    "ctc": ("30.36", "7.60", "9.16", ""),
+}
+_TIMED = 200  # pictures
+
+
+def work_per_token(model: Path, pictures: Sequence[Pixels]) -> tuple[str, str]:
+    """The cells scored, without padding, and the milliseconds of the search on one thread."""
+    engine, seconds, tokens, seen = Engine(model, BEAM), 0.0, 0, []
+    for pixels in pictures:
+        try:
+            view = engine.view(clean(open_opaque(pixels)))
+            began = time.perf_counter()
+            answer = engine.search(view).answer
+        except UnrenderError:
+            continue
+        seconds, tokens = seconds + time.perf_counter() - began, tokens + len(answer.scores)
+        seen += looks(engine.model, view.encoded, answer.tokens) if engine.model.attention != "ctc" else []
+    cells = seen and f"{fmean(s.coarse_scored for s in seen):.0f} + {fmean(s.fine_scored for s in seen):.0f}"
+    return cells or "", f"{1000 * seconds / tokens:.2f}" if tokens else ""
+
+
+def difference(row: Sequence[Outcome], standard: Sequence[Outcome]) -> str:
+    """In Match, with a 95% interval from the differences on each formula."""
+    gaps = [100 * (own.match - other.match) for own, other in zip(row, standard, strict=True) if not own.skipped]
+    return f"{fmean(gaps):+.1f} ± {1.96 * stdev(gaps) / math.sqrt(len(gaps)):.1f}"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("labels", type=Path)
+    parser.add_argument("runs", type=Path, help="holds NAME/model for each row")
+    parser.add_argument("--sample", type=int)
+    arguments = parser.parse_args()
+    cases = load_cases(arguments.labels, None, None, arguments.sample)
+    drawn = render([case.label for case in cases[:: max(len(cases) // _TIMED, 1)]])
+    pictures = [as_in_paper(pixels) for pixels in drawn if pixels is not None and pixels.size]
+    print("| | BLEU | Match | Match-ws | coarse + fine cells | Exact | Match − standard | ms a token | training |")
+    print("|---" * 9 + "|")
+    standard: list[Outcome] = []
+    for name, theirs in PAPER.items():
+        model = arguments.runs / name / "model"
+        outcomes = score(cases, ReaderOptions(model, BEAM, 1))
+        summary, (cells, milliseconds) = summarise(outcomes), work_per_token(model, pictures)
+        ours = [*(f"{summary[key]:.2f}" for key in ("bleu", "match", "match_ws")), cells]
+        fields = [f"{own} ({other})" if other else own for own, other in zip(ours, theirs, strict=True)]
+        trained = "{samples:,} pictures, {minutes:.0f} min".format(**verified_description(model)["history"][-1])
+        fields += [f"{summary['exact']:.2f}", difference(outcomes, standard) if standard else "", milliseconds, trained]
+        print(f"| {name} | {' | '.join(fields)} |", flush=True)
+        standard = standard or outcomes
+
+
+if __name__ == "__main__":
+    main()
