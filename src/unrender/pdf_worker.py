@@ -33,11 +33,12 @@ def _drop_page_number(page: pdfium.PdfPage) -> None:
     """Remove a number that stands alone at the foot of the page, as LaTeX and Word put one under a formula."""
     text = page.get_textpage()
     parts = sorted(page.get_objects(max_depth=1, textpage=text), key=lambda part: part.get_bounds()[3])
-    if len(parts) < 2 or parts[0].type != raw.FPDF_PAGEOBJ_TEXT:
+    if not parts or parts[0].type != raw.FPDF_PAGEOBJ_TEXT:
         return
     top, is_number = parts[0].get_bounds()[3], parts[0].extract().strip().isdecimal()
     text.close()
-    if is_number and top < page.get_height() / 4 and min(part.get_bounds()[1] for part in parts[1:]) > top + _LONELY:
+    above = min((part.get_bounds()[1] for part in parts[1:]), default=page.get_height())
+    if is_number and top < page.get_height() / 4 and above > top + _LONELY:
         page.remove_obj(parts[0])
 
 
@@ -45,7 +46,7 @@ def _draw(data: bytes, number: int | None, region: list[float] | None, preview: 
     document = _opened(data)
     pages = len(document)
     if number is None and pages > 1:
-        raise _RefusedError(f"the PDF has {pages} pages; choose a page, and a region of it")
+        raise _RefusedError(f"the PDF has {pages} pages; choose a page (--page), and a region of it (--region)")
     if (number or 1) > pages:
         raise _RefusedError(f"there is no page {number}: the PDF has {pages}")
     page = document[(number or 1) - 1]

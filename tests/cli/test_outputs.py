@@ -3,6 +3,7 @@ import json
 import os
 import subprocess
 import sys
+import time
 import zipfile
 
 import pypdfium2
@@ -99,6 +100,24 @@ def test_someone_elses_file_is_left_as_it_is(cli, folder, text):
     (folder / "out.jsonl").write_text(text)
     status, _, err = cli(NAMES[0], "-o", "out.jsonl")
     assert (status, "line 1: not one of" in err, (folder / "out.jsonl").read_text()) == (1, True, text)
+
+
+def test_a_document_is_not_replaced_by_its_own_failure_or_by_nothing(cli, folder):
+    (paper := folder / "paper.tex").write_text("my paper")
+    assert cli(NAMES[0], paper, "-o", "paper.tex")[0] == 2
+    assert "paper.tex is left as it was" in cli("typo.png", "-o", paper)[2]
+    assert paper.read_text() == "my paper"
+
+
+def test_resuming_keeps_a_deleted_pictures_answer_and_sees_one_moved_into_place(cli, folder, png, formula):
+    (folder / "old.png").write_bytes(png)
+    (folder / "gone.png").write_bytes(png)
+    cli("gone.png", NAMES[0], "-o", "out.jsonl")
+    time.sleep(0.05)  # a file system's clock is coarse
+    os.remove("gone.png")
+    os.replace("old.png", NAMES[0])
+    assert cli("./gone.png", f"./{NAMES[0]}", "-o", "out.jsonl")[0] == 0
+    assert [line["latex"] for line in lines(folder / "out.jsonl")] == [formula] * 2
 
 
 def test_an_output_that_cannot_be_written_is_refused_before_the_work(cli, folder):

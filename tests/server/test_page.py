@@ -77,6 +77,15 @@ def test_doubts_are_marked_and_another_reading_is_one_click_away(visit, engine, 
     expect(visit.locator("#confidence")).to_contain_text("41%")
 
 
+def test_an_edit_is_kept_when_another_reading_is_chosen(visit, engine, png, monkeypatch):
+    monkeypatch.setattr(engine, "rivals", lambda _: [Answer(["z"], [-1.0, 0.0])])
+    choose(visit, **{"a.png": png})
+    visit.fill("#latex", "y+1")
+    visit.locator("#candidates button", has_text="z").last.click()
+    visit.locator("#candidates button", has_text="y+1").click()
+    expect(visit.locator("#latex")).to_have_value("y+1")
+
+
 def test_names_and_latex_stay_text_and_earlier_results_come_back(visit, picture, formula):
     name, tiff = "<img src=x id=injected>.png", io.BytesIO()
     picture.save(tiff, "TIFF")
@@ -112,7 +121,7 @@ def test_the_keyboard_alone_chooses_a_file_and_a_box(visit, paper, formula):
         visit.keyboard.press("Enter")
     chooser.value.set_files(paper)
     expect(visit.locator("#sheet")).to_be_focused()
-    for key in [*["Shift+Tab"] * 3, "Enter"]:
+    for key in [*["Shift+Tab"] * 4, "Enter"]:
         visit.keyboard.press(key)
     expect(visit.locator("#page")).to_have_value("2")
     visit.focus("#sheet")

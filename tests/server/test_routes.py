@@ -50,7 +50,7 @@ def test_details_add_other_candidates_and_leave_the_answer_alone(client, png):
         ("/v1/read", {"files": {"file": b"text"}}, "not a PNG"),
         ("/v1/read", {"files": {"file": b""}}, "empty"),
         ("/v1/read", {"files": {"other": b"x"}}, "file: Field required"),
-        ("/v1/read", {"data": {"file": "text"}}, "file: "),
+        ("/v1/read", {"data": {"file": "text"}}, "file must be a file"),
         ("/v1/read", {"files": {"file": b"x"}, "data": {"format": "word"}}, "format must be"),
         ("/v1/read", {"files": {"file": b"x"}, "data": {"page": "two"}}, "page: "),
         ("/v1/read", {"files": {"file": b"x"}, "data": {"region": "1,2"}}, "region must be"),

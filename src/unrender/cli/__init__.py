@@ -1,6 +1,7 @@
 """The command line. Each command has a module with `configure(parser)` and `run(arguments)`."""
 
 import argparse
+import contextlib
 import importlib
 import io
 import os
@@ -36,8 +37,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         if not (extra := _EXTRA_OF.get((error.name or "").split(".")[0])):
             raise
         complain(f"{command} needs {error.name}, from the {extra} extra; in a clone, run: pip install '.[{extra}]'")
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the final flush fails too
+    except OSError as error:
+        if not isinstance(error, BrokenPipeError):
+            complain(": ".join(str(part) for part in (error.filename, error.strerror or error) if part))
+        with contextlib.suppress(io.UnsupportedOperation):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the final flush fails too
     except KeyboardInterrupt:
         return 130
     return 1

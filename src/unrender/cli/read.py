@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -11,6 +12,7 @@ from pathlib import Path
 from unrender.cli.common import add_place_options, add_reader_options, add_shard_option, complain
 from unrender.cli.sources import expand, results
 from unrender.confidence import LOW
+from unrender.errors import UnrenderError
 from unrender.files import check_writable, write_atomically
 from unrender.formats import FORMATS
 from unrender.outputs.records import Record, record_of
@@ -61,9 +63,11 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.format not in (None, format) or (arguments.json and suffix not in ("", ".jsonl")):
         arguments.refuse(f"a {suffix} file has its own format")
     if arguments.tokens and not (arguments.json or suffix == ".jsonl"):
-        arguments.refuse("--tokens needs --json")
+        arguments.refuse("--tokens is only for --json or a .jsonl file")
     if output:
         check_writable(output)
+        if output.exists() and any(os.path.exists(name) and output.samefile(name) for name in arguments.images):
+            arguments.refuse(f"{output} is one of the inputs; choose another name")
     job = _Job(arguments, format)
     if not output:
         for record in job.records(job.sources):
@@ -73,7 +77,10 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         from unrender.outputs.documents import WRITERS
 
-        write_atomically(output, WRITERS[suffix](job.records(job.sources)))
+        document = WRITERS[suffix](job.records(job.sources))
+        if not job.answered and output.exists():
+            raise UnrenderError(f"nothing was read, so {output} is left as it was")
+        write_atomically(output, document)
     if job.to_copy:
         from unrender.clipboard import copy
 
@@ -88,6 +95,7 @@ class _Job:
         self._arguments, self.format, self.place = arguments, format, Place(arguments.page, arguments.region)
         reader = Reader(arguments.model, beam=arguments.beam, threads=arguments.threads)
         self.sources, self.failed = expand(arguments.images)[arguments.shard], False
+        self.answered = False
         self.to_copy: list[str] = []
         self.extras = ["verified"] * arguments.verify + ["tokens"] * arguments.tokens
         self._read = partial(reader.read_many, page=arguments.page, region=arguments.region, verify=arguments.verify)
@@ -103,6 +111,7 @@ class _Job:
                 complain(f"{record['source']}: {record['error']}")
                 self.failed = True
                 continue
+            self.answered = True
             if self._warns and (warning := _warning(record)):
                 complain(f"{record['source']}: check this answer; {warning}")
             if self._arguments.clipboard:

@@ -1,6 +1,7 @@
 """LaTeX → the other ways of writing a formula. Each converter is imported when it is first used."""
 
 import importlib
+import re
 
 from unrender.errors import LatexError, UnrenderError
 
@@ -19,6 +20,10 @@ def convert(latex: str, format: str) -> str:
     check_format(format)
     if not isinstance(latex, str):
         raise UnrenderError(f"a formula is a string, not {type(latex).__name__}")
+    if re.search(r"[\a\b\f\v]", latex):
+        raise LatexError("the formula holds a control character; in JSON or in code, write each backslash twice")
+    if latex.lstrip().startswith("$"):
+        raise LatexError("give the formula without the $ around it")
     if format in _DELIMITERS:
         return _DELIMITERS[format].format(latex)
     from unrender.latex.normal import normal_form

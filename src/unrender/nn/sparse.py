@@ -65,7 +65,7 @@ def _bias(queries: Tensor, keys: Tensor, reach: tuple[int, int]) -> Tensor:
     return (down | across).float() * -1e4
 
 
-@torch.jit.script_if_tracing
+@torch.jit.script_if_tracing  # type: ignore[untyped-decorator]
 def _in_blocks(joined: Tensor, places: Tensor, reach: tuple[int, int], block: int, scale: float) -> Tensor:
     """For the one picture of an export: a loop over queries, so that time and memory grow only with the cells."""
     ordered = joined.permute(1, 2, 0, 3)

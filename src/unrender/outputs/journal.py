@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from os.path import normpath
 from pathlib import Path
 
 from unrender.errors import UnrenderError
@@ -27,18 +28,18 @@ class Journal:
         if not self._path.exists():
             return set()
         with self._reporting("read"):
-            written, wanted, done = self._path.stat().st_mtime, set(sources), set()
+            written, wanted, done = self._path.stat().st_mtime, set(map(normpath, sources)), set()
             kept = []
             for line, record in self._lines():
-                if record["source"] in wanted and self._is_for_this_place(record):
+                if normpath(record["source"]) in wanted and self._is_for_this_place(record):
                     is_whole = record.get(self._format) and self._extras <= record.keys()
-                    if not (is_whole and _is_older(record["source"], written)):
+                    if not (is_whole and _still_holds(record["source"], written)):
                         continue
-                    done.add(record["source"])
+                    done.add(normpath(record["source"]))
                 kept.append(line)
             if sum(map(len, kept)) != self._path.stat().st_size:
                 write_atomically(self._path, b"".join(kept))
-        return done
+        return {source for source in sources if normpath(source) in done}
 
     def extend(self, records: Iterable[Record]) -> None:
         with self._reporting("write"):
@@ -53,10 +54,11 @@ class Journal:
 
     def put_in_order(self, sources: Sequence[str]) -> None:
         """Move what was read again back to its place. Lines of other runs come first."""
-        ranks = {source: rank for rank, source in enumerate(sources)}
+        ranks = {normpath(source): rank for rank, source in enumerate(sources)}
         with self._reporting("read"):
             ranked = [
-                (ranks.get(r["source"], -1) if self._is_for_this_place(r) else -1, line) for line, r in self._lines()
+                (ranks.get(normpath(r["source"]), -1) if self._is_for_this_place(r) else -1, line)
+                for line, r in self._lines()
             ]
         if (ordered := sorted(ranked, key=lambda pair: pair[0])) != ranked:
             write_atomically(self._path, b"".join(line for _, line in ordered))
@@ -87,5 +89,9 @@ class Journal:
             raise UnrenderError(f"cannot {verb} {self._path}: {error.strerror}") from error
 
 
-def _is_older(source: str, time: float) -> bool:
-    return source != "-" and os.path.isfile(source) and os.path.getmtime(source) <= time
+def _still_holds(source: str, written: float) -> bool:
+    """Whether an answer from that time is still good. That of a picture that is gone is all that is left of it."""
+    if source == "-" or not os.path.isfile(source):
+        return source != "-"
+    status = os.stat(source)
+    return max(status.st_mtime, status.st_ctime) <= written  # a file that is moved into place keeps its mtime

@@ -3,6 +3,7 @@
 import mimetypes
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 import python_multipart  # noqa: F401  (so that its absence is reported like that of the rest of the extra)
 from fastapi import FastAPI, Request, Response
@@ -47,9 +48,16 @@ def create_app(engine: Engine, access: Access, threads: int, room: int = MAX_WAI
 
 async def _refuse(request: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
-        first = error.errors()[0]
-        error = RefusalError(422, f"{first['loc'][-1]}: {first['msg']}")
+        error = RefusalError(422, _cause(error.errors()[0]))
     elif isinstance(error, HTTPException):
         error = RefusalError(error.status_code, error.detail)
     assert isinstance(error, RefusalError)
     return error.response(request.scope["path"])
+
+
+def _cause(fault: dict[str, Any]) -> str:
+    if fault["type"] in ("json_invalid", "model_attributes_type"):
+        return "the body must be a JSON object, sent with Content-Type: application/json"
+    if "UploadFile" in fault["msg"]:
+        return f"{fault['loc'][-1]} must be a file, not text; with curl, put @ before its name"
+    return f"{fault['loc'][-1]}: {fault['msg']}"

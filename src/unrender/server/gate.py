@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 
 from starlette.datastructures import Headers, MutableHeaders
-from starlette.responses import RedirectResponse, Response
+from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from unrender.server.access import Access, split_token
@@ -53,7 +53,9 @@ class Gate:
                 return await RedirectResponse(f"/t/{self._access.token}/")(scope, receive, reply)
             await self._app({**scope, "path": path or "/"}, receive, reply)
         except RefusalError as refusal:
-            await refusal.response(path)(scope, receive, reply)
+            is_person = scope["method"] == "GET" and "text/html" in headers.get("accept", "")
+            response = PlainTextResponse(str(refusal), refusal.status) if is_person else refusal.response(path)
+            await response(scope, receive, reply)
 
     async def _queued(self, scope: Scope, receive: Receive, send: Send) -> None:
         declared = Headers(scope=scope).get("content-length", "")

@@ -1,5 +1,6 @@
 """The OpenAPI description as a page. FastAPI's own page would fetch its scripts from the internet."""
 
+import re
 from html import escape
 from typing import Any
 
@@ -7,7 +8,7 @@ from unrender.pages import page
 
 _STYLE = """
 :root { color-scheme: light dark } h2 { font: 600 1.1em ui-monospace, monospace; margin-top: 2em }
-td { padding: .15em 1em .15em 0; vertical-align: top }
+td { padding: .15em 1em .15em 0; vertical-align: top } h2, p, td:last-child { overflow-wrap: anywhere }
 """
 
 
@@ -16,7 +17,7 @@ def manual(description: dict[str, Any]) -> str:
     parts = ['<p>For programs: <a href="openapi.json">openapi.json</a>.</p>']
     for path, operations in description["paths"].items():
         for method, operation in operations.items():
-            parts.append(f"<h2>{method.upper()} {escape(path)}</h2><p>{escape(operation['description'])}</p>")
+            parts.append(f"<h2>{method.upper()} {escape(path)}</h2><p>{_text(operation['description'])}</p>")
             for title, message in (
                 ("Request", operation.get("requestBody", {})),
                 ("Reply", operation["responses"]["200"]),
@@ -30,6 +31,10 @@ def manual(description: dict[str, Any]) -> str:
 def _fields(schema: dict[str, Any]) -> str:
     return "".join(
         f"<tr><td><code>{escape(name)}</code><td>{'' if name in schema.get('required', ()) else 'optional'}"
-        f"<td>{escape(field.get('description', ''))}"
+        f"<td>{_text(field.get('description', ''))}"
         for name, field in schema["properties"].items()
     )
+
+
+def _text(markdown: str) -> str:
+    return re.sub("`([^`]+)`", r"<code>\1</code>", escape(markdown))

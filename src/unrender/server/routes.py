@@ -17,6 +17,7 @@ from unrender.pdf import draw
 from unrender.place import Place
 from unrender.reader import result_of
 from unrender.search import Answer
+from unrender.server.refusals import RefusalError
 from unrender.server.service import Shared
 
 _FORMAT = f"One of {', '.join(FORMATS)}. The reply gets a field of this name."
@@ -28,8 +29,8 @@ class Reply(BaseModel):
 
     model_config = ConfigDict(extra="allow")
     source: str | None = Field(description="The upload's file name.")
-    latex: str | None
-    confidence: float | None
+    latex: str | None = Field(description="The formula, without `$`.")
+    confidence: float | None = Field(description="The probability that it is right.")
     error: str | None = Field(description="The cause, with a 4xx status.")
 
 
@@ -44,6 +45,7 @@ router = APIRouter(responses={"4XX": {"model": Reply, "description": "`error` na
 
 
 @router.get("/health")
+@router.head("/health", include_in_schema=False)
 async def health() -> dict[str, str]:
     """Answers once the model is loaded."""
     return {"status": "ok"}
@@ -60,6 +62,8 @@ async def read(
     details: Annotated[bool, Form(description="Add `doubts` and `candidates`; this takes longer.")] = False,
 ) -> Response:
     """Read one formula."""
+    if len((await request.form()).getlist("file")) > 1:
+        raise RefusalError(422, "send one file in each request")
     picture, wanted = await file.read(), format or request.query_params.get("format", "latex")
 
     def work() -> Record:

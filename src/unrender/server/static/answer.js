@@ -13,7 +13,7 @@ export function showAnswer(shown, edited) {
   [item, onEdit] = [shown, edited];
   $("result").hidden = false;
   $("name").textContent = item.name;
-  $("picture").hidden = !item.url;
+  $("picture").hidden = $("crop").hidden = !item.url;
   if (item.url) $("picture").src = item.url;
   $("error").hidden = !item.error;
   $("error").textContent = item.error ? sentence(item.error) : "";
@@ -29,9 +29,10 @@ export function showAnswer(shown, edited) {
 function candidate(reading) {
   const button = element("button", typeset(reading.latex, element("span"), false), element("code", reading.latex));
   button.onclick = () => {
+    const { latex, doubts, readings } = item;
+    if (!readings.some((other) => other.latex === latex)) readings.push({ latex, doubts }); // an edit is kept
     Object.assign(item, { latex: reading.latex, doubts: reading.doubts });
-    $("latex").value = item.latex;
-    refresh();
+    showAnswer(item, onEdit);
     onEdit(item);
     $("latex").focus();
   };
@@ -42,10 +43,12 @@ function refresh() {
   const { latex, doubts, readings } = item;
   const reading = readings.find((other) => other.latex === latex);
   const isLow = reading?.confidence < LOW;
-  $("confidence").textContent = reading ? `Confidence ${Math.round(100 * reading.confidence)}%${isLow ? ": check it" : ""}` : "Edited";
+  $("confidence").textContent = reading?.confidence >= 0 ? `Confidence ${Math.round(100 * reading.confidence)}%${isLow ? ": check it" : ""}` : "Edited";
   $("confidence").classList.toggle("low", isLow);
   [...$("candidates").children].forEach((button, index) => (button.hidden = readings[index] === reading));
   typeset(latex, $("preview"), true);
+  fit();
+  document.fonts.ready.then(fit);
   const pieces = [];
   let done = 0;
   for (const { start, end } of doubts) {
@@ -56,6 +59,15 @@ function refresh() {
   $("marks").replaceChildren(...pieces, latex.slice(done) + "\n");
   $("legend").hidden = !doubts.length;
 }
+
+// A wide formula gets smaller type, as far as that stays legible. Beyond that it scrolls.
+function fit() {
+  const preview = $("preview");
+  preview.style.fontSize = "";
+  const share = (preview.clientWidth - 16) / (preview.scrollWidth - 8);
+  if (preview.scrollWidth > preview.clientWidth) preview.style.fontSize = `${1.25 * Math.max(share, 0.5)}rem`;
+}
+addEventListener("resize", fit);
 
 // Marks outside the edited stretch move with their text; those inside it are settled.
 function afterEdit(doubts, before, after) {

@@ -84,6 +84,7 @@ $("sheet").onkeydown = (event) => {
 $("previous").onclick = () => turnTo(shown.page - 1);
 $("next").onclick = () => turnTo(shown.page + 1);
 $("page").onchange = () => turnTo($("page").valueAsNumber);
+$("zoom").onclick = () => $("zoom").setAttribute("aria-pressed", $("viewport").classList.toggle("large"));
 $("whole").onclick = () => chooseBox([0, 0, 1, 1], true);
 $("close").onclick = () => {
   $("cropper").hidden = true;

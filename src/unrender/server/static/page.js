@@ -37,7 +37,7 @@ function settle(item, fields) {
   if (item !== shownItem()) return;
   show(item);
   $("result").scrollIntoView({ block: "nearest" });
-  if (item.readings) say("Read.");
+  if (item.readings) $("announcer").textContent = `Read ${item.name}.`;
 }
 
 function readPlace(...description) {
