@@ -21,7 +21,7 @@ from unrender.search import MAX_TOKENS, Answer, beam_search
 BEAM = 5  # for a model without fast graphs, and for finding other candidates
 MAX_BEAM = 100
 _RIVALS = 3
-_MOST_CELLS_AT_ONCE = 900  # about the 400 tokens that training goes up to
+_MOST_CELLS_AT_ONCE = 1400  # about the 400 tokens that training goes up to
 _MOST_CUTS = 6  # one within another
 _LEGIBLE = -0.25  # the mean log-probability of a part's tokens; half a line of text has less
 _UNSURE = 0.5  # an answer whose probability is below this gets a second look

@@ -23,6 +23,7 @@ WEIGHTS, ENCODER, DECODER = "weights.safetensors", "encoder.onnx", "decoder.onnx
 FAST_ENCODER, FAST_DECODER = "fast-encoder.onnx", "fast-decoder.onnx"
 SIGNS = 7  # that confidence is computed from
 SHIPPED = Path(__file__).parent / "weights"
+_READ_AT = (95, 122)  # dpi for 12 pt type, for a model that names no range
 _COVERAGE = 4  # its place in the state
 _SEEN, _NEAR = 0.1, 2  # of one token's attention; and cells
 _GPU_PROVIDERS = ("CUDAExecutionProvider", "MIGraphXExecutionProvider", "ROCMExecutionProvider")
@@ -66,6 +67,9 @@ def verified_description(folder: Path) -> dict[str, Any]:
     weights = description.get("calibration", [0.0] * SIGNS)
     if not (isinstance(weights, list) and len(weights) == SIGNS and all(isinstance(w, float) for w in weights)):
         raise UnrenderError(f"the model in {folder} is damaged: its calibration is not {SIGNS} numbers")
+    dpis = description.get("read_at") or list(_READ_AT)
+    if not (isinstance(dpis, list) and len(dpis) == 2 and all(isinstance(dpi, int) and dpi > 0 for dpi in dpis)):
+        raise UnrenderError(f"the model in {folder} is damaged: read_at is not two numbers")
     for name in (WEIGHTS, ENCODER, DECODER, *(FAST_ENCODER, FAST_DECODER) * (FAST_ENCODER in checksums)):
         try:
             checksum = zlib.crc32((folder / name).read_bytes())
@@ -85,6 +89,7 @@ class Model:
         self.attention = str(description["network"].get("attention"))
         self.is_sparse = description["network"].get("encoder") == "sparse"
         self.rescales = bool(description.get("rescales"))
+        self.read_at: Sequence[int] = description.get("read_at") or _READ_AT
         self.calibration: list[float] | None = description.get("calibration")
         self.is_fast = fast and FAST_ENCODER in description["checksums"]
         self._folder = folder

@@ -14,7 +14,7 @@ from unrender.scale import View
 from unrender.search import Answer
 
 _ALIGNED, _GATHERED = r"\begin{aligned}", r"\begin{gathered}"
-_FEWEST_CELLS = 10  # that could be a row
+_FEWEST_CELLS = 14  # that could be a row
 _ROW_GAP = 0.25  # ems; TeX leaves a third of one between rows
 
 

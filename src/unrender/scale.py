@@ -12,16 +12,13 @@ from unrender.errors import UnrenderError
 from unrender.model import Encoded, Model
 from unrender.picture import CELL, Ink, Pixels, ink_levels, prepare, stroke_width
 
-MAX_CELLS = 5000  # with ink; a formula of 1,024 tokens has about 3,000
+MAX_CELLS = 7000  # with ink; a formula of 1,024 tokens has about 5,000
 _MAX_AREA = 8_000_000
 _EM = 12 * 100 / 72.27  # pixels
-# Sizes of type, against 12 pt at 100 dpi.
-_READABLE = (0.95, 1.22)
-_IDEAL, _LARGE = 1.1, 1.2
 _OVERSHOOT = 1.25  # far from its range, the network underestimates how far
 _TRIES = 4
 _THIN = 1.95  # pixels; thinner strokes say little about size
-_IDEAL_STROKE = 0.9
+_STROKE = 0.82  # of 12 pt type at 100 dpi
 _THINNING = 1.5
 _BORDER = 6
 _SOLID, _LARGEST_DOT = 0.22, 48  # a stroke's share of the picture; and pixels
@@ -48,17 +45,20 @@ def best_view(model: Model, pixels: Pixels) -> View:
     stroke = stroke_width(np.pad(ink_levels(pixels, 255)[pixels], 1))
     if min(pixels.shape) > _LARGEST_DOT and stroke > _SOLID * max(pixels.shape):
         raise UnrenderError("the picture holds a solid shape, not a formula")
-    view = view_at(model, pixels, 1.0 if stroke < _THIN else _IDEAL_STROKE / stroke)
+    low, high = (dpi / 100 for dpi in model.read_at)
+    ideal = (low + high) / 2
+    # Thin strokes most often come from a screen of about 100 dpi.
+    view = view_at(model, pixels, ideal * _STROKE / stroke if stroke >= _THIN else 1.0 if low <= 1 else ideal)
     for _ in range(_TRIES - 1):
-        if _READABLE[0] <= view.encoded.scale <= _READABLE[1]:
+        if low <= view.encoded.scale <= high:
             break
-        view = view_at(model, pixels, _zoom_for(view, _IDEAL))
+        view = view_at(model, pixels, _zoom_for(view, ideal))
     return view
 
 
 def other_view(model: Model, view: View) -> View:
     """Larger and with thinner strokes: of the views tried on development pictures, the best complement to the first."""
-    zoom = _zoom_for(view, _LARGE)
+    zoom = _zoom_for(view, model.read_at[1] / 100)
     return View(view.pixels, zoom, model.encode(_ink(view.pixels, zoom) ** np.float32(_THINNING)))
 
 

@@ -6,6 +6,7 @@ Sizes are given as the dpi at which 12 pt type would be as large.
 import io
 import math
 import random
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,7 +19,7 @@ from unrender.render.raster import as_in_paper
 Points = NDArray[np.floating[Any]]  # n × 2: y and x
 _FILTERS = (Image.Resampling.LANCZOS, Image.Resampling.BICUBIC, Image.Resampling.BOX, Image.Resampling.BILINEAR)
 _MARGIN = 8
-_READ_AS_IT_IS = (94, 128)
+_READ_AT = (94, 128)
 
 
 class Drawing(NamedTuple):
@@ -33,10 +34,11 @@ class Picture(NamedTuple):
     dpi: float
 
 
-def paper_picture(drawing: Drawing) -> Picture:
-    """The ink as the paper makes it from a drawing at 200 dpi."""
+def paper_picture(drawing: Drawing, rng: random.Random, read_at: Sequence[int] = ()) -> Picture:
+    """The ink as the paper makes it from a drawing at 200 dpi, and then rescaled if `read_at` gives a range."""
     pixels, points, dpi = _cropped(drawing, 0)
-    return _prepared(Drawing(as_in_paper(pixels), (points + _MARGIN) / 2, dpi / 2))
+    halved = Drawing(as_in_paper(pixels), (points + _MARGIN) / 2, dpi / 2)
+    return _prepared(_resized(halved, _between(rng, *read_at)) if read_at else halved)
 
 
 def drawing_dpi(rng: random.Random) -> float:
@@ -44,7 +46,7 @@ def drawing_dpi(rng: random.Random) -> float:
     return _between(rng, 84, 135) if rng.random() < 0.45 else _between(rng, 135, 270)
 
 
-def captured_picture(drawing: Drawing, rng: random.Random) -> Picture:
+def captured_picture(drawing: Drawing, rng: random.Random, read_at: Sequence[int] = ()) -> Picture:
     """Of a random size, sharpness and stroke weight; sometimes tilted, noisy or compressed."""
     drawing = _cropped(drawing, _MARGIN + rng.randrange(3))
     if rng.random() < 0.08:
@@ -55,10 +57,11 @@ def captured_picture(drawing: Drawing, rng: random.Random) -> Picture:
         drawing = _resized(drawing, _between(rng, 78, 120), rng.choice(_FILTERS), rng.uniform(0.97, 1.03))
     drawing = drawing._replace(pixels=_degraded(Image.fromarray(drawing.pixels), drawing.dpi / 100, rng))
     # Reading rescales to the narrow range. The wide one teaches the network to tell when it must.
+    low, high = read_at or _READ_AT
     if rng.random() < 0.08:
-        drawing = _resized(drawing, _between(rng, 68, 185))
-    elif not _READ_AS_IT_IS[0] < drawing.dpi < _READ_AS_IT_IS[1] or rng.random() < 0.2:
-        drawing = _resized(drawing, _between(rng, 100, 132))
+        drawing = _resized(drawing, _between(rng, 0.68 * low, 1.4 * high))
+    elif not low < drawing.dpi < high or rng.random() < 0.2:
+        drawing = _resized(drawing, _between(rng, low, high))
     return _prepared(drawing)
 
 

@@ -56,7 +56,13 @@ class _Step(nn.Module):
         return scores, glance.weights.clone(), opened, *glance.state
 
 
-def export(network: Network, folder: Path, history: Sequence[dict[str, float]] = (), rescales: bool = False) -> None:
+def export(
+    network: Network,
+    folder: Path,
+    history: Sequence[dict[str, float]] = (),
+    rescales: bool = False,
+    read_at: Sequence[int] = (),
+) -> None:
     """`rescales` says that the network has learnt to tell the size of type, so that reading can rely on it."""
     network = copy.deepcopy(network).cpu().eval().requires_grad_(False)
     stored = {name: (t.half() if t.is_floating_point() else t).contiguous() for name, t in network.state_dict().items()}
@@ -71,6 +77,7 @@ def export(network: Network, folder: Path, history: Sequence[dict[str, float]] =
         model.VERSION,
         network=asdict(network.config),
         rescales=rescales,
+        read_at=list(read_at),
         checksums={name: zlib.crc32(data) for name, data in files.items()},
         history=list(history),
         vocabulary=network.vocabulary,

@@ -43,7 +43,8 @@ class Painter:
         drawn = self._typeset(unseen, font, rng) if font in fonts.TEX else _drawn_directly(unseen, font, chance)
         for index, drawing, is_varied in drawn:
             with contextlib.suppress(UnrenderError):  # too faint to see
-                yield unseen[index], captured_picture(drawing, chance) if is_varied else paper_picture(drawing)
+                make = captured_picture if is_varied else paper_picture
+                yield unseen[index], make(drawing, chance, self._config.read_at)
 
     def _typeset(self, formulas: Sequence[Formula], font: str, rng: random.Random | None) -> Iterator[_Drawn]:
         if font not in self._anchors:

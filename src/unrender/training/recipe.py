@@ -23,6 +23,7 @@ class DataConfig:
     inline: float = 0.0  # the share of formulas that are set as in a line of text
     on_page: float = 0.0  # the share of TeX's formulas that are cut from a page, with slivers of its text
     ghostscript: float = 0.0  # the share of TeX's varied pictures that Ghostscript rasterises, and not pdfium
+    read_at: tuple[int, ...] = ()  # the least and the most dpi, for 12 pt type, to which pictures are rescaled
     batch: int = 20  # formulas in each worker's average batch
     sizes: int = 1  # this many batches of similar lengths share out their pictures by size, to save padding
     dev_formulas: int = 600
@@ -31,6 +32,8 @@ class DataConfig:
     def __post_init__(self) -> None:
         if unknown := set(self.fonts) - set(FONTS):
             raise ValueError(f"unknown font {min(unknown)}; choose from {', '.join(FONTS)}")
+        if self.read_at and not (len(self.read_at) == 2 and 50 <= self.read_at[0] < self.read_at[1] <= 400):
+            raise ValueError("read_at must be two rising numbers from 50 to 400")
         shares = [*self.corpora.values(), *self.fonts.values()]
         counts = self.batch, self.sizes, self.max_tokens, self.usual_tokens, self.dev_formulas
         if not self.fonts or min(*shares, *counts, self.calibration_formulas + 1) <= 0:

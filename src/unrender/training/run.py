@@ -48,7 +48,8 @@ def train(run: Run) -> Path | None:
     else:
         _spawn(run, workers)
     final = checkpoint.load(run.folder / CHECKPOINT)
-    export(final.network, run.folder / "model", final.progress.history, rescales=run.recipe.training.scale_loss > 0)
+    rescales = run.recipe.training.scale_loss > 0
+    export(final.network, run.folder / "model", final.progress.history, rescales, run.recipe.data.read_at)
     calibrate(run.folder / "model", dataset.load_shards(run.data, "dev"), run.recipe.data)
     return run.folder / "model"
 
