@@ -73,6 +73,12 @@ def test_the_grammar_overrules_the_model(width):
     assert search(lambda _, last: odds[last], width) == (["a", "c"], pytest.approx(0.1))
 
 
+def test_what_is_still_open_when_the_model_is_done_gets_closed():
+    model = Chain(lambda _, last: {r"\sqrt{": 1} if last == END else {END: 0.9, "a": 0.09, "}": 0.01})
+    model.grammar = Grammar([*ESSENTIAL, "a", r"\sqrt{"])
+    assert greedy_search(model, ENCODED).latex == r"\sqrt{}"
+
+
 @pytest.mark.parametrize("width", [2, None])
 def test_an_endless_answer_is_an_error_not_a_cut_off_formula(width):
     with pytest.raises(UnrenderError, match="1,024 tokens"):

@@ -24,7 +24,7 @@ _RIVALS = 3
 _MOST_CELLS_AT_ONCE = 1400  # about the 400 tokens that training goes up to
 _MOST_CUTS = 6  # one within another
 _LEGIBLE = -0.25  # the mean log-probability of a part's tokens; half a line of text has less
-_UNSURE = 0.5  # an answer whose probability is below this gets a second look
+_UNSURE = 0.35  # an answer whose probability is below this gets a second look
 _LONGEST_FOR_A_SECOND_LOOK = 200  # tokens; a longer answer is nearly always unsure somewhere
 
 
@@ -71,7 +71,7 @@ class Engine:
         return Reading(beam_search(self.model, view.encoded, self._beam, longest=longest)[0], view)
 
     def look_again(self, first: Reading) -> Reading:
-        """Where the model is unsure, another view of the picture mends more answers than a wider search does."""
+        """Where the model is unsure, another view of the picture mends some answers."""
         length = len(first.answer.tokens)
         if first.answer.probability < _UNSURE and length <= _LONGEST_FOR_A_SECOND_LOOK and self._has_other_views:
             with contextlib.suppress(UnrenderError):

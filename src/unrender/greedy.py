@@ -23,6 +23,8 @@ def greedy_search(model: Model, encoded: Encoded, longest: int = MAX_TOKENS) -> 
         run = model.run_greedily(encoded.memory, state, token, syntax.stack(), min(room, _STRIDE))
         for step, likeliest in enumerate(run.scores.argmax(1).tolist()):
             mask = grammar.mask(syntax)
+            if likeliest == END and mask[END]:  # all is read, so whatever else it wrote would be made up
+                mask = grammar.closers(syntax)
             token = int((run.scores[step] + mask).argmax()) if mask[likeliest] else likeliest
             if token == END:
                 scores = np.concatenate([*rows, run.scores[: step + 1]])

@@ -19,7 +19,6 @@ _OVERSHOOT = 1.25  # far from its range, the network underestimates how far
 _TRIES = 4
 _THIN = 1.95  # pixels; thinner strokes say little about size
 _STROKE = 0.82  # of 12 pt type at 100 dpi
-_THINNING = 1.5
 _BORDER = 6
 _SOLID, _LARGEST_DOT = 0.22, 48  # a stroke's share of the picture; and pixels
 
@@ -57,9 +56,8 @@ def best_view(model: Model, pixels: Pixels) -> View:
 
 
 def other_view(model: Model, view: View) -> View:
-    """Larger and with thinner strokes: of the views tried on development pictures, the best complement to the first."""
-    zoom = _zoom_for(view, model.read_at[1] / 100)
-    return View(view.pixels, zoom, model.encode(_ink(view.pixels, zoom) ** np.float32(_THINNING)))
+    """As large as the network reads: of the views tried on development pictures, the best complement to the first."""
+    return view_at(model, view.pixels, _zoom_for(view, model.read_at[1] / 100))
 
 
 def _zoom_for(view: View, scale: float) -> float:

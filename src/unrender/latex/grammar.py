@@ -62,6 +62,11 @@ class Grammar:
             self._masks[key] = np.where([kind in allowed for kind in self._roles], self._barred, np.float32(-np.inf))
         return self._masks[key]
 
+    def closers(self, state: State) -> NDArray[np.float32]:
+        """A mask of the tokens that close the innermost construct, or the usual one if none is open."""
+        closes = [kind == state.closer or not state.outer for kind in self._roles]
+        return np.where(closes, self.mask(state), np.float32(-np.inf))
+
     def _advance(self, state: State, token: int) -> State:
         text = self.vocabulary[token]
         match self._roles[token]:
