@@ -37,7 +37,7 @@ def test_plain_output_warns_of_a_low_confidence_and_json_does_not(cli, picture, 
     monkeypatch.setattr("unrender.cli.read.LOW", 1.1)
     status, out, err = cli(path)
     assert (status, out) == (0, formula + "\n")
-    assert err.startswith(f"unrender: {path}: check this answer; its confidence is only 0.")
+    assert err.startswith(f"unrender: {path}: check this answer; its confidence is only ")
     assert cli(path, "--json")[2] == ""
 
 

@@ -4,6 +4,7 @@ Each reader is loaded once and uses one thread. The peers are imported from thei
 """
 
 import json
+import re
 import sys
 import time
 from collections.abc import Callable
@@ -62,7 +63,13 @@ def junia() -> Read:
     model = predict.build_model(predict.load_model_config(predict.ASSETS_DIR / "model_config.json"))
     predict.load_checkpoint(model, predict.ASSETS_DIR / "best.pt", device=torch.device("cpu"))
     predict.build_model, predict.load_checkpoint = lambda _: model, lambda *_, **__: None
-    return lambda path, _: str(predict.predict_image(path, device="cpu"))
+    return lambda path, _: _bare(predict.predict_image(path, device="cpu"))
+
+
+def _bare(latex: str) -> str:
+    """Without the display environment that a peer puts around its answer, which cannot stand inside a formula."""
+    latex = re.sub(r"\\(begin|end)\{(equation|displaymath)\*?\}", "", latex)
+    return re.sub(r"\\(begin|end)\{(align|gather)\*?\}", r"\\\1{\2ed}", latex)
 
 
 def main() -> None:

@@ -22,7 +22,7 @@ _CANDIDATES = 6
 # Chosen on development pictures. Distances count in units of the usual stretch, which is the picture's noise.
 _CLOSE_FONT, _OTHER_FONT = 0.012, 0.06  # the usual stretch
 _PRIOR = 9.0  # the distance that one unit of log-probability is worth
-_SURE = 0.97  # the share of verified answers that are Exact, at least
+_SURE = 0.97  # about the share of verified answers that are Exact, on the harder development set
 _pdfium = threading.Lock()  # it is not safe for threads
 
 
@@ -40,7 +40,7 @@ class _Trial(NamedTuple):
     def agrees(self) -> bool:
         """No stretch stands out. A noisy picture hides a wrong symbol, so the model must then be surer."""
         _, worst, usual = self.distance
-        return worst / (usual + 0.002) + 45 * usual - 0.8 * sum(self.answer.scores) < 4.2
+        return worst / (usual + 0.002) + 75 * usual - 0.8 * sum(self.answer.scores) < 4.2
 
 
 def verify(engine: Engine, readings: Sequence[Reading]) -> list[Verdict]:
