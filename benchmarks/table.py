@@ -11,7 +11,7 @@ from unrender.backdrop import clean
 from unrender.engine import BEAM, Engine
 from unrender.errors import UnrenderError
 from unrender.evaluation.cases import load_cases
-from unrender.evaluation.scores import Outcome, ReaderOptions, score
+from unrender.evaluation.scores import Outcome, ReaderOptions, score_several
 from unrender.evaluation.summary import summarise
 from unrender.explain import looks
 from unrender.images import open_opaque
@@ -49,9 +49,10 @@ def work_per_token(model: Path, pictures: Sequence[Pixels]) -> tuple[str, str]:
     return cells or "", f"{1000 * seconds / tokens:.2f}" if tokens else ""
 
 
-def difference(row: Sequence[Outcome], standard: Sequence[Outcome]) -> str:
-    """In Match, with a 95% interval from the differences on each formula."""
-    gaps = [100 * (own.match - other.match) for own, other in zip(row, standard, strict=True) if not own.skipped]
+def difference(row: Sequence[Outcome], standard: Sequence[Outcome], measure: str) -> str:
+    """With a 95% interval from the differences on each formula."""
+    pairs = [(own, other) for own, other in zip(row, standard, strict=True) if not own.skipped]
+    gaps = [100 * (getattr(own, measure) - getattr(other, measure)) for own, other in pairs]
     return f"{fmean(gaps):+.1f} ± {1.96 * stdev(gaps) / math.sqrt(len(gaps)):.1f}"
 
 
@@ -64,19 +65,18 @@ def main() -> None:
     cases = load_cases(arguments.labels, None, None, arguments.sample)
     drawn = render([case.label for case in cases[:: max(len(cases) // _TIMED, 1)]])
     pictures = [as_in_paper(pixels) for pixels in drawn if pixels is not None and pixels.size]
-    print("| | BLEU | Match | Match-ws | coarse + fine cells | Exact | Match − standard | ms a token | training |")
-    print("|---" * 9 + "|")
-    standard: list[Outcome] = []
-    for name, theirs in PAPER.items():
-        model = arguments.runs / name / "model"
-        outcomes = score(cases, ReaderOptions(model, BEAM, 1))
+    models = [arguments.runs / name / "model" for name in PAPER]
+    rows = score_several(cases, [ReaderOptions(model, BEAM, 1) for model in models])
+    print("| | BLEU | Match | Match-ws | coarse + fine cells | Exact | Δ Match | Δ Exact | ms a token | training |")
+    print("|---" * 10 + "|")
+    for (name, theirs), model, outcomes in zip(PAPER.items(), models, rows, strict=True):
         summary, (cells, milliseconds) = summarise(outcomes), work_per_token(model, pictures)
         ours = [*(f"{summary[key]:.2f}" for key in ("bleu", "match", "match_ws")), cells]
         fields = [f"{own} ({other})" if other else own for own, other in zip(ours, theirs, strict=True)]
         trained = "{samples:,} pictures, {minutes:.0f} min".format(**verified_description(model)["history"][-1])
-        fields += [f"{summary['exact']:.2f}", difference(outcomes, standard) if standard else "", milliseconds, trained]
+        gaps = ["" if outcomes is rows[0] else difference(outcomes, rows[0], measure) for measure in ("match", "exact")]
+        fields += [f"{summary['exact']:.2f}", *gaps, milliseconds, trained]
         print(f"| {name} | {' | '.join(fields)} |", flush=True)
-        standard = standard or outcomes
 
 
 if __name__ == "__main__":

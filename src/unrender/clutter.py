@@ -7,12 +7,12 @@ import re
 from collections.abc import Callable
 
 from unrender.backdrop import Sheet
-from unrender.picture import Pixels, bounds, runs
+from unrender.picture import INKED, Pixels, bounds, runs, trimmed
 
 _NUMBER = re.compile(r"\((?:[A-Z]{1,3}[.-]?)?\d+(?:[.-]\d+)*[.-]?[a-z]?'*\)")
 _FONTS_AND_SPACES = re.compile(r"\\(?:math[a-z]+|text[a-z]*|left|right|big[lr]|[,;!])|[{} ]")
 _NUMBER_GAP, _NUMBER_WIDTH, _NUMBER_HEIGHT = 1.4, 5.0, 1.4
-_INKED, _SOLID = 215, 150  # darker than this
+_SOLID = 150  # darker than this
 
 
 def without_clutter(sheet: Sheet, em: float, read: Callable[[Pixels], str]) -> Pixels:
@@ -23,12 +23,12 @@ def without_clutter(sheet: Sheet, em: float, read: Callable[[Pixels], str]) -> P
     if bottom and len(rest := _without_sliver(pixels[::-1], em, left, right)) < len(pixels):
         pixels = rest[::-1]
     pixels = _without_number(pixels, em, read)
-    return pixels if pixels is sheet.pixels else pixels[bounds(pixels < 240)]
+    return pixels if pixels is sheet.pixels else trimmed(pixels)
 
 
 def _without_sliver(pixels: Pixels, em: float, left: bool, right: bool) -> Pixels:
     """The first band of rows touches the picture's edge. So does an accent or a numerator, in a close crop."""
-    inked = pixels < _INKED
+    inked = pixels < INKED
     bands = runs(inked.max(1), 0.24 * em)
     if len(bands) < 2:
         return pixels
@@ -51,11 +51,11 @@ def _without_sliver(pixels: Pixels, em: float, left: bool, right: bool) -> Pixel
 
 def _without_number(pixels: Pixels, em: float, read: Callable[[Pixels], str]) -> Pixels:
     """A number stands apart at either margin, perhaps once for each row, and reads like `(3)` or `(A.2b)`."""
-    pieces = runs(pixels.min(0) < _INKED, _NUMBER_GAP * em)
+    pieces = runs(pixels.min(0) < INKED, _NUMBER_GAP * em)
     if len(pieces) < 2:
         return pixels
     for (start, end), kept in ((pieces[-1], slice(pieces[-2][1] + 1)), (pieces[0], slice(pieces[1][0] - 1, None))):
-        rows = runs(pixels[:, start:end].min(1) < _INKED)
+        rows = runs(pixels[:, start:end].min(1) < INKED)
         if 0.9 * em < end - start < _NUMBER_WIDTH * em and all(b - a < _NUMBER_HEIGHT * em for a, b in rows):
             piece = pixels[max(rows[0][0] - 1, 0) : rows[0][1] + 1, max(start - 1, 0) : end + 1]
             if _NUMBER.fullmatch(_FONTS_AND_SPACES.sub("", read(piece)).replace(",", ".")):

@@ -13,7 +13,7 @@ from unrender.greedy import greedy_search
 from unrender.images import Picture, open_opaque
 from unrender.model import SHIPPED, Model
 from unrender.parts import cut, joined
-from unrender.picture import Pixels, bounds
+from unrender.picture import Pixels, inked_cells, trimmed
 from unrender.place import WHOLE, Place
 from unrender.scale import View, best_view, other_view, view_at
 from unrender.search import MAX_TOKENS, Answer, beam_search
@@ -64,8 +64,8 @@ class Engine:
         return view if pixels is sheet.pixels else best_view(self.model, pixels)
 
     def search(self, view: View, longest: int = MAX_TOKENS) -> Reading:
-        if self.model.is_sparse:  # a formula has far fewer tokens than cells with ink
-            longest = min(longest, 2 * len(view.encoded.places) + 20)
+        cells = len(view.encoded.places) if self.model.is_sparse else inked_cells(view.encoded.ink)
+        longest = min(longest, 2 * cells + 20)  # a formula has far fewer tokens than cells with ink
         if self.model.is_fast:
             return Reading(greedy_search(self.model, view.encoded, longest), view)
         return Reading(beam_search(self.model, view.encoded, self._beam, longest=longest)[0], view)
@@ -112,7 +112,7 @@ class Engine:
             return None
         try:
             upper, lower = (
-                self._read_all(view_at(self.model, part[bounds(part < 240)], view.zoom), cuts - 1).answer
+                self._read_all(view_at(self.model, trimmed(part), view.zoom), cuts - 1).answer
                 for part in (view.pixels[:row], view.pixels[row:])
             )
         except TooLongError:

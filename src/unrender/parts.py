@@ -9,7 +9,7 @@ from unrender.latex.spacing import kind_of
 from unrender.latex.tokens import CELL as COLUMN_BREAK
 from unrender.latex.tokens import CLOSE, ROW, symbol_of
 from unrender.latex.tree import Kind
-from unrender.picture import CELL, runs
+from unrender.picture import CELL, INKED, runs
 from unrender.scale import View
 from unrender.search import Answer
 
@@ -22,7 +22,7 @@ def cut(view: View, answer: Answer | None) -> int | None:
     """A blank row of the view's pixels: beside a row that the answer drops or, without an answer, near the middle."""
     if answer and len(answer.unread) < _FEWEST_CELLS:
         return None
-    bands = runs(view.pixels.min(1) < 215, _ROW_GAP * view.em)
+    bands = runs(view.pixels.min(1) < INKED, _ROW_GAP * view.em)
     if len(bands) < 2:
         return None
     starts, ends = np.array(bands).T

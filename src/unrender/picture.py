@@ -12,6 +12,7 @@ CELL = 8  # pixels on each side of a cell of the grid
 BLOCK = 4  # cells on each side of a coarse cell
 _MIN_CONTRAST = 24
 FLOOR = 0.12  # fainter ink is noise, or the ringing of JPEG or of a resampling filter
+INKED = 215  # on a clean sheet, what is darker is surely ink
 _MARGIN = 2
 
 
@@ -30,6 +31,15 @@ def bounds(marked: NDArray[np.generic]) -> tuple[slice, slice]:
     if not rows.size:
         return slice(0, 0), slice(0, 0)
     return slice(rows[0], rows[-1] + 1), slice(columns[0], columns[-1] + 1)
+
+
+def trimmed(pixels: Pixels) -> Pixels:
+    """Black on white, without its margin."""
+    return pixels[bounds(pixels < 240)]
+
+
+def inked_cells(ink: Ink) -> int:
+    return int(ink.reshape(-1, CELL, ink.shape[1] // CELL, CELL).any(axis=(1, 3)).sum())
 
 
 def runs(marked: NDArray[np.bool_], gap: float = 1) -> list[tuple[int, int]]:

@@ -10,7 +10,7 @@ from PIL import Image
 
 from unrender.errors import UnrenderError
 from unrender.model import Encoded, Model
-from unrender.picture import CELL, Ink, Pixels, ink_levels, prepare, stroke_width
+from unrender.picture import CELL, Ink, Pixels, ink_levels, inked_cells, prepare, stroke_width
 
 MAX_CELLS = 7000  # with ink; a formula of 1,024 tokens has about 5,000
 _MAX_AREA = 8_000_000
@@ -39,8 +39,8 @@ def view_at(model: Model, pixels: Pixels, zoom: float) -> View:
 
 
 def best_view(model: Model, pixels: Pixels) -> View:
-    if not model.rescales:
-        return view_at(model, pixels, 1.0)
+    if not model.rescales:  # it takes every picture for one of 100 dpi
+        return view_at(model, pixels, model.fixed_zoom)
     stroke = stroke_width(np.pad(ink_levels(pixels, 255)[pixels], 1))
     if min(pixels.shape) > _LARGEST_DOT and stroke > _SOLID * max(pixels.shape):
         raise UnrenderError("the picture holds a solid shape, not a formula")
@@ -72,9 +72,6 @@ def _ink(pixels: Pixels, zoom: float) -> Ink:
         height, width = (round(side * zoom) for side in pixels.shape)
         pixels = np.asarray(Image.fromarray(pixels).resize((width, height), Image.Resampling.LANCZOS))
     ink, _ = prepare(pixels, 255)
-    if (
-        ink.size > MAX_CELLS * CELL**2
-        and ink.reshape(-1, CELL, ink.shape[1] // CELL, CELL).any(axis=(1, 3)).sum() > MAX_CELLS
-    ):
+    if ink.size > MAX_CELLS * CELL**2 and inked_cells(ink) > MAX_CELLS:
         raise UnrenderError("the picture holds more than a formula; crop it to one")
     return ink

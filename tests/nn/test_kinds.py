@@ -13,6 +13,7 @@ from unrender.model import Model
 from unrender.nn.attention import KINDS
 from unrender.nn.attention.coarse_to_fine import sparsemax
 from unrender.nn.config import NetworkConfig
+from unrender.nn.ctc import _sum_before
 from unrender.nn.grid import Grid
 from unrender.nn.network import Network
 from unrender.training.export import export, load_network
@@ -99,6 +100,12 @@ def test_reinforce_is_unbiased_and_its_baseline_lowers_the_variance(monkeypatch)
         torch.testing.assert_close(odds @ estimates, exact, atol=1e-4, rtol=1e-3)
         variances.append(odds @ (estimates - exact).square().sum(1))
     assert variances[1] < variances[0] / 2
+
+
+@pytest.mark.parametrize("frames", [1, 15, 16, 17, 50])
+def test_ctcs_scan_sums_all_earlier_frames(frames):
+    values = 300 * torch.randn(2, frames, generator=torch.Generator().manual_seed(0))
+    torch.testing.assert_close(_sum_before(values)[:, 1:], values.logcumsumexp(1)[:, :-1])
 
 
 @torch.no_grad()

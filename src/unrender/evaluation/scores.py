@@ -3,7 +3,7 @@
 import contextlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,14 +13,14 @@ from PIL import Image
 from unrender.errors import LatexError, UnrenderError
 from unrender.evaluation.cases import Case
 from unrender.evaluation.screenshots import screenshots
-from unrender.images import open_grey
+from unrender.images import Picture, open_grey
 from unrender.latex.lexer import lex
 from unrender.latex.normal import normalise
 from unrender.pages import data_url
 from unrender.parallel import map_batches
 from unrender.picture import Pixels
 from unrender.reader import Reader, Result
-from unrender.render.exact import exact, layouts
+from unrender.render.exact import Layout, exact, layouts
 from unrender.render.match import match
 from unrender.render.raster import as_in_paper, render
 
@@ -51,41 +51,71 @@ class Outcome:
     pictures: tuple[str, str] = ("", "")  # of a miss: what was read, and the answer typeset, as data URLs
 
 
+class _Set(NamedTuple):
+    """A formula as TeX sets it."""
+
+    pixels: Pixels | None
+    layout: Layout | None
+    tokens: str
+
+
 def score(cases: Sequence[Case], options: ReaderOptions | None, workers: int | None = None) -> list[Outcome]:
     """With `options` a model answers; without, the cases hold their predictions."""
-    return list(map_batches(partial(_score, options=options), cases, _BATCH, workers, "scoring"))
+    work = partial(_score, readers=[options], with_pictures=True)
+    return [outcome for (outcome,) in map_batches(work, cases, _BATCH, workers, "scoring")]
 
 
-def _score(cases: Sequence[Case], options: ReaderOptions | None) -> list[Outcome]:
+def score_several(cases: Sequence[Case], readers: Sequence[ReaderOptions]) -> list[Sequence[Outcome]]:
+    """Each reader's outcomes on the first one's pictures. An answer that they share is typeset once."""
+    work = partial(_score, readers=readers, with_pictures=False)
+    return list(zip(*map_batches(work, cases, _BATCH, None, "scoring"), strict=True))
+
+
+def _score(cases: Sequence[Case], readers: Sequence[ReaderOptions | None], with_pictures: bool) -> list[list[Outcome]]:
     labels = [case.label for case in cases]
-    golds, gold_layouts = render(labels), layouts(labels)
-    shots = screenshots(labels) if options and options.screenshots else [None] * len(cases)
+    golds = _set(labels)
+    shots = screenshots(labels) if readers[0] and readers[0].screenshots else [None] * len(cases)
     shown = [
-        case.picture or (shot.data if shot else as_in_paper(_or_blank(gold)))
-        for case, shot, gold in zip(cases, shots, golds, strict=True)
+        case.picture or (shot.data if shot else as_in_paper(_or_blank(golds[case.label].pixels)))
+        for case, shot in zip(cases, shots, strict=True)
     ]
-    if options:
-        reader = Reader(options.model, beam=options.beam, threads=options.threads)
-        answers = [replace(result, tokens=()) for result in reader.read_many(shown, verify=options.verify)]
-    else:
-        answers = [Result(latex=case.prediction) for case in cases]
-    written = [answer.latex or "" for answer in answers]
-    outcomes = [
-        Outcome(case, answer, groups=shot.groups if shot else ())
-        for case, answer, shot in zip(cases, answers, shots, strict=True)
-    ]
-    columns = zip(outcomes, shown, golds, gold_layouts, render(written), layouts(written), strict=True)
-    for outcome, picture, gold, gold_layout, drawn, layout in columns:
-        if gold is None or gold_layout is None or not gold.size:
-            outcome.skipped = BROKEN if gold is None or gold_layout is None else EMPTY
-            continue
-        outcome.tokens = _bleu_tokens(outcome.case.label), _bleu_tokens(outcome.answer.latex or "")
-        if drawn is not None and layout is not None and drawn.size:
-            outcome.compiles, outcome.exact = True, exact(gold_layout, layout)
-            outcome.match, outcome.match_ws = match(gold, drawn), match(gold, drawn, ignore_blank=True)
-        if not (outcome.exact and outcome.match):
-            outcome.pictures = _thumbnail(picture), _thumbnail(as_in_paper(drawn)) if drawn is not None else ""
-    return outcomes
+    answers = [_answers(cases, shown, options) for options in readers]
+    drawings = _set([answer.latex or "" for own in answers for answer in own])
+    judge = cache(lambda case, latex: _judged(case, golds[case.label], drawings[latex]))
+    found = []
+    for case, shot, picture, *own in zip(cases, shots, shown, *answers, strict=True):
+        groups = shot.groups if shot else ()
+        found.append([replace(judge(case, answer.latex or ""), answer=answer, groups=groups) for answer in own])
+        for outcome in found[-1]:
+            if with_pictures and not (outcome.skipped or (outcome.exact and outcome.match)):
+                drawn = drawings[outcome.answer.latex or ""].pixels
+                outcome.pictures = _thumbnail(picture), _thumbnail(as_in_paper(drawn)) if drawn is not None else ""
+    return found
+
+
+def _answers(cases: Sequence[Case], shown: Sequence[Picture], options: ReaderOptions | None) -> list[Result]:
+    if not options:
+        return [Result(latex=case.prediction) for case in cases]
+    reader = Reader(options.model, beam=options.beam, threads=options.threads)
+    return [replace(result, tokens=()) for result in reader.read_many(shown, verify=options.verify)]
+
+
+def _set(formulas: Sequence[str]) -> dict[str, _Set]:
+    distinct = list(dict.fromkeys(formulas))
+    return dict(zip(distinct, map(_Set, render(distinct), layouts(distinct), map(_bleu_tokens, distinct)), strict=True))
+
+
+def _judged(case: Case, gold: _Set, own: _Set) -> Outcome:
+    """All but its answer."""
+    if gold.pixels is None or gold.layout is None:
+        return Outcome(case, Result(), BROKEN)
+    if not gold.pixels.size:
+        return Outcome(case, Result(), EMPTY)
+    outcome = Outcome(case, Result(), tokens=(gold.tokens, own.tokens))
+    if own.pixels is not None and own.layout is not None and own.pixels.size:
+        outcome.compiles, outcome.exact = True, exact(gold.layout, own.layout)
+        outcome.match, outcome.match_ws = (match(gold.pixels, own.pixels, blank) for blank in (False, True))
+    return outcome
 
 
 def _or_blank(pixels: Pixels | None) -> Pixels:

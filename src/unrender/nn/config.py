@@ -18,7 +18,7 @@ class NetworkConfig:
     positional: bool = True  # not for sparse: a trainable initial state for each row
     encoder_layers: int = 2  # sparse only: self-attention layers
     # ctc is no attention at all, but a reader from left to right.
-    # mixed trains half of each batch as standard and half as hierarchical, so that either can start from it.
+    # mixed trains a third of each batch each as standard, hierarchical and hard, so that any can start from it.
     attention: Kind = "standard"
     temperature: float = 1.0  # sparsemax only: it opens the coarse cells whose score is at most this far behind
     score: Literal["additive", "bilinear"] = "additive"  # tracking has its own

@@ -16,6 +16,8 @@ from unrender.nn.grid import Grid
 
 FRAMES_PER_COLUMN = 4  # a column of cells can hold a fraction, whose every token needs a frame
 _NEVER = -1e5
+_FAINT = -40.0  # a product of two probabilities is then no denormal number, which is slow
+_RUN = 16  # frames
 
 
 def _running(log_p: Tensor) -> Tensor:
@@ -24,13 +26,25 @@ def _running(log_p: Tensor) -> Tensor:
 
 
 def _sum_before(values: Tensor) -> Tensor:
-    """log Σ exp(values[s]) over s < t, for each t."""
+    """log Σ exp(values[s]) over s < t, for each t. ONNX has no such scan; in two levels it is nearly linear."""
+    frames = values.size(1)
+    runs = functional.pad(values, (0, _RUN - frames % _RUN)).view(values.size(0), -1, _RUN)
+    return _log_add(_by_pairs(runs), _by_pairs(runs.logsumexp(-1))[..., None]).flatten(1)[:, :frames]
+
+
+def _by_pairs(values: Tensor) -> Tensor:
     times = torch.arange(values.size(-1), device=values.device)
-    return (values[:, None] + _NEVER * (times >= times[:, None]).float()).logsumexp(-1)
+    return (values[..., None, :] + _NEVER * (times >= times[:, None]).float()).logsumexp(-1)
+
+
+def _log_product(log_rows: Tensor, matrix: Tensor) -> Tensor:
+    """log(exp(log_rows) @ matrix)"""
+    largest = log_rows.max(-1, keepdim=True).values
+    return ((log_rows - largest).clamp(min=_FAINT).exp() @ matrix).log() + largest
 
 
 def _log_add(first: Tensor, second: Tensor) -> Tensor:
-    return torch.stack(torch.broadcast_tensors(first, second)).logsumexp(0)
+    return torch.maximum(first, second) + (1 + (-(first - second).abs()).clamp(min=_FAINT).exp()).log()
 
 
 class CtcDecoder(nn.Module):
@@ -48,7 +62,9 @@ class CtcDecoder(nn.Module):
         return self.w_out(frames).float().log_softmax(-1), FRAMES_PER_COLUMN * valid[:, 0].sum(1)
 
     def remember(self, grid: Grid) -> Tensors:
-        return (self(grid)[0],)
+        """The log-probabilities as tokens × frames, and the probabilities as frames × tokens."""
+        frames = self(grid)[0]
+        return frames.transpose(1, 2), frames.clamp(min=_FAINT).exp()
 
     def start(self, grid: Grid) -> Tensors:
         """That the first t frames spell the prefix and end in a blank, or in a token; and the prefix's last token."""
@@ -56,14 +72,16 @@ class CtcDecoder(nn.Module):
         return blank, blank * 0 + _NEVER, blank[:, 0].long()
 
     def read(self, tokens: Tensor, openers: Tensor, memory: Tensors, state: Tensors) -> tuple[Tensor, Glance]:
-        frames, (blank, inked, last) = memory[0][0], state
-        own, blanks = _running(frames.T[tokens]), _running(frames[:, 0])
+        (by_token, chances), (blank, inked, last) = memory, state
+        log_own = by_token.index_select(1, tokens)[0]
+        own, blanks = _running(log_own), _running(by_token.index_select(1, tokens * 0)[0])
         ready = _log_add(blank, inked + _NEVER * (tokens == last)[:, None].float())  # a repeat needs a blank between
         extended = own + _sum_before(ready - own)
         begun = (tokens > 0)[:, None]
         blank = torch.where(begun, blanks + _sum_before(extended - blanks), blank)
         inked = torch.where(begun, extended, inked)
-        repeats = (torch.arange(frames.size(1), device=tokens.device) == tokens[:, None, None]).float()
-        next_token = (_log_add(blank[:, :-1, None], inked[:, :-1, None] + _NEVER * repeats) + frames).logsumexp(1)
+        other = _log_product(_log_add(blank, inked)[:, None, :-1], chances)[:, 0]
+        repeats = torch.arange(chances.size(2), device=tokens.device) == tokens[:, None]
+        next_token = torch.where(repeats, (blank[:, :-1] + log_own).logsumexp(1, keepdim=True), other)
         scores = torch.cat([_log_add(blank[:, -1:], inked[:, -1:]), next_token[:, 1:]], -1)
         return scores.log_softmax(-1), Glance(scores, scores[:, :0], (blank, inked, tokens + 0))

@@ -29,5 +29,6 @@ class Network(nn.Module):
 
     def log_scale(self, grid: Grid) -> Tensor:
         """For each picture, the log of its type's size over that of 12 pt at 100 dpi."""
-        votes = self.scale_head(grid.local)[..., 0] * grid.valid
-        return 0.2 * votes.sum(1) / grid.valid.sum(1)
+        voters = grid.valid & (grid.local.abs().sum(-1) > 0)  # the sparse CNN says nothing of a blank cell
+        votes = self.scale_head(grid.local)[..., 0] * voters
+        return 0.2 * votes.sum(1) / voters.sum(1).clamp(min=1)

@@ -6,6 +6,7 @@ from torch.nn import functional
 
 from unrender.nn.config import NetworkConfig
 from unrender.nn.grid import Grid
+from unrender.nn.shared import as_multiplied
 from unrender.nn.sparse_cnn import SparseCnn
 from unrender.picture import BLOCK, CELL
 
@@ -61,12 +62,11 @@ class RowEncoder(nn.Module):
             initial = states.permute(1, 2, 0, 3).contiguous()
         if torch.onnx.is_in_onnx_export():  # one picture, so no padding
             return self.rnn(rows, initial.unbind())[0]
-        cells = rows.new_zeros(*rows.shape[:2], self.width, dtype=torch.float32)
+        rows, initial = as_multiplied(rows), as_multiplied(initial)
+        cells = rows.new_zeros(*rows.shape[:2], self.width)
         for alike in lengths.argsort()[int((lengths == 0).sum()) :].chunk(_LENGTH_CLASSES):
             longest = int(lengths[alike[-1]])
-            with torch.autocast(rows.device.type, enabled=False):
-                inputs = rows[alike, :longest].float()
-                cells[alike, :longest] = _both_ways(self.rnn, inputs, initial[:, :, alike], lengths[alike])
+            cells[alike, :longest] = _both_ways(self.rnn, rows[alike, :longest], initial[:, :, alike], lengths[alike])
         return cells
 
 
@@ -77,7 +77,9 @@ def _both_ways(rnn: nn.LSTM, rows: Tensor, initial: Tensor, lengths: Tensor) -> 
 
     def run(way: int, inputs: Tensor) -> Tensor:
         state = initial[:, way, None].contiguous().unbind()
-        return torch.lstm(inputs, state, tuple(rnn.all_weights[way]), True, 1, 0.0, rnn.training, False, True)[0]
+        weights = [as_multiplied(weight) for weight in rnn.all_weights[way]]
+        with torch.autocast(rows.device.type, enabled=False):  # on a GPU it would choose fp16
+            return torch.lstm(inputs, state, weights, True, 1, 0.0, rnn.training, False, True)[0]
 
     return torch.cat([run(0, rows), run(1, rows[mirror])[mirror]], -1)
 

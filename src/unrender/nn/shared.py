@@ -41,18 +41,24 @@ class _Product(torch.autograd.Function):
         return gradient @ transposed, None, None, None, None
 
 
+def as_multiplied(matrix: Tensor) -> Tensor:
+    """In the precision to which autocast would bring it at every product."""
+    device = matrix.device.type
+    return matrix.to(torch.get_autocast_dtype(device)) if torch.is_autocast_enabled(device) else matrix
+
+
 class Shared:
     """`Shared(matrix)(rows)` is `rows @ matrix`, for one matrix or for one per picture."""
 
     def __init__(self, matrix: Tensor) -> None:
-        if torch.is_autocast_enabled(matrix.device.type):
-            matrix = matrix.to(torch.get_autocast_dtype(matrix.device.type))
-        self.matrix = matrix
+        self.matrix = matrix = as_multiplied(matrix)
         self._log: _Log = []
         self._handle = None
         if matrix.requires_grad and torch.is_grad_enabled():
             self._handle = _Total.apply(matrix, self._log)
-            self.matrix, self._transposed = matrix.detach().contiguous(), matrix.detach().mT.contiguous()
+            self.matrix, self._transposed = matrix.detach(), matrix.detach().mT
+            if matrix.dim() == 2:  # copies of a batch's cells would no longer fit in the cache
+                self.matrix, self._transposed = self.matrix.contiguous(), self._transposed.contiguous()
 
     def __call__(self, rows: Tensor) -> Tensor:
         if self._handle is None:

@@ -7,7 +7,7 @@ from unrender.nn.attention.base import Attention, Glance, Read, Tensors, padding
 from unrender.nn.attention.scores import score_of
 from unrender.nn.config import NetworkConfig
 from unrender.nn.grid import Grid
-from unrender.nn.shared import Shared
+from unrender.nn.shared import Shared, as_multiplied
 from unrender.search import MAX_TOKENS
 
 
@@ -22,6 +22,8 @@ def sparsemax(scores: Tensor) -> Tensor:
 class Hierarchical(Attention):
     """A softmax over the coarse cells times a softmax inside each. Every cell is scored."""
 
+    closes_cells = False
+
     def __init__(self, config: NetworkConfig) -> None:
         super().__init__()
         self.context_width = config.width
@@ -31,9 +33,9 @@ class Hierarchical(Attention):
         """The fine memory is batch × coarse cells × fine cells in each × …"""
         assert grid.coarse is not None
         blocks = grid.cells.size(0), grid.coarse.cells.size(1), -1
-        cells = grid.cells.reshape(*blocks, self.context_width)
-        coarse_memory = self.coarse_score.keys(grid.coarse.cells), padding_bias(grid.coarse)
-        return *coarse_memory, self.score.keys(cells), cells, padding_bias(grid).reshape(blocks)
+        cells = as_multiplied(grid.cells).reshape(*blocks, self.context_width)
+        coarse_memory = self.coarse_score.keys_of(grid.coarse.cells), padding_bias(grid.coarse)
+        return *coarse_memory, self.score.keys_of(cells), cells, padding_bias(grid).reshape(blocks)
 
     def rate(self, scores: Tensor, fine_scores: Tensor) -> Tensor:
         """The scores by which coarse cells are chosen."""
@@ -54,7 +56,7 @@ class Hierarchical(Attention):
             coarse, choice = self.choose(scores)
             weights = (coarse[..., None] * inside).flatten(1)
             context = average(weights[:, None])[:, 0]
-            if self.training and isinstance(self, _Selective):  # the side loss must also reach cells left closed
+            if self.training and self.closes_cells:  # the side loss must also reach cells left closed
                 weights = (scores.softmax(-1)[..., None] * inside).flatten(1)
             return Glance(context, weights, choice=choice)
 
@@ -62,17 +64,31 @@ class Hierarchical(Attention):
 
 
 class Mixed(Hierarchical):
-    """In training, every other picture gets standard attention: a coarse cell weighs as much as its fine cells."""
+    """In training, a batch's pictures take turns at hierarchical attention, standard, and one sampled coarse cell."""
+
+    closes_cells = True
 
     def rate(self, scores: Tensor, fine_scores: Tensor) -> Tensor:
-        if not self.training:
-            return scores
-        odd = torch.arange(len(scores), device=scores.device)[:, None] % 2 == 1
-        return torch.where(odd, fine_scores.logsumexp(-1), scores)
+        """Attention is standard where a coarse cell weighs as much as its fine cells."""
+        return torch.where(_turn(scores, 1), fine_scores.logsumexp(-1), scores) if self.training else scores
+
+    def choose(self, scores: Tensor) -> tuple[Tensor, None]:
+        p = scores.softmax(-1)
+        return torch.where(_turn(scores, 2), _only(torch.multinomial(p, 1), p), p) if self.training else p, None
+
+
+def _turn(scores: Tensor, turn: int) -> Tensor:
+    return torch.arange(len(scores), device=scores.device)[:, None] % 3 == turn
+
+
+def _only(chosen: Tensor, scores: Tensor) -> Tensor:
+    return (torch.arange(scores.size(1), device=scores.device) == chosen).float()
 
 
 class _Selective(Hierarchical):
     """Gives most coarse cells no weight, so that reading gathers and scores the fine cells of only the others."""
+
+    closes_cells = True
 
     def sparse_reader(self, memory: Tensors) -> Read:
         coarse_keys, coarse_bias, *fine = memory
@@ -110,5 +126,4 @@ class Hard(_Selective):
     def choose(self, scores: Tensor) -> tuple[Tensor, Tensor | None]:
         log_p = scores.float().log_softmax(-1)
         chosen = torch.multinomial(log_p.exp(), 1) if self.training else log_p.argmax(-1, keepdim=True)
-        weights = (torch.arange(scores.size(1), device=scores.device) == chosen).float()
-        return weights, log_p.gather(1, chosen)[:, 0] if self.training else None
+        return _only(chosen, scores), log_p.gather(1, chosen)[:, 0] if self.training else None

@@ -1,4 +1,4 @@
-"""The score a(h_t, V) of a cell. `keys` is the half of it that does not depend on h_t."""
+"""The score a(h_t, V) of a cell. `keys_of` is the half of it that does not depend on h_t."""
 
 from collections.abc import Callable
 
@@ -20,6 +20,9 @@ class Additive(nn.Module):
         self.keys = nn.Linear(config.width, config.key, bias=False)
         self.beta = nn.Linear(config.key, 1, bias=False)
 
+    def keys_of(self, cells: Tensor) -> Tensor:
+        return self.keys(cells)
+
     def against(self, keys: Tensor) -> Scorer:
         w1 = Shared(self.w1.weight.T)
         return lambda h: self.beta(torch.tanh(w1(h)[:, None] + keys))[..., 0]
@@ -32,11 +35,16 @@ class Bilinear(nn.Module):
         super().__init__()
         self.keys = nn.Linear(config.width, config.hidden, bias=False)
 
+    def keys_of(self, cells: Tensor) -> Tensor:
+        """W goes with h_t, so that scoring and averaging read the same memory while it is in the cache."""
+        return cells
+
     def against(self, keys: Tensor) -> Scorer:
+        query = Shared(self.keys.weight)
         if not keys.requires_grad:  # reading: transposing all keys at every step would cost more than scoring them
-            return lambda h: (keys @ h[..., None])[..., 0]
+            return lambda h: (keys @ query(h)[..., None])[..., 0]
         product = Shared(keys.transpose(1, 2))
-        return lambda h: product(h[:, None])[:, 0]
+        return lambda h: product(query(h)[:, None])[:, 0]
 
 
 def score_of(config: NetworkConfig) -> Additive | Bilinear:

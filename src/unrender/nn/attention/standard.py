@@ -6,7 +6,7 @@ from unrender.nn.attention.base import Attention, Glance, Read, Tensors, padding
 from unrender.nn.attention.scores import score_of
 from unrender.nn.config import NetworkConfig
 from unrender.nn.grid import Grid
-from unrender.nn.shared import Shared
+from unrender.nn.shared import Shared, as_multiplied
 
 
 class Standard(Attention):
@@ -16,7 +16,8 @@ class Standard(Attention):
         self.score = score_of(config)
 
     def remember(self, grid: Grid) -> Tensors:
-        return self.score.keys(grid.cells), grid.cells, padding_bias(grid)
+        cells = as_multiplied(grid.cells)
+        return self.score.keys_of(cells), cells, padding_bias(grid)
 
     def reader(self, memory: Tensors) -> Read:
         keys, cells, bias = memory
