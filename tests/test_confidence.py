@@ -23,7 +23,7 @@ def test_fitting_finds_the_weights_behind_the_outcomes():
     rng, weights = np.random.default_rng(0), np.array([1.0, 0.4, 1.5, -0.5, 0.8, -1.0, -0.3])
     evidence = np.c_[np.ones(20_000), rng.normal(size=(20_000, 6))]
     right = rng.random(20_000) < 1 / (1 + np.exp(-evidence @ weights))
-    np.testing.assert_allclose(fit(evidence, right.astype(float)), weights, atol=0.08)
+    np.testing.assert_allclose(fit(evidence, right.astype(float), np.zeros(len(weights))), weights, atol=0.08)
 
 
 def test_the_calibration_error_is_the_mean_gap_within_bins():

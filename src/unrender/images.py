@@ -18,14 +18,23 @@ Picture = str | os.PathLike[str] | bytes | bytearray | Image.Image | NDArray[Any
 MAX_BYTES = 50_000_000
 MAX_PIXELS = 50_000_000
 FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF")
-SUFFIXES = frozenset(
-    [".png", ".jpg", ".jpeg", ".jfif", ".webp", ".bmp", ".gif", ".tif", ".tiff", ".heic", ".heif", ".pdf"]
-)
+SUFFIXES = frozenset(".png .jpg .jpeg .jfif .webp .bmp .gif .tif .tiff .heic .heif .pdf .inkml".split())
 _TOO_MANY_PIXELS = f"the picture has more than {MAX_PIXELS // 10**6} megapixels"
 # Pillow and its plug-ins raise them all.
 _DAMAGE = (OSError, SyntaxError, ValueError, EOFError, TypeError, LookupError, RuntimeError, struct.error)
 _HEIF_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1")
 _SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\0", b"MM\0*")
+
+
+def pictures_in(folder: str) -> list[str]:
+    """Pictures in a folder and those below it, by name. Hidden files, such as macOS's `._x.png`, are left out."""
+    paths: list[str] = []
+    # A folder that cannot be listed stays in, so that it gets an error of its own.
+    for parent, folders, names in os.walk(folder, onerror=lambda error: paths.append(error.filename)):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        visible = (name for name in names if not name.startswith("."))
+        paths.extend(os.path.join(parent, name) for name in visible if os.path.splitext(name)[1].lower() in SUFFIXES)
+    return sorted(paths)
 
 
 def open_grey(picture: Picture) -> Image.Image:
@@ -35,7 +44,7 @@ def open_grey(picture: Picture) -> Image.Image:
 def open_opaque(picture: Picture, place: Place = WHOLE) -> Image.Image:
     """The picture, or a place in it, upright, opaque and in mode `L` or `RGB`."""
     if isinstance(picture, str | os.PathLike):
-        picture = _contents(picture)
+        picture = contents(picture)
     if isinstance(picture, bytes | bytearray) and is_pdf(picture):
         from unrender.pdf import draw
 
@@ -51,7 +60,7 @@ def open_opaque(picture: Picture, place: Place = WHOLE) -> Image.Image:
 def snapshot(picture: Picture) -> Picture:
     """The picture as it is now, whatever then becomes of its file or its buffer."""
     if isinstance(picture, str | os.PathLike):
-        return _contents(picture)
+        return contents(picture)
     if isinstance(picture, bytes | bytearray):
         return bytes(picture)
     return open_image(picture).copy()
@@ -78,7 +87,7 @@ def open_image(picture: Picture, place: Place = WHOLE) -> Image.Image:
         raise UnrenderError(f"the picture is cut off or damaged ({error})") from error
 
 
-def _contents(path: str | os.PathLike[str]) -> bytes:
+def contents(path: str | os.PathLike[str]) -> bytes:
     try:
         with open(path, "rb") as file:
             status = os.fstat(file.fileno())
@@ -111,7 +120,16 @@ def _decoded(data: bytes | bytearray) -> Image.Image:
             return _heif(data)
         if data.startswith(_SIGNATURES):
             raise UnrenderError("the picture is cut off or damaged") from error
-        raise UnrenderError("not a PNG, JPEG, WebP, BMP, GIF, TIFF or HEIC picture, nor a PDF") from error
+        return _handwriting(data)
+
+
+def _handwriting(data: bytes | bytearray) -> Image.Image:
+    from unrender import inkml, strokes
+
+    if not inkml.is_inkml(data):
+        raise UnrenderError("not a PNG, JPEG, WebP, BMP, GIF, TIFF or HEIC picture, nor a PDF or InkML")
+    written = inkml.parse(data).strokes
+    return strokes.draw(written, strokes.size_of(written))[0]
 
 
 def _heif(data: bytes | bytearray) -> Image.Image:

@@ -91,6 +91,7 @@ class Model:
         self.rescales = bool(description.get("rescales"))
         self.read_at: Sequence[int] = description.get("read_at") or _READ_AT
         self.fixed_zoom = sum(self.read_at) / 200 if description.get("read_at") else 1.0
+        self.reads_handwriting = bool(description.get("handwriting"))
         self.calibration: list[float] | None = description.get("calibration")
         self.is_fast = fast and FAST_ENCODER in description["checksums"]
         self._folder = folder

@@ -16,7 +16,8 @@ from unrender.nn.config import NetworkConfig
 from unrender.nn.ctc import _sum_before
 from unrender.nn.grid import Grid
 from unrender.nn.network import Network
-from unrender.training.export import export, load_network
+from unrender.scale import best_view
+from unrender.training.export import Traits, export, load_network
 from unrender.training.reinforce import reinforce, returns
 
 
@@ -60,6 +61,27 @@ def test_reading_touches_only_the_cells_that_it_opens(kind):
     sparse = attention.sparse_reader(memory)(h, (), None)
     torch.testing.assert_close(sparse.context, dense.context)
     assert len(sparse.opened) == (dense.weights.view(3, 20, 4).sum(2) > 0).sum()
+
+
+@torch.no_grad()
+def test_mixed_attention_trains_as_three_kinds_in_turn():
+    torch.manual_seed(0)
+    attention, grid, h = KINDS["mixed"](config("mixed")), random_grid(5, 4), torch.randn(1, 8).expand(3, -1)
+    memory = attention.remember(grid)
+    hierarchical, standard, hard = attention.reader(memory)(h, (), None).context
+    scores = attention.score.against(grid.cells)(h)[0]
+    torch.testing.assert_close(standard, scores.softmax(0) @ grid.cells[0])
+    inside = (scores.view(5, 1, 4).softmax(-1) @ grid.cells.view(5, 4, 8))[:, 0]
+    assert (inside - hard).abs().amax(1).min() < 1e-5
+    torch.testing.assert_close(hierarchical, attention.eval().reader(memory)(h, (), None).context[1])
+
+
+def test_a_model_that_cannot_tell_sizes_reads_at_the_size_that_it_learnt(tmp_path, picture):
+    widths = []
+    for read_at in ((), (190, 210)):
+        export(Network(config("coarse"), ESSENTIAL), tmp_path / "model", traits=Traits(read_at=read_at))
+        widths.append(best_view(Model(tmp_path / "model"), np.asarray(picture)).encoded.ink.shape[1])
+    assert widths[1] == pytest.approx(2 * widths[0], abs=16)
 
 
 def test_returns_are_discounted_from_each_step():

@@ -15,8 +15,8 @@ from unrender.latex.tokens import to_tokens
 from unrender.nn.network import Network
 from unrender.render.raster import as_in_paper, render
 from unrender.training import checkpoint
-from unrender.training.dataset import Formula
 from unrender.training.export import export, load_network
+from unrender.training.formula import Formula
 from unrender.training.objective import Objective
 from unrender.training.optimiser import optimisers, orthogonalise
 from unrender.training.recipe import load_recipe

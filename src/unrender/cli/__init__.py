@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from unrender.cli.common import complain
 from unrender.errors import UnrenderError
 
-_COMMANDS = ("serve", "explain", "dataset", "train", "eval")
+_COMMANDS = ("serve", "explain", "finetune", "dataset", "train", "eval")
 _EXTRA_OF = {
     **dict.fromkeys(("torch", "onnx", "safetensors", "matplotlib", "playwright", "sacrebleu"), "train"),
     **dict.fromkeys(("fastapi", "starlette", "pydantic", "uvicorn", "python_multipart"), "serve"),

@@ -1,6 +1,7 @@
 """What the commands share."""
 
 import argparse
+import math
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -24,6 +25,15 @@ def up_to(most: int) -> Callable[[str], int]:
         return int(text)
 
     return parse
+
+
+def minutes(text: str) -> float:
+    try:
+        if 0 < float(text) < math.inf:
+            return float(text)
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError("must be a positive number")
 
 
 def add_reader_options(parser: argparse.ArgumentParser) -> None:

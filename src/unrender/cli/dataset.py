@@ -17,23 +17,28 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add("-o", "--output", required=True, type=Path, metavar="DIR", help="the folder to write")
     for split, name in (("dev", "development"), ("test", "test")):
-        text = f"{name} formulas, kept out of training; repeat for more (default: 1%% of the lists)"
+        text = f"{name} formulas or InkML folder, kept out of training; repeat for more (default: 1%% of the lists)"
         add(f"--{split}", action="append", default=[], type=Path, metavar="LIST", help=text)
     add("--im2latex", type=Path, metavar="DIR", help="the unpacked im2latex-100k release, with its pictures and splits")
+    add("--handwriting", type=Path, metavar="DIR", help="labelled InkML files; the lists are respelt in their symbols")
     add_shard_option(parser, "training formulas")
     add_workers_option(parser, "one for each core")
     parser.set_defaults(refuse=parser.error)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    if not (arguments.lists or arguments.im2latex):
-        arguments.refuse("give a LIST or --im2latex")
+    if not (arguments.lists or arguments.im2latex or arguments.handwriting):
+        arguments.refuse("give a LIST, --im2latex or --handwriting")
+    if any(path.is_dir() for path in arguments.lists):
+        arguments.refuse("a LIST is a file; a folder of InkML files to train on goes after --handwriting")
     from unrender.training import im2latex
-    from unrender.training.dataset import Source, build
+    from unrender.training.dataset import Source, build, with_handwriting
 
     lists = {"train": arguments.lists, "dev": arguments.dev, "test": arguments.test}
     sources = im2latex.sources(arguments.im2latex) if arguments.im2latex else []
     sources += [Source.from_list(split, path) for split, paths in lists.items() for path in paths]
+    if arguments.handwriting:
+        sources = with_handwriting(sources, arguments.handwriting)
     # Every shard gets all held-out formulas, so that each can keep them out of its training split.
     sources = [s._replace(entries=s.entries[arguments.shard]) if s.split == "train" else s for s in sources]
     counts = build(sources, arguments.output, arguments.workers)

@@ -11,7 +11,7 @@ from unrender.files import write_atomically
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("labels", type=Path, metavar="LABELS", help="a formula a line, or NAME<tab>FORMULA in a .tsv; may be .xz")
+    add("labels", type=Path, metavar="LABELS", help="a formula a line, NAME<tab>FORMULA in a .tsv, or an InkML folder")
     add("--predictions", type=Path, metavar="FILE", help="score these, in the labels' form or from unrender --json")
     add("--pictures", type=Path, metavar="DIR", help="holds each NAME (default: typeset the labels as the paper does)")
     add("--screenshots", action="store_true", help="draw the labels in mixed fonts, sizes and themes")

@@ -50,7 +50,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_place_options(parser)
     add_reader_options(parser)
     add("--version", action=_Version, nargs=0, help="show the version and exit")
-    parser.epilog = "Other commands, each with its own --help: unrender serve, explain, dataset, train and eval."
+    parser.epilog = "Other commands, each with its own --help: serve, explain, finetune, dataset, train and eval."
     parser.set_defaults(refuse=parser.error)
 
 

@@ -6,24 +6,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from unrender.images import MAX_BYTES, SUFFIXES, Picture
+from unrender.images import MAX_BYTES, Picture, pictures_in
 from unrender.reader import Result
 
 
 def expand(names: Sequence[str]) -> list[str]:
     """Each folder's pictures take its place. A folder without any stays, to get an error."""
-    return [path for name in names for path in (name != "-" and os.path.isdir(name) and _pictures_in(name)) or [name]]
-
-
-def _pictures_in(folder: str) -> list[str]:
-    """Pictures in a folder and those below it, by name. Hidden files, such as macOS's `._x.png`, are left out."""
-    paths: list[str] = []
-    # A folder that cannot be listed stays in, so that it gets an error of its own.
-    for parent, folders, names in os.walk(folder, onerror=lambda error: paths.append(error.filename)):
-        folders[:] = [name for name in folders if not name.startswith(".")]
-        visible = (name for name in names if not name.startswith("."))
-        paths.extend(os.path.join(parent, name) for name in visible if os.path.splitext(name)[1].lower() in SUFFIXES)
-    return sorted(paths)
+    return [path for name in names for path in (name != "-" and os.path.isdir(name) and pictures_in(name)) or [name]]
 
 
 def results(read_many: Callable[[Sequence[Picture]], Iterator[Result]], sources: Sequence[str]) -> Iterator[Result]:

@@ -1,20 +1,10 @@
 """Train a network from a recipe. Run the same command again to resume from the last checkpoint."""
 
 import argparse
-import math
 from dataclasses import replace
 from pathlib import Path
 
-from unrender.cli.common import add_workers_option
-
-
-def _minutes(text: str) -> float:
-    try:
-        if 0 < float(text) < math.inf:
-            return float(text)
-    except ValueError:
-        pass
-    raise argparse.ArgumentTypeError("must be a positive number")
+from unrender.cli.common import add_workers_option, minutes
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -22,7 +12,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("recipe", type=Path, metavar="RECIPE", help="a TOML file, such as recipes/default.toml")
     add("--data", required=True, action="append", type=Path, metavar="DIR", help="a data set; repeat for its shards")
     add("-o", "--output", type=Path, metavar="DIR", help="the run's folder (default: runs/NAME, after the recipe)")
-    add("--minutes", type=_minutes, metavar="M", help="the whole run's time budget, in place of the recipe's")
+    add("--minutes", type=minutes, metavar="M", help="the whole run's time budget, in place of the recipe's")
     add("--init", type=Path, metavar="DIR", help="start from this model's weights and vocabulary")
     add_workers_option(parser, "one for each GPU, or else for each core, up to 8")
 

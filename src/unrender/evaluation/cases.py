@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from unrender.errors import UnrenderError
 from unrender.lists import clean, is_named, read_labels, read_lines
+from unrender.training.handwriting.folders import read_folder
 
 
 class Case(NamedTuple):
@@ -24,11 +25,14 @@ def load_cases(
         raise UnrenderError(f"{pictures} is not a folder")
     if pictures and not is_named(labels):
         raise UnrenderError("--pictures needs labels in a .tsv file, with each picture's name")
-    cases = [Case(name, label, pictures / name if pictures else None) for name, label in read_labels(labels)]
+    if labels.is_dir():
+        cases = [Case(file.name, file.label, file.path) for file in read_folder(labels)]
+    else:
+        cases = [Case(name, label, pictures / name if pictures else None) for name, label in read_labels(labels)]
     if not cases:
         raise UnrenderError(f"{labels} holds no labels")
     if predictions:
-        answers = _answers(predictions, [case.name for case in cases], is_named(labels))
+        answers = _answers(predictions, [case.name for case in cases], is_named(labels) or labels.is_dir())
         cases = [case._replace(prediction=answer) for case, answer in zip(cases, answers, strict=True)]
     if lines:
         cases = [case for case in cases if (r"\\" in case.label) == (lines == "multi")]

@@ -39,11 +39,11 @@ _MATRIX_OF = {fences: name for name, fences in symbols.FENCED_MATRICES.items()}
 _MAX_PASSES = 8
 
 
-def normal_form(source: str) -> Row:
+def normal_form(source: str, own_commands: bool = False) -> Row:
     """The tree of the one spelling of `source`. Raises `LatexError` if it has none."""
     # One rewrite can allow another, as when plain inner brackets let the outer ones be plain too.
     for _ in range(_MAX_PASSES):
-        row = _rewritten(parse(source))
+        row = _rewritten(parse(source, own_commands))
         previous, source = source, to_latex(row)
         if source == previous:
             return row

@@ -40,14 +40,18 @@ _BIG = {
 }
 _CENTRES_DOTS = frozenset([*symbols.BINARIES, *symbols.RELATIONS, *symbols.LARGE_OPERATORS])
 _TABLE_SYNONYMS = {"split": "aligned", "alignedat": "aligned", "subarray": "substack"}
+_NAMED = re.compile(r"\\[a-zA-Z]+")
 _GLYPH_MU = 9.0  # the width of an average glyph, for phantoms
 
 
-def parse(source: str) -> Row:
-    """Parse display maths. Raises `LatexError` for what is malformed or unsupported."""
+def parse(source: str, own_commands: bool = False) -> Row:
+    """Parse display maths. Raises `LatexError` for what is malformed or unsupported.
+
+    With `own_commands`, an unknown command is a symbol, and the braces that follow it are kept.
+    """
     if len(source) > MAX_LENGTH:
         raise LatexError(f"longer than {MAX_LENGTH:,} characters")
-    parser = _Parser(Stream(source))
+    parser = _Parser(Stream(source), own_commands)
     row = parser.row(Font())
     while parser.stream.accept(r"\\"):  # outside a table it breaks no line
         row += parser.row(Font())
@@ -56,8 +60,8 @@ def parse(source: str) -> Row:
 
 
 class _Parser:
-    def __init__(self, stream: Stream) -> None:
-        self.stream = stream
+    def __init__(self, stream: Stream, own_commands: bool) -> None:
+        self.stream, self.own_commands = stream, own_commands
 
     def peek(self) -> str:
         while (token := self.stream.peek()) in SYNONYMS:
@@ -185,7 +189,12 @@ class _Parser:
         if token in (r"\smash", r"\lefteqn", r"\ensuremath"):
             stream.option()
             return Group(self.argument(font))
-        raise LatexError(f"unsupported: {token}")
+        if not (self.own_commands and _NAMED.fullmatch(token)):
+            raise LatexError(f"unsupported: {token}")
+        nodes: list[Node] = [Symbol(token)]
+        while stream.accept("{"):
+            nodes.append(Command(symbols.BRACED, (self.closed_row(font),)))
+        return Group(tuple(nodes))
 
     def command(self, name: str, font: Font) -> Command:
         if name + "[" in symbols.ARITY and self.stream.accept("["):

@@ -26,6 +26,7 @@ MORE_TEX = {  # these need the packages in MORE_FONTS
     "charter": TexFont(r"\usepackage{XCharter}\usepackage[xcharter]{newtxmath}" + _FEWER_BOLD_FAMILIES, 11),
     "sans": TexFont(r"\renewcommand\familydefault\sfdefault\usepackage{lmodern,sfmath}", 11),  # as on slides
     "sans-bright": TexFont(r"\usepackage{cmbright}", 11),
+    "euler": TexFont(r"\usepackage{eulervm}"),  # unlike all others, and kept to measure fine-tuning
     "utopia": TexFont(r"\usepackage{fourier}", 11),
     "kepler": TexFont(r"\usepackage{kpfonts}" + _FEWER_BOLD_FAMILIES, 11),
 }
@@ -47,5 +48,7 @@ BROWSER = {
 # Set by matplotlib, as in the labels of a figure.
 MATHTEXT = {"mathtext-sans": "dejavusans", "mathtext-stix": "stix", "mathtext-cm": "cm"}
 
-FONTS = (*TEX, *BROWSER, *MATHTEXT)
+HANDWRITING = "handwriting"  # set in the handwritten symbols of the data set
+
+FONTS = (*TEX, *BROWSER, *MATHTEXT, HANDWRITING)
 FOR_DEVELOPMENT = ("utopia", "kepler")  # no recipe of ours trains on them

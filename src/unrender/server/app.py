@@ -8,7 +8,7 @@ from typing import Any
 import python_multipart  # noqa: F401  (so that its absence is reported like that of the rest of the extra)
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import FileResponse, HTMLResponse
+from fastapi.responses import HTMLResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 from starlette.formparsers import MultiPartParser
@@ -34,10 +34,13 @@ def create_app(engine: Engine, access: Access, threads: int, room: int = MAX_WAI
     for kind in (RefusalError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _refuse)
     app.mount("/static", StaticFiles(directory=_STATIC))
+    html = (_STATIC / "index.html").read_text(encoding="utf-8")
+    if engine.model.reads_handwriting:
+        html = html.replace('"pad-title" hidden>', '"pad-title">')
 
     @app.get("/", include_in_schema=False)
     async def page() -> Response:
-        return FileResponse(_STATIC / "index.html")
+        return HTMLResponse(html)
 
     @app.get("/docs", include_in_schema=False)
     async def docs() -> Response:

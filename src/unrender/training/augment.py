@@ -37,8 +37,12 @@ class Picture(NamedTuple):
 def paper_picture(drawing: Drawing, rng: random.Random, read_at: Sequence[int] = ()) -> Picture:
     """The ink as the paper makes it from a drawing at 200 dpi, and then rescaled if `read_at` gives a range."""
     pixels, points, dpi = _cropped(drawing, 0)
-    halved = Drawing(as_in_paper(pixels), (points + _MARGIN) / 2, dpi / 2)
-    return _prepared(_resized(halved, _between(rng, *read_at)) if read_at else halved)
+    return plain_picture(Drawing(as_in_paper(pixels), (points + _MARGIN) / 2, dpi / 2), rng, read_at)
+
+
+def plain_picture(drawing: Drawing, rng: random.Random, read_at: Sequence[int] = ()) -> Picture:
+    """The ink as it is, rescaled if `read_at` gives a range."""
+    return _prepared(_resized(drawing, _between(rng, *read_at)) if read_at else drawing)
 
 
 def drawing_dpi(rng: random.Random) -> float:

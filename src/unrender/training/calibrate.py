@@ -1,10 +1,10 @@
 """Fit a model's confidence to how often its answers on development pictures are Exact."""
 
-import contextlib
 import json
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,55 +13,77 @@ from unrender.confidence import signs
 from unrender.engine import Engine
 from unrender.errors import UnrenderError
 from unrender.files import write_atomically
+from unrender.images import Picture
 from unrender.model import verified_description
 from unrender.render.exact import exact, layouts
-from unrender.training.dataset import Formula
+from unrender.search import Answer
+from unrender.training.formula import Formula
 from unrender.training.pictures import Painter
 from unrender.training.recipe import DataConfig
 
 _LOTS = 30
-_PRIOR = np.array([0.0, 1.0, 1.0, 0.0, 0.0, 0.0, 0.0])  # the network's own probability, nearly
+_PRIOR = (0.0, 1.0, 1.0, 0.0, 0.0, 0.0, 0.0)  # the network's own probability, nearly
 _Floats = NDArray[np.float64]
 
 
-def calibrate(folder: Path, development: Sequence[Formula], config: DataConfig) -> None:
-    """The pictures are made as in training, in the recipe's fonts."""
-    engine, labels, answers, evidence = Engine(folder), [], [], []
-    for formula, pixels in _pictures(development, config, engine.model.grammar.vocabulary):
-        with contextlib.suppress(UnrenderError):
-            reading = engine.read(pixels)
-            labels.append(formula.source)
-            answers.append(reading.answer.latex)
-            evidence.append(signs(reading.answer, reading.second_opinion))
-    pairs = list(zip(layouts(labels), layouts(answers), strict=True))
-    if known := [index for index, (gold, _) in enumerate(pairs) if gold]:
-        right = np.array([bool(gold and own and exact(gold, own)) for gold, own in pairs], np.float64)
-        weights = fit(np.array(evidence)[known], right[known]).round(4).tolist()
+class Trial(NamedTuple):
+    evidence: list[float] | None  # None if there was no answer
+    is_right: bool
+
+
+def try_out(folder: Path, pictures: Iterable[tuple[Formula, Picture]]) -> list[Trial]:
+    """An answer is right if it is Exact, or has the label's own tokens, which TeX may not know."""
+    engine, formulas, readings = Engine(folder), [], list[tuple[Answer, list[float]] | None]()
+    for formula, picture in pictures:
+        formulas.append(formula)
+        try:
+            answer, _, second_opinion = engine.read(picture)
+            readings.append((answer, signs(answer, second_opinion)))
+        except UnrenderError:
+            readings.append(None)
+    golds = layouts([formula.source for formula in formulas])
+    owns = layouts([found[0].latex if found else "" for found in readings])
+    trials = []
+    for formula, found, gold, own in zip(formulas, readings, golds, owns, strict=True):
+        label = Answer(formula.tokens.split(), []).inked
+        is_right = found is not None and (found[0].inked == label or bool(gold and own and exact(gold, own)))
+        trials.append(Trial(found[1] if found else None, is_right))
+    return trials
+
+
+def calibrate(folder: Path, trials: Sequence[Trial], prior: Sequence[float] | None = None) -> None:
+    """`prior` is the calibration of the model that this one was tuned from."""
+    if answered := [trial for trial in trials if trial.evidence]:
+        evidence, right = (np.array(column, np.float64) for column in zip(*answered, strict=True))
+        weights = fit(evidence, right, np.array(prior or _PRIOR)).round(4).tolist()
         description = verified_description(folder) | {"calibration": weights}
         write_atomically(folder / "model.json", json.dumps(description, indent=1) + "\n")
 
 
-def fit(evidence: _Floats, right: _Floats) -> _Floats:
+def fit(evidence: _Floats, right: _Floats, prior: _Floats) -> _Floats:
     """Logistic regression by Newton's method. With few pictures, the weights stay near the prior."""
 
     def loss(weights: _Floats) -> float:
         odds = evidence @ weights
-        return float((np.logaddexp(0, odds) - right * odds).sum() + np.square(weights - _PRIOR).sum() / 2)
+        return float((np.logaddexp(0, odds) - right * odds).sum() + np.square(weights - prior).sum() / 2)
 
-    weights = _PRIOR
+    weights = prior
     for _ in range(30):
         p = (1 + np.tanh(evidence @ weights / 2)) / 2
         curvature = (evidence.T * p * (1 - p)) @ evidence + np.eye(len(weights))
-        step = np.linalg.solve(curvature, evidence.T @ (p - right) + weights - _PRIOR)
+        step = np.linalg.solve(curvature, evidence.T @ (p - right) + weights - prior)
         weights = min((weights - step / 2**halvings for halvings in range(8)), key=loss)
     return weights
 
 
-def _pictures(
+def development_pictures(
     development: Sequence[Formula], config: DataConfig, vocabulary: Sequence[str]
-) -> Iterator[tuple[Formula, NDArray[np.floating]]]:
-    rng, painter = random.Random(0), Painter(config, vocabulary)
+) -> Iterator[tuple[Formula, Picture]]:
+    """A formula's own picture, or one made as in training, in the recipe's fonts."""
+    rng, painter = random.Random(0), Painter(config, vocabulary, development)
     chosen = rng.sample(development, min(len(development), config.calibration_formulas))
+    yield from ((formula, formula.picture) for formula in chosen if formula.picture)
+    unseen = [formula for formula in chosen if not formula.picture]
     for lot, font in enumerate(rng.choices(list(config.fonts), list(config.fonts.values()), k=_LOTS)):
-        for formula, picture in painter.pictures(chosen[lot::_LOTS], font, rng):
+        for formula, picture in painter.pictures(unseen[lot::_LOTS], font, rng):
             yield formula, 1 - np.pad(picture.ink, 4)

@@ -13,6 +13,7 @@ import zlib
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
+from typing import NamedTuple
 
 import onnx
 import safetensors.torch
@@ -56,14 +57,17 @@ class _Step(nn.Module):
         return scores, glance.weights.clone(), opened, *glance.state
 
 
+class Traits(NamedTuple):
+    """What reading must know of a model's training."""
+
+    rescales: bool = False  # it has learnt to tell the size of type
+    read_at: Sequence[int] = ()
+    handwriting: bool = False
+
+
 def export(
-    network: Network,
-    folder: Path,
-    history: Sequence[dict[str, float]] = (),
-    rescales: bool = False,
-    read_at: Sequence[int] = (),
+    network: Network, folder: Path, history: Sequence[dict[str, float]] = (), traits: Traits | None = None
 ) -> None:
-    """`rescales` says that the network has learnt to tell the size of type, so that reading can rely on it."""
     network = copy.deepcopy(network).cpu().eval().requires_grad_(False)
     stored = {name: (t.half() if t.is_floating_point() else t).contiguous() for name, t in network.state_dict().items()}
     weights = safetensors.torch.save(stored)
@@ -76,8 +80,7 @@ def export(
         "model",
         model.VERSION,
         network=asdict(network.config),
-        rescales=rescales,
-        read_at=list(read_at),
+        **(traits or Traits())._asdict(),
         checksums={name: zlib.crc32(data) for name, data in files.items()},
         history=list(history),
         vocabulary=network.vocabulary,

@@ -14,7 +14,7 @@ from tqdm import tqdm
 from unrender.errors import UnrenderError
 from unrender.training import checkpoint
 from unrender.training.curve import report
-from unrender.training.dataset import Formula
+from unrender.training.formula import Formula
 from unrender.training.machine import has_bf16
 from unrender.training.objective import Objective, size
 from unrender.training.optimiser import optimisers

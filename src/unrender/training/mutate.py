@@ -2,6 +2,7 @@
 
 import random
 from collections import defaultdict
+from functools import cache
 from itertools import pairwise
 
 from unrender.errors import LatexError
@@ -11,7 +12,7 @@ from unrender.latex.printer import to_latex
 from unrender.latex.spacing import kind_of
 from unrender.latex.tokens import COMMANDS, Role, from_tokens, has_glyph, role, symbol_of, to_tokens
 from unrender.latex.tree import Kind
-from unrender.training.dataset import Formula
+from unrender.training.formula import Formula
 
 _SPACES = {r"\,": 30, r"\;": 14, "~": 14, r"\:": 3, r"\!": 4, "~~": 4, r"\,\,": 3, r"\;\;": 3, r"\;\;\;": 2}
 _SPACES |= {"~~~": 2, r"\quad": 6, r"\qquad": 4, r"\hspace{1cm}": 1, r"\hspace{5mm}": 1, r"\qquad\qquad": 1}
@@ -19,7 +20,8 @@ _ALONE = 0.08  # a data set holds each lone symbol once, but people often captur
 _SPACED_BEFORE = frozenset([*",.;=d", r"\equiv"])
 
 
-def _family(token: str) -> str | None:
+@cache
+def family_of(token: str) -> str | None:
     """Tokens of one family can stand in for each other."""
     if token in COMMANDS:
         name, font = COMMANDS[token]
@@ -50,9 +52,10 @@ def in_line(formula: Formula) -> Formula:
 
 
 class Mutator:
-    def __init__(self, counts: dict[str, int]) -> None:
+    def __init__(self, counts: dict[str, int], adds_spaces: bool = True) -> None:
         """`counts` holds how often each token of the vocabulary occurs."""
-        self._family = {token: family for token in counts if (family := _family(token))}
+        self._adds_spaces = adds_spaces
+        self._family = {token: family for token in counts if (family := family_of(token))}
         self._members: dict[str, list[str]] = defaultdict(list)
         self._ceilings: dict[str, list[float]] = defaultdict(list)
         for token, family in self._family.items():
@@ -70,8 +73,8 @@ class Mutator:
         for token in rng.sample(present, min(len(present), rng.randint(0, 1 + len(present) // 3))):
             family = self._family[token]
             swaps[token] = rng.choices(self._members[family], cum_weights=self._ceilings[family])[0]
-        varied = self._spaced([swaps.get(token, token) for token in tokens], rng)
-        return _rewritten(formula, to_latex(from_tokens(varied)))
+        varied = [swaps.get(token, token) for token in tokens]
+        return _rewritten(formula, to_latex(from_tokens(self._spaced(varied, rng) if self._adds_spaces else varied)))
 
     def _spaced(self, tokens: list[str], rng: random.Random) -> list[str]:
         """Add space where authors do: around punctuation and relations, after words, and now and then anywhere."""

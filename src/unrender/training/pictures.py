@@ -2,49 +2,76 @@
 
 import contextlib
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
 
 import numpy as np
 import pypdfium2 as pdfium
 
-from unrender.errors import UnrenderError
+from unrender.errors import LatexError, UnrenderError
 from unrender.images import open_grey
 from unrender.latex.printer import to_latex
 from unrender.latex.tokens import from_tokens
-from unrender.picture import prepare
 from unrender.render import fonts
 from unrender.render.page import cut_out, on_page
 from unrender.render.programs import rasterise_pages
 from unrender.render.raster import MEASURE_DPI, pages, rasterise
 from unrender.render.tex import Document, Typeset, typeset
 from unrender.training.anchors import Anchors
-from unrender.training.augment import Drawing, Picture, Points, captured_picture, drawing_dpi, paper_picture
-from unrender.training.dataset import Formula
+from unrender.training.augment import (
+    Drawing,
+    Picture,
+    Points,
+    captured_picture,
+    drawing_dpi,
+    paper_picture,
+    plain_picture,
+)
+from unrender.training.formula import Formula
+from unrender.training.handwriting.drawing import Hands
 from unrender.training.recipe import DataConfig
 
 _MAX_AREA = 400_000  # of a page, in square points
 _NO_POINTS = np.empty((0, 2), np.float32)
 _Drawn = tuple[int, Drawing, bool]  # a formula's index, its drawing, and whether that is to be varied
+_Make = Callable[[Drawing, random.Random, Sequence[int]], Picture]
+_Planned = tuple[Formula, Drawing, _Make]
 
 
 class Painter:
-    def __init__(self, config: DataConfig, vocabulary: Sequence[str]) -> None:
-        self._config, self._vocabulary = config, vocabulary
+    def __init__(self, config: DataConfig, vocabulary: Sequence[str], training: Sequence[Formula] = ()) -> None:
+        self._config, self._vocabulary, self._hands = config, vocabulary, Hands(training, config.mutated)
         self._anchors: dict[str, Anchors] = {}
 
     def pictures(
         self, formulas: Sequence[Formula], font: str, rng: random.Random | None
     ) -> Iterator[tuple[Formula, Picture]]:
         """Without `rng`, pictures are made as in the paper. Formulas that cannot be drawn are left out."""
-        yield from ((formula, _stored_picture(formula.picture)) for formula in formulas if formula.picture)
-        if not (unseen := [formula for formula in formulas if not formula.picture]):
-            return
         chance = rng or random.Random(0)
-        drawn = self._typeset(unseen, font, rng) if font in fonts.TEX else _drawn_directly(unseen, font, chance)
-        for index, drawing, is_varied in drawn:
+        for formula, drawing, make in chain(self._stored(formulas, rng), self._drawn(formulas, font, rng)):
             with contextlib.suppress(UnrenderError):  # too faint to see
-                make = captured_picture if is_varied else paper_picture
-                yield unseen[index], make(drawing, chance, self._config.read_at)
+                yield formula, make(drawing, chance, self._config.read_at)
+
+    def _sometimes_captured(self, otherwise: _Make, rng: random.Random | None) -> _Make:
+        return captured_picture if rng and rng.random() < self._config.captured else otherwise
+
+    def _stored(self, formulas: Sequence[Formula], rng: random.Random | None) -> Iterator[_Planned]:
+        for formula in formulas:
+            if formula.is_handwritten:
+                yield *self._hands.real(formula, rng), self._sometimes_captured(plain_picture, rng)
+            elif formula.picture:
+                yield formula, _stored_drawing(formula.picture), self._sometimes_captured(plain_picture, rng)
+
+    def _drawn(self, formulas: Sequence[Formula], font: str, rng: random.Random | None) -> Iterator[_Planned]:
+        unseen, chance = [formula for formula in formulas if not formula.picture], rng or random.Random(0)
+        if font == fonts.HANDWRITING:
+            for formula in unseen:
+                with contextlib.suppress(LatexError):
+                    yield formula, self._hands.synthetic(formula, chance), self._sometimes_captured(plain_picture, rng)
+        elif unseen:
+            drawn = self._typeset(unseen, font, rng) if font in fonts.TEX else _drawn_directly(unseen, font, chance)
+            for index, drawing, is_varied in drawn:
+                yield unseen[index], drawing, captured_picture if is_varied else paper_picture
 
     def _typeset(self, formulas: Sequence[Formula], font: str, rng: random.Random | None) -> Iterator[_Drawn]:
         if font not in self._anchors:
@@ -99,9 +126,10 @@ def _drawn_directly(formulas: Sequence[Formula], font: str, rng: random.Random) 
         yield index, Drawing(pixels, _NO_POINTS, dpis[index]), True
 
 
-def _stored_picture(path: str) -> Picture:
-    """A data set's own picture, which is at the paper's 100 dpi and has no anchors."""
+def _stored_drawing(path: str) -> Drawing:
+    """A data set's own picture has no anchors. It is at the paper's 100 dpi, unless its file names another size."""
     try:
-        return Picture(prepare(np.asarray(open_grey(path)), paper=255)[0], _NO_POINTS, 100.0)
+        image = open_grey(path)
     except UnrenderError as error:
         raise UnrenderError(f"{path}: {error}") from error
+    return Drawing(np.asarray(image), _NO_POINTS, image.info.get("dpi", (100.0,))[0])

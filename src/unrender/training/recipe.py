@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from unrender.errors import UnrenderError
 from unrender.nn.config import NetworkConfig
-from unrender.render.fonts import FONTS
+from unrender.render.fonts import FONTS, HANDWRITING
 from unrender.training.settings import from_table
 
 
@@ -18,6 +18,7 @@ class DataConfig:
     max_tokens: int = 150
     usual_tokens: int = 150  # a formula n times as long as this is drawn 1/n² as often
     min_count: int = 1  # of a token in the training formulas, to enter the vocabulary
+    vocabulary: Literal["model", "data", "both"] = "model"  # whose tokens a run with --init has
     mutated: float = 0.0  # the share of formulas with symbols swapped and spaces added
     captured: float = 0.0  # the share of pictures that are varied, not made as in the paper
     inline: float = 0.0  # the share of formulas that are set as in a line of text
@@ -38,6 +39,12 @@ class DataConfig:
         counts = self.batch, self.sizes, self.max_tokens, self.usual_tokens, self.dev_formulas
         if not self.fonts or min(*shares, *counts, self.calibration_formulas + 1) <= 0:
             raise ValueError("shares and sizes must be positive")
+        if self.is_handwriting and not self.read_at:
+            raise ValueError("the font handwriting needs read_at")
+
+    @property
+    def is_handwriting(self) -> bool:
+        return HANDWRITING in self.fonts
 
 
 @dataclass(frozen=True)

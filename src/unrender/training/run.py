@@ -3,8 +3,8 @@
 import os
 import sys
 import tempfile
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import torch
@@ -15,8 +15,8 @@ from unrender.errors import UnrenderError
 from unrender.nn.network import Network
 from unrender.parallel import stop_with_parent
 from unrender.training import checkpoint, cluster, dataset
-from unrender.training.calibrate import calibrate
-from unrender.training.export import export
+from unrender.training.calibrate import calibrate, development_pictures, try_out
+from unrender.training.export import Traits, export
 from unrender.training.loop import CHECKPOINT, Trainer
 from unrender.training.machine import faster_malloc, tune_process
 from unrender.training.recipe import Recipe
@@ -33,10 +33,24 @@ class Run:
     folder: Path
     workers: int | None = None
     init: Path | None = None  # a model folder to start from
+    look_alikes: Mapping[str, str] = field(default_factory=dict)  # the token as which each new one begins
 
 
 def train(run: Run) -> Path | None:
-    """Train until the recipe's budget is spent. Returns the exported model's folder, in the worker that wrote it."""
+    """Returns the exported model's folder, in the worker that wrote it."""
+    if not (final := fit(run)):
+        return None
+    data, folder = run.recipe.data, run.folder / "model"
+    traits = Traits(run.recipe.training.scale_loss > 0, data.read_at, data.is_handwriting)
+    export(final.network, folder, final.progress.history, traits)
+    if data.calibration_formulas:
+        pictures = development_pictures(dataset.load_shards(run.data, "dev"), data, final.network.vocabulary)
+        calibrate(folder, try_out(folder, pictures))
+    return folder
+
+
+def fit(run: Run) -> checkpoint.Checkpoint | None:
+    """Train until the recipe's budget is spent. Only the first worker of a cluster gets the result."""
     workers = run.workers or torch.cuda.device_count() or min(os.cpu_count() or 1, _MAX_CPU_WORKERS)
     if cluster.is_launched():
         with cluster.joined() as (rank, local_rank):
@@ -47,11 +61,7 @@ def train(run: Run) -> Path | None:
         _work(0, run)
     else:
         _spawn(run, workers)
-    final = checkpoint.load(run.folder / CHECKPOINT)
-    rescales = run.recipe.training.scale_loss > 0
-    export(final.network, run.folder / "model", final.progress.history, rescales, run.recipe.data.read_at)
-    calibrate(run.folder / "model", dataset.load_shards(run.data, "dev"), run.recipe.data)
-    return run.folder / "model"
+    return checkpoint.load(run.folder / CHECKPOINT)
 
 
 def _spawn(run: Run, workers: int) -> None:
@@ -97,5 +107,8 @@ def _starting_point(run: Run, vocabulary: list[str]) -> checkpoint.Checkpoint:
         if start.network.config != run.recipe.network:
             raise UnrenderError(f"{path} holds another network than the recipe describes")
         return start
-    network = warm_started(run.recipe.network, run.init) if run.init else Network(run.recipe.network, vocabulary)
+    if run.init:
+        network = warm_started(run.recipe, run.init, vocabulary, run.look_alikes)
+    else:
+        network = Network(run.recipe.network, vocabulary)
     return checkpoint.Checkpoint(network, checkpoint.Progress())

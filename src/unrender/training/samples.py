@@ -15,7 +15,7 @@ from unrender.latex.grammar import Grammar
 from unrender.latex.tokens import ESSENTIAL
 from unrender.picture import Ink
 from unrender.training.augment import Points
-from unrender.training.dataset import Formula
+from unrender.training.formula import Formula
 from unrender.training.mutate import Mutator, in_line
 from unrender.training.pictures import Painter
 from unrender.training.recipe import DataConfig
@@ -95,8 +95,8 @@ class Sampler:
     ) -> None:
         self.config, self.seed, self.grammar = config, seed, Grammar(vocabulary)
         self._ids = {token: index for index, token in enumerate(vocabulary)}
-        self._mutate = Mutator({token: counts[token] for token in vocabulary})
-        self._painter = Painter(config, vocabulary)
+        self._mutate = Mutator({token: counts[token] for token in vocabulary}, not config.is_handwriting)
+        self._painter = Painter(config, vocabulary, formulas)
         self._corpora: dict[str, list[Formula]] = defaultdict(list)
         for formula in formulas:
             if formula.tokens.count(" ") < config.max_tokens:

@@ -1,28 +1,43 @@
 """Start a network from a trained model that may be of another kind."""
 
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+import torch
 from torch import Tensor
 
 from unrender.errors import UnrenderError
 from unrender.nn.config import NetworkConfig
 from unrender.nn.network import Network
 from unrender.training.export import load_network
+from unrender.training.recipe import Recipe
 
 _READ_THE_CONTEXT = ("decoder.w_c.weight", "decoder.readout.correction.0.weight")
+_BY_TOKEN = ("decoder.embedding.", "decoder.opener_embedding.", "decoder.w_out.")
 
 
-def warm_started(config: NetworkConfig, folder: Path) -> Network:
-    """A network with a model's vocabulary, and its weights for every part that the two have in common."""
-    source = load_network(folder)
-    network = Network(config, source.vocabulary)
+def warm_started(recipe: Recipe, folder: Path, tokens: Sequence[str], look_alikes: Mapping[str, str]) -> Network:
+    """A network with a model's weights for every part that the two have in common. `tokens` are the data's."""
+    config, source = recipe.network, load_network(folder)
+    choices = {"model": source.vocabulary, "data": tokens, "both": dict.fromkeys([*source.vocabulary, *tokens])}
+    network = Network(config, list(choices[recipe.data.vocabulary]))
     own, given = network.state_dict(), _fitted(source, config)
+    origins = [look_alikes.get(token, token) for token in network.vocabulary]
+    for name, table in given.items():
+        if name.startswith(_BY_TOKEN):
+            given[name] = _for_tokens(table, source.vocabulary, origins)
     if (config.encoder == "rows") != (source.config.encoder == "rows") or any(
         own[name].shape != given[name].shape for name in own.keys() & given
     ):
         raise UnrenderError(f"the model in {folder} has another encoder or other sizes than the recipe")
     network.load_state_dict(given, strict=False)
     return network
+
+
+def _for_tokens(table: Tensor, had: Sequence[str], wanted: Sequence[str]) -> Tensor:
+    """A token that it never had begins as the average one."""
+    rows, average = dict(zip(had, table, strict=True)), table.mean(0)
+    return torch.stack([rows.get(token, average) for token in wanted])
 
 
 def _fitted(source: Network, config: NetworkConfig) -> dict[str, Tensor]:

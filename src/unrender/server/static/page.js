@@ -4,6 +4,7 @@ import { showAnswer, shownItem } from "./answer.js";
 import { read } from "./api.js";
 import { openCropper } from "./cropper.js";
 import { $, element, say, sentence, typeset } from "./dom.js";
+import { written } from "./pad.js";
 
 const items = [];
 let queue = Promise.resolve();
@@ -75,6 +76,7 @@ $("files").onchange = () => {
   take([...$("files").files]);
   $("files").value = "";
 };
+$("read-pad").onclick = () => take([written()]);
 $("crop").onclick = () => crop(shownItem().file, shownItem().place.page);
 
 document.onpaste = (event) => {

@@ -1,0 +1,149 @@
+"""Teach a trained model a user's own pictures, without losing what it knew."""
+
+import io
+import tempfile
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from unrender.backdrop import clean
+from unrender.engine import Engine
+from unrender.errors import LatexError, UnrenderError
+from unrender.images import open_opaque
+from unrender.latex.normal import normal_form
+from unrender.latex.plain import plain_label
+from unrender.latex.printer import to_latex
+from unrender.latex.tokens import has_glyph, to_tokens
+from unrender.model import Model
+from unrender.parallel import map_batches
+from unrender.search import MAX_TOKENS
+from unrender.training import dataset
+from unrender.training.calibrate import Trial, calibrate, try_out
+from unrender.training.export import Traits, export, load_network
+from unrender.training.formula import Formula, identity
+from unrender.training.label_table import Fault, Row
+from unrender.training.look_alikes import look_alikes
+from unrender.training.recipe import DataConfig, Recipe, TrainingConfig
+from unrender.training.run import Run, fit
+
+FEWEST = 10
+_HELD_OUT, _MOST_HELD_OUT = 0.15, 1000
+_PASSES = 16  # over the user's pictures
+_OWN, _TYPESET = "own", "typeset"
+_TYPESET_SHARE = 0.35
+_FONTS = {"cm": 6.0, "cm-10": 2.0, "times": 1.0, "palatino": 1.0}  # a plain installation of TeX has them
+_BATCH = 250
+
+
+class Pair(NamedTuple):
+    formula: Formula  # its picture is the user's file
+    png: bytes  # the formula as the model sees it, before rescaling
+
+
+def prepared(rows: Sequence[Row], start: Path, workers: int | None) -> Iterator[Pair | Fault]:
+    return map_batches(partial(_prepared, start=start), rows, _BATCH, workers, "opening")
+
+
+def _prepared(rows: Sequence[Row], start: Path) -> list[Pair | Fault]:
+    engine = Engine(start)
+    return [_pair(row, engine) for row in rows]
+
+
+def _pair(row: Row, engine: Engine) -> Pair | Fault:
+    try:
+        tree = normal_form(plain_label(row.label) if engine.model.reads_handwriting else row.label, own_commands=True)
+        tokens = to_tokens(tree)
+        if len(tokens) >= MAX_TOKENS or not any(map(has_glyph, tokens)):
+            raise LatexError(f"it must draw something, in fewer than {MAX_TOKENS:,} tokens")
+    except LatexError as error:
+        return Fault(row.line, f"the label cannot be used: {error}")
+    try:
+        view = engine.view(clean(open_opaque(row.picture)))
+    except UnrenderError as error:
+        return Fault(row.line, f"{row.picture.name}: {error}")
+    file, dpi = io.BytesIO(), 100 * view.encoded.scale / view.zoom if engine.model.rescales else 100
+    Image.fromarray(np.pad(view.pixels, round(dpi / 16), constant_values=255)).save(file, "PNG", dpi=(dpi, dpi))
+    return Pair(Formula(_OWN, to_latex(tree), " ".join(tokens), str(row.picture)), file.getvalue())
+
+
+def split(pairs: Sequence[Pair]) -> tuple[list[Pair], list[Pair]]:
+    """The pairs to train on and those to hold out. All pictures of one formula go the same way."""
+    formulas = sorted({identity(pair.formula.tokens) for pair in pairs})
+    formulas.sort(key=lambda formula: zlib.crc32(formula.encode()))
+    if len(formulas) < FEWEST:
+        raise UnrenderError(f"fine-tuning needs pictures of at least {FEWEST} formulas, and has {len(formulas)}")
+    held = set(formulas[: min(round(_HELD_OUT * len(formulas)), _MOST_HELD_OUT)])
+    train, held_out = ([p for p in pairs if (identity(p.formula.tokens) in held) == side] for side in (False, True))
+    return train, held_out
+
+
+def finetune(
+    pairs: Sequence[Pair], start: Path, output: Path, minutes: float, workers: int | None, say: Callable[[str], None]
+) -> None:
+    model, (train, held_out) = Model(start), split(pairs)
+    recipe = _recipe(start, model, minutes)
+    say(f"Training on {len(train):,} pictures; {len(held_out):,} are held out.")
+    if new := sorted({token for pair in train for token in pair.formula.tokens.split()} - {*model.grammar.vocabulary}):
+        say(f"New in the vocabulary: {' '.join(new)}")
+    checks = [(pair.formula, pair.formula.picture) for pair in held_out]
+    say(f"Before: {_score(before := try_out(start, checks))}")
+    origins = look_alikes(Engine(start), (pair.formula for pair in train), new)
+    with tempfile.TemporaryDirectory(prefix="unrender-") as name:
+        folder = Path(name)
+        _write_data(folder, train, with_typeset=not model.reads_handwriting)
+        final = fit(Run(recipe, [folder], folder / "run", workers, start, origins))
+    if final:
+        traits = Traits(model.rescales, recipe.data.read_at, model.reads_handwriting)
+        export(final.network, output, final.progress.history, traits)
+        calibrate(output, after := try_out(output, checks), model.calibration)
+        say(f"After:  {_score(after)}")
+        if sum(trial.is_right for trial in after) < sum(trial.is_right for trial in before):
+            say("That is worse than before. Look for wrong labels, or bring more pictures.")
+
+
+def _score(trials: Sequence[Trial]) -> str:
+    right = sum(trial.is_right for trial in trials)
+    return f"Exact {100 * right / len(trials):.1f}, {right:,} of the {len(trials):,} held out"
+
+
+def _write_data(folder: Path, pairs: Sequence[Pair], with_typeset: bool) -> None:
+    """The labels are also typeset, and varied, in the usual fonts. That keeps the model from forgetting those."""
+    formulas = []
+    for number, (formula, png) in enumerate(pairs):
+        (folder / f"{number}.png").write_bytes(png)
+        formulas += [formula._replace(picture=f"{number}.png")]
+        formulas += [formula._replace(corpus=_TYPESET, picture="")] * with_typeset
+    dataset.save(folder, {"train": formulas, "dev": [], "test": []}, [])
+
+
+def _recipe(start: Path, model: Model, minutes: float) -> Recipe:
+    corpora = {_OWN: 1.0} if model.reads_handwriting else {_OWN: 1 - _TYPESET_SHARE, _TYPESET: _TYPESET_SHARE}
+    data = DataConfig(
+        corpora=corpora,
+        fonts=_FONTS,
+        max_tokens=MAX_TOKENS,
+        vocabulary="both",
+        mutated=0.7,
+        captured=0.4,
+        read_at=tuple(model.read_at) if model.rescales or model.fixed_zoom != 1 else (),
+        batch=12,
+    )
+    training = TrainingConfig(
+        minutes=minutes,
+        epochs=_PASSES / corpora[_OWN] / len(corpora),
+        optimiser="muon",
+        learning_rate=0.0003,
+        schedule="decay",
+        decay_share=1.0,
+        warmup_steps=10,
+        clip=2.0,
+        scale_loss=0.3 * model.rescales,
+        score_minutes=1.0,
+        checkpoint_minutes=minutes,
+    )
+    return Recipe(load_network(start).config, data, training)
