@@ -34,13 +34,13 @@ class Picture(NamedTuple):
     dpi: float
 
 
-def paper_picture(drawing: Drawing, rng: random.Random, read_at: Sequence[int] = ()) -> Picture:
+def paper_picture(drawing: Drawing, rng: random.Random, read_at: Sequence[float] = ()) -> Picture:
     """The ink as the paper makes it from a drawing at 200 dpi, and then rescaled if `read_at` gives a range."""
     pixels, points, dpi = _cropped(drawing, 0)
     return plain_picture(Drawing(as_in_paper(pixels), (points + _MARGIN) / 2, dpi / 2), rng, read_at)
 
 
-def plain_picture(drawing: Drawing, rng: random.Random, read_at: Sequence[int] = ()) -> Picture:
+def plain_picture(drawing: Drawing, rng: random.Random, read_at: Sequence[float] = ()) -> Picture:
     """The ink as it is, rescaled if `read_at` gives a range."""
     return _prepared(_resized(drawing, _between(rng, *read_at)) if read_at else drawing)
 
@@ -50,7 +50,7 @@ def drawing_dpi(rng: random.Random) -> float:
     return _between(rng, 84, 135) if rng.random() < 0.45 else _between(rng, 135, 270)
 
 
-def captured_picture(drawing: Drawing, rng: random.Random, read_at: Sequence[int] = ()) -> Picture:
+def captured_picture(drawing: Drawing, rng: random.Random, read_at: Sequence[float] = ()) -> Picture:
     """Of a random size, sharpness and stroke weight; sometimes tilted, noisy or compressed."""
     drawing = _cropped(drawing, _MARGIN + rng.randrange(3))
     if rng.random() < 0.08:
@@ -63,10 +63,15 @@ def captured_picture(drawing: Drawing, rng: random.Random, read_at: Sequence[int
     # Reading rescales to the narrow range. The wide one teaches the network to tell when it must.
     low, high = read_at or _READ_AT
     if rng.random() < 0.08:
-        drawing = _resized(drawing, _between(rng, 0.68 * low, 1.4 * high))
+        drawing = _resized(drawing, _between(rng, *widened((low, high))))
     elif not low < drawing.dpi < high or rng.random() < 0.2:
         drawing = _resized(drawing, _between(rng, low, high))
     return _prepared(drawing)
+
+
+def widened(read_at: Sequence[float]) -> tuple[float, float]:
+    low, high = read_at or _READ_AT
+    return 0.68 * low, 1.4 * high
 
 
 def _between(rng: random.Random, low: float, high: float) -> float:

@@ -26,6 +26,7 @@ from unrender.training.augment import (
     drawing_dpi,
     paper_picture,
     plain_picture,
+    widened,
 )
 from unrender.training.formula import Formula
 from unrender.training.handwriting.drawing import Hands
@@ -34,7 +35,7 @@ from unrender.training.recipe import DataConfig
 _MAX_AREA = 400_000  # of a page, in square points
 _NO_POINTS = np.empty((0, 2), np.float32)
 _Drawn = tuple[int, Drawing, bool]  # a formula's index, its drawing, and whether that is to be varied
-_Make = Callable[[Drawing, random.Random, Sequence[int]], Picture]
+_Make = Callable[[Drawing, random.Random, Sequence[float]], Picture]
 _Planned = tuple[Formula, Drawing, _Make]
 
 
@@ -47,10 +48,11 @@ class Painter:
         self, formulas: Sequence[Formula], font: str, rng: random.Random | None
     ) -> Iterator[tuple[Formula, Picture]]:
         """Without `rng`, pictures are made as in the paper. Formulas that cannot be drawn are left out."""
-        chance = rng or random.Random(0)
+        chance, read_at, off_scale = rng or random.Random(0), self._config.read_at, self._config.off_scale
         for formula, drawing, make in chain(self._stored(formulas, rng), self._drawn(formulas, font, rng)):
+            is_off = rng and off_scale and rng.random() < off_scale
             with contextlib.suppress(UnrenderError):  # too faint to see
-                yield formula, make(drawing, chance, self._config.read_at)
+                yield formula, make(drawing, chance, widened(read_at) if is_off else read_at)
 
     def _sometimes_captured(self, otherwise: _Make, rng: random.Random | None) -> _Make:
         return captured_picture if rng and rng.random() < self._config.captured else otherwise

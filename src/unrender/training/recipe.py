@@ -25,6 +25,7 @@ class DataConfig:
     on_page: float = 0.0  # the share of TeX's formulas that are cut from a page, with slivers of its text
     ghostscript: float = 0.0  # the share of TeX's varied pictures that Ghostscript rasterises, and not pdfium
     read_at: tuple[int, ...] = ()  # the least and the most dpi, for 12 pt type, to which pictures are rescaled
+    off_scale: float = 0.0  # the share of pictures rescaled to a far wider range, to learn their sizes from
     batch: int = 20  # formulas in each worker's average batch
     sizes: int = 1  # this many batches of similar lengths share out their pictures by size, to save padding
     dev_formulas: int = 600
