@@ -1,6 +1,7 @@
 import io
 import random
 import subprocess
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -28,6 +29,11 @@ torch.set_num_threads(1)
 @pytest.fixture(scope="session")
 def reader():
     return unrender.Reader()
+
+
+@pytest.fixture(scope="session")
+def repository():
+    return Path(__file__).parents[1]
 
 
 @pytest.fixture(scope="session")

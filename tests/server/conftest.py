@@ -21,7 +21,7 @@ def serve(engine):
     """Start a server on the loopback address and return a client for it. `{port}` in an origin is filled in."""
     with contextlib.ExitStack() as stack:
 
-        def start(token="", origins=(), **options):
+        def start(token="", origins=(), engine=engine, **options):
             listener = socket.create_server(("127.0.0.1", 0))
             port = listener.getsockname()[1]
             access = Access(token, frozenset(origin.format(port=port) for origin in origins))

@@ -6,8 +6,8 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from playwright.sync_api import expect
 
-from unrender import convert
-from unrender.engine import Reading
+from unrender import convert, inkml
+from unrender.engine import Engine, Reading
 from unrender.search import Answer
 
 expect.set_options(timeout=20_000)
@@ -97,6 +97,29 @@ def test_names_and_latex_stay_text_and_earlier_results_come_back(visit, picture,
     expect(visit.locator("#picture")).to_have_js_property("naturalWidth", picture.width)
     visit.fill("#latex", r"\text{<b id=injected>}\href{javascript:1}{x}\htmlId{injected}{y}")
     assert visit.locator("#injected, #result a").count() == 0
+
+
+def test_only_a_model_of_handwriting_gets_a_pad(visit):
+    expect(visit.locator("#pad")).to_be_hidden()
+
+
+def test_what_is_written_on_the_pad_is_read(page, serve, repository):
+    page.goto(str(serve(engine=Engine(repository / "models/handwriting")).base_url))
+    strokes, label, *_ = inkml.parse((repository / "examples/handwriting.inkml").read_bytes())
+    expect(page.locator("#read-pad")).to_be_disabled()
+    pad = page.locator("#canvas").bounding_box()
+    for stroke in (*strokes, [(400, 20), (420, 140)]):
+        for number, (x, y) in enumerate(stroke):
+            page.mouse.move(pad["x"] + 1.3 * x, pad["y"] + 1.3 * y)
+            if not number:
+                page.mouse.down()
+        page.mouse.up()
+    page.click("#undo")
+    page.click("#read-pad")
+    expect(page.locator("#latex")).to_have_value(label)
+    expect(page.locator("#picture")).to_be_visible()
+    page.click("#clear")
+    expect(page.locator("#read-pad")).to_be_disabled()
 
 
 def test_a_box_is_dragged_on_a_page_of_a_pdf(visit, paper, formula):

@@ -16,6 +16,7 @@ class NetworkConfig:
     frozen_cnn: bool = False  # sparse-rows only: keep the CNN as it comes from --init
     row_encoder: bool = True  # not for sparse; without it, V is the CNN's grid
     positional: bool = True  # not for sparse: a trainable initial state for each row
+    place_code: bool = False  # not for sparse: the row encoder adds sines and cosines of each cell's place to V
     encoder_layers: int = 2  # sparse only: self-attention layers
     # ctc is no attention at all, but a reader from left to right.
     # mixed trains a third of each batch each as standard, hierarchical and hard, so that any can start from it.

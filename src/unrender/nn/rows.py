@@ -5,7 +5,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from unrender.nn.config import NetworkConfig
-from unrender.nn.grid import Grid
+from unrender.nn.grid import Grid, frequencies, phases
 from unrender.nn.shared import as_multiplied
 from unrender.nn.sparse_cnn import SparseCnn
 from unrender.picture import BLOCK, CELL
@@ -13,6 +13,7 @@ from unrender.picture import BLOCK, CELL
 MAX_ROWS = 64  # later rows share the last positional embedding
 _POOLS = ((2, 2), (2, 2), None, (2, 1), (1, 2), None)
 _NORMED = (2, 4, 5)
+_PLACE_PAIRS = 32  # of sines and cosines
 _LENGTH_CLASSES = 2  # rows of similar length go through the LSTM together
 
 
@@ -29,13 +30,21 @@ def cnn(channels: tuple[int, ...]) -> nn.Sequential:
 class RowEncoder(nn.Module):
     """V[h, w] = RNN(V[h, w-1], Ṽ[h, w]), both ways, from a trainable initial state for each row h."""
 
-    def __init__(self, config: NetworkConfig, channels: int) -> None:
+    frequencies: Tensor
+
+    def __init__(self, config: NetworkConfig, channels: int, side: int = 1) -> None:
+        """`side` is that of its cells, in fine cells."""
         super().__init__()
-        self.width = config.width
-        self.rnn, self.positional = None, None
+        self.width, self.side = config.width, side
+        self.rnn, self.positional, self.place = None, None, None
         if not config.row_encoder:
             self.project = nn.Identity() if channels == self.width else nn.Linear(channels, self.width)
             return
+        if config.place_code:
+            self.place = nn.Linear(2 * _PLACE_PAIRS, self.width, bias=False)
+            table = frequencies(_PLACE_PAIRS)
+            table[0] *= config.positional  # without positional embeddings, nothing may tell one row from another
+            self.register_buffer("frequencies", table, persistent=False)
         self.rnn = nn.LSTM(channels, self.width // 2, bidirectional=True, batch_first=True)
         if config.positional:
             self.positional = nn.Embedding(MAX_ROWS, 2 * self.width)  # h and c, for each direction
@@ -49,9 +58,11 @@ class RowEncoder(nn.Module):
         column = torch.arange(width, device=local.device).view(1, 1, -1).expand(batch, height, width)
         valid = (row < extent[:, :1, None]) & (column < extent[:, 1:, None])
         cells = self._encode(local.flatten(0, 1), row[:, :, 0].flatten(), valid.flatten(0, 1).sum(1))
-        return Grid(
-            cells.reshape(batch, height, width, self.width), valid, torch.stack([row, column], -1).float(), local
-        )
+        cells = cells.reshape(batch, height, width, self.width)
+        centres = self.side * torch.stack([row, column], -1).float() + (self.side - 1) / 2
+        if self.place is not None:
+            cells = cells + self.place(phases(centres[:1], self.frequencies))
+        return Grid(cells, valid, centres, local)
 
     def _encode(self, rows: Tensor, index: Tensor, lengths: Tensor) -> Tensor:
         if self.rnn is None:
@@ -125,7 +136,7 @@ class PaperEncoder(nn.Module):
         if config.has_coarse_grid:
             first, second = nn.Conv2d(channels, neck, 3, padding=1), nn.Conv2d(neck, channels, 3, padding=1)
             self.coarse_cnn = nn.Sequential(first, nn.ReLU(), nn.MaxPool2d(BLOCK, ceil_mode=True), second, nn.ReLU())
-            self.coarse_rows = RowEncoder(config, channels)
+            self.coarse_rows = RowEncoder(config, channels, BLOCK)
 
     def forward(self, ink: Tensor, sizes: Tensor) -> Grid:
         grid = self._grid(self.cnn(ink[:, None]), sizes // CELL)
@@ -136,7 +147,6 @@ class PaperEncoder(nn.Module):
             assert self.rows is not None
             return _flat(self.rows(features, extent))
         coarse = self.coarse_rows(self._pooled(features, extent), (extent + BLOCK - 1) // BLOCK)
-        coarse = coarse._replace(places=BLOCK * coarse.places + (BLOCK - 1) / 2)  # their centres, in fine cells
         return _flat(coarse) if self.rows is None else _in_blocks(self.rows(features, extent), coarse)
 
     def _pooled(self, features: Tensor, extent: Tensor) -> Tensor:
