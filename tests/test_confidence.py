@@ -11,9 +11,10 @@ from unrender.search import answer_of
 from unrender.training.calibrate import fit
 
 
-def test_doubt_about_a_space_is_no_doubt_about_the_answer():
-    grammar = Grammar([*ESSENTIAL, "a", "b", r"\,", r"\;"])
-    odds = [{"a": 0.9, "b": 0.1}, {r"\,": 0.4, r"\;": 0.3, "b": 0.3}, {"b": 0.6, r"\,": 0.4}, {"<end>": 1}]
+@pytest.mark.parametrize("rival", [r"\;", "&"])
+def test_doubt_about_a_space_or_an_alignment_is_no_doubt_about_the_answer(rival):
+    grammar = Grammar([*ESSENTIAL, "a", "b", r"\,", rival])
+    odds = [{"a": 0.9, "b": 0.1}, {r"\,": 0.4, rival: 0.3, "b": 0.3}, {"b": 0.6, r"\,": 0.4}, {"<end>": 1}]
     scores = np.log([[row.get(token, 1e-9) for token in grammar.vocabulary] for row in odds])
     tokens = [grammar.vocabulary.index(token) for token in ("a", r"\,", "b")]
     assert answer_of(grammar, tokens, scores, []).probability == pytest.approx(0.9)

@@ -9,7 +9,7 @@ import numpy as np
 from unrender.errors import UnrenderError
 from unrender.latex.grammar import Grammar, State
 from unrender.latex.printer import to_latex
-from unrender.latex.tokens import Role, from_tokens, role
+from unrender.latex.tokens import from_tokens, only_moves
 from unrender.model import Encoded, Floats, Model
 
 MAX_TOKENS = 1024
@@ -20,7 +20,7 @@ _HOPELESS = 7.0  # a beam whose log-probability is this far behind the best is d
 
 class Answer(NamedTuple):
     tokens: list[str]
-    scores: list[float]  # the log-probability of each token and of the end, without doubt about spaces
+    scores: list[float]  # the log-probability of each token and of the end, without doubt about spaces or alignment
     unread: Sequence[int] = ()  # the row of each cell whose ink it seems to leave out
     calibrated: float | None = None
 
@@ -30,8 +30,8 @@ class Answer(NamedTuple):
 
     @property
     def inked(self) -> tuple[str, ...]:
-        """The tokens that are no spaces."""
-        return tuple(token for token in self.tokens if role(token) != Role.SPACE)
+        """The tokens, without spaces and alignment."""
+        return tuple(token for token in self.tokens if not only_moves(token))
 
     @property
     def probability(self) -> float:
@@ -46,13 +46,13 @@ class Answer(NamedTuple):
 def answer_of(grammar: Grammar, tokens: Sequence[int], scores: Floats, unread: Sequence[int]) -> Answer:
     """`scores` has a row for each token and for the end.
 
-    Spaces do not make an answer wrong, so a step is right if it gives any space, or the next token that is none.
+    Spaces and alignment do not make an answer wrong, so a step is right if it gives any, or the next other token.
     """
     following = [*tokens, END]
     for step in reversed(range(len(tokens))):
-        if grammar.is_space[following[step]]:
+        if grammar.only_moves[following[step]]:
             following[step] = following[step + 1]
-    right = np.exp(scores[np.arange(len(following)), following]) + np.exp(scores[:, grammar.is_space]).sum(1)
+    right = np.exp(scores[np.arange(len(following)), following]) + np.exp(scores[:, grammar.only_moves]).sum(1)
     return Answer([grammar.vocabulary[token] for token in tokens], np.log(right.clip(1e-30, 1)).tolist(), unread)
 
 

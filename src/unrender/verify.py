@@ -11,13 +11,12 @@ from unrender.engine import Engine, Reading
 from unrender.picture import bounds
 from unrender.render.align import FAR, Distance, Target
 from unrender.render.fonts import TEX
-from unrender.render.raster import pages, rasterise
+from unrender.render.raster import modest_pages, rasterise
 from unrender.render.tex import typeset
 from unrender.search import Answer
 
 FONTS = ("cm", "cm-10", "times")
 _DPI = 300  # for 12 pt type
-_MAX_AREA = 400_000  # of a page, in square points
 _CANDIDATES = 6
 # Chosen on development pictures. Distances count in units of the usual stretch, which is the picture's noise.
 _CLOSE_FONT, _OTHER_FONT = 0.012, 0.06  # the usual stretch
@@ -73,10 +72,9 @@ def _tried(candidates: Sequence[tuple[int, Answer]], font: str, targets: Sequenc
     """Each candidate comes with the index of its picture."""
     result, trials = typeset([answer.latex for _, answer in candidates], font=font), []
     with _pdfium:
-        for place, page in pages(result):
-            if page.get_width() * page.get_height() <= _MAX_AREA:
-                index, answer = candidates[place]
-                pixels = rasterise(page, _DPI * 12 / TEX[font].points)
-                distance = targets[index].distance(pixels[bounds(pixels < 255)], _DPI / 6)
-                trials.append((index, _Trial(distance, font, answer)))
+        for place, page in modest_pages(result):
+            index, answer = candidates[place]
+            pixels = rasterise(page, _DPI * 12 / TEX[font].points)
+            distance = targets[index].distance(pixels[bounds(pixels < 255)], _DPI / 6)
+            trials.append((index, _Trial(distance, font, answer)))
     return trials

@@ -24,6 +24,7 @@ CONFIGS = {
     "hierarchical": replace(ROWS, attention="hierarchical"),
     "sparsemax": replace(ROWS, attention="sparsemax", score="bilinear"),
     "hard": replace(ROWS, attention="hard"),
+    "place code": replace(ROWS, attention="hard", score="bilinear", place_code=True),
     "coarse only": replace(ROWS, attention="coarse"),
     "no row encoder": replace(ROWS, row_encoder=False),
     "no positional embeddings": replace(ROWS, positional=False),
@@ -69,10 +70,12 @@ def test_the_sparse_encoder_ignores_padding_and_neighbours():
     torch.testing.assert_close(scores(network, batch, [0, 5, 6])[1], scores(network, small[None], [0, 5, 6])[0])
 
 
+@pytest.mark.parametrize("place_code", [True, False])
 @pytest.mark.parametrize("positional", [True, False])
 @torch.no_grad()
-def test_positional_embeddings_tell_equal_rows_apart(positional):
-    grid = build(replace(ROWS, positional=positional)).encoder.rows(torch.ones(1, 8, 2, 5), torch.tensor([[2, 5]]))
+def test_positional_embeddings_tell_equal_rows_apart(positional, place_code):
+    network = build(replace(ROWS, positional=positional, place_code=place_code))
+    grid = network.encoder.rows(torch.ones(1, 8, 2, 5), torch.tensor([[2, 5]]))
     assert torch.allclose(*grid.cells[0], atol=1e-3) != positional
 
 

@@ -48,6 +48,11 @@ def test_a_formula_that_hangs_costs_only_itself():
     assert sorted(index for document in result.documents for index in document.pages) == [0, 2]
 
 
+def test_a_slow_start_gets_a_second_try():
+    result = tex.typeset(GOOD[:1], patience=0)
+    assert (result.errors, [document.pages for document in result.documents]) == ({}, [{0: 0}])
+
+
 @pytest.mark.parametrize("screened", [True, False])
 def test_tex_cannot_touch_files_outside_its_folder(tmp_path, monkeypatch, screened):
     if not screened:

@@ -68,7 +68,7 @@ def run(arguments: argparse.Namespace) -> int:
         check_writable(output)
         if output.exists() and any(os.path.exists(name) and output.samefile(name) for name in arguments.images):
             arguments.refuse(f"{output} is one of the inputs; choose another name")
-    job = _Job(arguments, format)
+    job = _Job(arguments, format, shows_confidence=arguments.json or suffix in (".jsonl", ".csv"))
     if not output:
         for record in job.records(job.sources):
             print(json.dumps(record) if arguments.json else record[format] or "")
@@ -91,7 +91,7 @@ def run(arguments: argparse.Namespace) -> int:
 class _Job:
     """Reads what the arguments name, and keeps track of how that went."""
 
-    def __init__(self, arguments: argparse.Namespace, format: str) -> None:
+    def __init__(self, arguments: argparse.Namespace, format: str, shows_confidence: bool) -> None:
         self._arguments, self.format, self.place = arguments, format, Place(arguments.page, arguments.region)
         reader = Reader(arguments.model, beam=arguments.beam, threads=arguments.threads)
         self.sources, self.failed = expand(arguments.images)[arguments.shard], False
@@ -99,8 +99,7 @@ class _Job:
         self.to_copy: list[str] = []
         self.extras = ["verified"] * arguments.verify + ["tokens"] * arguments.tokens
         self._read = partial(reader.read_many, page=arguments.page, region=arguments.region, verify=arguments.verify)
-        suffix = arguments.output.suffix.lower() if arguments.output else ""
-        self._warns = not (arguments.json or suffix in (".jsonl", ".csv"))  # those hold the confidence itself
+        self._warns = not shows_confidence
 
     def records(self, sources: Sequence[str]) -> Iterator[Record]:
         found = results(self._read, sources) if self._arguments.images else self._pasted()

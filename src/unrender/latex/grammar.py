@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from unrender.latex import symbols
 from unrender.latex.spacing import kind_of
-from unrender.latex.tokens import COMMANDS, TABLES, Role, role, symbol_of
+from unrender.latex.tokens import COMMANDS, TABLES, Role, only_moves, role, symbol_of
 from unrender.latex.tree import Kind
 
 MAX_DEPTH = 12
@@ -48,7 +48,7 @@ class Grammar:
     def __init__(self, vocabulary: Sequence[str]) -> None:
         self.vocabulary = list(vocabulary)
         self._roles = [role(token) for token in vocabulary]
-        self.is_space = np.array([kind == Role.SPACE for kind in self._roles])
+        self.only_moves = np.array([only_moves(token) for token in vocabulary])
         self._barred = np.array([-np.inf if t.startswith(_TEX_ONLY) else 0 for t in vocabulary], np.float32)
         self._operators = {i for i, token in enumerate(vocabulary) if kind_of(symbol_of(token)) == Kind.OP}
         self._masks: dict[tuple[object, ...], NDArray[np.float32]] = {}

@@ -80,6 +80,11 @@ def role(token: str) -> Role:
     return _ROLES.get(token, Role.SYMBOL)
 
 
+def only_moves(token: str) -> bool:
+    """Whether a token does no more than move glyphs sideways."""
+    return role(token) in (Role.SPACE, Role.CELL, Role.COLUMN) and token != COLUMN + "|"
+
+
 def has_glyph(token: str) -> bool:
     """Whether a token stands for a mark of its own, rather than for structure or space."""
     if role(token) in (Role.LEFT, Role.RIGHT):

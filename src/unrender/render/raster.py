@@ -11,6 +11,7 @@ from unrender.picture import Pixels, bounds
 from unrender.render.tex import Typeset, typeset
 
 MEASURE_DPI = 200
+_MAX_AREA = 400_000  # of a page, in square points
 
 
 def pages(result: Typeset) -> Iterator[tuple[int, pdfium.PdfPage]]:
@@ -21,6 +22,11 @@ def pages(result: Typeset) -> Iterator[tuple[int, pdfium.PdfPage]]:
                 page = pdf[number]
                 yield index, page
                 page.close()
+
+
+def modest_pages(result: Typeset) -> Iterator[tuple[int, pdfium.PdfPage]]:
+    """Those that are small enough to draw at any usual size."""
+    return ((index, page) for index, page in pages(result) if page.get_width() * page.get_height() <= _MAX_AREA)
 
 
 def rasterise(page: pdfium.PdfPage, dpi: float, offset: tuple[float, float] = (0, 0)) -> Pixels:

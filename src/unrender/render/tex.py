@@ -11,6 +11,7 @@ import subprocess
 import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
@@ -21,6 +22,8 @@ from unrender.render.screen import objection
 
 BATCH = 1000
 INSTALL = "apt-get install texlive-latex-base texlive-latex-recommended texlive-fonts-recommended"
+_LATE = "\n! Time limit exceeded"
+_COLD_START = 60.0  # seconds
 
 # Each formula is a file of its own, whose end stops a runaway argument. \F reports whether the formula
 # left TeX's groups and conditionals as it found them. The empty paragraph resets the count of errors,
@@ -68,7 +71,10 @@ class Typeset:
 def typeset(
     formulas: Sequence[str], output: Literal["pdf", "dvi"] = "pdf", font: str = "cm", patience: float = 10.0
 ) -> Typeset:
-    """Set each formula in display style. A run may last `patience` seconds plus 20 ms a formula."""
+    """Set each formula in display style. A run may last `patience` seconds plus 20 ms a formula.
+
+    One that does not even reach its first formula in that time gets a second, longer try.
+    """
     if formulas and not shutil.which("pdflatex"):
         raise UnrenderError(f"pdflatex is not installed; on Debian or Ubuntu: {INSTALL}")
     result = Typeset()
@@ -81,7 +87,10 @@ def typeset(
     queue = [accepted[start : start + BATCH] for start in range(0, len(accepted), BATCH)]
     while queue:
         batch = queue.pop()
-        log, data = _run([formulas[index] for index in batch], output, font, patience)
+        run = partial(_run, [formulas[index] for index in batch], output, font)
+        log, data = run(patience)
+        if log.endswith(_LATE) and "@@start" not in log:  # no formula's fault: TeX's files come from a cold disk
+            log, data = run(_COLD_START)
         queue += filter(None, _settle(batch, log, data, result, font))
     return result
 
@@ -106,7 +115,7 @@ def _run(formulas: list[str], output: str, font: str, patience: float) -> tuple[
                 timeout=patience + 0.02 * len(formulas),
             )
         except subprocess.TimeoutExpired as late:
-            return (late.stdout or b"").decode(errors="replace") + "\n! Time limit exceeded", None
+            return (late.stdout or b"").decode(errors="replace") + _LATE, None
         document = folder / f"job.{output}"
         return run.stdout.decode(errors="replace"), document.read_bytes() if document.exists() else None
 

@@ -19,7 +19,7 @@ from unrender.render.raster import as_in_paper
 Points = NDArray[np.floating[Any]]  # n × 2: y and x
 _FILTERS = (Image.Resampling.LANCZOS, Image.Resampling.BICUBIC, Image.Resampling.BOX, Image.Resampling.BILINEAR)
 _MARGIN = 8
-_READ_AT = (94, 128)
+_READ_AT = (94, 128)  # for a recipe that names no range: a little around the one to which reading then rescales
 
 
 class Drawing(NamedTuple):

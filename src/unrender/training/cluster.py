@@ -17,10 +17,6 @@ def backend() -> str:
     return "cpu:gloo,cuda:nccl" if torch.cuda.is_available() else "gloo"
 
 
-def is_launched() -> bool:
-    return distributed.is_torchelastic_launched()
-
-
 @contextlib.contextmanager
 def joined() -> Iterator[tuple[int, int]]:
     """This worker's rank among all, and on its own machine."""

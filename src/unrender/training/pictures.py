@@ -15,7 +15,7 @@ from unrender.latex.tokens import from_tokens
 from unrender.render import fonts
 from unrender.render.page import cut_out, on_page
 from unrender.render.programs import rasterise_pages
-from unrender.render.raster import MEASURE_DPI, pages, rasterise
+from unrender.render.raster import MEASURE_DPI, modest_pages, rasterise
 from unrender.render.tex import Document, Typeset, typeset
 from unrender.training.anchors import Anchors
 from unrender.training.augment import (
@@ -32,7 +32,6 @@ from unrender.training.formula import Formula
 from unrender.training.handwriting.drawing import Hands
 from unrender.training.recipe import DataConfig
 
-_MAX_AREA = 400_000  # of a page, in square points
 _NO_POINTS = np.empty((0, 2), np.float32)
 _Drawn = tuple[int, Drawing, bool]  # a formula's index, its drawing, and whether that is to be varied
 _Make = Callable[[Drawing, random.Random, Sequence[float]], Picture]
@@ -84,9 +83,7 @@ class Painter:
         paged = {i: on_page(f.source, rng) for i, f in enumerate(formulas) if rng and share and rng.random() < share}
         for document in typeset([paged.get(i, f.source) for i, f in enumerate(formulas)], font=font).documents:
             others = _by_ghostscript(document, varied * self._config.ghostscript, larger, rng) if rng else {}
-            for index, page in pages(Typeset([document])):
-                if page.get_width() * page.get_height() > _MAX_AREA:
-                    continue
+            for index, page in modest_pages(Typeset([document])):
                 if rng and index in paged:
                     whole = _by_pdfium(page, _NO_POINTS, drawing_dpi(rng), larger, (0, 0))
                     pixels = cut_out(whole.pixels, whole.dpi * larger, fonts.TEX[font].points, rng)

@@ -52,7 +52,7 @@ def train(run: Run) -> Path | None:
 def fit(run: Run) -> checkpoint.Checkpoint | None:
     """Train until the recipe's budget is spent. Only the first worker of a cluster gets the result."""
     workers = run.workers or torch.cuda.device_count() or min(os.cpu_count() or 1, _MAX_CPU_WORKERS)
-    if cluster.is_launched():
+    if distributed.is_torchelastic_launched():
         with cluster.joined() as (rank, local_rank):
             _work(local_rank, run)
         if rank:
