@@ -21,7 +21,7 @@ _CANDIDATES = 6
 # Chosen on development pictures. Distances count in units of the usual stretch, which is the picture's noise.
 _CLOSE_FONT, _OTHER_FONT = 0.012, 0.06  # the usual stretch
 _PRIOR = 9.0  # the distance that one unit of log-probability is worth
-_SURE = 0.97  # about the share of verified answers that are Exact, on the harder development set
+_SURE = 0.98  # about the share of verified answers that are Exact, on the harder development set
 _pdfium = threading.Lock()  # it is not safe for threads
 
 
@@ -39,7 +39,8 @@ class _Trial(NamedTuple):
     def agrees(self) -> bool:
         """No stretch stands out. A noisy picture hides a wrong symbol, so the model must then be surer."""
         _, worst, usual = self.distance
-        return worst / (usual + 0.002) + 75 * usual - 0.8 * sum(self.answer.scores) < 4.2
+        doubt = -sum(self.answer.scores)
+        return usual < _OTHER_FONT and worst / (usual + 0.002) + 30 * usual + (0.8 + 150 * usual) * doubt < 4.2
 
 
 def verify(engine: Engine, readings: Sequence[Reading]) -> list[Verdict]:
