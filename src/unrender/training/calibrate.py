@@ -14,7 +14,7 @@ from unrender.engine import Engine
 from unrender.errors import UnrenderError
 from unrender.files import write_atomically
 from unrender.images import Picture
-from unrender.model import verified_description
+from unrender.model import SIGNS, verified_description
 from unrender.render.exact import exact, layouts
 from unrender.search import Answer
 from unrender.training.formula import Formula
@@ -22,7 +22,7 @@ from unrender.training.pictures import Painter
 from unrender.training.recipe import DataConfig
 
 _LOTS = 30
-_PRIOR = (0.0, 1.0, 1.0, 0.0, 0.0, 0.0, 0.0)  # the network's own probability, nearly
+_PRIOR = (0.0, 1.0, 1.0) + (0.0,) * (SIGNS - 3)  # the network's own probability, nearly
 _Floats = NDArray[np.float64]
 
 
