@@ -28,18 +28,19 @@ def test_a_wrong_symbol_is_further_from_the_picture_than_a_wrong_space(dpi):
 
 
 @pytest.mark.parametrize(
-    ("font", "rivals", "expected", "agrees"),
+    ("font", "rivals", "score", "expected", "agrees"),
     [
-        ("cm", [*WRONG[2:], RIGHT], RIGHT, True),
-        ("times", [RIGHT], RIGHT, True),
-        ("cm", WRONG[2:], WRONG[1], False),
-        ("palatino", WRONG[2:], WRONG[1], False),
+        ("cm", [*WRONG[2:], RIGHT], -0.6, RIGHT, True),
+        ("times", [RIGHT], -0.1, RIGHT, True),
+        ("times", [RIGHT], -0.6, RIGHT, False),  # a noisier fit needs a surer model
+        ("cm", WRONG[2:], -0.6, WRONG[1], False),
+        ("palatino", WRONG[2:], -0.6, WRONG[1], False),
     ],
 )
-def test_the_candidate_that_looks_like_the_picture_is_kept(monkeypatch, font, rivals, expected, agrees):
+def test_the_candidate_that_looks_like_the_picture_is_kept(monkeypatch, font, rivals, score, expected, agrees):
     engine = Engine()
-    reading = engine.read(as_in_paper(render([RIGHT], font=font)[0]))._replace(answer=answer(WRONG[1], -0.5))
-    monkeypatch.setattr(engine, "rivals", lambda *_: [answer(latex, -0.6) for latex in rivals])
+    reading = engine.read(as_in_paper(render([RIGHT], font=font)[0]))._replace(answer=answer(WRONG[1], score + 0.1))
+    monkeypatch.setattr(engine, "rivals", lambda *_: [answer(latex, score) for latex in rivals])
     (verdict,) = verify(engine, [reading])
     assert (verdict.answer.latex, verdict.agrees) == (expected, agrees)
 
