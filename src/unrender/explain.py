@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from unrender.errors import UnrenderError
 from unrender.model import Encoded, Floats, Model
-from unrender.picture import BLOCK, CELL
+from unrender.picture import CELL
 
 Box = tuple[int, int, int, int]  # left, top, right, bottom, in pixels of the ink
 _FAINT = 0.02
@@ -32,25 +32,26 @@ def looks(model: Model, encoded: Encoded, tokens: list[str]) -> list[Look]:
         step = model.step(encoded.memory, state, [last], [opener])
         state = step.state
         cells = step.opened[:, None] * step.weights.shape[1] + np.arange(step.weights.shape[1])
-        seen = _seen(model.attention, encoded, cells.ravel(), step.weights.ravel())
+        seen = _seen(model, encoded, cells.ravel(), step.weights.ravel())
         found.append(Look(model.grammar.vocabulary[number], float(np.exp(step.scores[0, number])), *seen))
     return found
 
 
 def _seen(
-    attention: str, encoded: Encoded, cells: NDArray[np.int64], weights: Floats
+    model: Model, encoded: Encoded, cells: NDArray[np.int64], weights: Floats
 ) -> tuple[list[tuple[Box, float]], list[Box], int, int]:
-    span, scored = BLOCK if attention == "coarse" else 1, int(encoded.valid[cells].sum())
+    attention, block = model.attention, model.block
+    span, scored = block if attention == "coarse" else 1, int(encoded.valid[cells].sum())
     corners = encoded.places - (span - 1) / 2
     shaded = [(_box(corners[cells[i]], span), float(weights[i])) for i in np.flatnonzero(weights > _FAINT)]
     if attention == "coarse":
-        return shaded, [_box(corners[weights.argmax()], BLOCK)], scored, 0
+        return shaded, [_box(corners[weights.argmax()], block)], scored, 0
     if attention not in _TWO_LEVELS:
         return shaded, [], 0, scored
-    firsts = cells[:: BLOCK**2]
+    firsts = cells[:: block**2]
     if attention in ("hierarchical", "mixed"):
         firsts = firsts[[weights.reshape(len(firsts), -1).sum(1).argmax()]]
-    return shaded, [_box(corners[cell], BLOCK) for cell in firsts], len(corners) // BLOCK**2, scored
+    return shaded, [_box(corners[cell], block) for cell in firsts], len(corners) // block**2, scored
 
 
 def _box(corner: Floats, span: int) -> Box:

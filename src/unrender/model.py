@@ -16,7 +16,7 @@ from unrender.errors import UnrenderError
 from unrender.files import read_description
 from unrender.latex.grammar import Grammar
 from unrender.latex.tokens import ESSENTIAL
-from unrender.picture import Ink
+from unrender.picture import BLOCK, Ink
 
 VERSION = 1
 WEIGHTS, ENCODER, DECODER = "weights.safetensors", "encoder.onnx", "decoder.onnx"
@@ -70,6 +70,8 @@ def verified_description(folder: Path) -> dict[str, Any]:
     dpis = description.get("read_at") or list(_READ_AT)
     if not (isinstance(dpis, list) and len(dpis) == 2 and all(isinstance(dpi, int) and dpi > 0 for dpi in dpis)):
         raise UnrenderError(f"the model in {folder} is damaged: read_at is not two numbers")
+    if not (isinstance(block := description["network"].get("block", BLOCK), int) and block > 0):
+        raise UnrenderError(f"the model in {folder} is damaged: block is not a positive whole number")
     for name in (WEIGHTS, ENCODER, DECODER, *(FAST_ENCODER, FAST_DECODER) * (FAST_ENCODER in checksums)):
         try:
             checksum = zlib.crc32((folder / name).read_bytes())
@@ -87,6 +89,7 @@ class Model:
         description = verified_description(folder)
         self.grammar = Grammar(description["vocabulary"])
         self.attention = str(description["network"].get("attention"))
+        self.block: int = description["network"].get("block", BLOCK)
         self.is_sparse = description["network"].get("encoder") == "sparse"
         self.rescales = bool(description.get("rescales"))
         self.read_at: Sequence[int] = description.get("read_at") or _READ_AT

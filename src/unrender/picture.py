@@ -9,7 +9,7 @@ Pixels = NDArray[np.uint8]
 Ink = NDArray[np.float32]  # 0 for paper, 1 for the darkest ink
 
 CELL = 8  # pixels on each side of a cell of the grid
-BLOCK = 4  # cells on each side of a coarse cell
+BLOCK = 4  # cells on each side of the paper's coarse cell
 _MIN_CONTRAST = 24
 FLOOR = 0.12  # fainter ink is noise, or the ringing of JPEG or of a resampling filter
 INKED = 215  # on a clean sheet, what is darker is surely ink

@@ -45,13 +45,22 @@ def test_the_picture_is_never_overwritten(cli, path):
 
 
 @pytest.mark.parametrize(
-    ("attention", "outlined", "coarse", "fine"),
-    [("standard", 0, 0, 96), ("hierarchical", 1, 6, 96), ("hard", 1, 6, 16), ("coarse", 1, 6, 0)],
+    ("attention", "block", "outlined", "coarse", "fine"),
+    [
+        ("standard", 4, 0, 0, 96),
+        ("hierarchical", 4, 1, 6, 96),
+        ("hierarchical", 8, 1, 2, 96),
+        ("hard", 4, 1, 6, 16),
+        ("hard", 2, 1, 24, 4),
+        ("coarse", 4, 1, 6, 0),
+        ("coarse", 8, 1, 2, 0),
+    ],
 )
-def test_each_kind_reports_the_cells_that_it_scored(tmp_path, attention, outlined, coarse, fine):
-    config = NetworkConfig(channels=(4,) * 6, width=8, key=8, embedding=4, hidden=8, attention=attention)
+def test_each_kind_reports_the_cells_that_it_scored(tmp_path, attention, block, outlined, coarse, fine):
+    config = NetworkConfig(channels=(4,) * 6, width=8, key=8, embedding=4, hidden=8, attention=attention, block=block)
     export(Network(config, [*ESSENTIAL, "x"]), tmp_path / "model")
     model = Model(tmp_path / "model")
     (look,) = looks(model, model.encode(torch.rand(64, 96).numpy()), ["x"])
     assert (len(look.outlined), look.coarse_scored, look.fine_scored) == (outlined, coarse, fine)
-    assert all(left % 32 == top % 32 == 0 and right - left == 32 for left, top, right, _ in look.outlined)
+    side = 8 * block
+    assert all(left % side == top % side == 0 and right - left == side for left, top, right, _ in look.outlined)

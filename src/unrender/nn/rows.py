@@ -8,7 +8,7 @@ from unrender.nn.config import NetworkConfig
 from unrender.nn.grid import Grid, frequencies, phases
 from unrender.nn.shared import as_multiplied
 from unrender.nn.sparse_cnn import SparseCnn
-from unrender.picture import BLOCK, CELL
+from unrender.picture import CELL
 
 MAX_ROWS = 64  # later rows share the last positional embedding
 _POOLS = ((2, 2), (2, 2), None, (2, 1), (1, 2), None)
@@ -99,13 +99,13 @@ def _flat(grid: Grid) -> Grid:
     return Grid(grid.cells.flatten(1, 2), grid.valid.flatten(1), grid.places.flatten(1, 2), grid.local.flatten(1, 2))
 
 
-def _in_blocks(fine: Grid, coarse: Grid) -> Grid:
+def _in_blocks(fine: Grid, coarse: Grid, side: int) -> Grid:
     """Pad the fine grid to whole coarse cells, and list its cells block by block."""
     batch, rows, columns = coarse.valid.shape
 
     def arranged(part: Tensor) -> Tensor:
-        padded = functional.pad(part, (0, 0, 0, BLOCK * columns - part.size(2), 0, BLOCK * rows - part.size(1)))
-        return padded.reshape(batch, rows, BLOCK, columns, BLOCK, -1).transpose(2, 3).flatten(1, 4)
+        padded = functional.pad(part, (0, 0, 0, side * columns - part.size(2), 0, side * rows - part.size(1)))
+        return padded.reshape(batch, rows, side, columns, side, -1).transpose(2, 3).flatten(1, 4)
 
     valid = arranged(fine.valid[..., None].float())[..., 0] > 0
     return Grid(arranged(fine.cells), valid, arranged(fine.places), arranged(fine.local), _flat(coarse))
@@ -132,11 +132,12 @@ class PaperEncoder(nn.Module):
         self.keeps_columns = config.attention == "ctc"
         self.cnn = cnn(config.channels) if dense else SparseCnn(config).requires_grad_(not config.frozen_cnn)
         self.rows = None if config.attention == "coarse" else RowEncoder(config, channels)
-        self.coarse_rows = None
+        self.coarse_rows, self.block = None, config.block
         if config.has_coarse_grid:
             first, second = nn.Conv2d(channels, neck, 3, padding=1), nn.Conv2d(neck, channels, 3, padding=1)
-            self.coarse_cnn = nn.Sequential(first, nn.ReLU(), nn.MaxPool2d(BLOCK, ceil_mode=True), second, nn.ReLU())
-            self.coarse_rows = RowEncoder(config, channels, BLOCK)
+            pool = nn.MaxPool2d(self.block, ceil_mode=True)
+            self.coarse_cnn = nn.Sequential(first, nn.ReLU(), pool, second, nn.ReLU())
+            self.coarse_rows = RowEncoder(config, channels, self.block)
 
     def forward(self, ink: Tensor, sizes: Tensor) -> Grid:
         grid = self._grid(self.cnn(ink[:, None]), sizes // CELL)
@@ -146,8 +147,8 @@ class PaperEncoder(nn.Module):
         if self.coarse_rows is None:
             assert self.rows is not None
             return _flat(self.rows(features, extent))
-        coarse = self.coarse_rows(self._pooled(features, extent), (extent + BLOCK - 1) // BLOCK)
-        return _flat(coarse) if self.rows is None else _in_blocks(self.rows(features, extent), coarse)
+        coarse = self.coarse_rows(self._pooled(features, extent), (extent + self.block - 1) // self.block)
+        return _flat(coarse) if self.rows is None else _in_blocks(self.rows(features, extent), coarse, self.block)
 
     def _pooled(self, features: Tensor, extent: Tensor) -> Tensor:
         """Ṽ′. Each picture goes through alone, so that padding neither costs time nor leaks into its edge."""
@@ -157,6 +158,6 @@ class PaperEncoder(nn.Module):
             self.coarse_cnn[:3](own[None, :, :height, :width])[0]
             for own, (height, width) in zip(features, extent.tolist(), strict=True)
         ]
-        rows, columns = (-(-side // BLOCK) for side in features.shape[2:])
+        rows, columns = (-(-side // self.block) for side in features.shape[2:])
         padded = [functional.pad(own, (0, columns - own.size(2), 0, rows - own.size(1))) for own in pooled]
         return self.coarse_cnn[3:](torch.stack(padded))
