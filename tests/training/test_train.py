@@ -148,7 +148,8 @@ def test_training_runs_in_bf16_where_the_processor_has_it(cli, recipe, data, tmp
     losses = []
     recipe.write_text(recipe.read_text() + "epochs = 0.5\n")
     for has_it in (False, True):
-        monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda answer=has_it: answer)
+        for feature in ("_is_avx512_bf16_supported", "_is_amx_tile_supported"):
+            monkeypatch.setattr(torch.cpu, feature, lambda answer=has_it: answer)
         assert cli("train", recipe, "--data", data, "-o", tmp_path / str(has_it), "--workers", 1)[0] == 0
         losses.append(json.loads((tmp_path / str(has_it) / "history.json").read_text())[-1]["loss"])
     assert losses[0] != losses[1]

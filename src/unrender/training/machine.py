@@ -4,17 +4,30 @@ import contextlib
 import ctypes
 import ctypes.util
 import os
+import platform
 import sys
 from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
 
 import torch
 
 
 def has_bf16(device: torch.device) -> bool:
-    """Whether the hardware itself multiplies in bf16. Emulated, it is slower than fp32."""
+    """Whether the hardware multiplies faster in bf16 than in fp32. Intel's does so only with AMX."""
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+    if device.type != "cpu" or not torch.cpu._is_avx512_bf16_supported():
+        return False
+    return torch.cpu._is_amx_tile_supported() or not _is_intel()
+
+
+@cache
+def _is_intel() -> bool:
+    try:
+        return "GenuineIntel" in Path("/proc/cpuinfo").read_text()
+    except OSError:
+        return "Intel" in platform.processor()
 
 
 def tune_process() -> None:
