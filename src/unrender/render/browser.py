@@ -26,6 +26,7 @@ _PAGE = f"""<!doctype html><link rel="stylesheet" href="katex.min.css"><script s
 body {{ margin: 0; width: {_SHEET}px; display: flex; flex-wrap: wrap; align-items: flex-start }}
 div {{ padding: .7em .9em; flex: none; white-space: nowrap }}
 .katex-display {{ margin: 0 }} .katex {{ font-size: 1em }} math {{ font-family: inherit }} mtd {{ padding: .3ex .4em }}
+menclose {{ border: .05em solid; padding: .25em }} mover[accent=true] > :last-child {{ translate: 0 -.08em }}
 </style><body>"""
 # Fills the sheet from the first of `items`, and returns a box for each that it took, unless that one failed.
 _FILL = """async ([items, font, side]) => {
@@ -43,6 +44,17 @@ _FILL = """async ([items, font, side]) => {
   }
   document.body.offsetHeight;
   await document.fonts.ready;
+  // Most fonts give Chromium no wide form of these marks, which Word does stretch.
+  const pen = document.createElement("canvas").getContext("2d");
+  const inkWidth = mark => {
+    pen.font = `${getComputedStyle(mark).fontSize} ${font}`;
+    const ink = pen.measureText(mark.textContent);
+    return ink.actualBoundingBoxLeft + ink.actualBoundingBoxRight;
+  };
+  [...document.querySelectorAll(":is(mover, munder) > mo[stretchy=true]:last-child")]
+    .filter(mark => ["¯", "_", "~"].includes(mark.textContent))
+    .map(mark => [mark, mark.previousElementSibling.getBoundingClientRect().width / inkWidth(mark)])
+    .forEach(([mark, ratio]) => { if (ratio > 1) mark.style.transform = `scaleX(${ratio})`; });
   const boxes = blocks.map(block => block.getBoundingClientRect());
   const full = boxes.findIndex(box => box.bottom > side);
   return boxes.slice(0, full < 0 ? undefined : Math.max(full, 1)).map((box, i) =>

@@ -9,6 +9,7 @@ class TexFont(NamedTuple):
 
 
 _FEWER_BOLD_FAMILIES = r"\def\bmmax{2}\def\hmmax{0}"  # TeX has room for only 16 families
+_SANS = r"\renewcommand\familydefault\sfdefault"
 TEX = {
     "cm": TexFont(),
     "cm-10": TexFont(points=10),
@@ -24,7 +25,9 @@ MORE_TEX = {  # these need the packages in MORE_FONTS
     "stix": TexFont(r"\usepackage[notextcomp]{stix2}\def\bmmax{0}\def\hmmax{0}", 10),
     "libertine": TexFont(r"\usepackage{libertine}\usepackage[libertine]{newtxmath}" + _FEWER_BOLD_FAMILIES, 10),
     "charter": TexFont(r"\usepackage{XCharter}\usepackage[xcharter]{newtxmath}" + _FEWER_BOLD_FAMILIES, 11),
-    "sans": TexFont(r"\renewcommand\familydefault\sfdefault\usepackage{lmodern,sfmath}", 11),  # as on slides
+    # As on slides. With lmodern, sfmath would take its accents from the wrong places of the font.
+    "sans": TexFont(_SANS + r"\usepackage{sfmath}", 11),
+    "sans-helvetica": TexFont(_SANS + r"\usepackage[scaled=.92]{helvet}\usepackage{sfmath}", 11),
     "sans-bright": TexFont(r"\usepackage{cmbright}", 11),
     "euler": TexFont(r"\usepackage{eulervm}"),  # unlike all others, and kept to measure fine-tuning
     "utopia": TexFont(r"\usepackage{fourier}", 11),

@@ -1,0 +1,33 @@
+"""A font's package can compile without complaint and still draw the wrong thing."""
+
+import subprocess
+
+import pytest
+
+from unrender.picture import bounds, runs
+from unrender.render import browser, fonts
+from unrender.render.raster import render
+
+
+def needs(file):
+    if not subprocess.run(["kpsewhich", file], capture_output=True).stdout:
+        pytest.skip(f"{file} is not installed")
+
+
+@pytest.mark.parametrize("font", ["cm", "times", "palatino", "sans", "sans-helvetica"])
+def test_accents_stand_above_their_letter(font):
+    if font in fonts.MORE_TEX:
+        needs("sfmath.sty")
+    for pixels in render([r"\bar{x}", r"\tilde{x}", r"\hat{x}"], font=font):
+        assert len(runs(pixels.min(1) < 200)) == 2
+
+
+@pytest.mark.parametrize("font", ["katex", "mathml-modern"])
+def test_a_browser_draws_wide_accents_as_wide_as_their_base(font):
+    if fonts.BROWSER[font]:
+        needs(fonts.BROWSER[font])
+    drawn = dict(browser.draw([r"\overline{x+x}", r"\widetilde{x+x}"], font, [40, 40]))
+    assert len(drawn) == 2
+    for pixels in drawn.values():
+        ink = (pixels < 200)[bounds(pixels < 200)]
+        assert ink[: len(ink) // 4].any(0).mean() > 0.7
