@@ -59,6 +59,11 @@ def test_a_chunk_depends_only_on_its_number(data):
     assert tokens(used, 0) != tokens(used, 3) == tokens(fresh, 3)
 
 
+def test_a_formula_with_a_rare_construct_is_repeated_but_not_one_with_a_rare_symbol():
+    formulas = [Formula("c", "", tokens) for tokens in ["x"] * 500 + [r"\sqrt{ x }", r"\aleph"]]
+    assert [sampler_of(formulas, DataConfig(rare_repeats=most)).epoch_size for most in (1, 4, 9)] == [502, 505, 507]
+
+
 def test_mutation_brings_in_rare_symbols_and_labels_them_rightly():
     mutate, rng = Mutator(Counter(TOKENS * 10 + [r"\aleph", r"\prod"])), random.Random(0)
     variants = [(variant.source, variant.tokens.split()) for variant in (mutate(FORMULA, rng) for _ in range(200))]

@@ -17,6 +17,7 @@ class DataConfig:
     fonts: dict[str, float] = field(default_factory=lambda: {"cm": 1.0})
     max_tokens: int = 150
     usual_tokens: int = 150  # a formula n times as long as this is drawn 1/n² as often
+    rare_repeats: int = 1  # the most times that an epoch holds a formula with a rare construct, such as \substack
     min_count: int = 1  # of a token in the training formulas, to enter the vocabulary
     vocabulary: Literal["model", "data", "both"] = "model"  # whose tokens a run with --init has
     mutated: float = 0.0  # the share of formulas with symbols swapped and spaces added
@@ -37,7 +38,7 @@ class DataConfig:
         if self.read_at and not (len(self.read_at) == 2 and 50 <= self.read_at[0] < self.read_at[1] <= 400):
             raise ValueError("read_at must be two rising numbers from 50 to 400")
         shares = [*self.corpora.values(), *self.fonts.values()]
-        counts = self.batch, self.sizes, self.max_tokens, self.usual_tokens, self.dev_formulas
+        counts = self.batch, self.sizes, self.max_tokens, self.usual_tokens, self.rare_repeats, self.dev_formulas
         if not self.fonts or min(*shares, *counts, self.calibration_formulas + 1) <= 0:
             raise ValueError("shares and sizes must be positive")
         if self.is_handwriting and not self.read_at:

@@ -12,16 +12,17 @@ from torch import Tensor
 
 from unrender.errors import UnrenderError
 from unrender.latex.grammar import Grammar
-from unrender.latex.tokens import ESSENTIAL
+from unrender.latex.tokens import ESSENTIAL, only_moves
 from unrender.picture import Ink
 from unrender.training.augment import Points
 from unrender.training.formula import Formula
-from unrender.training.mutate import Mutator, in_line
+from unrender.training.mutate import Mutator, family_of, in_line
 from unrender.training.pictures import Painter
 from unrender.training.recipe import DataConfig
 
 BATCHES_PER_CHUNK = 48  # typeset together, since TeX is slow to start
 _LOTS = 12  # in a chunk, each of one font
+_RARE = 0.012  # uses for each formula; a construct with fewer is repeated to make them up
 PADDING = -100
 
 
@@ -54,6 +55,13 @@ def count_tokens(formulas: Sequence[Formula]) -> Counter[str]:
 
 def choose_vocabulary(counts: Counter[str], min_count: int) -> list[str]:
     return ESSENTIAL + sorted(token for token, n in counts.items() if n >= min_count and token not in ESSENTIAL)
+
+
+def _repeats(counts: dict[str, int], formulas: int, most: int) -> dict[str, int]:
+    """How often an epoch holds a formula with each rare construct. Rare symbols are left to `Mutator`."""
+    constructs = (token for token in counts if not (family_of(token) or only_moves(token)))
+    repeats = {token: min(round(_RARE * formulas / max(counts[token], 1)), most) for token in constructs}
+    return {token: times for token, times in repeats.items() if times > 1}
 
 
 def collate(samples: Sequence[Sample]) -> Batch:
@@ -98,9 +106,11 @@ class Sampler:
         self._mutate = Mutator({token: counts[token] for token in vocabulary}, not config.is_handwriting)
         self._painter = Painter(config, vocabulary, formulas)
         self._corpora: dict[str, list[Formula]] = defaultdict(list)
+        repeats = _repeats({token: counts[token] for token in vocabulary}, len(formulas), config.rare_repeats)
         for formula in formulas:
             if formula.tokens.count(" ") < config.max_tokens:
-                self._corpora[formula.corpus].append(formula)
+                rare = repeats.keys() & formula.tokens.split() if repeats else ()
+                self._corpora[formula.corpus] += [formula] * max(map(repeats.__getitem__, rare), default=1)
         shares = config.corpora or {name: len(corpus) for name, corpus in self._corpora.items()}
         if missing := set(shares) - set(self._corpora) or not shares:
             raise UnrenderError(f"the data set has no short enough formula in: {missing or 'any corpus'}")
