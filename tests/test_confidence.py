@@ -20,6 +20,13 @@ def test_doubt_about_a_space_or_an_alignment_is_no_doubt_about_the_answer(rival)
     assert answer_of(grammar, tokens, scores, []).probability == pytest.approx(0.9)
 
 
+@pytest.mark.parametrize(("rival", "probability"), [(r"\left(", 1.0), (r"\bigl(", 0.6), ("[", 0.6)])
+def test_doubt_whether_a_bracket_stretches_is_no_doubt_but_doubt_about_its_size_is(rival, probability):
+    grammar = Grammar([*ESSENTIAL, "(", rival])
+    scores = np.log([[row.get(t, 1e-9) for t in grammar.vocabulary] for row in ({"(": 0.6, rival: 0.4}, {"<end>": 1})])
+    assert answer_of(grammar, [grammar.vocabulary.index("(")], scores, []).probability == pytest.approx(probability)
+
+
 def test_fitting_finds_the_weights_behind_the_outcomes():
     rng, weights = np.random.default_rng(0), np.array([1.0, 0.4, 1.5, -0.5, 0.8, -1.0, -0.3])
     evidence = np.c_[np.ones(20_000), rng.normal(size=(20_000, 6))]

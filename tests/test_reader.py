@@ -60,6 +60,7 @@ DAMAGE = {
     "newer model format 2": lambda folder: rewrite(folder, version=2),
     "lacks its vocabulary": lambda folder: rewrite(folder, vocabulary=None),
     "vocabulary does not fit": lambda folder: rewrite(folder, vocabulary=["<end>", "}", "}{", r"\right.", "column:c"]),
+    "block is not a positive": lambda folder: rewrite(folder, network={"block": 0}),
     "decoder.onnx: No such file": lambda folder: (folder / "decoder.onnx").unlink(),
     "weights.safetensors does not match": lambda folder: (folder / "weights.safetensors").write_bytes(b"x"),
 }

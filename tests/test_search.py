@@ -48,7 +48,7 @@ GARDEN_PATH = {
 
 
 def search(odds, width):
-    answer = beam_search(Chain(odds), ENCODED, width)[0] if width else greedy_search(Chain(odds), ENCODED)
+    answer = beam_search(Chain(odds), ENCODED, width)[0] if width else greedy_search(Chain(odds), ENCODED).answer
     return answer.tokens, answer.probability
 
 
@@ -76,7 +76,7 @@ def test_the_grammar_overrules_the_model(width):
 def test_what_is_still_open_when_the_model_is_done_gets_closed():
     model = Chain(lambda _, last: {r"\sqrt{": 1} if last == END else {END: 0.9, "a": 0.09, "}": 0.01})
     model.grammar = Grammar([*ESSENTIAL, "a", r"\sqrt{"])
-    assert greedy_search(model, ENCODED).latex == r"\sqrt{}"
+    assert greedy_search(model, ENCODED).answer.latex == r"\sqrt{}"
 
 
 @pytest.mark.parametrize("width", [2, None])

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from unrender.backdrop import Sheet, clean
 from unrender.clutter import without_clutter
 from unrender.confidence import calibrated, signs
+from unrender.detours import FEWEST_UNREAD, with_detours
 from unrender.errors import UnrenderError
 from unrender.greedy import greedy_search
 from unrender.images import Picture, open_opaque
@@ -64,10 +65,9 @@ class Engine:
         return view if pixels is sheet.pixels else best_view(self.model, pixels)
 
     def search(self, view: View, longest: int = MAX_TOKENS) -> Reading:
-        cells = len(view.encoded.places) if self.model.is_sparse else inked_cells(view.encoded.ink)
-        longest = min(longest, 2 * cells + 20)  # a formula has far fewer tokens than cells with ink
+        longest = min(longest, self._most_tokens(view))
         if self.model.is_fast:
-            return Reading(greedy_search(self.model, view.encoded, longest), view)
+            return Reading(greedy_search(self.model, view.encoded, longest).answer, view)
         return Reading(beam_search(self.model, view.encoded, self._beam, longest=longest)[0], view)
 
     def look_again(self, first: Reading) -> Reading:
@@ -105,7 +105,18 @@ class Engine:
                 raise
             reading = self.search(other_view(self.model, view))
         whole = None if is_large else self._read_in_parts(reading.view, cuts, reading.answer)
-        return Reading(whole, view) if whole else reading
+        return Reading(whole, view) if whole else self._with_detours(reading)
+
+    def _with_detours(self, reading: Reading) -> Reading:
+        if not self.model.is_fast or len(reading.answer.unread) < FEWEST_UNREAD:
+            return reading
+        answer = with_detours(self.model, reading.view.encoded, self._most_tokens(reading.view))
+        return Reading(answer, reading.view) if answer else reading
+
+    def _most_tokens(self, view: View) -> int:
+        """A formula has far fewer tokens than cells with ink."""
+        cells = len(view.encoded.places) if self.model.is_sparse else inked_cells(view.encoded.ink)
+        return min(2 * cells + 20, MAX_TOKENS)
 
     def _read_in_parts(self, view: View, cuts: int, first: Answer | None) -> Answer | None:
         if not (cuts and self.model.is_sparse and (row := cut(view, first))):

@@ -4,6 +4,9 @@ One call of a graph holds the whole loop, so Python does little and other thread
 the grammar. Where it breaks a rule, which is rare, it is called again from that place with a token that does not.
 """
 
+from collections.abc import Mapping
+from typing import NamedTuple
+
 import numpy as np
 
 from unrender.errors import UnrenderError
@@ -14,21 +17,33 @@ from unrender.search import END, ENDLESS, MAX_TOKENS, Answer, answer_of
 _STRIDE = 150  # steps in one call, which bounds the work that a broken rule wastes
 
 
-def greedy_search(model: Model, encoded: Encoded, longest: int = MAX_TOKENS) -> Answer:
-    grammar, syntax, state = model.grammar, State(), encoded.state
+class Path(NamedTuple):
+    answer: Answer
+    tokens: list[int]
+    scores: Floats  # a row for each token and for the end
+    forced: Mapping[int, int]
+
+
+def greedy_search(
+    model: Model, encoded: Encoded, longest: int = MAX_TOKENS, forced: Mapping[int, int] | None = None
+) -> Path:
+    """`forced` gives the token to take at some steps, whatever its score."""
+    grammar, syntax, state, forced = model.grammar, State(), encoded.state, forced or {}
     tokens: list[int] = []
     rows: list[Floats] = []
     token = END
     while (room := longest + 1 - len(tokens)) > 0:
-        run = model.run_greedily(encoded.memory, state, token, syntax.stack(), min(room, _STRIDE))
+        turns = [step + 1 - len(tokens) for step in forced if step >= len(tokens)]
+        run = model.run_greedily(encoded.memory, state, token, syntax.stack(), min(room, _STRIDE, *turns))
         for step, likeliest in enumerate(run.scores.argmax(1).tolist()):
             mask = grammar.mask(syntax)
             if likeliest == END and mask[END]:  # all is read, so whatever else it wrote would be made up
                 mask = grammar.closers(syntax)
-            token = int((run.scores[step] + mask).argmax()) if mask[likeliest] else likeliest
+            token = forced.get(len(tokens), int((run.scores[step] + mask).argmax()) if mask[likeliest] else likeliest)
             if token == END:
                 scores = np.concatenate([*rows, run.scores[: step + 1]])
-                return answer_of(grammar, tokens, scores, model.unread(encoded, run.state(step), 0))
+                unread = model.unread(encoded, run.state(step), 0)
+                return Path(answer_of(grammar, tokens, scores, unread), tokens, scores, forced)
             tokens.append(token)
             syntax = grammar.advance(syntax, token)
             if token != likeliest:

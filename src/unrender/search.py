@@ -46,13 +46,17 @@ class Answer(NamedTuple):
 def answer_of(grammar: Grammar, tokens: Sequence[int], scores: Floats, unread: Sequence[int]) -> Answer:
     """`scores` has a row for each token and for the end.
 
-    Spaces and alignment do not make an answer wrong, so a step is right if it gives any, or the next other token.
+    Spaces and alignment do not make an answer wrong, so a step is right if it gives any, or the next other token
+    or its twin.
     """
     following = [*tokens, END]
     for step in reversed(range(len(tokens))):
         if grammar.only_moves[following[step]]:
             following[step] = following[step + 1]
     right = np.exp(scores[np.arange(len(following)), following]) + np.exp(scores[:, grammar.only_moves]).sum(1)
+    for step, token in enumerate(following):
+        for twin in grammar.twins.get(token, ()):
+            right[step] += math.exp(scores[step, twin])
     return Answer([grammar.vocabulary[token] for token in tokens], np.log(right.clip(1e-30, 1)).tolist(), unread)
 
 

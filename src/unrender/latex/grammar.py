@@ -49,6 +49,8 @@ class Grammar:
         self.vocabulary = list(vocabulary)
         self._roles = [role(token) for token in vocabulary]
         self.only_moves = np.array([only_moves(token) for token in vocabulary])
+        self.begins_row = np.array([kind in (Role.TABLE, Role.ROW) for kind in self._roles])
+        self.twins = _twins(vocabulary)
         self._barred = np.array([-np.inf if t.startswith(_TEX_ONLY) else 0 for t in vocabulary], np.float32)
         self._operators = {i for i, token in enumerate(vocabulary) if kind_of(symbol_of(token)) == Kind.OP}
         self._masks: dict[tuple[object, ...], NDArray[np.float32]] = {}
@@ -120,6 +122,15 @@ def stack_move(token: str) -> Literal["push", "replace", "pop", "keep"]:
         case Role.CLOSE | Role.RIGHT:
             return "pop"
     return "keep"
+
+
+def _twins(vocabulary: Sequence[str]) -> dict[int, list[int]]:
+    """For some tokens, the others that set the same glyphs wherever the two could be taken for each other."""
+    ids = {token: index for index, token in enumerate(vocabulary)}
+    families: list[tuple[str, ...]] = [(name, rf"\left{name}", rf"\right{name}") for name in symbols.DELIMITERS]
+    families.append((r"\begin{aligned}", r"\begin{gathered}"))
+    known = [[ids[token] for token in family if token in ids] for family in families]
+    return {token: [other for other in family if other != token] for family in known for token in family}
 
 
 def _opened(state: State, token: int, closer: Role, afterwards: _Last = _Last.BASE) -> State:

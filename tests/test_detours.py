@@ -1,0 +1,55 @@
+import math
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from unrender.detours import with_detours
+from unrender.greedy import greedy_search
+from unrender.latex.grammar import Grammar
+from unrender.latex.tokens import END, ESSENTIAL
+from unrender.model import Run
+
+TABLE = r"\begin{gathered}"
+ENCODED = SimpleNamespace(memory={}, state=[()])
+
+
+class TwoRows:
+    """Sees `a` over `b`, but is likelier to begin without a table. Its state is all that it has written."""
+
+    grammar = Grammar([*ESSENTIAL, "a", "b", TABLE, r"\\"])
+
+    def __init__(self, turn=0.01, legible=0.9, unread_before=20, unread_after=0):
+        self.left = unread_before, unread_after
+        self.odds = {
+            "": {"a": 1 - turn, TABLE: turn},
+            TABLE: {"a": 1},
+            f"{TABLE} a": {r"\\": 1},
+            rf"{TABLE} a \\": {"b": legible},
+            rf"{TABLE} a \\ b": {"}": 1},
+        }
+
+    def run_greedily(self, memory, state, token, stack, steps):
+        names, (written,), rows, states = self.grammar.vocabulary, state, [], []
+        while len(rows) < steps and (token or not rows):
+            written += (names[token],)
+            odds = self.odds.get(" ".join(written[1:]), {END: 1})
+            rows.append(np.log([odds.get(name, 1e-9) for name in names]))
+            states.append([written])
+            token = rows[-1].argmax()
+        return Run(np.array(rows), states.__getitem__)
+
+    def unread(self, encoded, state, beam):
+        return [0] * self.left["b" in state[0]]
+
+
+def test_a_missed_turn_is_taken_and_counts_as_an_even_chance():
+    assert greedy_search(TwoRows(), ENCODED).answer.tokens == ["a"]
+    answer = with_detours(TwoRows(), ENCODED, 50)
+    assert answer.tokens == [TABLE, "a", r"\\", "b", "}"]
+    assert math.isclose(answer.probability, 0.5 * 0.9, rel_tol=1e-4)
+
+
+@pytest.mark.parametrize("why_not", [{"turn": 1e-6}, {"legible": 0.01}, {"unread_before": 5}, {"unread_after": 15}])
+def test_a_turn_is_not_taken_if_it_is_hopeless_illegible_or_gains_little(why_not):
+    assert with_detours(TwoRows(**why_not), ENCODED, 50) is None
