@@ -85,6 +85,12 @@ def test_an_endless_answer_is_an_error_not_a_cut_off_formula(width):
         search(lambda *_: {"a": 1}, width)
 
 
+def test_a_run_of_spaces_ends():
+    model = Chain(lambda _, last: {END: 1} if last == "b" else {"a": 1} if last == END else {r"\quad": 0.9, "b": 0.1})
+    model.grammar = Grammar([*ESSENTIAL, "a", "b", r"\quad"])
+    assert greedy_search(model, ENCODED).answer.tokens == ["a", *[r"\quad"] * 8, "b"]
+
+
 def test_the_looping_graph_agrees_with_single_steps_in_fp32():
     """The formula nests, so the graph's own stack of openers is at work."""
     latex = r"\left(\frac{x_{i}^{2}}{\sqrt{y+1}}\right)^{n}=\begin{pmatrix}a&b\\ c&d\end{pmatrix}"

@@ -7,7 +7,10 @@ import re
 from collections.abc import Callable
 
 from unrender.backdrop import Sheet
+from unrender.latex.grammar import stack_move
+from unrender.latex.tokens import only_moves
 from unrender.picture import INKED, Pixels, bounds, runs, trimmed
+from unrender.search import Answer
 
 _NUMBER = re.compile(r"\((?:[A-Z]{1,3}[.-]?)?\d+(?:[.-]\d+)*[.-]?[a-z]?'*\)")
 _FONTS_AND_SPACES = re.compile(r"\\(?:math[a-z]+|text[a-z]*|left|right|big[lr]|[,;!])|[{} ]")
@@ -58,6 +61,21 @@ def _without_number(pixels: Pixels, em: float, read: Callable[[Pixels], str]) ->
         rows = runs(pixels[:, start:end].min(1) < INKED)
         if 0.9 * em < end - start < _NUMBER_WIDTH * em and all(b - a < _NUMBER_HEIGHT * em for a, b in rows):
             piece = pixels[max(rows[0][0] - 1, 0) : rows[0][1] + 1, max(start - 1, 0) : end + 1]
-            if _NUMBER.fullmatch(_FONTS_AND_SPACES.sub("", read(piece)).replace(",", ".")):
+            if _is_number(read(piece)):
                 return pixels[:, kept]
     return pixels
+
+
+def without_written_number(answer: Answer) -> Answer:
+    """Bits of a sliver can keep a number from standing apart in the picture. It is then read, after a wide space."""
+    tokens = answer.tokens
+    gap = next((i for i in reversed(range(len(tokens))) if tokens[i] == r"\qquad"), 0)
+    rest = [token for token in tokens[gap:] if not only_moves(token)]
+    if any(stack_move(token) != "keep" for token in rest) or not _is_number("".join(rest)):
+        return answer
+    end = max((i + 1 for i in range(gap) if not only_moves(tokens[i])), default=0)
+    return answer._replace(tokens=tokens[:end], scores=[*answer.scores[:end], answer.scores[-1]]) if end else answer
+
+
+def _is_number(latex: str) -> bool:
+    return bool(_NUMBER.fullmatch(_FONTS_AND_SPACES.sub("", latex).replace(",", ".")))

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from unrender.backdrop import Sheet, clean
-from unrender.clutter import without_clutter
+from unrender.clutter import without_clutter, without_written_number
 from unrender.confidence import calibrated, signs
 from unrender.detours import FEWEST_UNREAD, with_detours
 from unrender.errors import UnrenderError
@@ -47,7 +47,8 @@ class Engine:
 
     def read(self, picture: Picture, place: Place = WHOLE) -> Reading:
         reading = self._read_all(self.view(clean(open_opaque(picture, place))), _MOST_CUTS)
-        return reading._replace(answer=self._calibrated(reading.answer, reading.second_opinion))
+        answer = self._calibrated(reading.answer, reading.second_opinion)
+        return reading._replace(answer=without_written_number(answer) if self.model.rescales else answer)
 
     def view(self, sheet: Sheet) -> View:
         """The sheet's formula alone, encoded at the size that suits the network."""

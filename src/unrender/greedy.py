@@ -15,6 +15,7 @@ from unrender.model import Encoded, Floats, Model
 from unrender.search import END, ENDLESS, MAX_TOKENS, Answer, answer_of
 
 _STRIDE = 150  # steps in one call, which bounds the work that a broken rule wastes
+_MOST_SPACES = 8  # in a row; in a gap that is wider than it can see, the network may never stop
 
 
 class Path(NamedTuple):
@@ -31,7 +32,7 @@ def greedy_search(
     grammar, syntax, state, forced = model.grammar, State(), encoded.state, forced or {}
     tokens: list[int] = []
     rows: list[Floats] = []
-    token = END
+    token, spaces = END, 0
     while (room := longest + 1 - len(tokens)) > 0:
         turns = [step + 1 - len(tokens) for step in forced if step >= len(tokens)]
         run = model.run_greedily(encoded.memory, state, token, syntax.stack(), min(room, _STRIDE, *turns))
@@ -39,13 +40,15 @@ def greedy_search(
             mask = grammar.mask(syntax)
             if likeliest == END and mask[END]:  # all is read, so whatever else it wrote would be made up
                 mask = grammar.closers(syntax)
+            elif spaces >= _MOST_SPACES:
+                mask = np.where(grammar.is_space, np.float32(-np.inf), mask)
             token = forced.get(len(tokens), int((run.scores[step] + mask).argmax()) if mask[likeliest] else likeliest)
             if token == END:
                 scores = np.concatenate([*rows, run.scores[: step + 1]])
                 unread = model.unread(encoded, run.state(step), 0)
                 return Path(answer_of(grammar, tokens, scores, unread), tokens, scores, forced)
             tokens.append(token)
-            syntax = grammar.advance(syntax, token)
+            syntax, spaces = grammar.advance(syntax, token), spaces + 1 if grammar.is_space[token] else 0
             if token != likeliest:
                 break
         rows.append(run.scores[: step + 1].copy())  # or the states of a whole run stay in memory

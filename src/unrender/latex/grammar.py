@@ -49,6 +49,7 @@ class Grammar:
         self.vocabulary = list(vocabulary)
         self._roles = [role(token) for token in vocabulary]
         self.only_moves = np.array([only_moves(token) for token in vocabulary])
+        self.is_space = np.array([kind == Role.SPACE for kind in self._roles])
         self.begins_row = np.array([kind in (Role.TABLE, Role.ROW) for kind in self._roles])
         self.twins = _twins(vocabulary)
         self._barred = np.array([-np.inf if t.startswith(_TEX_ONLY) else 0 for t in vocabulary], np.float32)
