@@ -10,7 +10,7 @@ from unrender.latex.grammar import Grammar
 from unrender.latex.tokens import END, ESSENTIAL
 from unrender.model import Run
 from unrender.render.raster import as_in_paper, render
-from unrender.search import beam_search
+from unrender.search import beam_search, is_stuck
 
 
 class Chain:
@@ -83,6 +83,12 @@ def test_what_is_still_open_when_the_model_is_done_gets_closed():
 def test_an_endless_answer_is_an_error_not_a_cut_off_formula(width):
     with pytest.raises(UnrenderError, match="1,024 tokens"):
         search(lambda *_: {"a": 1}, width)
+
+
+def test_a_long_loop_is_stuck_but_a_googol_and_a_matrix_of_zeros_are_not():
+    assert is_stuck(["N", *"ar" * 200, "."])
+    assert not is_stuck(["1", *"0" * 100])
+    assert not is_stuck([*"0&" * 19, "0", r"\\"] * 20)
 
 
 def test_a_run_of_spaces_ends():

@@ -17,7 +17,7 @@ from unrender.parts import cut, joined
 from unrender.picture import Pixels, inked_cells, trimmed
 from unrender.place import WHOLE, Place
 from unrender.scale import View, best_view, other_view, view_at
-from unrender.search import MAX_TOKENS, Answer, beam_search
+from unrender.search import ENDLESS, MAX_TOKENS, Answer, beam_search, is_stuck
 
 BEAM = 5  # for a model without fast graphs, and for finding other candidates
 MAX_BEAM = 100
@@ -68,8 +68,12 @@ class Engine:
     def search(self, view: View, longest: int = MAX_TOKENS) -> Reading:
         longest = min(longest, self._most_tokens(view))
         if self.model.is_fast:
-            return Reading(greedy_search(self.model, view.encoded, longest).answer, view)
-        return Reading(beam_search(self.model, view.encoded, self._beam, longest=longest)[0], view)
+            answer = greedy_search(self.model, view.encoded, longest).answer
+        else:
+            answer = beam_search(self.model, view.encoded, self._beam, longest=longest)[0]
+        if is_stuck(answer.tokens):
+            raise UnrenderError(ENDLESS)
+        return Reading(answer, view)
 
     def look_again(self, first: Reading) -> Reading:
         """Where the model is unsure, another view of the picture mends some answers."""

@@ -11,10 +11,12 @@ from unrender.latex.grammar import Grammar, State
 from unrender.latex.printer import to_latex
 from unrender.latex.tokens import from_tokens, only_moves
 from unrender.model import Encoded, Floats, Model
+from unrender.picture import runs
 
 MAX_TOKENS = 1024
 ENDLESS = f"found no formula that it can read within {MAX_TOKENS:,} tokens; crop the picture to one formula"
 END = 0
+_LOOP = 300  # tokens
 _HOPELESS = 7.0  # a beam whose log-probability is this far behind the best is dropped
 
 
@@ -41,6 +43,14 @@ class Answer(NamedTuple):
     def confidence(self) -> float:
         """The probability that the answer is Exact."""
         return round(self.probability if self.calibrated is None else self.calibrated, 4)
+
+
+def is_stuck(tokens: Sequence[str]) -> bool:
+    """Whether a few tokens repeat for longer than in any formula. A search can fall out of such a loop by chance."""
+    if len(tokens) < _LOOP:
+        return False
+    row = np.array(tokens)
+    return any(end - start >= _LOOP for period in range(1, 5) for start, end in runs(row[period:] == row[:-period]))
 
 
 def answer_of(grammar: Grammar, tokens: Sequence[int], scores: Floats, unread: Sequence[int]) -> Answer:
