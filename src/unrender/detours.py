@@ -34,11 +34,12 @@ def _detour(model: Model, encoded: Encoded, longest: int, path: Path) -> Path | 
     """A path with one more turn, which reads a good deal more and finds it legible."""
     if len(path.answer.unread) < FEWEST_UNREAD:
         return None
+    before = sum(_as_decided(path).scores)
     for step, token in _turns(model.grammar, path):
         with contextlib.suppress(UnrenderError):
             other = greedy_search(model, encoded, longest, {**path.forced, step: token})
             gain = len(path.answer.unread) - len(other.answer.unread)
-            doubt = sum(_as_decided(path).scores) - sum(_as_decided(other).scores)
+            doubt = before - sum(_as_decided(other).scores)
             if gain >= max(FEWEST_UNREAD, len(path.answer.unread) / 4) and doubt < _DOUBT + _DOUBT_PER_CELL * gain:
                 return other
     return None

@@ -103,10 +103,11 @@ class Sampler:
     ) -> None:
         self.config, self.seed, self.grammar = config, seed, Grammar(vocabulary)
         self._ids = {token: index for index, token in enumerate(vocabulary)}
-        self._mutate = Mutator({token: counts[token] for token in vocabulary}, not config.is_handwriting)
+        known = {token: counts[token] for token in vocabulary}
+        self._mutate = Mutator(known, not config.is_handwriting)
         self._painter = Painter(config, vocabulary, formulas)
         self._corpora: dict[str, list[Formula]] = defaultdict(list)
-        repeats = _repeats({token: counts[token] for token in vocabulary}, len(formulas), config.rare_repeats)
+        repeats = _repeats(known, len(formulas), config.rare_repeats)
         for formula in formulas:
             if formula.tokens.count(" ") < config.max_tokens:
                 rare = repeats.keys() & formula.tokens.split() if repeats else ()
