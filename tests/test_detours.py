@@ -43,13 +43,18 @@ class TwoRows:
         return [0] * self.left["b" in state[0]]
 
 
+def detoured(model):
+    trail = greedy_search(model, ENCODED)
+    assert trail.answer.tokens == ["a"]
+    return with_detours(model, ENCODED, 50, trail)
+
+
 def test_a_missed_turn_is_taken_and_counts_as_an_even_chance():
-    assert greedy_search(TwoRows(), ENCODED).answer.tokens == ["a"]
-    answer = with_detours(TwoRows(), ENCODED, 50)
+    answer = detoured(TwoRows())
     assert answer.tokens == [TABLE, "a", r"\\", "b", "}"]
     assert math.isclose(answer.probability, 0.5 * 0.9, rel_tol=1e-4)
 
 
 @pytest.mark.parametrize("why_not", [{"turn": 1e-6}, {"legible": 0.01}, {"unread_before": 5}, {"unread_after": 15}])
 def test_a_turn_is_not_taken_if_it_is_hopeless_illegible_or_gains_little(why_not):
-    assert with_detours(TwoRows(**why_not), ENCODED, 50) is None
+    assert detoured(TwoRows(**why_not)) is None

@@ -10,7 +10,7 @@ from unrender.latex.grammar import Grammar
 from unrender.latex.tokens import END, ESSENTIAL
 from unrender.model import Run
 from unrender.render.raster import as_in_paper, render
-from unrender.search import beam_search, is_stuck
+from unrender.search import Answer, beam_search, is_stuck
 
 
 class Chain:
@@ -110,3 +110,20 @@ def test_greedy_search_goes_on_across_calls_of_the_graph(reader, picture, monkey
     whole = reader.read(picture)
     monkeypatch.setattr("unrender.greedy._STRIDE", 3)
     assert reader.read(picture) == whole
+
+
+@pytest.mark.parametrize("width", [2, None])
+def test_an_answer_that_fell_out_of_a_loop_is_an_error(width, monkeypatch):
+    def odds(before, _):
+        return {END: 1} if before == "a" else {"a": 1}
+
+    assert search(odds, width)[0] == ["a", "a"]
+    monkeypatch.setattr("unrender.search._LOOP", 1)
+    with pytest.raises(UnrenderError, match="1,024 tokens"):
+        search(odds, width)
+
+
+def test_a_rival_loses_its_equation_number_too(picture):
+    engine = Engine()
+    numbered = Answer(["z", r"\qquad", "(", "3", ")"], [0.0] * 6)
+    assert engine.rivals(engine.read(picture)._replace(second_opinion=numbered))[0].latex == "z"

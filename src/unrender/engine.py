@@ -8,16 +8,16 @@ from typing import NamedTuple
 from unrender.backdrop import Sheet, clean
 from unrender.clutter import without_clutter, without_written_number
 from unrender.confidence import calibrated, signs
-from unrender.detours import FEWEST_UNREAD, with_detours
+from unrender.detours import with_detours
 from unrender.errors import UnrenderError
-from unrender.greedy import greedy_search
+from unrender.greedy import Trail, greedy_search
 from unrender.images import Picture, open_opaque
 from unrender.model import SHIPPED, Model
 from unrender.parts import cut, joined
 from unrender.picture import Pixels, inked_cells, trimmed
 from unrender.place import WHOLE, Place
 from unrender.scale import View, best_view, other_view, view_at
-from unrender.search import ENDLESS, MAX_TOKENS, Answer, beam_search, is_stuck
+from unrender.search import MAX_TOKENS, Answer, beam_search
 
 BEAM = 5  # for a model without fast graphs, and for finding other candidates
 MAX_BEAM = 100
@@ -37,6 +37,7 @@ class Reading(NamedTuple):
     answer: Answer
     view: View  # what it was read from
     second_opinion: Answer | None = None
+    trail: Trail | None = None  # of a greedy search, until no detour is to be made from it
 
 
 class Engine:
@@ -47,8 +48,7 @@ class Engine:
 
     def read(self, picture: Picture, place: Place = WHOLE) -> Reading:
         reading = self._read_all(self.view(clean(open_opaque(picture, place))), _MOST_CUTS)
-        answer = self._calibrated(reading.answer, reading.second_opinion)
-        return reading._replace(answer=without_written_number(answer) if self.model.rescales else answer)
+        return reading._replace(answer=self._finished(reading.answer, reading.second_opinion), trail=None)
 
     def view(self, sheet: Sheet) -> View:
         """The sheet's formula alone, encoded at the size that suits the network."""
@@ -68,12 +68,9 @@ class Engine:
     def search(self, view: View, longest: int = MAX_TOKENS) -> Reading:
         longest = min(longest, self._most_tokens(view))
         if self.model.is_fast:
-            answer = greedy_search(self.model, view.encoded, longest).answer
-        else:
-            answer = beam_search(self.model, view.encoded, self._beam, longest=longest)[0]
-        if is_stuck(answer.tokens):
-            raise UnrenderError(ENDLESS)
-        return Reading(answer, view)
+            trail = greedy_search(self.model, view.encoded, longest)
+            return Reading(trail.answer, view, trail=trail)
+        return Reading(beam_search(self.model, view.encoded, self._beam, longest=longest)[0], view)
 
     def look_again(self, first: Reading) -> Reading:
         """Where the model is unsure, another view of the picture mends some answers."""
@@ -93,8 +90,9 @@ class Engine:
         distinct = {reading.answer.inked: reading.answer}
         for other in sorted(found, key=lambda other: -other.probability):
             if other.probability > reading.answer.probability / 1000:
-                distinct.setdefault(other.inked, other)
-        return [self._calibrated(other, None) for other in list(distinct.values())[1 : most + 1]]
+                finished = self._finished(other, None)
+                distinct.setdefault(finished.inked, finished)
+        return list(distinct.values())[1 : most + 1]
 
     def _read_all(self, view: View, cuts: int) -> Reading:
         """The network may drop rows of a long formula, or lose its way in them. The formula is then read in parts."""
@@ -113,10 +111,9 @@ class Engine:
         return Reading(whole, view) if whole else self._with_detours(reading)
 
     def _with_detours(self, reading: Reading) -> Reading:
-        if not self.model.is_fast or len(reading.answer.unread) < FEWEST_UNREAD:
-            return reading
-        answer = with_detours(self.model, reading.view.encoded, self._most_tokens(reading.view))
-        return Reading(answer, reading.view) if answer else reading
+        view, trail = reading.view, reading.trail
+        answer = trail and with_detours(self.model, view.encoded, self._most_tokens(view), trail)
+        return Reading(answer, view) if answer else reading
 
     def _most_tokens(self, view: View) -> int:
         """A formula has far fewer tokens than cells with ink."""
@@ -141,5 +138,6 @@ class Engine:
             raise TooLongError(f"the formula has more than {MAX_TOKENS:,} tokens; read it in parts")
         return joined(upper, lower, self.model.grammar)
 
-    def _calibrated(self, answer: Answer, second_opinion: Answer | None) -> Answer:
-        return calibrated(answer, signs(answer, second_opinion), self.model.calibration)
+    def _finished(self, answer: Answer, second_opinion: Answer | None) -> Answer:
+        answer = calibrated(answer, signs(answer, second_opinion), self.model.calibration)
+        return without_written_number(answer) if self.model.rescales else answer

@@ -12,13 +12,13 @@ import numpy as np
 from unrender.errors import UnrenderError
 from unrender.latex.grammar import State
 from unrender.model import Encoded, Floats, Model
-from unrender.search import END, ENDLESS, MAX_TOKENS, Answer, answer_of
+from unrender.search import END, ENDLESS, MAX_TOKENS, Answer, answer_of, is_stuck
 
 _STRIDE = 150  # steps in one call, which bounds the work that a broken rule wastes
 _MOST_SPACES = 8  # in a row; in a gap that is wider than it can see, the network may never stop
 
 
-class Path(NamedTuple):
+class Trail(NamedTuple):
     answer: Answer
     tokens: list[int]
     scores: Floats  # a row for each token and for the end
@@ -27,7 +27,7 @@ class Path(NamedTuple):
 
 def greedy_search(
     model: Model, encoded: Encoded, longest: int = MAX_TOKENS, forced: Mapping[int, int] | None = None
-) -> Path:
+) -> Trail:
     """`forced` gives the token to take at some steps, whatever its score."""
     grammar, syntax, state, forced = model.grammar, State(), encoded.state, forced or {}
     tokens: list[int] = []
@@ -46,7 +46,10 @@ def greedy_search(
             if token == END:
                 scores = np.concatenate([*rows, run.scores[: step + 1]])
                 unread = model.unread(encoded, run.state(step), 0)
-                return Path(answer_of(grammar, tokens, scores, unread), tokens, scores, forced)
+                answer = answer_of(grammar, tokens, scores, unread)
+                if is_stuck(answer.tokens):
+                    raise UnrenderError(ENDLESS)
+                return Trail(answer, tokens, scores, forced)
             tokens.append(token)
             syntax, spaces = grammar.advance(syntax, token), spaces + 1 if grammar.is_space[token] else 0
             if token != likeliest:

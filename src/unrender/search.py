@@ -106,6 +106,6 @@ def beam_search(model: Model, encoded: Encoded, width: int, wanted: int = 1, lon
         if not grown:
             break
         beams, state = grown, [part[parents] for part in state]
-    if not finished:
+    if not (answers := [answer for _, answer in finished if not is_stuck(answer.tokens)]):
         raise UnrenderError(ENDLESS)
-    return [answer for _, answer in finished]
+    return answers

@@ -37,8 +37,8 @@ def try_out(folder: Path, pictures: Iterable[tuple[Formula, Picture]]) -> list[T
     for formula, picture in pictures:
         formulas.append(formula)
         try:
-            answer, _, second_opinion = engine.read(picture)
-            readings.append((answer, signs(answer, second_opinion)))
+            reading = engine.read(picture)
+            readings.append((reading.answer, signs(reading.answer, reading.second_opinion)))
         except UnrenderError:
             readings.append(None)
     golds = layouts([formula.source for formula in formulas])
