@@ -10,6 +10,7 @@ from unrender.training.dataset import Formula, load
 from unrender.training.mutate import Mutator
 from unrender.training.recipe import DataConfig
 from unrender.training.samples import Sampler, choose_vocabulary, count_tokens
+from unrender.training.scramble import Scrambler
 
 SOURCE = r"\sum_{n}^{n}\left(\frac{\hat a}{a}\right)x_{2}^{2}"
 TOKENS = to_tokens(normal_form(SOURCE))
@@ -69,3 +70,15 @@ def test_mutation_brings_in_rare_symbols_and_labels_them_rightly():
     variants = [(variant.source, variant.tokens.split()) for variant in (mutate(FORMULA, rng) for _ in range(200))]
     assert all(tokens == to_tokens(normal_form(source)) for source, tokens in variants)
     assert {r"\aleph", r"\prod", r"\,"} <= {token for _, tokens in variants for token in tokens}
+
+
+def test_scrambling_swaps_each_symbol_on_its_own_and_labels_it_rightly():
+    source = r"(a+a+a+a)"
+    tokens = to_tokens(normal_form(source))
+    rare = [r"\mathfrak{r}", r"\grave{", r"\Bigl\lfloor", r"\otimes"]
+    scramble, rng = Scrambler(Counter(tokens * 100 + rare + [r"\mathit{a}"])), random.Random(0)
+    variants = [scramble(Formula("c", source, " ".join(tokens)), rng) for _ in range(200)]
+    labels = [variant.tokens.split() for variant in variants]
+    assert labels == [to_tokens(normal_form(variant.source)) for variant in variants]
+    assert {token for label in labels for token in label} == {*tokens, *rare, "}"}
+    assert any({"a", r"\mathfrak{r}"} <= set(label) for label in labels)

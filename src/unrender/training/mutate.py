@@ -39,7 +39,8 @@ def family_of(token: str) -> str | None:
     return kind.name if kind in (Kind.BIN, Kind.REL) else None
 
 
-def _rewritten(formula: Formula, source: str) -> Formula:
+def rewritten(formula: Formula, source: str) -> Formula:
+    """The formula stays as it is if the source is malformed."""
     try:
         return Formula(formula.corpus, source, " ".join(to_tokens(normal_form(source))))
     except LatexError:
@@ -48,7 +49,7 @@ def _rewritten(formula: Formula, source: str) -> Formula:
 
 def in_line(formula: Formula) -> Formula:
     """The formula with small fractions and with limits at the side, as in a line of text."""
-    return _rewritten(formula, rf"\textstyle {formula.source}")
+    return rewritten(formula, rf"\textstyle {formula.source}")
 
 
 class Mutator:
@@ -64,7 +65,6 @@ class Mutator:
             self._ceilings[family].append(sum(self._ceilings[family][-1:]) + max(counts[token], 1) ** 0.5)
 
     def __call__(self, formula: Formula, rng: random.Random) -> Formula:
-        """A variant, or the formula itself if the variant turned out malformed."""
         tokens = formula.tokens.split()
         present = sorted({token for token in tokens if token in self._family})
         if rng.random() < _ALONE and (glyphs := [token for token in present if has_glyph(token)]):
@@ -74,7 +74,7 @@ class Mutator:
             family = self._family[token]
             swaps[token] = rng.choices(self._members[family], cum_weights=self._ceilings[family])[0]
         varied = [swaps.get(token, token) for token in tokens]
-        return _rewritten(formula, to_latex(from_tokens(self._spaced(varied, rng) if self._adds_spaces else varied)))
+        return rewritten(formula, to_latex(from_tokens(self._spaced(varied, rng) if self._adds_spaces else varied)))
 
     def _spaced(self, tokens: list[str], rng: random.Random) -> list[str]:
         """Add space where authors do: around punctuation and relations, after words, and now and then anywhere."""

@@ -19,6 +19,7 @@ from unrender.training.formula import Formula
 from unrender.training.mutate import Mutator, family_of, in_line
 from unrender.training.pictures import Painter
 from unrender.training.recipe import DataConfig
+from unrender.training.scramble import Scrambler
 
 BATCHES_PER_CHUNK = 48  # typeset together, since TeX is slow to start
 _LOTS = 12  # in a chunk, each of one font
@@ -104,7 +105,7 @@ class Sampler:
         self.config, self.seed, self.grammar = config, seed, Grammar(vocabulary)
         self._ids = {token: index for index, token in enumerate(vocabulary)}
         known = {token: counts[token] for token in vocabulary}
-        self._mutate = Mutator(known, not config.is_handwriting)
+        self._mutate, self._scramble = Mutator(known, not config.is_handwriting), Scrambler(known)
         self._painter = Painter(config, vocabulary, formulas)
         self._corpora: dict[str, list[Formula]] = defaultdict(list)
         repeats = _repeats(known, len(formulas), config.rare_repeats)
@@ -125,10 +126,7 @@ class Sampler:
         by_font = defaultdict(list)
         lots = rng.choices(list(self.config.fonts), list(self.config.fonts.values()), k=_LOTS)
         for formula in self._drawn(number):
-            mutates = rng.random() < self.config.mutated and not formula.picture
-            varied = self._mutate(formula, rng) if mutates else formula
-            if self.config.inline and rng.random() < self.config.inline and not formula.picture:
-                varied = in_line(varied)
+            varied = self._varied(formula, rng)
             by_font[rng.choice(lots)].append(varied)
         samples = [sample for font, formulas in by_font.items() for sample in self.samples(formulas, font, rng)]
         if not samples:
@@ -143,6 +141,15 @@ class Sampler:
             ids = [self._ids.get(token, -1) for token in formula.tokens.split()] + [0]
             if -1 not in ids and (openers := self.grammar.openers(ids)):
                 yield Sample(ink, ids, openers, anchors, dpi)
+
+    def _varied(self, formula: Formula, rng: random.Random) -> Formula:
+        """One that comes with a picture must stay as that shows it."""
+        config, chance = self.config, rng.random()
+        if formula.picture:
+            return formula
+        if chance < config.mutated + config.scrambled:
+            formula = (self._mutate if chance < config.mutated else self._scramble)(formula, rng)
+        return in_line(formula) if config.inline and rng.random() < config.inline else formula
 
     def _drawn(self, number: int) -> Iterator[Formula]:
         """Each corpus is read through in one shuffled order after another."""
