@@ -18,6 +18,7 @@ from unrender.picture import Pixels, inked_cells, trimmed
 from unrender.place import WHOLE, Place
 from unrender.scale import View, best_view, other_view, view_at
 from unrender.search import MAX_TOKENS, Answer, beam_search
+from unrender.tilt import straightened
 
 BEAM = 5  # for a model without fast graphs, and for finding other candidates
 MAX_BEAM = 100
@@ -26,6 +27,7 @@ _MOST_CELLS_AT_ONCE = 1400  # about the 400 tokens that training goes up to
 _MOST_CUTS = 6  # one within another
 _LEGIBLE = -0.25  # the mean log-probability of a part's tokens; half a line of text has less
 _UNSURE = 0.35  # an answer whose probability is below this gets a second look
+_SURE = 0.8  # below this, the picture is checked for a tilt
 _LONGEST_FOR_A_SECOND_LOOK = 200  # tokens; a longer answer is nearly always unsure somewhere
 
 
@@ -47,7 +49,7 @@ class Engine:
         self._has_other_views = self.model.rescales and self.model.is_sparse
 
     def read(self, picture: Picture, place: Place = WHOLE) -> Reading:
-        reading = self._read_all(self.view(clean(open_opaque(picture, place))), _MOST_CUTS)
+        reading = self._read_sheet(clean(open_opaque(picture, place)))
         return reading._replace(answer=self._finished(reading.answer, reading.second_opinion), trail=None)
 
     def view(self, sheet: Sheet) -> View:
@@ -93,6 +95,16 @@ class Engine:
                 finished = self._finished(other, None)
                 distinct.setdefault(finished.inked, finished)
         return list(distinct.values())[1 : most + 1]
+
+    def _read_sheet(self, sheet: Sheet) -> Reading:
+        """Doubt may come from a tilt. The sheet is then read again, level."""
+        reading = self._read_all(self.view(sheet), _MOST_CUTS)
+        if reading.answer.probability < _SURE and self._has_other_views:
+            with contextlib.suppress(UnrenderError):
+                if (pixels := straightened(sheet.pixels, reading.view.em)) is not None:
+                    level = self._read_all(self.view(sheet._replace(pixels=pixels)), _MOST_CUTS)
+                    return max(reading, level, key=lambda own: own.answer.probability)
+        return reading
 
     def _read_all(self, view: View, cuts: int) -> Reading:
         """The network may drop rows of a long formula, or lose its way in them. The formula is then read in parts."""

@@ -28,12 +28,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     engine = Engine(arguments.model, arguments.beam)
     try:
-        answer, view, _ = engine.read(arguments.image, Place(arguments.page, arguments.region))
+        reading = engine.read(arguments.image, Place(arguments.page, arguments.region))
     except UnrenderError as error:
         raise UnrenderError(f"{arguments.image}: {error}") from error
     if arguments.output.exists() and arguments.output.samefile(arguments.image):
         raise UnrenderError(f"{arguments.output} is the picture itself; choose another name")
-    encoded = view.encoded
+    answer, encoded = reading.answer, reading.view.encoded
     latex, seen = answer.latex, looks(engine.model, encoded, answer.tokens)
     is_png = arguments.output.suffix.lower() == ".png"
     write_atomically(arguments.output, png_sheet(encoded.ink, seen) if is_png else html_sheet(encoded.ink, seen, latex))
