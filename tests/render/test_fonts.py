@@ -31,3 +31,10 @@ def test_a_browser_draws_wide_accents_as_wide_as_their_base(font):
     for pixels in drawn.values():
         ink = (pixels < 200)[bounds(pixels < 200)]
         assert ink[: len(ink) // 4].any(0).mean() > 0.7
+
+
+def test_typed_letters_stand_upright_and_later_ones_lean_again():
+    needs(fonts.BROWSER["typed-verdana"])
+    typed, leaning = (dict(browser.draw(["l"], font, [80]))[0] < 128 for font in ("typed-verdana", "mathml-fira"))
+    assert typed[bounds(typed)].all()
+    assert leaning[bounds(leaning)].mean() < 0.7

@@ -27,10 +27,13 @@ body {{ margin: 0; width: {_SHEET}px; display: flex; flex-wrap: wrap; align-item
 div {{ padding: .7em .9em; flex: none; white-space: nowrap }}
 .katex-display {{ margin: 0 }} .katex {{ font-size: 1em }} math {{ font-family: inherit }} mtd {{ padding: .3ex .4em }}
 menclose {{ border: .05em solid; padding: .25em }} mover[accent=true] > :last-child {{ translate: 0 -.08em }}
+.typed :is(mi, mn, mtext, mo[stretchy=false]) {{ font-family: var(--typed); text-transform: none }}
 </style><body>"""
 # Fills the sheet from the first of `items`, and returns a box for each that it took, unless that one failed.
-_FILL = """async ([items, font, side]) => {
+_FILL = """async ([items, font, typed, side]) => {
   document.body.replaceChildren();
+  document.body.className = typed ? "typed" : "";
+  document.body.style.setProperty("--typed", `"${typed}", ${font}`);
   const blocks = [];
   for (const [text, size, shift] of items) {
     const block = document.body.appendChild(document.createElement("div"));
@@ -85,7 +88,7 @@ def _drawn(formulas: Sequence[str], font: str, ems: Sequence[float]) -> Iterator
     ]
     order = sorted(range(len(items)), key=lambda index: ems[index])  # so that a row's formulas are about as tall
     while order:
-        boxes = page.evaluate(_FILL, [[items[index] for index in order[:400]], font, _SHEET])
+        boxes = page.evaluate(_FILL, [[items[index] for index in order[:400]], font, fonts.TYPED.get(font), _SHEET])
         if any(boxes):
             height = round(max(box[1] for box in boxes if box))
             shot = page.screenshot(clip={"x": 0, "y": 0, "width": _SHEET, "height": height})
@@ -118,6 +121,8 @@ def _page() -> Page:
 
 @cache
 def _page_with(font: str) -> Page:
+    if (typed := fonts.TYPED.get(font)) and not subprocess.run(["fc-list", typed], capture_output=True).stdout:
+        raise UnrenderError(f"{typed} is not installed; on Debian or Ubuntu: apt-get install {fonts.TYPED_PACKAGES}")
     if name := fonts.BROWSER[font]:
         path = subprocess.run(["kpsewhich", name], capture_output=True, text=True).stdout.strip()
         if not path:

@@ -48,10 +48,17 @@ BROWSER = {
     "mathml-dejavu": "texgyredejavu-math.otf",
     "mathml-fira": "FiraMath-Regular.otf",
 }
+# Typed as text on a slide or a web page: upright letters from a font of the system, and the rest as in mathml-fira.
+TYPED = {"typed-arial": "Liberation Sans", "typed-calibri": "Carlito", "typed-verdana": "DejaVu Sans"}
+TYPED_PACKAGES = "fonts-liberation2 fonts-crosextra-carlito fonts-dejavu-core"
+BROWSER |= dict.fromkeys(TYPED, BROWSER["mathml-fira"])
+# Set by LibreOffice Math, after these words.
+OFFICE = {"office": "", "office-sans": "font sans"}
+OFFICE_PACKAGES = "libreoffice-writer libreoffice-math fonts-liberation2"
 # Set by matplotlib, as in the labels of a figure.
 MATHTEXT = {"mathtext-sans": "dejavusans", "mathtext-stix": "stix", "mathtext-cm": "cm"}
 
 HANDWRITING = "handwriting"  # set in the handwritten symbols of the data set
 
-FONTS = (*TEX, *BROWSER, *MATHTEXT, HANDWRITING)
+FONTS = (*TEX, *BROWSER, *OFFICE, *MATHTEXT, HANDWRITING)
 FOR_DEVELOPMENT = ("utopia", "kepler")  # no recipe of ours trains on them

@@ -51,12 +51,14 @@ def drawing_dpi(rng: random.Random) -> float:
 
 
 def captured_picture(drawing: Drawing, rng: random.Random, read_at: Sequence[float] = ()) -> Picture:
-    """Of a random size, sharpness and stroke weight; sometimes tilted, noisy or compressed."""
+    """Of a random size, sharpness and stroke weight; sometimes tilted, stretched, noisy or compressed."""
     drawing = _cropped(drawing, _MARGIN + rng.randrange(3))
     if rng.random() < 0.08:
         drawing = _warped(drawing, rng)
-    if drawing.dpi > 160 and rng.random() < 0.15:  # a rasteriser without anti-aliasing, or a scan in black and white
-        drawing = drawing._replace(pixels=(drawing.pixels > rng.uniform(120, 225)) * np.uint8(255))
+    if rng.random() < 0.05:  # dragged out of shape on a slide
+        drawing = _resized(drawing, drawing.dpi, stretch=_between(rng, 0.82, 1.22))
+    if rng.random() < (0.15 if drawing.dpi > 160 else 0.05 if drawing.dpi > 105 else 0):
+        drawing = drawing._replace(pixels=_black_and_white(drawing, rng))
     if drawing.dpi > 150 and rng.random() < 0.35:  # made smaller before it reached us
         drawing = _resized(drawing, _between(rng, 78, 120), rng.choice(_FILTERS), rng.uniform(0.97, 1.03))
     drawing = drawing._replace(pixels=_degraded(Image.fromarray(drawing.pixels), drawing.dpi / 100, rng))
@@ -121,6 +123,14 @@ def _warped(drawing: Drawing, rng: random.Random) -> Drawing:
     return _cropped(
         Drawing(np.asarray(image), (moved[:, 1::-1] / moved[:, 2:]).astype(np.float32), drawing.dpi), _MARGIN
     )
+
+
+def _black_and_white(drawing: Drawing, rng: random.Random) -> Pixels:
+    """From a rasteriser without anti-aliasing, or from a scanner, in which the ink may spread."""
+    image, is_fine = Image.fromarray(drawing.pixels), drawing.dpi > 160
+    if spreads := is_fine and rng.random() < 0.3:
+        image = image.filter(ImageFilter.GaussianBlur(rng.uniform(0.2, 0.45) * drawing.dpi / 100))
+    return (np.asarray(image) > rng.uniform(120 if is_fine and not spreads else 170, 225)) * np.uint8(255)
 
 
 def _degraded(image: Image.Image, zoom: float, rng: random.Random) -> Pixels:

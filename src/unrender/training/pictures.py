@@ -117,6 +117,8 @@ def _by_ghostscript(document: Document, share: float, larger: float, rng: random
 def _drawn_directly(formulas: Sequence[Formula], font: str, rng: random.Random) -> Iterator[_Drawn]:
     if font in fonts.BROWSER:
         from unrender.render.browser import draw
+    elif font in fonts.OFFICE:
+        from unrender.render.office import draw
     else:
         from unrender.render.mathtext import draw
     dpis = [drawing_dpi(rng) for _ in formulas]

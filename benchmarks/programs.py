@@ -1,0 +1,67 @@
+"""Score a model on formulas of one line that other programs than TeX have set."""
+
+import argparse
+import contextlib
+import math
+import random
+import tempfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+import pypdfium2 as pdfium
+import typst
+from PIL import Image
+
+from unrender.errors import LatexError
+from unrender.evaluation.cases import Case, load_cases
+from unrender.evaluation.scores import ReaderOptions, score
+from unrender.evaluation.summary import summarise
+from unrender.formats import convert
+from unrender.latex.normal import normalise
+from unrender.picture import Pixels
+from unrender.render import browser, fonts, office
+from unrender.render.raster import rasterise
+
+_EMS = (18, 45)  # pixels
+_TYPST_POINTS = 11
+
+
+def by_typst(formulas: Sequence[str], _font: str, ems: Sequence[float]) -> Iterator[tuple[int, Pixels]]:
+    body = "\n#pagebreak()\n".join(f"$ {convert(formula, 'typst')} $" for formula in formulas)
+    source = "#set page(width: auto, height: auto, margin: 10pt)\n" + body
+    for index, page in enumerate(pdfium.PdfDocument(typst.compile(source.encode(), ignore_system_fonts=True))):
+        yield index, rasterise(page, ems[index] * 72 / _TYPST_POINTS)
+
+
+DRAW = {**dict.fromkeys(fonts.OFFICE, office.draw), **dict.fromkeys(fonts.TYPED, browser.draw), "typst": by_typst}
+
+
+def drawn(cases: Sequence[Case], font: str, folder: Path) -> Iterator[Case]:
+    """Those that the program can set, each with its picture."""
+    rng, usable = random.Random(0), []
+    for case in cases:
+        with contextlib.suppress(LatexError):
+            usable.append((case, normalise(case.label)))
+    ems = [math.exp(rng.uniform(*map(math.log, _EMS))) for _ in usable]
+    for index, pixels in DRAW[font]([formula for _, formula in usable], font, ems):
+        Image.fromarray(np.pad(pixels, 12, constant_values=255)).save(path := folder / f"{index}.png")
+        yield usable[index][0]._replace(picture=path)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("labels", type=Path)
+    parser.add_argument("--sample", type=int, default=300)
+    parser.add_argument("--model", type=Path)
+    arguments = parser.parse_args()
+    cases = load_cases(arguments.labels, None, None, arguments.sample, "single")
+    print("| font | scored | Exact | calibration error |\n|---|---|---|---|")
+    for font in DRAW:
+        with tempfile.TemporaryDirectory() as folder:
+            found = summarise(score(list(drawn(cases, font, Path(folder))), ReaderOptions(arguments.model, None, 1)))
+        print(f"| `{font}` | {found['scored']:,} | {found['exact']:.1f} | {found['calibration_error']:.3f} |")
+
+
+if __name__ == "__main__":
+    main()
