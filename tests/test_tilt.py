@@ -2,6 +2,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from unrender import UnrenderError
+from unrender.engine import Engine
 from unrender.render.raster import render
 from unrender.tilt import straightened
 
@@ -17,6 +19,18 @@ def turned(latex, degrees):
 @pytest.mark.parametrize("degrees", [-13, 9])
 def test_a_formula_that_lies_askew_is_read(reader, degrees):
     assert reader.read(turned(FORMULA, degrees)).latex == FORMULA
+
+
+def test_it_is_read_level_even_if_the_first_reading_fails(reader, monkeypatch):
+    picture, search = turned(FORMULA, 13), Engine.search
+
+    def failing_on_a_slope(engine, view, *rest):
+        if len(view.pixels) > 0.85 * (len(picture) - 80):
+            raise UnrenderError("endless")
+        return search(engine, view, *rest)
+
+    monkeypatch.setattr(Engine, "search", failing_on_a_slope)
+    assert reader.read(picture).latex == FORMULA
 
 
 def test_straightening_gives_back_the_level_shape():

@@ -97,14 +97,23 @@ class Engine:
         return list(distinct.values())[1 : most + 1]
 
     def _read_sheet(self, sheet: Sheet) -> Reading:
-        """Doubt may come from a tilt. The sheet is then read again, level."""
-        reading = self._read_all(self.view(sheet), _MOST_CUTS)
-        if reading.answer.probability < _SURE and self._has_other_views:
-            with contextlib.suppress(UnrenderError):
-                if (pixels := straightened(sheet.pixels, reading.view.em)) is not None:
-                    level = self._read_all(self.view(sheet._replace(pixels=pixels)), _MOST_CUTS)
-                    return max(reading, level, key=lambda own: own.answer.probability)
+        """Doubt or failure may come from a tilt. The sheet is then read again, level."""
+        view = self.view(sheet)
+        try:
+            reading = self._read_all(view, _MOST_CUTS)
+        except UnrenderError:
+            if level := self._read_level(sheet, view.em):
+                return level
+            raise
+        if reading.answer.probability < _SURE and (level := self._read_level(sheet, reading.view.em)):
+            return max(reading, level, key=lambda own: own.answer.probability)
         return reading
+
+    def _read_level(self, sheet: Sheet, em: float) -> Reading | None:
+        with contextlib.suppress(UnrenderError):
+            if self._has_other_views and (pixels := straightened(sheet.pixels, em)) is not None:
+                return self._read_all(self.view(sheet._replace(pixels=pixels)), _MOST_CUTS)
+        return None
 
     def _read_all(self, view: View, cuts: int) -> Reading:
         """The network may drop rows of a long formula, or lose its way in them. The formula is then read in parts."""
