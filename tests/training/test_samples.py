@@ -7,6 +7,7 @@ import pytest
 from unrender.latex.normal import normal_form
 from unrender.latex.tokens import has_glyph, to_tokens
 from unrender.training.dataset import Formula, load
+from unrender.training.matrices import with_matrices
 from unrender.training.mutate import Mutator
 from unrender.training.recipe import DataConfig
 from unrender.training.samples import Sampler, choose_vocabulary, count_tokens
@@ -70,6 +71,27 @@ def test_mutation_brings_in_rare_symbols_and_labels_them_rightly():
     variants = [(variant.source, variant.tokens.split()) for variant in (mutate(FORMULA, rng) for _ in range(200))]
     assert all(tokens == to_tokens(normal_form(source)) for source, tokens in variants)
     assert {r"\aleph", r"\prod", r"\,"} <= {token for _, tokens in variants for token in tokens}
+
+
+def test_matrices_of_every_kind_are_set_among_a_formulas_parts():
+    rng = random.Random(0)
+    variants = [with_matrices(FORMULA, rng) for _ in range(200)]
+    labels = [variant.tokens.split() for variant in variants]
+    assert labels == [to_tokens(normal_form(variant.source)) for variant in variants]
+    kinds = [{token for token in label if token.endswith("matrix}")} for label in labels]
+    assert all(kinds)
+    assert set().union(*kinds) == {rf"\begin{{{kind}matrix}}" for kind in "pbvBV"}
+    assert any("&x_{2}^{2}" in variant.source for variant in variants)
+
+
+def test_the_recipes_share_of_formulas_gets_matrices():
+    known = Formula("c", "", " ".join(to_tokens(normal_form(r"\begin{vmatrix}a&b\\ c&d\end{vmatrix}"))))
+    counts = count_tokens([FORMULA, known])
+    vocabulary = choose_vocabulary(counts, 1)
+    for share in (0, 0.9):
+        batches = Sampler(DataConfig(batch=4, matrices=share), [FORMULA], vocabulary, counts, seed=0).chunk(0)
+        seen = {vocabulary[token] for batch in batches for sample in batch for token in sample.tokens}
+        assert (r"\begin{vmatrix}" in seen) == bool(share)
 
 
 def test_scrambling_swaps_each_symbol_on_its_own_and_labels_it_rightly():

@@ -16,6 +16,7 @@ from unrender.latex.tokens import ESSENTIAL, only_moves
 from unrender.picture import Ink
 from unrender.training.augment import Points
 from unrender.training.formula import Formula
+from unrender.training.matrices import with_matrices
 from unrender.training.mutate import Mutator, family_of, in_line
 from unrender.training.pictures import Painter
 from unrender.training.recipe import DataConfig
@@ -149,6 +150,8 @@ class Sampler:
             return formula
         if chance < config.mutated + config.scrambled:
             formula = (self._mutate if chance < config.mutated else self._scramble)(formula, rng)
+        elif chance < config.mutated + config.scrambled + config.matrices:
+            formula = with_matrices(formula, rng)
         return in_line(formula) if config.inline and rng.random() < config.inline else formula
 
     def _drawn(self, number: int) -> Iterator[Formula]:
