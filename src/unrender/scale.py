@@ -3,6 +3,7 @@
 The thickness of the strokes gives a first guess. The network then says how large the type still is.
 """
 
+import contextlib
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +21,7 @@ _TRIES = 4
 _THIN = 1.95  # pixels; thinner strokes say little about size
 _STROKE = 0.82  # of 12 pt type at 100 dpi
 _BORDER = 6
+_TALL, _BAND = 400, 120  # pixels, once zoomed: about eight rows of a formula, and two
 _SOLID, _LARGEST_DOT = 0.22, 48  # a stroke's share of the picture; and pixels
 
 
@@ -47,7 +49,13 @@ def best_view(model: Model, pixels: Pixels) -> View:
     low, high = (dpi / 100 for dpi in model.read_at)
     ideal = (low + high) / 2
     # Thin strokes most often come from a screen of about 100 dpi.
-    view = view_at(model, pixels, ideal * _STROKE / stroke if stroke >= _THIN else 1.0 if low <= 1 else ideal)
+    zoom = ideal * _STROKE / stroke if stroke >= _THIN else 1.0 if low <= 1 else ideal
+    if len(pixels) * zoom > _TALL:  # a wrong guess costs less on a band than on the whole
+        middle, half = len(pixels) // 2, round(_BAND / zoom / 2)
+        with contextlib.suppress(UnrenderError):
+            band = view_at(model, pixels[middle - half : middle + half], zoom)
+            zoom = zoom if low <= band.encoded.scale <= high else _zoom_for(band, ideal)
+    view = view_at(model, pixels, zoom)
     for _ in range(_TRIES - 1):
         if low <= view.encoded.scale <= high:
             break
