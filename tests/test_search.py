@@ -87,6 +87,7 @@ def test_an_endless_answer_is_an_error_not_a_cut_off_formula(width):
 
 def test_a_long_loop_is_stuck_but_a_googol_and_a_matrix_of_zeros_are_not():
     assert is_stuck(["N", *"ar" * 200, "."])
+    assert is_stuck([r"\qquad", r"\qquad", r"\quad", "N", "."] * 70)
     assert not is_stuck(["1", *"0" * 100])
     assert not is_stuck([*"0&" * 19, "0", r"\\"] * 20)
 

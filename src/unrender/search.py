@@ -16,7 +16,7 @@ from unrender.picture import runs
 MAX_TOKENS = 1024
 ENDLESS = f"found no formula that it can read within {MAX_TOKENS:,} tokens; crop the picture to one formula"
 END = 0
-_LOOP = 300  # tokens
+_LOOP, _LONGEST_TURN = 300, 12  # tokens
 _HOPELESS = 7.0  # a beam whose log-probability is this far behind the best is dropped
 
 
@@ -50,7 +50,8 @@ def is_stuck(tokens: Sequence[str]) -> bool:
     if len(tokens) < _LOOP:
         return False
     row = np.array(tokens)
-    return any(end - start >= _LOOP for period in range(1, 5) for start, end in runs(row[period:] == row[:-period]))
+    repeats = (runs(row[period:] == row[:-period]) for period in range(1, _LONGEST_TURN + 1))
+    return any(end - start >= _LOOP for stretches in repeats for start, end in stretches)
 
 
 def answer_of(grammar: Grammar, tokens: Sequence[int], scores: Floats, unread: Sequence[int]) -> Answer:
