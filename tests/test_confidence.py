@@ -8,7 +8,10 @@ from unrender.evaluation.summary import calibration_error
 from unrender.latex.grammar import Grammar
 from unrender.latex.tokens import ESSENTIAL
 from unrender.search import answer_of
-from unrender.training.calibrate import fit
+from unrender.training.calibrate import development_pictures, fit
+from unrender.training.formula import Formula
+from unrender.training.pictures import Painter
+from unrender.training.recipe import DataConfig
 
 
 @pytest.mark.parametrize("rival", [r"\;", "&"])
@@ -32,6 +35,21 @@ def test_fitting_finds_the_weights_behind_the_outcomes():
     evidence = np.c_[np.ones(20_000), rng.normal(size=(20_000, 6))]
     right = rng.random(20_000) < 1 / (1 + np.exp(-evidence @ weights))
     np.testing.assert_allclose(fit(evidence, right.astype(float), np.zeros(len(weights))), weights, atol=0.08)
+
+
+def test_confidence_is_fitted_on_each_fonts_share_of_the_formulas(monkeypatch):
+    asked = {}
+
+    def note_what_is_asked(self, formulas, font, rng):
+        asked[font] = formulas
+        return []
+
+    monkeypatch.setattr(Painter, "pictures", note_what_is_asked)
+    formulas = [Formula("dev", str(n), " ".join(str(n))) for n in range(200)]
+    config = DataConfig(fonts={"cm": 89, "times": 10, "office": 1}, calibration_formulas=200)
+    list(development_pictures(formulas, config, ESSENTIAL))
+    assert {font: len(own) for font, own in asked.items()} == {"cm": 178, "times": 20, "office": 2}
+    assert {formula for own in asked.values() for formula in own} == set(formulas)
 
 
 def test_the_calibration_error_is_the_mean_gap_within_bins():

@@ -3,6 +3,7 @@
 import json
 import random
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,7 +22,6 @@ from unrender.training.formula import Formula
 from unrender.training.pictures import Painter
 from unrender.training.recipe import DataConfig
 
-_LOTS = 30
 _PRIOR = (0.0, 1.0, 1.0) + (0.0,) * (SIGNS - 3)  # the network's own probability, nearly
 _Floats = NDArray[np.float64]
 
@@ -79,11 +79,13 @@ def fit(evidence: _Floats, right: _Floats, prior: _Floats) -> _Floats:
 def development_pictures(
     development: Sequence[Formula], config: DataConfig, vocabulary: Sequence[str]
 ) -> Iterator[tuple[Formula, Picture]]:
-    """A formula's own picture, or one made as in training, in the recipe's fonts."""
+    """A formula's own picture, or one made as in training. Each of the recipe's fonts gets its share."""
     rng, painter = random.Random(0), Painter(config, vocabulary, development)
     chosen = rng.sample(development, min(len(development), config.calibration_formulas))
     yield from ((formula, formula.picture) for formula in chosen if formula.picture)
     unseen = [formula for formula in chosen if not formula.picture]
-    for lot, font in enumerate(rng.choices(list(config.fonts), list(config.fonts.values()), k=_LOTS)):
-        for formula, picture in painter.pictures(unseen[lot::_LOTS], font, rng):
+    shares = list(accumulate(config.fonts.values(), initial=0.0))
+    bounds = [round(len(unseen) * share / shares[-1]) for share in shares]
+    for font, (start, end) in zip(config.fonts, pairwise(bounds), strict=True):
+        for formula, picture in painter.pictures(unseen[start:end], font, rng):
             yield formula, 1 - np.pad(picture.ink, 4)
