@@ -92,6 +92,12 @@ def test_a_long_loop_is_stuck_but_a_googol_and_a_matrix_of_zeros_are_not():
     assert not is_stuck([*"0&" * 19, "0", r"\\"] * 20)
 
 
+def test_a_row_full_of_spaces_is_stuck_but_as_many_spaces_in_several_rows_are_not():
+    turns = [[*[r"\qquad"] * 8, *"el" * length] for length in range(1, 11)]
+    assert is_stuck([token for turn in turns for token in turn])
+    assert not is_stuck([token for turn in turns for token in (*turn, r"\\")])
+
+
 def test_a_run_of_spaces_ends():
     model = Chain(lambda _, last: {END: 1} if last == "b" else {"a": 1} if last == END else {r"\quad": 0.9, "b": 0.1})
     model.grammar = Grammar([*ESSENTIAL, "a", "b", r"\quad"])

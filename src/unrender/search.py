@@ -17,6 +17,7 @@ MAX_TOKENS = 1024
 ENDLESS = f"found no formula that it can read within {MAX_TOKENS:,} tokens; crop the picture to one formula"
 END = 0
 _LOOP, _LONGEST_TURN = 300, 12  # tokens
+_MOST_QQUADS = 64  # in one row: 128 em, over three times a page's line
 _HOPELESS = 7.0  # a beam whose log-probability is this far behind the best is dropped
 
 
@@ -46,7 +47,12 @@ class Answer(NamedTuple):
 
 
 def is_stuck(tokens: Sequence[str]) -> bool:
-    """Whether a few tokens repeat for longer than in any formula. A search can fall out of such a loop by chance."""
+    """Whether a few tokens repeat for longer than in any formula. A search can fall out of such a loop by chance.
+
+    One that is lost in a gap varies its loop, but fills the row with spaces.
+    """
+    if any(line.count(r"\qquad") > _MOST_QQUADS for line in " ".join(tokens).split(r" \\ ")):
+        return True
     if len(tokens) < _LOOP:
         return False
     row = np.array(tokens)
