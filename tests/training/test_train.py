@@ -66,6 +66,23 @@ def test_training_ends_in_a_model_a_curve_and_falling_scores(cli, recipe, data, 
     torch.testing.assert_close(before, after)
 
 
+def test_init_share_blends_the_exported_weights_with_those_that_the_run_began_with(cli, recipe, data, tmp_path):
+    recipe.write_text(recipe.read_text() + "epochs = 0.5\ninit_share = 0.25\n")
+    words = "train", recipe, "--data", data, "--workers", 1
+    assert cli(*words, "-o", tmp_path / "first")[0] == 0
+    words += "--init", tmp_path / "first/model", "-o", tmp_path / "second"
+    assert cli(*words)[0] == 0
+    start, blended = (load_network(tmp_path / name / "model").decoder.w_c.weight for name in ("first", "second"))
+    trained = checkpoint.load(tmp_path / "second/checkpoint.safetensors").network.decoder.w_c.weight
+    assert (trained - start).abs().max() > 0.01
+    torch.testing.assert_close(blended, 0.25 * start + 0.75 * trained, atol=5e-4, rtol=0)
+
+    recipe.write_text(recipe.read_text().replace("hidden = 48", "hidden = 32"))
+    status, _, err = cli(*words)
+    assert status
+    assert "init_share needs the network and the vocabulary of the model" in err
+
+
 def test_a_killed_run_of_two_workers_resumes_from_its_checkpoint(cli, recipe, data, tmp_path):
     words, path = ["train", recipe, "--data", data, "-o", tmp_path], tmp_path / "checkpoint.safetensors"
     process = subprocess.Popen([sys.executable, "-m", "unrender", *words, "--workers", "2"], stdout=subprocess.PIPE)

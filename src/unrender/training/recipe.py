@@ -67,6 +67,7 @@ class TrainingConfig:
     attention_loss: float = 0.0
     scale_loss: float = 0.0
     discount: float = 0.5  # γ of REINFORCE, for hard attention
+    init_share: float = 0.0  # of the --init model's weights, in a mean with the trained ones that is exported
     score_minutes: float = 5.0  # between development scores
     checkpoint_minutes: float = 1.0
     seed: int = 0
@@ -74,6 +75,8 @@ class TrainingConfig:
     def __post_init__(self) -> None:
         if min(self.minutes, self.epochs, self.learning_rate, self.decay_share, self.clip) <= 0:
             raise ValueError("minutes, epochs, learning_rate, decay_share and clip must be positive")
+        if not 0 <= self.init_share < 1:
+            raise ValueError("init_share must be at least 0 and under 1")
 
 
 @dataclass(frozen=True)

@@ -16,12 +16,12 @@ from unrender.nn.network import Network
 from unrender.parallel import stop_with_parent
 from unrender.training import checkpoint, cluster, dataset
 from unrender.training.calibrate import calibrate, development_pictures, try_out
-from unrender.training.export import Traits, export
+from unrender.training.export import Traits, export, load_network
 from unrender.training.loop import CHECKPOINT, Trainer
 from unrender.training.machine import faster_malloc, tune_process
 from unrender.training.recipe import Recipe
 from unrender.training.samples import Sampler, choose_vocabulary, count_tokens
-from unrender.training.warm_start import warm_started
+from unrender.training.warm_start import blend, warm_started
 
 _MAX_CPU_WORKERS = 8  # more would make the whole batch too large to learn well from
 
@@ -38,8 +38,11 @@ class Run:
 
 def train(run: Run) -> Path | None:
     """Returns the exported model's folder, in the worker that wrote it."""
+    start = _to_blend_with(run)
     if not (final := fit(run)):
         return None
+    if start:
+        blend(final.network, start, run.recipe.training.init_share)
     data, folder = run.recipe.data, run.folder / "model"
     traits = Traits(run.recipe.training.scale_loss > 0, data.read_at, data.is_handwriting)
     export(final.network, folder, final.progress.history, traits)
@@ -47,6 +50,15 @@ def train(run: Run) -> Path | None:
         pictures = development_pictures(dataset.load_shards(run.data, "dev"), data, final.network.vocabulary)
         calibrate(folder, try_out(folder, pictures))
     return folder
+
+
+def _to_blend_with(run: Run) -> Network | None:
+    if not (run.init and run.recipe.training.init_share):
+        return None
+    start = load_network(run.init)
+    if start.config != run.recipe.network or run.recipe.data.vocabulary != "model":
+        raise UnrenderError(f"init_share needs the network and the vocabulary of the model in {run.init}")
+    return start
 
 
 def fit(run: Run) -> checkpoint.Checkpoint | None:

@@ -34,6 +34,14 @@ def warm_started(recipe: Recipe, folder: Path, tokens: Sequence[str], look_alike
     return network
 
 
+def blend(network: Network, start: Network, share: float) -> None:
+    """Move a network's weights a share of the way back to those from which it started."""
+    earlier = start.state_dict()
+    for name, weights in network.state_dict().items():
+        if weights.is_floating_point():
+            weights.lerp_(earlier[name], share)
+
+
 def _for_tokens(table: Tensor, had: Sequence[str], wanted: Sequence[str]) -> Tensor:
     """A token that it never had begins as the average one."""
     rows, average = dict(zip(had, table, strict=True)), table.mean(0)
