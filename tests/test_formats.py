@@ -1,3 +1,4 @@
+import unicodedata
 from xml.etree import ElementTree
 
 import pytest
@@ -7,6 +8,7 @@ from hypothesis import strategies as st
 
 from unrender import UnrenderError, convert
 from unrender.formats import FORMATS
+from unrender.latex.symbols import ALPHABETS
 
 M = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
 
@@ -63,6 +65,23 @@ def test_mathml_is_plain_xml_with_the_namespace_that_word_looks_for():
     text = convert(r"\overline{z}\phi*\sin x\textbf{(}", "mathml")
     assert text.startswith('<math xmlns="http://www.w3.org/1998/Math/MathML"')
     assert outline(ElementTree.fromstring(text)).replace("\u2061 ", "") == "math(mrow(mover(z ¯) ϕ ∗ mrow(sin x) ())"
+
+
+def characters(latex, format):
+    return "".join(ElementTree.fromstring(convert(latex, format)).itertext())
+
+
+@pytest.mark.parametrize("format", ["mathml", "omml"])
+def test_a_letter_stays_the_same_letter_in_every_alphabet(format):
+    for alphabet, names in ALPHABETS.items():
+        for name in names:
+            styled = characters(f"{alphabet}{{{name}}}", format)
+            assert unicodedata.normalize("NFKC", styled) == characters(name, format), alphabet
+
+
+@pytest.mark.parametrize("format", ["mathml", "omml"])
+def test_rare_symbols_get_their_own_characters(format):
+    assert characters(r"\mathfrak{Im}\mathbb{H}\surd\boldsymbol{\mathcal{AB}}_{1}", format) == "ℑ𝔪ℍ√𝓐𝓑1"
 
 
 def test_every_answer_converts_and_typst_compiles_it(random_answers):

@@ -37,6 +37,7 @@ _RESPELT = {
     r"\begin{smallmatrix}": r"\begin{subarray}{c}",
     r"\end{smallmatrix}": r"\end{subarray}",
     r"}\nolimits": "}{}",  # after a brace
+    r"\surd": r"\text{√}",  # math-core makes it a bar
 }
 _STRIKABLE = frozenset([*symbols.RELATIONS, *ascii_letters]) - {NOT}  # before anything else, \not is just a slash
 _VARIANTS = {"b": "bold", "i": "italic", "code": "monospace"}
@@ -49,12 +50,22 @@ def _converter() -> math_core.LatexToMathML:
     return math_core.LatexToMathML(macros=_MISSING, allow_unreliable_rendering=True, fancy_error=False)
 
 
+def _as_characters(latex: str) -> str:
+    """Spell out the letters that math-core gets wrong: it takes a Fraktur I for ℍ, and has no bold script."""
+
+    def bold_script(found: re.Match[str]) -> str:
+        return "{" + "".join(unicodedata.lookup(f"MATHEMATICAL BOLD SCRIPT CAPITAL {c}") for c in found[1]) + "}"
+
+    latex = re.sub(r"\\mathfrak\{\w+\}", lambda word: word[0].replace("I", "ℑ"), latex)
+    return re.sub(r"\\boldsymbol\{\\mathcal\{([A-Z]+)\}\}", bold_script, latex)
+
+
 def _converted(latex: str) -> Element:
     for spelling, known in _RESPELT.items():
         latex = latex.replace(spelling, known)
     latex = re.sub(r"(\\[a-zA-Z]+)\*", r"\1 *", latex)  # or `\phi*` is taken for one command
     try:
-        markup = _converter().convert_with_local_state(latex, displaystyle=True)
+        markup = _converter().convert_with_local_state(_as_characters(latex), displaystyle=True)
     except math_core.LatexError as error:
         raise LatexError(str(error).partition(": ")[2]) from error
     markup = re.sub(r"&(?!lt|gt|amp|quot)\w+;", lambda entity: unescape(entity[0]), markup)
