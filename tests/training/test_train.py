@@ -77,6 +77,12 @@ def test_init_share_blends_the_exported_weights_with_those_that_the_run_began_wi
     assert (trained - start).abs().max() > 0.01
     torch.testing.assert_close(blended, 0.25 * start + 0.75 * trained, atol=5e-4, rtol=0)
 
+    assert cli(*words)[0] == 0
+    for model, run in ("second/model", "second"), ("second/model", "first"):
+        status, _, err = cli(*words, "--init", tmp_path / model, "-o", tmp_path / run)
+        assert status
+        assert "began with, which is not" in err
+
     recipe.write_text(recipe.read_text().replace("hidden = 48", "hidden = 32"))
     status, _, err = cli(*words)
     assert status

@@ -26,6 +26,7 @@ class Progress:
     samples: int = 0
     chunks: int = 0  # the next chunk of training data
     halvings: int = 0
+    origin: int | None = None  # the checksum of the --init model's weights; 0 without one, and None if unknown
     history: list[dict[str, float]] = field(default_factory=list)
 
 

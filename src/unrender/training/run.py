@@ -12,6 +12,7 @@ from torch import distributed
 from torch.multiprocessing.spawn import ProcessExitedException, ProcessRaisedException, spawn
 
 from unrender.errors import UnrenderError
+from unrender.model import WEIGHTS, verified_description
 from unrender.nn.network import Network
 from unrender.parallel import stop_with_parent
 from unrender.training import checkpoint, cluster, dataset
@@ -118,9 +119,17 @@ def _starting_point(run: Run, vocabulary: list[str]) -> checkpoint.Checkpoint:
     if start := cluster.last_checkpoint(path := run.folder / CHECKPOINT):
         if start.network.config != run.recipe.network:
             raise UnrenderError(f"{path} holds another network than the recipe describes")
+        if run.init and run.recipe.training.init_share and not _began_with(start, run.init):
+            raise UnrenderError(f"init_share needs the model that {path} began with, which is not {run.init}")
         return start
-    if run.init:
-        network = warm_started(run.recipe, run.init, vocabulary, run.look_alikes)
-    else:
-        network = Network(run.recipe.network, vocabulary)
-    return checkpoint.Checkpoint(network, checkpoint.Progress())
+    if not run.init:
+        return checkpoint.Checkpoint(Network(run.recipe.network, vocabulary), checkpoint.Progress(origin=0))
+    network = warm_started(run.recipe, run.init, vocabulary, run.look_alikes)
+    origin = verified_description(run.init)["checksums"][WEIGHTS]
+    return checkpoint.Checkpoint(network, checkpoint.Progress(origin=origin))
+
+
+def _began_with(resumed: checkpoint.Checkpoint, model: Path) -> bool:
+    description = verified_description(model)
+    is_same = resumed.progress.origin in (None, description["checksums"][WEIGHTS])
+    return is_same and resumed.network.vocabulary == description["vocabulary"]
