@@ -1,4 +1,4 @@
-"""Score a model on formulas of one line that other programs than TeX have set."""
+"""Score a model on formulas of one line that other programs than TeX have set, or in fonts of your choice."""
 
 import argparse
 import contextlib
@@ -21,7 +21,8 @@ from unrender.formats import convert
 from unrender.latex.normal import normalise
 from unrender.picture import Pixels
 from unrender.render import browser, fonts, office
-from unrender.render.raster import rasterise
+from unrender.render.raster import pages, rasterise
+from unrender.render.tex import typeset
 
 _EMS = (18, 45)  # pixels
 _TYPST_POINTS = 11
@@ -34,7 +35,17 @@ def by_typst(formulas: Sequence[str], _font: str, ems: Sequence[float]) -> Itera
         yield index, rasterise(page, ems[index] * 72 / _TYPST_POINTS)
 
 
-DRAW = {**dict.fromkeys(fonts.OFFICE, office.draw), **dict.fromkeys(fonts.TYPED, browser.draw), "typst": by_typst}
+def by_tex(formulas: Sequence[str], font: str, ems: Sequence[float]) -> Iterator[tuple[int, Pixels]]:
+    for index, page in pages(typeset(formulas, font=font)):
+        yield index, rasterise(page, ems[index] * 72 / fonts.TEX[font].points)
+
+
+DRAW = {
+    **dict.fromkeys(fonts.TEX, by_tex),
+    **dict.fromkeys(fonts.OFFICE, office.draw),
+    **dict.fromkeys(fonts.BROWSER, browser.draw),
+    "typst": by_typst,
+}
 
 
 def drawn(cases: Sequence[Case], font: str, folder: Path) -> Iterator[Case]:
@@ -54,10 +65,11 @@ def main() -> None:
     parser.add_argument("labels", type=Path)
     parser.add_argument("--sample", type=int, default=300)
     parser.add_argument("--model", type=Path)
+    parser.add_argument("--fonts", nargs="+", choices=DRAW, default=[*fonts.OFFICE, *fonts.TYPED, "typst"])
     arguments = parser.parse_args()
     cases = load_cases(arguments.labels, None, None, arguments.sample, "single")
     print("| font | scored | Exact | calibration error |\n|---|---|---|---|")
-    for font in DRAW:
+    for font in arguments.fonts:
         with tempfile.TemporaryDirectory() as folder:
             found = summarise(score(list(drawn(cases, font, Path(folder))), ReaderOptions(arguments.model, None, 1)))
         print(f"| `{font}` | {found['scored']:,} | {found['exact']:.1f} | {found['calibration_error']:.3f} |")

@@ -2,6 +2,7 @@
 
 import subprocess
 
+import numpy as np
 import pytest
 
 from unrender.picture import bounds, runs
@@ -20,6 +21,19 @@ def test_accents_stand_above_their_letter(font):
         needs("sfmath.sty")
     for pixels in render([r"\bar{x}", r"\tilde{x}", r"\hat{x}"], font=font):
         assert len(runs(pixels.min(1) < 200)) == 2
+
+
+@pytest.mark.parametrize("font", ["times-ptmx", "palatino-pazo"])
+def test_a_letter_that_would_be_a_black_box_is_not_drawn(font):
+    formulas = [r"\mathbf{\Gamma}", r"{\rm x\Delta}", r"\mathbf{x}\Gamma", r"\boldsymbol{\Gamma}"]
+    assert [pixels is None for pixels in render(formulas, font=font)] == [True, True, False, False]
+
+
+def test_the_other_alphabets_change_script_and_blackboard_letters_alone():
+    needs("dsfont.sty")
+    formulas = [r"\mathcal{S}", r"{\cal S}", r"\mathbb{R}", r"\Bbb{R}", r"\mathbf{R}+x"]
+    drawings = zip(render(formulas, font="cm-11"), render(formulas, font="cm-alphabets"), strict=True)
+    assert [np.array_equal(*pair) for pair in drawings] == [False, False, False, False, True]
 
 
 @pytest.mark.parametrize("font", ["katex", "mathml-modern"])

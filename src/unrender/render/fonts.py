@@ -6,9 +6,14 @@ from typing import NamedTuple
 class TexFont(NamedTuple):
     preamble: str = ""
     points: int = 12  # Computer Modern has a design for each size, and scripts are of another share of each
+    lacks: str = ""  # a regular expression for what it draws as a black box, without complaint
 
 
 _FEWER_BOLD_FAMILIES = r"\def\bmmax{2}\def\hmmax{0}"  # TeX has room for only 16 families
+_NO_BOLD_FAMILIES = r"\def\bmmax{0}\def\hmmax{0}"
+# Many papers take Euler's script for \mathcal, and double strokes for \mathbb.
+_OTHER_ALPHABETS = r"\usepackage{eucal,dsfont}\let\mathbb\mathds" + _FEWER_BOLD_FAMILIES
+_STYLED_GREEK = r"\\(math)?(bf|it|rm|sf|tt)\b[^}]*\\(Gamma|Delta|Theta|Lambda|Xi|Pi|Sigma|Upsilon|Phi|Psi|Omega)"
 _SANS = r"\renewcommand\familydefault\sfdefault"
 TEX = {
     "cm": TexFont(),
@@ -16,18 +21,22 @@ TEX = {
     "cm-11": TexFont(points=11),
     "times": TexFont(r"\usepackage{txfonts}"),
     "palatino": TexFont(r"\usepackage{pxfonts}"),
-    "times-ptmx": TexFont(r"\usepackage{mathptmx}"),
-    "palatino-pazo": TexFont(r"\usepackage{mathpazo}"),
+    "times-ptmx": TexFont(r"\usepackage{mathptmx}", lacks=_STYLED_GREEK),
+    "palatino-pazo": TexFont(r"\usepackage{mathpazo}", lacks=_STYLED_GREEK),
 }
 MORE_TEX = {  # these need the packages in MORE_FONTS
     "cm-heavy": TexFont(r"\usepackage{mlmodern}", 10),
+    "cm-alphabets": TexFont(_OTHER_ALPHABETS, 11),
+    "cm-mnsymbol": TexFont(r"\usepackage{MnSymbol}" + _NO_BOLD_FAMILIES, 10),  # the symbols that go with Minion
+    "times-alphabets": TexFont(r"\usepackage{mathptmx}" + _OTHER_ALPHABETS, 10, _STYLED_GREEK),
     "times-newtx": TexFont(r"\usepackage{newtxtext,newtxmath}" + _FEWER_BOLD_FAMILIES, 10),
-    "stix": TexFont(r"\usepackage[notextcomp]{stix2}\def\bmmax{0}\def\hmmax{0}", 10),
+    "stix": TexFont(r"\usepackage[notextcomp]{stix2}" + _NO_BOLD_FAMILIES, 10),
     "libertine": TexFont(r"\usepackage{libertine}\usepackage[libertine]{newtxmath}" + _FEWER_BOLD_FAMILIES, 10),
     "charter": TexFont(r"\usepackage{XCharter}\usepackage[xcharter]{newtxmath}" + _FEWER_BOLD_FAMILIES, 11),
+    "charter-mathdesign": TexFont(r"\usepackage[charter]{mathdesign}" + _NO_BOLD_FAMILIES, 10),
     # As on slides. With lmodern, sfmath would take its accents from the wrong places of the font.
     "sans": TexFont(_SANS + r"\usepackage{sfmath}", 11),
-    "sans-helvetica": TexFont(_SANS + r"\usepackage[scaled=.92]{helvet}\usepackage{sfmath}", 11),
+    "sans-helvetica": TexFont(_SANS + r"\usepackage[scaled=.92]{helvet}\usepackage{sfmath}", 11, _STYLED_GREEK),
     "sans-bright": TexFont(r"\usepackage{cmbright}", 11),
     "euler": TexFont(r"\usepackage{eulervm}"),  # unlike all others, and kept to measure fine-tuning
     "utopia": TexFont(r"\usepackage{fourier}", 11),

@@ -78,10 +78,12 @@ def typeset(
     if formulas and not shutil.which("pdflatex"):
         raise UnrenderError(f"pdflatex is not installed; on Debian or Ubuntu: {INSTALL}")
     result = Typeset()
-    accepted = []
+    accepted, lacks = [], fonts.TEX[font].lacks
     for index, formula in enumerate(formulas):
         if reason := objection(lex(formula)):
             result.errors[index] = reason
+        elif lacks and re.search(lacks, formula):
+            result.errors[index] = f"The font {font} lacks a glyph"
         else:
             accepted.append(index)
     queue = [accepted[start : start + BATCH] for start in range(0, len(accepted), BATCH)]
