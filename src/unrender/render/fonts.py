@@ -53,6 +53,8 @@ BROWSER = {
     "mathml-termes": "texgyretermes-math.otf",
     "mathml-pagella": "texgyrepagella-math.otf",
     "mathml-schola": "texgyreschola-math.otf",
+    "mathml-bonum": "texgyrebonum-math.otf",
+    "mathml-libertinus": "LibertinusMath-Regular.otf",
     "mathml-charter": "XCharter-Math.otf",  # of the free fonts, the nearest to Word's Cambria
     "mathml-dejavu": "texgyredejavu-math.otf",
     "mathml-fira": "FiraMath-Regular.otf",
