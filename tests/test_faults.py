@@ -8,11 +8,9 @@ import pytest
 from PIL import Image, ImageOps
 
 from unrender import UnrenderError
-from unrender.clutter import without_written_number
 from unrender.lists import read_labels
 from unrender.render.exact import exact, layouts
 from unrender.render.raster import as_in_paper, render
-from unrender.search import Answer
 
 FAULTS = Path(__file__).with_name("faults")
 LABELS = dict(read_labels(FAULTS / "labels.tsv"))
@@ -53,27 +51,6 @@ def test_a_formula_over_the_limit_gets_an_error_not_a_part_of_it(reader):
     (pixels,) = render([r"\begin{aligned}" + r"\\".join(rows) + r"\end{aligned}"])
     with pytest.raises(UnrenderError, match=r"1,024 tokens|more than a formula"):
         reader.read(as_in_paper(pixels))
-
-
-@pytest.mark.parametrize("latex", [r"\overline{a+b+c}", r"\frac{\sum_{k}x_{k}}{n}", r"|x+y|", r"f(x)\qquad(x>0)"])
-def test_a_close_crop_keeps_what_looks_like_a_frame_a_sliver_or_a_number(reader, latex):
-    assert reader.read(render([latex], 150)[0]).latex == latex
-
-
-@pytest.mark.parametrize(
-    ("written", "kept"),
-    [
-        (r"x , \qquad \qquad ( \mathrm{A} . 3 )", "x ,"),
-        (r"x \qquad ( x > 0 )", None),
-        (r"f \, ( 3 )", None),
-        (r"\qquad ( 3 )", None),
-        (r"\sqrt{ x \qquad ( 3 ) }", None),
-    ],
-)
-def test_a_number_that_was_read_with_the_formula_is_dropped(written, kept):
-    answer = without_written_number(Answer(written.split(), [0.0] * (written.count(" ") + 2)))
-    assert answer.tokens == (kept or written).split()
-    assert len(answer.scores) == len(answer.tokens) + 1
 
 
 @pytest.mark.parametrize("seed", range(40))

@@ -1,20 +1,26 @@
-"""Find what a crop holds besides its formula: slivers of the neighbouring lines, and an equation's number.
+"""Take out what a crop holds besides its formula: slivers of other lines, specks, an equation's number, wide gaps.
 
 Lengths are in ems, the size of the type.
 """
 
 import re
 from collections.abc import Callable
+from itertools import pairwise
+
+import numpy as np
 
 from unrender.backdrop import Sheet
 from unrender.latex.grammar import stack_move
-from unrender.latex.tokens import only_moves
+from unrender.latex.tokens import CLOSE, only_moves
 from unrender.picture import INKED, Pixels, bounds, runs, trimmed
 from unrender.search import Answer
+from unrender.specks import without_specks
 
 _NUMBER = re.compile(r"\((?:[A-Z]{1,3}[.-]?)?\d+(?:[.-]\d+)*[.-]?[a-z]?'*\)")
 _FONTS_AND_SPACES = re.compile(r"\\(?:math[a-z]+|text[a-z]*|left|right|big[lr]|[,;!])|[{} ]")
 _NUMBER_GAP, _NUMBER_WIDTH, _NUMBER_HEIGHT = 1.4, 5.0, 1.4
+_WIDEST_GAP = 5.0  # across a wider one, the network may not see what follows, or may never stop writing spaces
+_ROWS = ([r"\begin{aligned}"], [r"\begin{gathered}"])
 _SOLID = 150  # darker than this
 
 
@@ -25,7 +31,8 @@ def without_clutter(sheet: Sheet, em: float, read: Callable[[Pixels], str]) -> P
         pixels = _without_sliver(pixels, em, left, right)
     if bottom and len(rest := _without_sliver(pixels[::-1], em, left, right)) < len(pixels):
         pixels = rest[::-1]
-    pixels = _without_number(pixels, em, read)
+    pixels = without_specks(pixels, em)
+    pixels = _narrowed(_without_number(pixels, em, read), round(_WIDEST_GAP * em))
     return pixels if pixels is sheet.pixels else trimmed(pixels)
 
 
@@ -66,15 +73,23 @@ def _without_number(pixels: Pixels, em: float, read: Callable[[Pixels], str]) ->
     return pixels
 
 
+def _narrowed(pixels: Pixels, widest: int) -> Pixels:
+    """Each run of blank columns keeps its two ends, and at most `widest` columns."""
+    pieces = runs(pixels.min(0) < INKED, widest + 1)
+    spare = [np.arange(end + widest // 2, start - (widest + 1) // 2) for (_, end), (start, _) in pairwise(pieces)]
+    return np.delete(pixels, np.concatenate(spare), 1) if spare else pixels
+
+
 def without_written_number(answer: Answer) -> Answer:
     """Bits of a sliver can keep a number from standing apart in the picture. It is then read, after a wide space."""
-    tokens = answer.tokens
-    gap = next((i for i in reversed(range(len(tokens))) if tokens[i] == r"\qquad"), 0)
-    rest = [token for token in tokens[gap:] if not only_moves(token)]
+    tokens, scores = answer.tokens, answer.scores
+    last = len(tokens) - (tokens[:1] in _ROWS and tokens[-1] == CLOSE)
+    gap = next((i for i in reversed(range(last)) if tokens[i] == r"\qquad"), 0)
+    rest = [token for token in tokens[gap:last] if not only_moves(token)]
     if any(stack_move(token) != "keep" for token in rest) or not _is_number("".join(rest)):
         return answer
     end = max((i + 1 for i in range(gap) if not only_moves(tokens[i])), default=0)
-    return answer._replace(tokens=tokens[:end], scores=[*answer.scores[:end], answer.scores[-1]]) if end else answer
+    return answer._replace(tokens=tokens[:end] + tokens[last:], scores=scores[:end] + scores[last:]) if end else answer
 
 
 def _is_number(latex: str) -> bool:
