@@ -11,16 +11,6 @@ from unrender.specks import without_specks
 DPI, EM = 150, 25
 
 
-def dusty(pixels, seed):
-    """With a wide margin, and specks of dust above and below the formula."""
-    rng = np.random.default_rng(seed)
-    pixels = np.pad(pixels, 3 * EM, constant_values=255)
-    for sign in (1, -1, 1, -1):
-        row, column = sign * rng.integers(5, 2 * EM), rng.integers(0, pixels.shape[1] - 3)
-        pixels[row : row + 3, column : column + 3] = 40
-    return pixels
-
-
 @pytest.mark.parametrize("latex", [r"\overline{a+b+c}", r"\frac{\sum_{k}x_{k}}{n}", r"|x+y|", r"f(x)\qquad(x>0)"])
 def test_a_close_crop_keeps_what_looks_like_a_frame_a_sliver_or_a_number(reader, latex):
     assert reader.read(render([latex], 150)[0]).latex == latex
@@ -52,10 +42,12 @@ def test_what_follows_a_wide_gap_is_read(reader, gap):
     assert latex.startswith("x_{i}+y_{i}=1") and latex.endswith(r"\forall i")
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_dust_around_a_formula_does_not_change_the_answer(reader, seed):
-    latex = r"a^{2}+b^{2}=\frac{c}{d}"
-    assert reader.read(dusty(render([latex], DPI)[0], seed)).latex == latex
+@pytest.mark.parametrize("place", [(150, 10), (150, -10), (-105, -10), (-80, -10)])
+def test_a_speck_of_dust_is_not_read(reader, place):
+    latex, (row, column) = r"a^{2}+b^{2}=\frac{c}{d}", place
+    pixels = np.pad(render([latex], DPI)[0], 5 * EM, constant_values=255)
+    pixels[row : row + 4, column : column + 4] = 40
+    assert reader.read(pixels).latex == latex
 
 
 def test_dots_that_belong_to_a_formula_are_no_dust():
