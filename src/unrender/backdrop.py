@@ -1,14 +1,13 @@
 """Take away what lies behind and around the ink: the paper's colour, highlights, uneven light, noise and frames."""
 
 import math
-from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
 from PIL import Image, ImageFilter
 
 from unrender.frames import inside_frame
-from unrender.picture import FLOOR, Pixels, bounds, ink_levels, stroke_width
+from unrender.picture import FLOOR, Pixels, bounds, ink_levels, spread, stroke_width
 
 _MAX_PIXELS = 3_000_000  # within the ink's bounds; more are reduced, which loses nothing that the network could see
 _MAX_FRAMES = 3
@@ -19,7 +18,7 @@ _MAX_GAIN = 5
 
 class Sheet(NamedTuple):
     pixels: Pixels  # black on white, cut to the ink
-    touches: tuple[bool, bool, bool, bool]  # whether ink reached the picture's top, bottom, left and right edge
+    touches: tuple[bool, ...] = (False,) * 4  # whether ink reached the picture's top, bottom, left and right edge
 
 
 def clean(image: Image.Image) -> Sheet:
@@ -79,19 +78,7 @@ def _ink(pixels: Pixels, paper: int, window: int) -> Pixels:
     # Ink in the shade, or on a highlight, has less contrast to show.
     share = (behind - own) / np.maximum(behind - darkest, 0.4 * (paper - darkest) + 1)
     table = (255 * share.clip(0, 1)).astype(np.uint8)
-    return table[_spread(_spread(pixels, window, np.maximum), window, np.minimum), pixels]
-
-
-def _spread(pixels: Pixels, window: int, extreme: Callable[..., Any]) -> Pixels:
-    """The maximum or minimum over a square around each pixel, in a number of passes that is the window's logarithm."""
-    pixels = np.pad(pixels, window // 2, "edge")
-    for _ in range(2):
-        covered = 1
-        while covered < window:
-            step = min(covered, window - covered)
-            pixels, covered = extreme(pixels[step:], pixels[:-step]), covered + step
-        pixels = pixels.T
-    return pixels
+    return table[spread(spread(pixels, window, np.maximum), window, np.minimum), pixels]
 
 
 def _has_patches(pixels: Pixels, paper: int) -> bool:

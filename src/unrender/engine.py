@@ -5,6 +5,8 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
+from PIL import Image
+
 from unrender.backdrop import Sheet, clean
 from unrender.clutter import without_clutter, without_written_number
 from unrender.confidence import calibrated, signs
@@ -12,13 +14,14 @@ from unrender.detours import with_detours
 from unrender.errors import UnrenderError
 from unrender.greedy import Trail, greedy_search
 from unrender.images import Picture, open_opaque
+from unrender.marks import without_marks
 from unrender.model import SHIPPED, Model
 from unrender.parts import cut, joined
 from unrender.picture import Pixels, inked_cells, trimmed
 from unrender.place import WHOLE, Place
 from unrender.scale import View, best_view, other_view, view_at
 from unrender.search import MAX_TOKENS, Answer, beam_search
-from unrender.tilt import straightened
+from unrender.tilt import straightened, turned
 
 BEAM = 5  # for a model without fast graphs, and for finding other candidates
 MAX_BEAM = 100
@@ -27,6 +30,8 @@ _MOST_CELLS_AT_ONCE = 1400  # about the 400 tokens that training goes up to
 _MOST_CUTS = 6  # one within another
 _LEGIBLE = -0.25  # the mean log-probability of a part's tokens; half a line of text has less
 _UNSURE = 0.35  # an answer whose probability is below this gets a second look
+_LOST, _FLUENT = 0.1, -0.08  # a probability and a mean log-probability; below both, the picture is turned
+_FEWEST_TURNED = 6  # tokens
 _SURE = 0.8  # below this, the picture is checked for a tilt
 _LONGEST_FOR_A_SECOND_LOOK = 200  # tokens; a longer answer is nearly always unsure somewhere
 
@@ -49,7 +54,7 @@ class Engine:
         self._has_other_views = self.model.rescales and self.model.is_sparse
 
     def read(self, picture: Picture, place: Place = WHOLE) -> Reading:
-        reading = self._read_sheet(clean(open_opaque(picture, place)))
+        reading = self._read_image(open_opaque(picture, place))
         return reading._replace(answer=self._finished(reading.answer, reading.second_opinion), trail=None)
 
     def view(self, sheet: Sheet) -> View:
@@ -95,6 +100,38 @@ class Engine:
                 finished = self._finished(other, None)
                 distinct.setdefault(finished.inked, finished)
         return list(distinct.values())[1 : most + 1]
+
+    def _read_image(self, image: Image.Image) -> Reading:
+        """Great doubt or failure may come from marks on the paper, or from a picture that is not the right way up."""
+        sheet = clean(image)
+        try:
+            reading = self._read_sheet(sheet)
+        except TooLongError:
+            raise
+        except UnrenderError:
+            if other := self._read_unmarked(image, sheet) or self._read_turned(sheet):
+                return other
+            raise
+        if reading.answer.probability < _UNSURE and (other := self._read_unmarked(image, sheet)):
+            reading = max(reading, other, key=lambda own: own.answer.probability)
+        is_lost = reading.answer.probability < _LOST and reading.answer.mean_score < _FLUENT
+        return (is_lost and self._read_turned(sheet)) or reading
+
+    def _read_unmarked(self, image: Image.Image, sheet: Sheet) -> Reading | None:
+        with contextlib.suppress(UnrenderError):
+            if self._has_other_views and (unmarked := without_marks(image, sheet)):
+                return self._read_sheet(unmarked)
+        return None
+
+    def _read_turned(self, sheet: Sheet) -> Reading | None:
+        """A few symbols may make sense either way up, so only a longer answer counts, and one that is likely."""
+        for pixels in turned(sheet.pixels) if self._has_other_views else ():
+            with contextlib.suppress(UnrenderError):
+                upright = Sheet(pixels)
+                glance = self.search(self.view(upright), _LONGEST_FOR_A_SECOND_LOOK).answer
+                if glance.probability > _UNSURE and len(glance.inked) >= _FEWEST_TURNED:
+                    return self._read_sheet(upright)
+        return None
 
     def _read_sheet(self, sheet: Sheet) -> Reading:
         """Doubt or failure may come from a tilt. The sheet is then read again, level."""
@@ -153,7 +190,7 @@ class Engine:
             raise
         except UnrenderError:
             return None
-        if first and min(sum(part.scores) / len(part.scores) for part in (upper, lower)) < _LEGIBLE:
+        if first and min(upper.mean_score, lower.mean_score) < _LEGIBLE:
             return None
         if len(upper.tokens) + len(lower.tokens) > MAX_TOKENS:
             raise TooLongError(f"the formula has more than {MAX_TOKENS:,} tokens; read it in parts")

@@ -1,5 +1,8 @@
 """Grey pixels → ink, as the network takes it. Training and reading share this."""
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -49,6 +52,18 @@ def runs(marked: NDArray[np.bool_], gap: float = 1) -> list[tuple[int, int]]:
         return []
     breaks = np.flatnonzero(np.diff(places) > gap)
     return list(zip([places[0], *places[breaks + 1]], [*places[breaks] + 1, places[-1] + 1], strict=True))
+
+
+def spread(pixels: Pixels, window: int, extreme: Callable[..., Any]) -> Pixels:
+    """The maximum or minimum over a square around each pixel, in a number of passes that is the window's logarithm."""
+    pixels = np.pad(pixels, window // 2, "edge")
+    for _ in range(2):
+        covered = 1
+        while covered < window:
+            step = min(covered, window - covered)
+            pixels, covered = extreme(pixels[step:], pixels[:-step]), covered + step
+        pixels = pixels.T
+    return pixels
 
 
 def stroke_width(ink: Pixels) -> float:

@@ -41,6 +41,10 @@ class Answer(NamedTuple):
         return math.exp(sum(self.scores))
 
     @property
+    def mean_score(self) -> float:
+        return sum(self.scores) / len(self.scores)
+
+    @property
     def confidence(self) -> float:
         """The probability that the answer is Exact."""
         return round(self.probability if self.calibrated is None else self.calibrated, 4)

@@ -45,7 +45,7 @@ def _islands(inked: NDArray[np.bool_], gap: float) -> Iterator[_Box]:
     while pieces:
         top, bottom, left, right = pieces.pop()
         piece = inked[top:bottom, left:right]
-        rows, columns = (runs(np.asarray(piece.any(axis)), gap) for axis in (1, 0))
+        rows, columns = runs(piece.max(1), gap), runs(piece.max(0), gap)
         if len(rows) > 1:
             pieces += [_Box(top + start, top + end, left, right) for start, end in rows]
         elif rows:

@@ -1,4 +1,4 @@
-"""Straighten a formula that was photographed askew. The network itself bears about three degrees."""
+"""Straighten a formula that was photographed askew, or on its side. The network itself bears about three degrees."""
 
 import numpy as np
 from PIL import Image
@@ -18,6 +18,12 @@ def straightened(pixels: Pixels, em: float) -> Pixels | None:
         return None
     image = Image.fromarray(np.pad(pixels, 2, constant_values=255))
     return trimmed(np.asarray(image.rotate(angle, Image.Resampling.BICUBIC, expand=True, fillcolor=255)))
+
+
+def turned(pixels: Pixels) -> list[Pixels]:
+    """The other ways up in which the ink is wider than tall, as most formulas are."""
+    height, width = pixels.shape
+    return [np.ascontiguousarray(np.rot90(pixels, turns)) for turns in ((1, 3) if height > width else (2,))]
 
 
 def _tilt(pixels: Pixels, em: float) -> float:
