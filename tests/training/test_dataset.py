@@ -50,6 +50,13 @@ def test_a_list_with_nothing_usable_is_an_error(cli, tmp_path):
     assert not (tmp_path / "set").exists()
 
 
+def test_without_compiling_a_data_set_needs_no_tex_and_keeps_what_tex_would_refuse(cli, tmp_path, monkeypatch):
+    (tmp_path / "some.txt").write_text("x\\limits\n\\nonesuch\nc\n")
+    monkeypatch.setenv("PATH", "")
+    assert cli("dataset", tmp_path / "some.txt", "-o", tmp_path / "set", "--no-compile", "--workers", 1)[0] == 0
+    assert [formula.source for formula in load(tmp_path / "set", "train")] == [r"x\limits", "c"]
+
+
 def test_a_data_set_of_a_newer_format_is_refused(tmp_path):
     (tmp_path / "dataset.json").write_text('{"format": "unrender-dataset", "version": 99}')
     with pytest.raises(UnrenderError, match="upgrade unrender"):

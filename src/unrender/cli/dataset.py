@@ -21,6 +21,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         add(f"--{split}", action="append", default=[], type=Path, metavar="LIST", help=text)
     add("--im2latex", type=Path, metavar="DIR", help="the unpacked im2latex-100k release, with its pictures and splits")
     add("--handwriting", type=Path, metavar="DIR", help="labelled InkML files; the lists are respelt in their symbols")
+    add("--no-compile", action="store_true", help="quicker: keep formulas that TeX refuses, which training skips")
     add_shard_option(parser, "training formulas")
     add_workers_option(parser, "one for each core")
     parser.set_defaults(refuse=parser.error)
@@ -41,7 +42,7 @@ def run(arguments: argparse.Namespace) -> int:
         sources = with_handwriting(sources, arguments.handwriting)
     # Every shard gets all held-out formulas, so that each can keep them out of its training split.
     sources = [s._replace(entries=s.entries[arguments.shard]) if s.split == "train" else s for s in sources]
-    counts = build(sources, arguments.output, arguments.workers)
+    counts = build(sources, arguments.output, arguments.workers, compiles=not arguments.no_compile)
     for split, count in reversed(counts["splits"].items()):
         print(f"{count:>9,}  {split}")
     for reason, count in counts["dropped"].items():

@@ -80,14 +80,16 @@ class _Checked(NamedTuple):
     data: bytes = b""  # of its picture's file
 
 
-def build(sources: Sequence[Source], folder: Path, workers: int | None = None) -> dict[str, dict[str, int]]:
+def build(
+    sources: Sequence[Source], folder: Path, workers: int | None = None, compiles: bool = True
+) -> dict[str, dict[str, int]]:
     """Write a data set and return its counts. A split without a source of its own gets 1% of the formulas."""
     drawn = [split for split in SPLITS if all(source.split != split for source in sources)]
     kept: dict[str, list[Formula]] = {split: [] for split in SPLITS}
     split_of: dict[str, str] = {}
     dropped = []
     for wanted, corpus, entries, symbols in sorted(sources, key=lambda source: SPLITS.index(source.split)):
-        checked = map_batches(partial(_check, symbols=symbols), entries, BATCH, workers, corpus)
+        checked = map_batches(partial(_check, symbols=symbols, compiles=compiles), entries, BATCH, workers, corpus)
         for (name, source, page), tokens, reason, detail, data in checked:
             key = identity(tokens)
             is_another_hand = _has_strokes(page) and split_of.get(key) == wanted
@@ -149,10 +151,12 @@ def _write_lines(path: Path, rows: Sequence[dict[str, str]]) -> None:
     write_atomically(path, gzip.compress(text.encode(), compresslevel=5, mtime=0))
 
 
-def _check(entries: Sequence[Entry], symbols: frozenset[str]) -> list[_Checked]:
+def _check(entries: Sequence[Entry], symbols: frozenset[str], compiles: bool) -> list[_Checked]:
     if symbols:
         return [_respelt(entry, symbols) for entry in entries]
     checked = [_with_picture(_normalised(entry)) for entry in entries]
+    if not compiles:
+        return checked
     unseen = [index for index, item in enumerate(checked) if not item.reason and not item.data]
     for position, error in typeset([entries[index].source for index in unseen], "dvi").errors.items():
         checked[unseen[position]] = checked[unseen[position]]._replace(reason="does not compile", detail=error)
