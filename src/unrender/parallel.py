@@ -1,5 +1,6 @@
 """Work through a long list in batches, on all cores, with a progress bar."""
 
+import contextlib
 import multiprocessing
 import os
 import threading
@@ -14,6 +15,8 @@ from unrender.errors import UnrenderError
 T = TypeVar("T")
 R = TypeVar("R")
 
+_THREAD_COUNTS = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+
 
 def stop_with_parent() -> None:
     """Call this in a worker. Left alone after a kill, it would go on using a core and writing files."""
@@ -26,6 +29,18 @@ def stop_with_parent() -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
+@contextlib.contextmanager
+def _one_thread_each() -> Iterator[None]:
+    """For processes started within. NumPy would give each a thread for every core, and they would spin in wait."""
+    unset = [name for name in _THREAD_COUNTS if name not in os.environ]
+    os.environ.update(dict.fromkeys(unset, "1"))
+    try:
+        yield
+    finally:
+        for name in unset:
+            del os.environ[name]
+
+
 def map_batches(
     work: Callable[[Sequence[T]], list[R]], items: Sequence[T], size: int, workers: int | None, title: str
 ) -> Iterator[R]:
@@ -34,8 +49,10 @@ def map_batches(
     workers = min(workers or os.cpu_count() or 1, len(batches))
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), stop_with_parent) if workers > 1 else None
     try:
+        with _one_thread_each():
+            done = pool.map(work, batches) if pool else map(work, batches)
         with tqdm(desc=title, total=len(items), unit=" formulas", disable=None) as bar:
-            for results in pool.map(work, batches) if pool else map(work, batches):
+            for results in done:
                 bar.update(len(results))
                 yield from results
     except BrokenExecutor as error:
