@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from PIL import Image, ImageFilter
 
+from unrender.dither import undithered
 from unrender.frames import inside_frame
 from unrender.picture import FLOOR, Pixels, bounds, ink_levels, spread, stroke_width
 
@@ -23,6 +24,7 @@ class Sheet(NamedTuple):
 
 def clean(image: Image.Image) -> Sheet:
     """`image` is in mode L or RGB."""
+    image = undithered(image)
     for _ in range(_MAX_FRAMES):
         grey = image.convert("L")
         counts = np.cumsum(grey.histogram())

@@ -1,4 +1,4 @@
-"""Take out what a crop holds besides its formula: slivers of other lines, a bar, specks, a number, wide gaps.
+"""Take out what a crop holds besides its formula: slivers of other lines, bars, specks, a number, wide gaps.
 
 Lengths are in ems, the size of the type.
 """
@@ -10,6 +10,7 @@ from itertools import pairwise
 import numpy as np
 
 from unrender.backdrop import Sheet
+from unrender.bars import without_bar, without_caret
 from unrender.latex.grammar import stack_move
 from unrender.latex.tokens import CLOSE, only_moves
 from unrender.picture import INKED, Pixels, bounds, runs, trimmed
@@ -21,8 +22,7 @@ _FONTS_AND_SPACES = re.compile(r"\\(?:math[a-z]+|text[a-z]*|left|right|big[lr]|[
 _NUMBER_GAP, _NUMBER_WIDTH, _NUMBER_HEIGHT = 1.4, 5.0, 1.4
 _WIDEST_GAP = 5.0  # across a wider one, the network may not see what follows, or may never stop writing spaces
 _ROWS = ([r"\begin{aligned}"], [r"\begin{gathered}"])
-_THINNEST_BAR, _THICKEST_BAR, _BAR_GAP = 0.16, 0.6, 0.3
-_SOLID, _PALE = 150, 240  # darker than this
+_SOLID = 150  # darker than this
 
 
 def without_clutter(sheet: Sheet, em: float, read: Callable[[Pixels], str]) -> Pixels:
@@ -32,7 +32,7 @@ def without_clutter(sheet: Sheet, em: float, read: Callable[[Pixels], str]) -> P
         pixels = _without_sliver(pixels, em, left, right)
     if bottom and len(rest := _without_sliver(pixels[::-1], em, left, right)) < len(pixels):
         pixels = rest[::-1]
-    pixels = without_specks(_without_bar(pixels, em), em)
+    pixels = without_specks(without_caret(without_bar(pixels, em), em, read), em)
     pixels = _narrowed(_without_number(pixels, em, read), round(_WIDEST_GAP * em))
     return pixels if pixels is sheet.pixels else trimmed(pixels)
 
@@ -58,19 +58,6 @@ def _without_sliver(pixels: Pixels, em: float, left: bool, right: bool) -> Pixel
     else:
         is_sliver = height < (1.1 if is_cut_at_the_side else 0.62) * em
     return pixels[start - 1 :] if is_sliver else pixels
-
-
-def _without_bar(pixels: Pixels, em: float) -> Pixels:
-    """The bar beside a quotation or a call-out is solid, thicker than a bracket, and as tall as what it marks."""
-    marked = pixels < _PALE
-    pieces = runs(marked.max(0), _BAR_GAP * em)
-    if len(pieces) < 2:
-        return pixels
-    bar = marked[:, slice(*pieces[0])]
-    ink = 255 - pixels[len(bar) // 2, slice(*pieces[0])].astype(float)
-    thickness = ink.sum() / max(ink.max(), 1)  # the blurred rims of a thin stroke count for little
-    is_bar = len(bar) > em and _THINNEST_BAR * em < thickness < _THICKEST_BAR * em and bar.mean() > 0.9
-    return trimmed(pixels[:, pieces[0][1] + 1 :]) if is_bar else pixels
 
 
 def _without_number(pixels: Pixels, em: float, read: Callable[[Pixels], str]) -> Pixels:
