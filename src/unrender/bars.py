@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from unrender.picture import Pixels, runs, trimmed
+from unrender.picture import Pixels, bounds, runs, trimmed
 
 _THINNEST_BAR, _THICKEST_BAR, _BAR_GAP = 0.16, 0.6, 0.3
 _LOWEST_CARET = 0.85
@@ -37,8 +37,8 @@ def without_caret(pixels: Pixels, em: float, read: Callable[[Pixels], str]) -> P
     if len(pieces) < 2:
         return pixels
     for (start, end), kept in ((pieces[-1], slice(pieces[-1][0])), (pieces[0], slice(pieces[0][1], None))):
-        rows = runs(marked[:, start:end].max(1), len(pixels))[0]
-        line, beside = pixels[slice(*rows), start:end], marked[slice(*rows), kept]
+        rows = bounds(marked[:, start:end])[0]
+        line, beside = pixels[rows, start:end], marked[rows, kept]
         is_caret = len(line) > _LOWEST_CARET * em and end - start < _THINNEST_BAR * em and not np.ptp(line)
         if is_caret and beside.mean(0).max() < 0.9 and _is_smoothed(rest := trimmed(pixels[:, kept])):
             latex = read(rest)

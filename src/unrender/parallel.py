@@ -4,7 +4,7 @@ import contextlib
 import multiprocessing
 import os
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from typing import TypeVar
 
@@ -15,7 +15,8 @@ from unrender.errors import UnrenderError
 T = TypeVar("T")
 R = TypeVar("R")
 
-_THREAD_COUNTS = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+# NumPy would give each worker a thread for every core, and they would spin in wait.
+_ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1", "VECLIB_MAXIMUM_THREADS": "1"}
 
 
 def stop_with_parent() -> None:
@@ -30,10 +31,10 @@ def stop_with_parent() -> None:
 
 
 @contextlib.contextmanager
-def _one_thread_each() -> Iterator[None]:
-    """For processes started within. NumPy would give each a thread for every core, and they would spin in wait."""
-    unset = [name for name in _THREAD_COUNTS if name not in os.environ]
-    os.environ.update(dict.fromkeys(unset, "1"))
+def environment_defaults(variables: Mapping[str, str]) -> Iterator[None]:
+    """Processes started within get these variables, except those that the user has set."""
+    unset = {name: value for name, value in variables.items() if name not in os.environ}
+    os.environ.update(unset)
     try:
         yield
     finally:
@@ -49,7 +50,7 @@ def map_batches(
     workers = min(workers or os.cpu_count() or 1, len(batches))
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), stop_with_parent) if workers > 1 else None
     try:
-        with _one_thread_each():
+        with environment_defaults(_ONE_THREAD):
             done = pool.map(work, batches) if pool else map(work, batches)
         with tqdm(desc=title, total=len(items), unit=" formulas", disable=None) as bar:
             for results in done:

@@ -6,11 +6,12 @@ import ctypes.util
 import os
 import platform
 import sys
-from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
 import torch
+
+from unrender.parallel import environment_defaults
 
 
 def has_bf16(device: torch.device) -> bool:
@@ -43,16 +44,7 @@ def tune_process() -> None:
             libc.mallopt(mmap_max, 0)
 
 
-@contextlib.contextmanager
-def faster_malloc() -> Iterator[None]:
+def faster_malloc() -> contextlib.AbstractContextManager[None]:
     """Processes started within use TCMalloc, if it is installed. glibc's own takes a fifth of a worker's time."""
-    library = (
-        sys.platform == "linux" and "LD_PRELOAD" not in os.environ and ctypes.util.find_library("tcmalloc_minimal")
-    )
-    if library:
-        os.environ["LD_PRELOAD"] = library
-    try:
-        yield
-    finally:
-        if library:
-            del os.environ["LD_PRELOAD"]
+    library = sys.platform == "linux" and ctypes.util.find_library("tcmalloc_minimal")
+    return environment_defaults({"LD_PRELOAD": library} if library else {})
