@@ -24,6 +24,7 @@ class NetworkConfig:
     # mixed trains a third of each batch each as standard, hierarchical and hard, so that any can start from it.
     attention: Kind = "standard"
     block: int = BLOCK  # fine cells on each side of a coarse cell
+    coarse_channels: int = 0  # that the coarse grid pools; 0 for the last of `channels`
     temperature: float = 1.0  # sparsemax only: it opens the coarse cells whose score is at most this far behind
     score: Literal["additive", "bilinear"] = "additive"  # tracking has its own
     key: int = 512  # additive and tracking: the size of a key
@@ -37,7 +38,8 @@ class NetworkConfig:
         wanted = 6 if self.encoder == "rows" else 4
         if len(self.channels) != wanted:
             raise ValueError(f"the {self.encoder} encoder needs {wanted} channels")
-        if min(*self.channels, self.width, self.key, self.embedding, self.hidden, self.block) < 1 or self.readout < 0:
+        sizes = *self.channels, self.width, self.key, self.embedding, self.hidden, self.block
+        if min(sizes) < 1 or min(self.readout, self.coarse_channels) < 0:
             raise ValueError("sizes must be positive")
         if self.width % 8 or self.key % 2:
             raise ValueError("width must be a multiple of 8, and key of 2")

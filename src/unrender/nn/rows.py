@@ -134,7 +134,8 @@ class PaperEncoder(nn.Module):
         self.rows = None if config.attention == "coarse" else RowEncoder(config, channels)
         self.coarse_rows, self.block = None, config.block
         if config.has_coarse_grid:
-            first, second = nn.Conv2d(channels, neck, 3, padding=1), nn.Conv2d(neck, channels, 3, padding=1)
+            pooled = config.coarse_channels or neck
+            first, second = nn.Conv2d(channels, pooled, 3, padding=1), nn.Conv2d(pooled, channels, 3, padding=1)
             pool = nn.MaxPool2d(self.block, ceil_mode=True)
             self.coarse_cnn = nn.Sequential(first, nn.ReLU(), pool, second, nn.ReLU())
             self.coarse_rows = RowEncoder(config, channels, self.block)

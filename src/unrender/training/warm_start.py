@@ -55,6 +55,8 @@ def _fitted(source: Network, config: NetworkConfig) -> dict[str, Tensor]:
         given = {name.replace("encoder.", "encoder.cnn.", 1): weights for name, weights in given.items()}
     if had.attention == "tracking" != config.attention:  # its context is the cells' average, then its own additions
         given |= {name: given[name][:, : had.hidden + had.width] for name in _READ_THE_CONTEXT if name in given}
+    if had.coarse_channels != config.coarse_channels:  # those two convolutions start afresh
+        given = {name: weights for name, weights in given.items() if not name.startswith("encoder.coarse_cnn.")}
     if config.attention == "coarse":  # its only score is that of the coarse cells
         given |= {name.replace(".coarse_score.", ".score."): given[name] for name in given if ".coarse_score." in name}
     return given
