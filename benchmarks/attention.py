@@ -19,7 +19,7 @@ from unrender.nn.attention import KINDS
 from unrender.nn.attention.base import Attention
 from unrender.nn.config import NetworkConfig
 from unrender.nn.grid import Grid
-from unrender.training.export import trace
+from unrender.training.export.model_folder import trace
 
 CONFIG = NetworkConfig(width=256, hidden=256, score="bilinear")
 SIZES = (200, 450, 1000, 2200, 4800, 10_000, 22_500, 50_000)
@@ -40,7 +40,7 @@ class _Read(nn.Module):
         self.attention = attention
 
     def forward(self, h: Tensor, *memory: Tensor) -> Tensor:
-        return self.attention.sparse_reader(memory)(h, (), h).context
+        return self.attention.sparse_step_fn(memory)(h, (), h).context
 
 
 def random_grid(count: int, coarse: Grid | None = None) -> Grid:
@@ -54,7 +54,7 @@ def microseconds(kind: str, cells: int, block: int | None) -> float:
     coarse = random_grid(math.ceil(cells / block))
     grid = coarse if kind == "coarse" else random_grid(coarse.cells.size(1) * block, coarse)
     attention = KINDS[kind](CONFIG).eval()
-    inputs = torch.zeros(1, CONFIG.hidden), *attention.remember(grid)
+    inputs = torch.zeros(1, CONFIG.hidden), *attention.precompute(grid)
     names = [f"input{i}" for i in range(len(inputs))]
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads, options.log_severity_level = 1, 3

@@ -9,8 +9,8 @@ from xml.etree import ElementTree
 import typst
 
 from unrender import UnrenderError, convert
-from unrender.lists import read_labels
-from unrender.parallel import map_batches
+from unrender.data.formula_lists import read_labels
+from unrender.util.process_map import map_batches
 
 FORMATS = ("mathml", "omml", "typst", "asciimath")
 

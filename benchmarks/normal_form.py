@@ -5,13 +5,13 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
+from unrender.data.formula_lists import read_labels
 from unrender.errors import LatexError
-from unrender.latex.normal import normalise
-from unrender.lists import read_labels
-from unrender.parallel import map_batches
-from unrender.render.exact import exact, layouts
-from unrender.render.match import match
+from unrender.latex.normalise import normalise
+from unrender.metrics.exact import exact, layouts
+from unrender.metrics.match import match
 from unrender.render.raster import render
+from unrender.util.process_map import map_batches
 
 
 def _normalised(formula: str) -> str:

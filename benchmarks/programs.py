@@ -18,8 +18,8 @@ from unrender.evaluation.cases import Case, load_cases
 from unrender.evaluation.scores import ReaderOptions, score
 from unrender.evaluation.summary import summarise
 from unrender.formats import convert
-from unrender.latex.normal import normalise
-from unrender.picture import Pixels
+from unrender.latex.normalise import normalise
+from unrender.preprocess.ops import Pixels
 from unrender.render import browser, fonts, office
 from unrender.render.raster import pages, rasterise
 from unrender.render.tex import typeset

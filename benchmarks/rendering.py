@@ -6,7 +6,7 @@ import random
 import time
 from pathlib import Path
 
-from unrender.lists import read_labels
+from unrender.data.formula_lists import read_labels
 from unrender.render.raster import render
 
 

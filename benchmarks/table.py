@@ -7,17 +7,17 @@ from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean, stdev
 
-from unrender.backdrop import clean
-from unrender.engine import BEAM, Engine
 from unrender.errors import UnrenderError
 from unrender.evaluation.cases import load_cases
 from unrender.evaluation.scores import Outcome, ReaderOptions, score_several
 from unrender.evaluation.summary import summarise
-from unrender.explain import looks
-from unrender.images import open_opaque
-from unrender.model import verified_description
-from unrender.picture import Pixels
+from unrender.explain.attention import replay
+from unrender.inputs.image import open_opaque
+from unrender.pipeline.recognizer import BEAM, Recognizer
+from unrender.preprocess.background import remove_background
+from unrender.preprocess.ops import Pixels
 from unrender.render.raster import as_in_paper, render
+from unrender.runtime.manifest import verified_description
 
 # BLEU, Match, Match-ws, and the coarse and fine cells for each token.
 PAPER = {
@@ -35,16 +35,16 @@ _TIMED = 200  # pictures
 
 def work_per_token(model: Path, pictures: Sequence[Pixels]) -> tuple[str, str]:
     """The cells scored, without padding, and the milliseconds of the search on one thread."""
-    engine, seconds, tokens, seen = Engine(model, BEAM), 0.0, 0, []
+    recognizer, seconds, tokens, seen = Recognizer(model, BEAM), 0.0, 0, []
     for pixels in pictures:
         try:
-            view = engine.view(clean(open_opaque(pixels)))
+            view = recognizer.view(remove_background(open_opaque(pixels)))
             began = time.perf_counter()
-            answer = engine.search(view).answer
+            answer = recognizer.search(view).answer
         except UnrenderError:
             continue
         seconds, tokens = seconds + time.perf_counter() - began, tokens + len(answer.scores)
-        seen += looks(engine.model, view.encoded, answer.tokens) if engine.model.attention != "ctc" else []
+        seen += replay(recognizer.model, view.encoded, answer.tokens) if recognizer.model.attention != "ctc" else []
     cells = seen and f"{fmean(s.coarse_scored for s in seen):.0f} + {fmean(s.fine_scored for s in seen):.0f}"
     return cells or "", f"{1000 * seconds / tokens:.2f}" if tokens else ""
 

@@ -1,29 +1,52 @@
 import io
+import itertools
+import os
 import random
 import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
-import torch
 from hypothesis import HealthCheck, settings
 from PIL import Image
-from playwright.sync_api import sync_playwright
 
 import unrender
 from unrender.cli import main
+from unrender.data.dataset import Source, build
 from unrender.latex.grammar import Grammar, State
 from unrender.latex.printer import to_latex
 from unrender.latex.tokens import Role, from_tokens, role
-from unrender.model import SHIPPED, verified_description
-from unrender.render.browser import chromium
 from unrender.render.raster import as_in_paper, render
+from unrender.runtime.manifest import SHIPPED, verified_description
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=300, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
-torch.set_num_threads(1)
+os.environ.setdefault("OMP_NUM_THREADS", "1")  # for PyTorch, which only the tests of training import
+
+TINY = """
+[network]
+encoder = "sparse"
+channels = [16, 16, 16, 16]
+width = 48
+encoder_layers = 1
+attention = "tracking"
+key = 24
+embedding = 16
+hidden = 48
+[data]
+batch = 2
+mutated = 0.5
+captured = 0.5
+[training]
+optimiser = "muon"
+learning_rate = 0.01
+schedule = "decay"
+glyph_loss = 0.3
+attention_loss = 0.3
+checkpoint_minutes = 0.002
+"""
 
 
 @pytest.fixture(scope="session")
@@ -93,6 +116,10 @@ def paper(compile_latex, formula):
 @pytest.fixture(scope="module")
 def browser():
     """The system's Chromium, in which `colleague.test` is this computer under another's name."""
+    from playwright.sync_api import sync_playwright
+
+    from unrender.render.browser import chromium
+
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(
             executable_path=chromium(), args=["--host-resolver-rules=MAP *.test 127.0.0.1"]
@@ -138,3 +165,20 @@ def random_answers(grammar):
         return walks + [token for token in first if role(token) == Role.SYMBOL]
 
     return make
+
+
+@pytest.fixture(scope="session")
+def data(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("data")
+    formulas = [f"{a}{sign}{b}" for a, sign, b in itertools.product("abxy", "+=^_", "12n")]
+    (folder / "train.txt").write_text("\n".join(formulas))
+    (folder / "dev.txt").write_text("n+a\nb^x\n")
+    build([Source.from_list(split, folder / f"{split}.txt") for split in ("train", "dev")], folder / "set", workers=1)
+    return folder / "set"
+
+
+@pytest.fixture
+def recipe(tmp_path):
+    path = tmp_path / "tiny.toml"
+    path.write_text(TINY)
+    return path

@@ -5,8 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import unrender
-from unrender.model import SHIPPED
 from unrender.render.raster import as_in_paper, render
+from unrender.runtime.manifest import SHIPPED
 
 FORMULAS = [
     r"E=mc^{2}",

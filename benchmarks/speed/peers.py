@@ -12,7 +12,7 @@ from unrender.evaluation.cases import Case
 from unrender.evaluation.scores import score
 from unrender.evaluation.summary import summarise
 from unrender.latex.lexer import lex
-from unrender.threads import usable_cores
+from unrender.util.thread_map import usable_cores
 
 _READERS = Path(__file__).with_name("readers.py")
 _FOLDER = 2000  # pictures, for throughput

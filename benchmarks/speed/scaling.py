@@ -10,7 +10,7 @@ from environments import ROOT, copies, measure
 from PIL import Image, ImageOps
 
 from unrender import Reader
-from unrender.latex.normal import normal_form
+from unrender.latex.normalise import normal_form
 from unrender.latex.tokens import to_tokens
 from unrender.render.raster import render
 

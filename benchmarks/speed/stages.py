@@ -12,12 +12,12 @@ import torch
 from onnx import TensorProto, helper, numpy_helper
 from torch.utils.flop_counter import FlopCounterMode
 
-from unrender.backdrop import clean
-from unrender.engine import Engine
-from unrender.images import open_opaque
-from unrender.model import FAST_DECODER, SHIPPED
-from unrender.picture import Ink
-from unrender.training.export import load_network
+from unrender.inputs.image import open_opaque
+from unrender.pipeline.recognizer import Recognizer
+from unrender.preprocess.background import remove_background
+from unrender.preprocess.ink import Ink
+from unrender.runtime.manifest import FAST_DECODER, SHIPPED
+from unrender.training.export.model_folder import load_network
 
 T = TypeVar("T")
 _ENCODING, _SEARCH = "find the scale, encode, drop clutter", "search under the grammar"
@@ -57,12 +57,12 @@ def _encoder_operations(inks: Sequence[Ink]) -> float:
     network = load_network(SHIPPED).eval().requires_grad_(False)
     with FlopCounterMode(display=False) as counter:
         for ink in inks:
-            network.decoder.remember(network.encoder(torch.from_numpy(ink)[None], torch.tensor([ink.shape])))
+            network.decoder.precompute(network.encoder(torch.from_numpy(ink)[None], torch.tensor([ink.shape])))
     return counter.get_total_flops() / len(inks)
 
 
 def report(paths: Sequence[Path]) -> None:
-    engine, inks, steps = Engine(), [], 0.0
+    recognizer, inks, steps = Recognizer(), [], 0.0
     spent: dict[str, float] = defaultdict(float)
 
     def timed(stage: str, work: Callable[..., T], *arguments: object) -> T:
@@ -72,10 +72,10 @@ def report(paths: Sequence[Path]) -> None:
         return result
 
     for path in paths:
-        sheet = timed("take away the backdrop", clean, timed("open the file", open_opaque, path))
-        view = timed(_ENCODING, engine.view, sheet)
-        first = timed(_SEARCH, engine.search, view)
-        answer = timed("a second look, where unsure", engine.look_again, first).answer
+        sheet = timed("take away the backdrop", remove_background, timed("open the file", open_opaque, path))
+        view = timed(_ENCODING, recognizer.view, sheet)
+        first = timed(_SEARCH, recognizer.search, view)
+        answer = timed("a second look, where unsure", recognizer.look_again, first).answer
         timed("write the LaTeX", getattr, answer, "latex")
         inks.append(view.encoded.ink)
         steps += len(first.answer.scores) / len(paths)

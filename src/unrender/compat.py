@@ -1,6 +1,6 @@
 """Stand in for pix2tex: `from unrender.compat import LatexOCR` in place of `from pix2tex.cli import LatexOCR`."""
 
-from unrender.images import Picture
+from unrender.inputs.image import Picture
 from unrender.reader import Reader
 
 __all__ = ["LatexOCR"]

@@ -7,3 +7,7 @@ class UnrenderError(Exception):
 
 class LatexError(UnrenderError):
     """A formula that is malformed, or that uses a command outside the normal form."""
+
+
+class TooLongError(UnrenderError):
+    """A formula of more tokens than can be read."""

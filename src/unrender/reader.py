@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from functools import cache, partial
 from itertools import islice
 
-from unrender.engine import MAX_BEAM, Engine, Reading
+from unrender.decoding.hypothesis import Answer
 from unrender.errors import UnrenderError
-from unrender.images import Picture, snapshot
-from unrender.place import Place
-from unrender.search import Answer
-from unrender.threads import MAX_THREADS, map_in_order, usable_cores
+from unrender.inputs.image import Picture, snapshot
+from unrender.inputs.selection import Selection
+from unrender.pipeline.recognizer import MAX_BEAM, Reading, Recognizer
+from unrender.util.thread_map import MAX_THREADS, map_in_order, usable_cores
 
 Region = Sequence[float]
 _Job = tuple[str | None, Picture | UnrenderError]
@@ -50,7 +50,7 @@ class Reader:
         for name, value, most in (("beam", beam, MAX_BEAM), ("threads", threads, MAX_THREADS)):
             if value is not None and not (isinstance(value, int) and 1 <= value <= most):
                 raise UnrenderError(f"{name} must be a whole number from 1 to {most}")
-        self._engine = Engine(model, beam)
+        self._recognizer = Recognizer(model, beam)
         self._threads = threads or usable_cores()
 
     def read(
@@ -61,7 +61,7 @@ class Reader:
         `page` counts from 1. `region` is (left, top, right, bottom), in a picture's pixels or a PDF's points.
         `verify` typesets the candidates with pdfLaTeX, and keeps the one that looks like the picture.
         """
-        done = _source(picture), self._engine.read(picture, Place.checked(page, region))
+        done = _source(picture), self._recognizer.read(picture, Selection.checked(page, region))
         return next(self._verified(iter([done]))) if verify else _result(done)
 
     def read_many(
@@ -75,24 +75,24 @@ class Reader:
         """Yield a result for each picture, in order. One that fails has `error` set, and stops nothing."""
         if isinstance(pictures, str | bytes | os.PathLike):
             raise UnrenderError("read_many takes several pictures; for one, use read")
-        attempt = partial(self._attempt, place=Place.checked(page, region))
+        attempt = partial(self._attempt, selection=Selection.checked(page, region))
         threads = min(self._threads, len(pictures) or 1) if isinstance(pictures, Sized) else self._threads
         if verify:
             return self._verified(map_in_order(attempt, map(_held, pictures), threads))
         return map_in_order(lambda job: _result(attempt(job)), map(_held, pictures), threads)
 
-    def _attempt(self, job: _Job, place: Place) -> _Done:
+    def _attempt(self, job: _Job, selection: Selection) -> _Done:
         source, picture = job
         try:
-            return source, picture if isinstance(picture, UnrenderError) else self._engine.read(picture, place)
+            return source, picture if isinstance(picture, UnrenderError) else self._recognizer.read(picture, selection)
         except UnrenderError as error:
             return source, error
 
     def _verified(self, stream: Iterator[_Done]) -> Iterator[Result]:
-        from unrender.verify import verify
+        from unrender.pipeline.verify import verify
 
         while batch := list(islice(stream, _VERIFIED_TOGETHER)):
-            verdicts = iter(verify(self._engine, [found for _, found in batch if isinstance(found, Reading)]))
+            verdicts = iter(verify(self._recognizer, [found for _, found in batch if isinstance(found, Reading)]))
             for source, found in batch:
                 if isinstance(found, Reading):
                     answer, agrees = next(verdicts)

@@ -5,7 +5,7 @@ import sys
 import pytest
 from PIL import ImageGrab
 
-from unrender import clipboard
+from unrender.cli import clipboard
 
 
 @pytest.fixture

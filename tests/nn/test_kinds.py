@@ -9,15 +9,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from unrender.latex.tokens import ESSENTIAL
-from unrender.model import Model
 from unrender.nn.attention import KINDS
 from unrender.nn.attention.coarse_to_fine import sparsemax
 from unrender.nn.config import NetworkConfig
 from unrender.nn.ctc import _sum_before
 from unrender.nn.grid import Grid
 from unrender.nn.network import Network
-from unrender.scale import best_view
-from unrender.training.export import Traits, export, load_network
+from unrender.pipeline.rescale import best_view
+from unrender.runtime.onnx_model import OnnxModel
+from unrender.training.export.model_folder import Traits, export, load_network
 from unrender.training.reinforce import reinforce, returns
 
 
@@ -52,13 +52,13 @@ def test_sparsemax_is_the_projection_onto_the_simplex(values):
 def test_reading_touches_only_the_cells_that_it_opens(kind):
     torch.manual_seed(0)
     attention, h = KINDS[kind](config(kind)).eval(), torch.randn(3, 8)
-    memory = attention.remember(random_grid(20, 4))
-    dense = attention.reader(memory)(h, (), None)
+    memory = attention.precompute(random_grid(20, 4))
+    dense = attention.step_fn(memory)(h, (), None)
     closed = dense.weights.view(3, 20, 4).sum((0, 2)) == 0
     assert closed.sum() >= 10
     for part in memory[2:]:
         part[:, closed] = math.nan  # a mask would let these through
-    sparse = attention.sparse_reader(memory)(h, (), None)
+    sparse = attention.sparse_step_fn(memory)(h, (), None)
     torch.testing.assert_close(sparse.context, dense.context)
     assert len(sparse.opened) == (dense.weights.view(3, 20, 4).sum(2) > 0).sum()
 
@@ -67,20 +67,20 @@ def test_reading_touches_only_the_cells_that_it_opens(kind):
 def test_mixed_attention_trains_as_three_kinds_in_turn():
     torch.manual_seed(0)
     attention, grid, h = KINDS["mixed"](config("mixed")), random_grid(5, 4), torch.randn(1, 8).expand(3, -1)
-    memory = attention.remember(grid)
-    hierarchical, standard, hard = attention.reader(memory)(h, (), None).context
+    memory = attention.precompute(grid)
+    hierarchical, standard, hard = attention.step_fn(memory)(h, (), None).context
     scores = attention.score.against(grid.cells)(h)[0]
     torch.testing.assert_close(standard, scores.softmax(0) @ grid.cells[0])
     inside = (scores.view(5, 1, 4).softmax(-1) @ grid.cells.view(5, 4, 8))[:, 0]
     assert (inside - hard).abs().amax(1).min() < 1e-5
-    torch.testing.assert_close(hierarchical, attention.eval().reader(memory)(h, (), None).context[1])
+    torch.testing.assert_close(hierarchical, attention.eval().step_fn(memory)(h, (), None).context[1])
 
 
 def test_a_model_that_cannot_tell_sizes_reads_at_the_size_that_it_learnt(tmp_path, picture):
     widths = []
     for read_at in ((), (190, 210)):
         export(Network(config("coarse"), ESSENTIAL), tmp_path / "model", traits=Traits(read_at=read_at))
-        widths.append(best_view(Model(tmp_path / "model"), np.asarray(picture)).encoded.ink.shape[1])
+        widths.append(best_view(OnnxModel(tmp_path / "model"), np.asarray(picture)).encoded.ink.shape[1])
     assert widths[1] == pytest.approx(2 * widths[0], abs=16)
 
 
@@ -134,7 +134,7 @@ def test_ctcs_scan_sums_all_earlier_frames(frames):
 def test_ctc_steps_multiply_to_the_probability_of_all_paths_that_spell_a_label(tmp_path):
     torch.manual_seed(0)
     export(Network(config("ctc"), ESSENTIAL), tmp_path / "model")
-    network, model, ink = load_network(tmp_path / "model").eval(), Model(tmp_path / "model"), torch.rand(16, 8)
+    network, model, ink = load_network(tmp_path / "model").eval(), OnnxModel(tmp_path / "model"), torch.rand(16, 8)
     frames = network.decoder(network.encoder(ink[None], torch.tensor([[16, 8]])))[0][0].exp().numpy()
     totals = defaultdict(float)
     for path in itertools.product(range(len(ESSENTIAL)), repeat=len(frames)):

@@ -6,11 +6,11 @@ import pytest
 import torch
 
 from unrender.latex.tokens import ESSENTIAL
-from unrender.model import Model
 from unrender.nn.config import NetworkConfig
+from unrender.nn.deferred_matmul import DeferredGradMatmul
 from unrender.nn.network import Network
-from unrender.nn.shared import Shared
-from unrender.training.export import export, load_network
+from unrender.runtime.onnx_model import OnnxModel
+from unrender.training.export.model_folder import export, load_network
 from unrender.training.recipe import load_recipe
 
 VOCABULARY = [*ESSENTIAL, "x", "y", "^{"]
@@ -52,7 +52,7 @@ def scores(network, ink, tokens):
 @torch.no_grad()
 def test_the_export_gives_the_same_scores_as_pytorch(name, tmp_path):
     export(build(CONFIGS[name]), tmp_path / "model")
-    network, model = load_network(tmp_path / "model").eval(), Model(tmp_path / "model")
+    network, model = load_network(tmp_path / "model").eval(), OnnxModel(tmp_path / "model")
     for shape in ((8, 8), (40, 136)):
         ink, tokens = scribble(*shape), [0, 5, 7, 6, 1]
         ink[3, 3] = 1
@@ -110,7 +110,7 @@ def test_a_shared_matrix_gets_the_gradient_that_autograd_gives(leading):
             rows = multiply(rows).tanh()
         return torch.autograd.grad(rows.square().sum(), [matrix, start])
 
-    torch.testing.assert_close(gradients(Shared(matrix)), gradients(lambda rows: rows @ matrix))
+    torch.testing.assert_close(gradients(DeferredGradMatmul(matrix)), gradients(lambda rows: rows @ matrix))
 
 
 def test_the_papers_recipe_has_the_size_that_the_docs_account_for():

@@ -5,7 +5,7 @@ import subprocess
 import numpy as np
 import pytest
 
-from unrender.picture import bounds, runs
+from unrender.preprocess.ops import bounds, runs
 from unrender.render import browser, fonts
 from unrender.render.raster import render
 

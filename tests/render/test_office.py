@@ -2,7 +2,7 @@ import pytest
 
 from unrender import UnrenderError
 from unrender.errors import LatexError
-from unrender.latex.normal import normal_form
+from unrender.latex.normalise import normal_form
 from unrender.render import office
 from unrender.render.starmath import Writer
 

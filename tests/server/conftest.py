@@ -6,27 +6,27 @@ import httpx
 import pytest
 import uvicorn
 
-from unrender.engine import Engine
+from unrender.pipeline.recognizer import Recognizer
 from unrender.server.access import Access
 from unrender.server.app import create_app
 
 
 @pytest.fixture(scope="session")
-def engine():
-    return Engine()
+def recognizer():
+    return Recognizer()
 
 
 @pytest.fixture
-def serve(engine):
+def serve(recognizer):
     """Start a server on the loopback address and return a client for it. `{port}` in an origin is filled in."""
     with contextlib.ExitStack() as stack:
 
-        def start(token="", origins=(), engine=engine, **options):
+        def start(token="", origins=(), recognizer=recognizer, **options):
             listener = socket.create_server(("127.0.0.1", 0))
             port = listener.getsockname()[1]
             access = Access(token, frozenset(origin.format(port=port) for origin in origins))
             config = uvicorn.Config(
-                create_app(engine, access, 2, **options), log_level="error", ws="none", lifespan="off"
+                create_app(recognizer, access, 2, **options), log_level="error", ws="none", lifespan="off"
             )
             server = uvicorn.Server(config)
             thread = threading.Thread(target=server.run, args=([listener],))

@@ -6,9 +6,10 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from playwright.sync_api import expect
 
-from unrender import convert, inkml
-from unrender.engine import Engine, Reading
-from unrender.search import Answer
+from unrender import convert
+from unrender.decoding.hypothesis import Answer
+from unrender.inputs import inkml
+from unrender.pipeline.recognizer import Reading, Recognizer
 
 expect.set_options(timeout=20_000)
 SEND = """([kind, bytes]) => {
@@ -65,9 +66,9 @@ def test_every_format_is_copied_as_edited(visit, png, formula):
     expect(visit.locator("#status")).to_contain_text(r"\foo")
 
 
-def test_doubts_are_marked_and_another_reading_is_one_click_away(visit, engine, png, monkeypatch):
-    monkeypatch.setattr(engine, "read", lambda *_: Reading(Answer(["a", "+", r"\nu"], [0, 0, -0.6, 0]), None))
-    monkeypatch.setattr(engine, "rivals", lambda *_: [Answer(["a", "+", "v"], [0, 0, -0.9, 0])])
+def test_doubts_are_marked_and_another_reading_is_one_click_away(visit, recognizer, png, monkeypatch):
+    monkeypatch.setattr(recognizer, "read", lambda *_: Reading(Answer(["a", "+", r"\nu"], [0, 0, -0.6, 0]), None))
+    monkeypatch.setattr(recognizer, "alternatives", lambda *_: [Answer(["a", "+", "v"], [0, 0, -0.9, 0])])
     choose(visit, **{"a.png": png})
     expect(visit.locator("#marks mark")).to_have_text([r"\nu"])
     visit.fill("#latex", r"2a+\nu")
@@ -77,8 +78,8 @@ def test_doubts_are_marked_and_another_reading_is_one_click_away(visit, engine, 
     expect(visit.locator("#confidence")).to_contain_text("41%")
 
 
-def test_an_edit_is_kept_when_another_reading_is_chosen(visit, engine, png, monkeypatch):
-    monkeypatch.setattr(engine, "rivals", lambda _: [Answer(["z"], [-1.0, 0.0])])
+def test_an_edit_is_kept_when_another_reading_is_chosen(visit, recognizer, png, monkeypatch):
+    monkeypatch.setattr(recognizer, "alternatives", lambda _: [Answer(["z"], [-1.0, 0.0])])
     choose(visit, **{"a.png": png})
     visit.fill("#latex", "y+1")
     visit.locator("#candidates button", has_text="z").last.click()
@@ -104,7 +105,7 @@ def test_only_a_model_of_handwriting_gets_a_pad(visit):
 
 
 def test_what_is_written_on_the_pad_is_read(page, serve, repository):
-    page.goto(str(serve(engine=Engine(repository / "models/handwriting")).base_url))
+    page.goto(str(serve(recognizer=Recognizer(repository / "models/handwriting")).base_url))
     strokes, label, *_ = inkml.parse((repository / "examples/handwriting.inkml").read_bytes())
     expect(page.locator("#read-pad")).to_be_disabled()
     pad = page.locator("#canvas").bounding_box()
@@ -163,9 +164,9 @@ def test_it_fits_a_phone_and_follows_dark_mode(visit, png, formula):
     expect(visit.locator("body")).to_have_css("background-color", "rgb(20, 22, 26)")
 
 
-def test_another_site_cannot_make_a_visitor_read_a_picture(page, client, engine, png, tmp_path, monkeypatch):
+def test_another_site_cannot_make_a_visitor_read_a_picture(page, client, recognizer, png, tmp_path, monkeypatch):
     asked = []
-    monkeypatch.setattr(engine, "read", lambda *given: asked.append(given))
+    monkeypatch.setattr(recognizer, "read", lambda *given: asked.append(given))
     send = """async ([url, bytes]) => {
         const body = new FormData();
         body.append("file", new Blob([new Uint8Array(bytes)]));

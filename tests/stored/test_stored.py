@@ -4,8 +4,9 @@ import shutil
 from pathlib import Path
 
 import unrender
+from unrender.data import dataset
 from unrender.render.raster import as_in_paper, render
-from unrender.training import checkpoint, dataset
+from unrender.training import checkpoint
 
 FIRST = Path(__file__).parent / "1"
 FORMULAS = ["a+b", "x^{2}", "y"]

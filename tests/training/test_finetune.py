@@ -6,11 +6,11 @@ import pytest
 from PIL import Image
 
 import unrender
-from unrender.latex.normal import normal_form
+from unrender.latex.normalise import normal_form
 from unrender.latex.printer import to_latex
 from unrender.latex.tokens import from_tokens, to_tokens
-from unrender.model import SHIPPED, verified_description
 from unrender.render.raster import render
+from unrender.runtime.manifest import SHIPPED, verified_description
 
 
 @pytest.mark.parametrize("source", [r"\R^{n}+\foo x", r"\dv{y+1}{x}", r"\abs{\abs{x}_{1}}^{2}"])

@@ -10,17 +10,17 @@ import torch
 from PIL import Image
 
 import unrender
-from unrender.latex.normal import normal_form
+from unrender.data.formula import Formula
+from unrender.latex.normalise import normal_form
 from unrender.latex.tokens import to_tokens
 from unrender.nn.network import Network
 from unrender.render.raster import as_in_paper, render
 from unrender.training import checkpoint
-from unrender.training.export import export, load_network
-from unrender.training.formula import Formula
+from unrender.training.batches import Sampler, choose_vocabulary, collate, count_tokens
+from unrender.training.export.model_folder import export, load_network
 from unrender.training.objective import Objective
 from unrender.training.optimiser import optimisers, orthogonalise
 from unrender.training.recipe import load_recipe
-from unrender.training.samples import Sampler, choose_vocabulary, collate, count_tokens
 
 RECIPES = Path(__file__).parents[2] / "recipes"
 

@@ -6,11 +6,11 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from unrender.engine import MAX_BEAM
 from unrender.errors import UnrenderError
-from unrender.files import printable
-from unrender.place import Place
-from unrender.threads import MAX_THREADS
+from unrender.inputs.selection import Selection
+from unrender.pipeline.recognizer import MAX_BEAM
+from unrender.util.files import printable
+from unrender.util.thread_map import MAX_THREADS
 
 
 def complain(message: str) -> None:
@@ -45,12 +45,12 @@ def add_reader_options(parser: argparse.ArgumentParser) -> None:
 
 def _region(text: str) -> tuple[float, ...] | None:
     try:
-        return Place.checked(None, text).region
+        return Selection.checked(None, text).region
     except UnrenderError as error:
         raise argparse.ArgumentTypeError(str(error).removeprefix("region ")) from error
 
 
-def add_place_options(parser: argparse.ArgumentParser) -> None:
+def add_selection_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--page", type=up_to(10**6), metavar="N", help="the page of a PDF, from 1")
     add(

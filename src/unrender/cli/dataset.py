@@ -32,8 +32,8 @@ def run(arguments: argparse.Namespace) -> int:
         arguments.refuse("give a LIST, --im2latex or --handwriting")
     if any(path.is_dir() for path in arguments.lists):
         arguments.refuse("a LIST is a file; a folder of InkML files to train on goes after --handwriting")
-    from unrender.training import im2latex
-    from unrender.training.dataset import Source, build, with_handwriting
+    from unrender.data import im2latex
+    from unrender.data.dataset import Source, build, with_handwriting
 
     lists = {"train": arguments.lists, "dev": arguments.dev, "test": arguments.test}
     sources = im2latex.sources(arguments.im2latex) if arguments.im2latex else []

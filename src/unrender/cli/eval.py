@@ -5,8 +5,8 @@ import json
 from pathlib import Path
 
 from unrender.cli.common import add_reader_options, add_workers_option, up_to
-from unrender.engine import Engine
-from unrender.files import write_atomically
+from unrender.pipeline.recognizer import Recognizer
+from unrender.util.files import write_atomically
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -36,7 +36,7 @@ def run(arguments: argparse.Namespace) -> int:
     cases = load_cases(arguments.labels, arguments.predictions, arguments.pictures, arguments.sample, arguments.lines)
     options = None
     if not arguments.predictions:
-        Engine(arguments.model, arguments.beam)  # a bad model is refused before the work begins
+        Recognizer(arguments.model, arguments.beam)  # a bad model is refused before the work begins
         threads = arguments.threads or 1
         options = ReaderOptions(arguments.model, arguments.beam, threads, arguments.verify, arguments.screenshots)
     outcomes = score(cases, options, arguments.workers)

@@ -3,13 +3,13 @@
 import argparse
 from pathlib import Path
 
-from unrender.cli.common import add_place_options, add_reader_options
-from unrender.engine import Engine
+from unrender.cli.common import add_reader_options, add_selection_options
 from unrender.errors import UnrenderError
-from unrender.explain import looks
-from unrender.files import write_atomically
-from unrender.place import Place
-from unrender.sheets import html_sheet, png_sheet
+from unrender.explain.attention import replay
+from unrender.explain.draw import attention_html, attention_png
+from unrender.inputs.selection import Selection
+from unrender.pipeline.recognizer import Recognizer
+from unrender.util.files import write_atomically
 
 
 def _output(text: str) -> Path:
@@ -21,21 +21,23 @@ def _output(text: str) -> Path:
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("image", type=Path, metavar="IMAGE")
     parser.add_argument("-o", "--output", required=True, type=_output, metavar="OUT", help="a .png or .html file")
-    add_place_options(parser)
+    add_selection_options(parser)
     add_reader_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    engine = Engine(arguments.model, arguments.beam)
+    recognizer = Recognizer(arguments.model, arguments.beam)
     try:
-        reading = engine.read(arguments.image, Place(arguments.page, arguments.region))
+        reading = recognizer.read(arguments.image, Selection(arguments.page, arguments.region))
     except UnrenderError as error:
         raise UnrenderError(f"{arguments.image}: {error}") from error
     if arguments.output.exists() and arguments.output.samefile(arguments.image):
         raise UnrenderError(f"{arguments.output} is the picture itself; choose another name")
     answer, encoded = reading.answer, reading.view.encoded
-    latex, seen = answer.latex, looks(engine.model, encoded, answer.tokens)
+    latex, seen = answer.latex, replay(recognizer.model, encoded, answer.tokens)
     is_png = arguments.output.suffix.lower() == ".png"
-    write_atomically(arguments.output, png_sheet(encoded.ink, seen) if is_png else html_sheet(encoded.ink, seen, latex))
+    write_atomically(
+        arguments.output, attention_png(encoded.ink, seen) if is_png else attention_html(encoded.ink, seen, latex)
+    )
     print(latex)
     return 0

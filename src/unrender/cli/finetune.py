@@ -4,10 +4,10 @@ import argparse
 from pathlib import Path
 
 from unrender.cli.common import add_workers_option, complain, minutes
-from unrender.engine import Engine
 from unrender.errors import UnrenderError
-from unrender.files import check_writable, printable
-from unrender.model import SHIPPED
+from unrender.pipeline.recognizer import Recognizer
+from unrender.runtime.manifest import SHIPPED
+from unrender.util.files import check_writable, printable
 
 _MINUTES = 10
 
@@ -23,14 +23,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    from unrender.data.label_table import Fault, read_table
     from unrender.training.finetune import Pair, finetune, prepared
-    from unrender.training.label_table import Fault, read_table
 
     output: Path = arguments.output.resolve()
     if output.exists() and not (output.is_dir() and not any(output.iterdir())):
         raise UnrenderError(f"{arguments.output} already exists; choose another name, or delete it")
     check_writable(output.with_name(f"{output.name}.model.json"))
-    Engine(arguments.model)  # a bad model is refused before the work begins
+    Recognizer(arguments.model)  # a bad model is refused before the work begins
     rows, faults = read_table(arguments.labels, arguments.pictures)
     found = list(prepared(rows, arguments.model, arguments.workers))
     for line, cause in sorted(faults + [fault for fault in found if isinstance(fault, Fault)]):

@@ -9,15 +9,15 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from unrender.cli.common import add_place_options, add_reader_options, add_shard_option, complain
+from unrender.cli.common import add_reader_options, add_selection_options, add_shard_option, complain
 from unrender.cli.sources import expand, results
-from unrender.confidence import LOW
 from unrender.errors import UnrenderError
-from unrender.files import check_writable, write_atomically
 from unrender.formats import FORMATS
+from unrender.inputs.selection import Selection
 from unrender.outputs.records import Record, record_of
-from unrender.place import Place
+from unrender.pipeline.confidence import LOW
 from unrender.reader import Reader, Result
+from unrender.util.files import check_writable, write_atomically
 
 # The format that each kind of file holds; None where --format chooses.
 _FILES = {".jsonl": None, ".csv": None, ".md": "latex", ".tex": "latex", ".docx": "omml"}
@@ -47,7 +47,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("-o", "--output", type=_output, metavar="FILE", help=f"write {', '.join(_FILES)}; a .jsonl file is continued")
     add("--clipboard", action="store_true", help="copy the answer; without IMAGE, read the clipboard's picture")
     add_shard_option(parser, "pictures")
-    add_place_options(parser)
+    add_selection_options(parser)
     add_reader_options(parser)
     add("--version", action=_Version, nargs=0, help="show the version and exit")
     parser.epilog = "Other commands, each with its own --help: serve, explain, finetune, dataset, train and eval."
@@ -82,7 +82,7 @@ def run(arguments: argparse.Namespace) -> int:
             raise UnrenderError(f"nothing was read, so {output} is left as it was")
         write_atomically(output, document)
     if job.to_copy:
-        from unrender.clipboard import copy
+        from unrender.cli.clipboard import copy
 
         copy("\n".join(job.to_copy))
     return int(job.failed)
@@ -92,7 +92,7 @@ class _Job:
     """Reads what the arguments name, and keeps track of how that went."""
 
     def __init__(self, arguments: argparse.Namespace, format: str, shows_confidence: bool) -> None:
-        self._arguments, self.format, self.place = arguments, format, Place(arguments.page, arguments.region)
+        self._arguments, self.format, self.selection = arguments, format, Selection(arguments.page, arguments.region)
         reader = Reader(arguments.model, beam=arguments.beam, threads=arguments.threads)
         self.sources, self.failed = expand(arguments.images)[arguments.shard], False
         self.answered = False
@@ -117,7 +117,7 @@ class _Job:
                 self.to_copy.append(record[self.format])
 
     def _pasted(self) -> list[Result]:
-        from unrender.clipboard import paste
+        from unrender.cli.clipboard import paste
 
         return [replace(result, source=result.source or "clipboard") for result in self._read(paste())]
 
@@ -136,11 +136,13 @@ def _warning(record: Record) -> str:
 
 
 def _continue(job: _Job, path: Path) -> None:
-    from unrender.outputs.journal import Journal
+    from unrender.outputs.jsonl import JsonlFile
 
-    journal = Journal(path, job.format, {key: value for key, value in job.place._asdict().items() if value}, job.extras)
-    if done := journal.resume(job.sources):
+    results_file = JsonlFile(
+        path, job.format, {key: value for key, value in job.selection._asdict().items() if value}, job.extras
+    )
+    if done := results_file.resume(job.sources):
         complain(f"{path} already has {len(done):,} of the {len(job.sources):,} answers; to read them again, delete it")
-    journal.extend(job.records([source for source in job.sources if source not in done]))
+    results_file.extend(job.records([source for source in job.sources if source not in done]))
     if done:
-        journal.put_in_order(job.sources)
+        results_file.put_in_order(job.sources)

@@ -8,9 +8,9 @@ import socket
 import sys
 
 from unrender.cli.common import add_reader_options
-from unrender.engine import Engine
 from unrender.errors import UnrenderError
-from unrender.threads import usable_cores
+from unrender.pipeline.recognizer import Recognizer
+from unrender.util.thread_map import usable_cores
 
 
 def _port(text: str) -> int:
@@ -48,12 +48,12 @@ def run(arguments: argparse.Namespace) -> int:
     from unrender.server.access import Access, is_loopback
     from unrender.server.app import create_app
 
-    engine = Engine(arguments.model, arguments.beam)
+    recognizer = Recognizer(arguments.model, arguments.beam)
     listener = _listen(arguments.host, arguments.port)
     address, port = listener.getsockname()[:2]
     token = arguments.token or ("" if is_loopback(address) else secrets.token_urlsafe(18))
     access = Access(token, frozenset(arguments.allow_origin), arguments.host)
-    app = create_app(engine, access, arguments.threads or usable_cores())
+    app = create_app(recognizer, access, arguments.threads or usable_cores())
     name = socket.gethostname() if address in ("0.0.0.0", "::") else arguments.host
     name = f"[{name}]" if ":" in name else name
     print(f"unrender is at http://{name}:{port}/{f't/{token}/' * bool(token)} (Ctrl+C stops it)", file=sys.stderr)

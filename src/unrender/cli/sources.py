@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from unrender.images import MAX_BYTES, Picture, pictures_in
+from unrender.inputs.folders import pictures_in
+from unrender.inputs.image import MAX_BYTES, Picture
 from unrender.reader import Result
 
 

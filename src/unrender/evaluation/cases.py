@@ -5,9 +5,9 @@ import random
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
+from unrender.data.formula_lists import is_named, read_labels, read_lines, strip_delimiters
+from unrender.data.inkml_folders import read_folder
 from unrender.errors import UnrenderError
-from unrender.lists import clean, is_named, read_labels, read_lines
-from unrender.training.handwriting.folders import read_folder
 
 
 class Case(NamedTuple):
@@ -61,7 +61,7 @@ def _json_lines(path: Path) -> list[tuple[str, str]]:
         if line.strip():
             try:
                 fields = json.loads(line)
-                named.append((str(fields["source"]), clean(fields["latex"] or "")))
+                named.append((str(fields["source"]), strip_delimiters(fields["latex"] or "")))
             except (ValueError, KeyError, TypeError, AttributeError) as error:
                 raise UnrenderError(f"{path}, line {number}: not a JSON object with source and latex") from error
     return named

@@ -6,7 +6,7 @@ from html import escape
 
 from unrender.evaluation.scores import Outcome
 from unrender.evaluation.summary import Summary
-from unrender.pages import page
+from unrender.util.html import page
 
 _NAMES = {"match": "Match", "match_ws": "Match-ws", "bleu": "BLEU", "exact": "Exact", "compiles": "Compiles"}
 _STYLE = """

@@ -13,16 +13,16 @@ from PIL import Image
 from unrender.errors import LatexError, UnrenderError
 from unrender.evaluation.cases import Case
 from unrender.evaluation.screenshots import screenshots
-from unrender.images import Picture, open_grey
+from unrender.inputs.image import Picture, open_grey
 from unrender.latex.lexer import lex
-from unrender.latex.normal import normalise
-from unrender.pages import data_url
-from unrender.parallel import map_batches
-from unrender.picture import Pixels
+from unrender.latex.normalise import normalise
+from unrender.metrics.exact import Layout, exact, layouts
+from unrender.metrics.match import match
+from unrender.preprocess.ops import Pixels
 from unrender.reader import Reader, Result
-from unrender.render.exact import Layout, exact, layouts
-from unrender.render.match import match
 from unrender.render.raster import as_in_paper, render
+from unrender.util.html import data_url
+from unrender.util.process_map import map_batches
 
 _BATCH = 400
 _THUMBNAIL = (1600, 800)

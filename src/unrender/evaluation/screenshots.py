@@ -11,13 +11,13 @@ import numpy as np
 from PIL import Image, ImageChops, ImageDraw, ImageOps
 
 from unrender.errors import LatexError
-from unrender.latex.normal import normalise
-from unrender.picture import Pixels, bounds
+from unrender.latex.normalise import normalise
+from unrender.preprocess.ops import Pixels, bounds
 from unrender.render import fonts
-from unrender.render.page import cut_out, on_page
-from unrender.render.programs import rasterise_pages
+from unrender.render.external_rasterisers import rasterise_pages
 from unrender.render.raster import pages, rasterise
 from unrender.render.tex import Typeset, typeset
+from unrender.synthesis.page_crops import cut_out, on_page
 
 _TRAINED = ("cm", "cm-10", "times", "palatino", "stix", "libertine", "sans", "katex", "mathml-charter", "mathml-stix")
 FONTS = (*_TRAINED, *fonts.FOR_DEVELOPMENT)

@@ -26,7 +26,7 @@ def convert(latex: str, format: str) -> str:
         raise LatexError("give the formula without the $ around it")
     if format in _DELIMITERS:
         return _DELIMITERS[format].format(latex)
-    from unrender.latex.normal import normal_form
+    from unrender.latex.normalise import normal_form
 
     try:
         return str(importlib.import_module(f"unrender.formats.{format}").write(normal_form(latex)))

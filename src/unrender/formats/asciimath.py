@@ -3,8 +3,8 @@
 import re
 
 from unrender.errors import LatexError
+from unrender.formats.common import bracket_depths, fenced, full_rows, phrases, plain_name, primes
 from unrender.formats.mathml import character
-from unrender.formats.phrases import bracket_depths, fenced, full_rows, phrases, plain_name, primes
 from unrender.latex import symbols
 from unrender.latex.tree import Command, Fenced, Node, Row, Scripts, Styled, Symbol, Table
 

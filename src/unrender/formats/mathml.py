@@ -12,7 +12,7 @@ from xml.etree.ElementTree import Element
 import math_core
 
 from unrender.errors import LatexError
-from unrender.formats.phrases import NOT
+from unrender.formats.common import NOT
 from unrender.latex import symbols
 from unrender.latex.printer import to_latex
 from unrender.latex.tokens import from_tokens, to_tokens

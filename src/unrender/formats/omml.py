@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from html import escape
 
-from unrender.formats.mathml import character, struck_out
-from unrender.formats.phrases import (
+from unrender.formats.common import (
     alignment,
     fenced,
     full_rows,
@@ -14,6 +13,7 @@ from unrender.formats.phrases import (
     primes,
     with_brackets_as_fences,
 )
+from unrender.formats.mathml import character, struck_out
 from unrender.latex import symbols
 from unrender.latex.printer import base_of
 from unrender.latex.spacing import kind_of

@@ -3,8 +3,8 @@
 import re
 from itertools import accumulate
 
+from unrender.formats.common import alignment, bracket_depths, fenced, full_rows, phrases, plain_name, primes
 from unrender.formats.mathml import character, struck_out
-from unrender.formats.phrases import alignment, bracket_depths, fenced, full_rows, phrases, plain_name, primes
 from unrender.latex import symbols
 from unrender.latex.tree import EMPTY, HLINE, Command, Fenced, Node, Row, Scripts, Styled, Symbol, Table
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from unrender.latex import symbols
 from unrender.latex.spacing import kind_of
-from unrender.latex.tokens import COMMANDS, TABLES, Role, only_moves, role, symbol_of
+from unrender.latex.tokens import COMMANDS, TABLES, Role, is_spacing, role, symbol_of
 from unrender.latex.tree import Kind
 
 MAX_DEPTH = 12
@@ -48,7 +48,7 @@ class Grammar:
     def __init__(self, vocabulary: Sequence[str]) -> None:
         self.vocabulary = list(vocabulary)
         self._roles = [role(token) for token in vocabulary]
-        self.only_moves = np.array([only_moves(token) for token in vocabulary])
+        self.is_spacing = np.array([is_spacing(token) for token in vocabulary])
         self.is_space = np.array([kind == Role.SPACE for kind in self._roles])
         self.begins_row = np.array([kind in (Role.TABLE, Role.ROW) for kind in self._roles])
         self.twins = _twins(vocabulary)

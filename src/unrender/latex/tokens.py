@@ -14,8 +14,9 @@ from functools import cache
 from unrender.latex import symbols
 from unrender.latex.tree import EMPTY, Command, Fenced, Node, Row, Scripts, Style, Styled, Symbol, Table
 
+MAX_TOKENS = 1024  # in one formula
 END = "<end>"
-CLOSE, NEXT, SUP, SUB, CELL, ROW = "}", "}{", "^{", "_{", "&", r"\\"
+CLOSE, NEXT, SUP, SUB, COLUMN_SEP, ROW = "}", "}{", "^{", "_{", "&", r"\\"
 LIMITS = {r"\limits": True, r"\nolimits": False}
 COLUMN = "column:"
 _BOLD_ACCENT = symbols.BOLD + "{"
@@ -59,7 +60,7 @@ _ROLES = {
     NEXT: Role.NEXT,
     SUP: Role.SUP,
     SUB: Role.SUB,
-    CELL: Role.CELL,
+    COLUMN_SEP: Role.CELL,
     ROW: Role.ROW,
     r"\hline": Role.HLINE,
     **dict.fromkeys([*symbols.SPACES, *symbols.QUADS], Role.SPACE),
@@ -80,7 +81,7 @@ def role(token: str) -> Role:
     return _ROLES.get(token, Role.SYMBOL)
 
 
-def only_moves(token: str) -> bool:
+def is_spacing(token: str) -> bool:
     """Whether a token does no more than move glyphs sideways."""
     return role(token) in (Role.SPACE, Role.CELL, Role.COLUMN) and token != COLUMN + "|"
 
@@ -124,7 +125,7 @@ def _flattened(node: Node) -> Iterator[str]:
             for index, cells in enumerate(node.rows):
                 yield ROW if index else rf"\begin{{{node.name}}}"
                 for column, cell in enumerate(cells):
-                    yield from [CELL] * bool(column) + to_tokens(cell)
+                    yield from [COLUMN_SEP] * bool(column) + to_tokens(cell)
             if node.name == "array":
                 yield from (NEXT, *(COLUMN + letter for letter in node.columns))
             yield CLOSE
@@ -168,7 +169,7 @@ def _row(tokens: Iterator[str]) -> tuple[Row, str]:
 def _table(name: str, tokens: Iterator[str]) -> Table:
     rows: list[list[Row]] = []
     ender = ROW
-    while ender in (ROW, CELL):
+    while ender in (ROW, COLUMN_SEP):
         if ender == ROW:
             rows.append([])
         cell, ender = _row(tokens)

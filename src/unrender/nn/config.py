@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from unrender.picture import BLOCK
+from unrender.preprocess.ink import BLOCK
 
 Kind = Literal["standard", "hierarchical", "sparsemax", "hard", "coarse", "mixed", "tracking", "ctc"]
 

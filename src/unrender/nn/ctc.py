@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from unrender.nn.attention.base import Glance, Tensors
+from unrender.nn.attention.base import AttentionOutput, Tensors
 from unrender.nn.config import NetworkConfig
 from unrender.nn.grid import Grid
 
@@ -61,7 +61,7 @@ class CtcDecoder(nn.Module):
         frames = self.split(columns).relu().view(shape[0], -1, self.w_out.in_features)
         return self.w_out(frames).float().log_softmax(-1), FRAMES_PER_COLUMN * valid[:, 0].sum(1)
 
-    def remember(self, grid: Grid) -> Tensors:
+    def precompute(self, grid: Grid) -> Tensors:
         """The log-probabilities as tokens × frames, and the probabilities as frames × tokens."""
         frames = self(grid)[0]
         return frames.transpose(1, 2), frames.clamp(min=_FAINT).exp()
@@ -71,7 +71,7 @@ class CtcDecoder(nn.Module):
         blank = _running(self(grid)[0][..., 0])
         return blank, blank * 0 + _NEVER, blank[:, 0].long()
 
-    def read(self, tokens: Tensor, openers: Tensor, memory: Tensors, state: Tensors) -> tuple[Tensor, Glance]:
+    def read(self, tokens: Tensor, openers: Tensor, memory: Tensors, state: Tensors) -> tuple[Tensor, AttentionOutput]:
         (by_token, chances), (blank, inked, last) = memory, state
         log_own = by_token.index_select(1, tokens)[0]
         own, blanks = _running(log_own), _running(by_token.index_select(1, tokens * 0)[0])
@@ -84,4 +84,4 @@ class CtcDecoder(nn.Module):
         repeats = torch.arange(chances.size(2), device=tokens.device) == tokens[:, None]
         next_token = torch.where(repeats, (blank[:, :-1] + log_own).logsumexp(1, keepdim=True), other)
         scores = torch.cat([_log_add(blank[:, -1:], inked[:, -1:]), next_token[:, 1:]], -1)
-        return scores.log_softmax(-1), Glance(scores, scores[:, :0], (blank, inked, tokens + 0))
+        return scores.log_softmax(-1), AttentionOutput(scores, scores[:, :0], (blank, inked, tokens + 0))

@@ -13,13 +13,13 @@ from torch import Tensor, nn
 
 from unrender.latex.tokens import has_glyph
 from unrender.nn.attention import KINDS
-from unrender.nn.attention.base import Glance, Read, Tensors
+from unrender.nn.attention.base import AttentionOutput, Read, Tensors
 from unrender.nn.config import NetworkConfig
+from unrender.nn.deferred_matmul import DeferredGradMatmul
 from unrender.nn.grid import Grid
-from unrender.nn.shared import Shared
 
 # The token's share of the gates, whether it has a glyph, and the state → the next state, c_t and p(z_t).
-Step = Callable[[Tensor, Tensor, Tensors], tuple[Tensors, Glance]]
+Step = Callable[[Tensor, Tensor, Tensors], tuple[Tensors, AttentionOutput]]
 
 
 class Steps(NamedTuple):
@@ -71,8 +71,8 @@ class Decoder(nn.Module):
                 if table is not None:
                     table.weight *= 0.3
 
-    def remember(self, grid: Grid) -> Tensors:
-        return self.attention.remember(grid)
+    def precompute(self, grid: Grid) -> Tensors:
+        return self.attention.precompute(grid)
 
     def start(self, grid: Grid) -> Tensors:
         """o, h and the LSTM's cell, then the attention's own state."""
@@ -86,36 +86,36 @@ class Decoder(nn.Module):
         return self.input_gates(embedded), self.glyphs[tokens]
 
     def stepper(self, read: Read) -> Step:
-        recurrent, w_c = Shared(self.recurrent_gates.weight.T), Shared(self.w_c.weight.T)
+        recurrent, w_c = DeferredGradMatmul(self.recurrent_gates.weight.T), DeferredGradMatmul(self.w_c.weight.T)
 
-        def step(token_gates: Tensor, wrote_glyph: Tensor, state: Tensors) -> tuple[Tensors, Glance]:
+        def step(token_gates: Tensor, wrote_glyph: Tensor, state: Tensors) -> tuple[Tensors, AttentionOutput]:
             o, h, cell = state[:3]
             summed = self.gate_norm(token_gates + recurrent(torch.cat([o, h], -1)))
             gates, candidate = summed.split(3 * self.hidden, -1)
             let_in, keep, let_out = gates.float().sigmoid().split([self.hidden] * 3, -1)
             cell = keep * cell + let_in * candidate.tanh()
             h = let_out * cell.tanh()
-            glance = read(h, state[3:], wrote_glyph)
-            o = self.output_norm(w_c(torch.cat([h, glance.context], -1))).tanh()
-            return (o, h, cell, *glance.state), glance
+            attended = read(h, state[3:], wrote_glyph)
+            o = self.output_norm(w_c(torch.cat([h, attended.context], -1))).tanh()
+            return (o, h, cell, *attended.state), attended
 
         return step
 
     def logits(self, o: Tensor, context: Tensor) -> Tensor:
         return self.w_out(o if self.readout is None else self.readout(o, context))
 
-    def read(self, tokens: Tensor, openers: Tensor, memory: Tensors, state: Tensors) -> tuple[Tensor, Glance]:
+    def read(self, tokens: Tensor, openers: Tensor, memory: Tensors, state: Tensors) -> tuple[Tensor, AttentionOutput]:
         """One step for the beams of one picture: log p(y_{t+1}), and a glance that holds the whole next state."""
-        state, glance = self.stepper(self.attention.sparse_reader(memory))(*self.embed(tokens, openers), state)
-        return self.logits(state[0], glance.context).log_softmax(-1), glance._replace(state=state)
+        state, attended = self.stepper(self.attention.sparse_step_fn(memory))(*self.embed(tokens, openers), state)
+        return self.logits(state[0], attended.context).log_softmax(-1), attended._replace(state=state)
 
     def forward(self, grid: Grid, tokens: Tensor, openers: Tensor) -> Steps:
-        step, state = self.stepper(self.attention.reader(self.remember(grid))), self.start(grid)
+        step, state = self.stepper(self.attention.step_fn(self.precompute(grid))), self.start(grid)
         gates, glyphs = self.embed(tokens.T, openers.T)
         steps, choices = [], []
         for token_gates, wrote_glyph in zip(gates.unbind(), glyphs.unbind(), strict=True):
-            state, glance = step(token_gates, wrote_glyph, state)
-            steps.append((state[0], glance.context, glance.weights))
-            choices += [] if glance.choice is None else [glance.choice]
+            state, attended = step(token_gates, wrote_glyph, state)
+            steps.append((state[0], attended.context, attended.weights))
+            choices += [] if attended.choice is None else [attended.choice]
         outputs, contexts, weights = (torch.stack(parts, 1) for parts in zip(*steps, strict=True))
         return Steps(outputs, contexts, weights, torch.stack(choices, 1) if choices else None)

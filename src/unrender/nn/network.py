@@ -7,9 +7,9 @@ from torch import Tensor, nn
 from unrender.nn.config import NetworkConfig
 from unrender.nn.ctc import CtcDecoder
 from unrender.nn.decoder import Decoder
+from unrender.nn.encoders.row_lstm import PaperEncoder
+from unrender.nn.encoders.sparse_transformer import SparseEncoder
 from unrender.nn.grid import Grid
-from unrender.nn.rows import PaperEncoder
-from unrender.nn.sparse import SparseEncoder
 
 
 class Network(nn.Module):

@@ -7,8 +7,8 @@ import zipfile
 from collections.abc import Callable, Iterable
 from html import escape
 
-from unrender.files import printable
 from unrender.outputs.records import Record
+from unrender.util.files import printable
 
 _STARTS_A_FORMULA = re.compile(r"\s*[=+\-@]")
 _PREAMBLE = "\\documentclass{article}\n\\usepackage{amsmath,amssymb,bm,mathrsfs}\n\\begin{document}\n"

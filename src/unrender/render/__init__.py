@@ -1,1 +1,1 @@
-"""TeX → PDF → pixels, and comparing two renderings."""
+"""LaTeX → pixels, by TeX, Chromium, LibreOffice or matplotlib."""

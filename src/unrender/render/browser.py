@@ -16,7 +16,7 @@ from playwright.sync_api import Page, sync_playwright
 
 from unrender.errors import LatexError, UnrenderError
 from unrender.formats import convert
-from unrender.picture import Pixels
+from unrender.preprocess.ops import Pixels
 from unrender.render import fonts
 
 _KATEX = Path(__file__).parent.parent / "server" / "static" / "katex"

@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.font_manager import FontProperties
 from matplotlib.mathtext import MathTextParser
 
-from unrender.picture import Pixels
+from unrender.preprocess.ops import Pixels
 from unrender.render import fonts
 
 _LONGEST = 160  # characters; its parser is slow, and a figure's labels are short

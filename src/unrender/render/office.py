@@ -15,8 +15,8 @@ import numpy as np
 import pypdfium2 as pdfium
 
 from unrender.errors import LatexError, UnrenderError
-from unrender.latex.normal import normal_form
-from unrender.picture import Pixels, bounds
+from unrender.latex.normalise import normal_form
+from unrender.preprocess.ops import Pixels, bounds
 from unrender.render import fonts
 from unrender.render.raster import rasterise
 from unrender.render.starmath import Writer

@@ -7,7 +7,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 from PIL import Image
 
-from unrender.picture import Pixels, bounds
+from unrender.preprocess.ops import Pixels, bounds
 from unrender.render.tex import Typeset, typeset
 
 MEASURE_DPI = 200

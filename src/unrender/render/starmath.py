@@ -3,15 +3,8 @@
 from dataclasses import dataclass
 
 from unrender.errors import LatexError
+from unrender.formats.common import alignment, fenced, full_rows, phrases, primes, with_brackets_as_fences
 from unrender.formats.mathml import character
-from unrender.formats.phrases import (
-    alignment,
-    fenced,
-    full_rows,
-    phrases,
-    primes,
-    with_brackets_as_fences,
-)
 from unrender.latex import symbols
 from unrender.latex.tree import Command, Fenced, Node, Row, Scripts, Symbol, Table
 

@@ -18,7 +18,7 @@ from typing import Literal
 from unrender.errors import UnrenderError
 from unrender.latex.lexer import lex
 from unrender.render import fonts
-from unrender.render.screen import objection
+from unrender.render.tex_guard import objection
 
 BATCH = 1000
 INSTALL = "apt-get install texlive-latex-base texlive-latex-recommended texlive-fonts-recommended"

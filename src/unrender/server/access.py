@@ -9,7 +9,7 @@ from urllib.parse import parse_qs, urlsplit
 
 from starlette.datastructures import Headers
 
-from unrender.server.refusals import RefusalError
+from unrender.server.errors import RefusalError
 
 _PREFIX = re.compile(r"/t/([^/]+)(/.*)?", re.DOTALL)
 

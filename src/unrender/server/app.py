@@ -13,29 +13,29 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 from starlette.formparsers import MultiPartParser
 
-from unrender.engine import Engine
-from unrender.server import mathpix, peers, routes
+from unrender.pipeline.recognizer import Recognizer
+from unrender.server import compat_routes, mathpix, routes
 from unrender.server.access import Access
-from unrender.server.gate import MAX_UPLOAD, MAX_WAITING, Gate
-from unrender.server.manual import manual
-from unrender.server.refusals import RefusalError
+from unrender.server.api_docs import api_page
+from unrender.server.errors import RefusalError
+from unrender.server.middleware import MAX_UPLOAD, MAX_WAITING, Admission
 from unrender.server.service import Service
 
 _STATIC = Path(__file__).parent / "static"
 
 
-def create_app(engine: Engine, access: Access, threads: int, room: int = MAX_WAITING) -> Gate:
+def create_app(recognizer: Recognizer, access: Access, threads: int, room: int = MAX_WAITING) -> Admission:
     MultiPartParser.spool_max_size = 2 * MAX_UPLOAD  # or a large picture would be written to a temporary file
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise, and browsers then refuse it
     app = FastAPI(title="unrender", version=version("unrender"), docs_url=None, redoc_url=None, redirect_slashes=False)
-    app.state.service = Service(engine, threads)
-    for module in (routes, peers, mathpix):
+    app.state.service = Service(recognizer, threads)
+    for module in (routes, compat_routes, mathpix):
         app.include_router(module.router)
     for kind in (RefusalError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _refuse)
     app.mount("/static", StaticFiles(directory=_STATIC))
     html = (_STATIC / "index.html").read_text(encoding="utf-8")
-    if engine.model.reads_handwriting:
+    if recognizer.model.reads_handwriting:
         html = html.replace('"pad-title" hidden>', '"pad-title">')
 
     @app.get("/", include_in_schema=False)
@@ -44,9 +44,9 @@ def create_app(engine: Engine, access: Access, threads: int, room: int = MAX_WAI
 
     @app.get("/docs", include_in_schema=False)
     async def docs() -> Response:
-        return HTMLResponse(manual(app.openapi()))
+        return HTMLResponse(api_page(app.openapi()))
 
-    return Gate(app, access, room)
+    return Admission(app, access, room)
 
 
 async def _refuse(request: Request, error: Exception) -> Response:

@@ -11,13 +11,13 @@ from fastapi import APIRouter, Request
 from pydantic import BaseModel, ValidationError
 from starlette.datastructures import UploadFile
 
-from unrender.engine import Engine
+from unrender.decoding.hypothesis import Answer
 from unrender.errors import UnrenderError
 from unrender.formats import convert
-from unrender.images import open_opaque
-from unrender.place import Place
-from unrender.search import Answer
-from unrender.server.refusals import MATHPIX_PATH, RefusalError
+from unrender.inputs.image import open_opaque
+from unrender.inputs.selection import Selection
+from unrender.pipeline.recognizer import Recognizer
+from unrender.server.errors import MATHPIX_PATH, RefusalError
 from unrender.server.service import Shared
 
 router = APIRouter()
@@ -61,7 +61,7 @@ async def mathpix(service: Shared, request: Request) -> dict[str, Any]:
             picture = await file.read() if isinstance(file, UploadFile) else None
     else:
         options, picture = _options(await request.body()), None
-    return await service.run(lambda: _reply(_read(service.engine, picture, options), options))
+    return await service.run(lambda: _reply(_read(service.recognizer, picture, options), options))
 
 
 def _options(text: str | bytes) -> _Options:
@@ -84,14 +84,14 @@ def _decoded(src: str | None) -> bytes:
         raise RefusalError(400, "src is not valid base64", "image_decode_error") from error
 
 
-def _read(engine: Engine, picture: bytes | None, options: _Options) -> Answer:
+def _read(recognizer: Recognizer, picture: bytes | None, options: _Options) -> Answer:
     box = options.region
     region = (box.top_left_x, box.top_left_y, box.top_left_x + box.width, box.top_left_y + box.height) if box else None
     stage = "opts_value_out_of_range"
     try:
-        place, stage = Place.checked(None, region), "image_decode_error"
-        image, stage = open_opaque(_decoded(options.src) if picture is None else picture, place), "image_no_content"
-        answer = engine.read(image).answer
+        selection, stage = Selection.checked(None, region), "image_decode_error"
+        image, stage = open_opaque(_decoded(options.src) if picture is None else picture, selection), "image_no_content"
+        answer = recognizer.read(image).answer
     except UnrenderError as error:
         raise RefusalError(422, str(error), stage) from error
     if answer.confidence < (options.confidence_threshold or 0):

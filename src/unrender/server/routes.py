@@ -8,16 +8,16 @@ from fastapi.responses import JSONResponse
 from PIL import Image
 from pydantic import BaseModel, ConfigDict, Field
 
-from unrender.doubts import doubts
+from unrender.decoding.hypothesis import Answer
 from unrender.formats import FORMATS, check_format, convert
-from unrender.images import is_pdf, open_opaque
+from unrender.inputs.image import is_pdf, open_opaque
+from unrender.inputs.pdf import render_page
+from unrender.inputs.selection import Selection
 from unrender.latex.parser import MAX_LENGTH
 from unrender.outputs.records import Record, record_of
-from unrender.pdf import draw
-from unrender.place import Place
+from unrender.pipeline.uncertain_spans import uncertain_spans
 from unrender.reader import result_of
-from unrender.search import Answer
-from unrender.server.refusals import RefusalError
+from unrender.server.errors import RefusalError
 from unrender.server.service import Shared
 
 _FORMAT = f"One of {', '.join(FORMATS)}. The reply gets a field of this name."
@@ -59,7 +59,7 @@ async def read(
     format: Annotated[str | None, Form(description=_FORMAT + " It may also be given in the query.")] = None,
     page: Page = None,
     region: Annotated[str | None, Form(description="LEFT,TOP,RIGHT,BOTTOM, in pixels or a PDF's points.")] = None,
-    details: Annotated[bool, Form(description="Add `doubts` and `candidates`; this takes longer.")] = False,
+    details: Annotated[bool, Form(description="Add `uncertain_spans` and `candidates`; this takes longer.")] = False,
 ) -> Response:
     """Read one formula."""
     if len((await request.form()).getlist("file")) > 1:
@@ -68,11 +68,14 @@ async def read(
 
     def work() -> Record:
         check_format(wanted)
-        reading = service.engine.read(picture, Place.checked(page, region))
+        reading = service.recognizer.read(picture, Selection.checked(page, region))
         record = record_of(result_of(reading.answer, file.filename), wanted)
         if details:
-            rivals = service.engine.rivals(reading)
-            record |= {"doubts": _doubts(reading.answer), "candidates": [_candidate(rival) for rival in rivals]}
+            alternatives = service.recognizer.alternatives(reading)
+            record |= {
+                "doubts": _doubts(reading.answer),
+                "candidates": [_candidate(alternative) for alternative in alternatives],
+            }
         return record
 
     record = await service.run(work, file.filename)
@@ -80,7 +83,7 @@ async def read(
 
 
 def _doubts(answer: Answer) -> list[Record]:
-    return [{"start": start, "end": end, "confidence": round(p, 4)} for start, end, p in doubts(answer)]
+    return [{"start": start, "end": end, "confidence": round(p, 4)} for start, end, p in uncertain_spans(answer)]
 
 
 def _candidate(answer: Answer) -> Record:
@@ -100,7 +103,7 @@ async def preview(service: Shared, file: Upload, page: Page = None) -> Response:
 
     def work() -> Response:
         if is_pdf(data):
-            image, pages, size = draw(data, Place.checked(page or 1, None), preview=True)
+            image, pages, size = render_page(data, Selection.checked(page or 1, None), preview=True)
         else:
             image = open_opaque(data)
             pages, size = 1, image.size

@@ -7,17 +7,17 @@ from typing import Annotated, TypeVar
 
 from fastapi import Depends, Request
 
-from unrender.engine import Engine
+from unrender.decoding.hypothesis import Answer
 from unrender.errors import UnrenderError
-from unrender.search import Answer
-from unrender.server.refusals import RefusalError
+from unrender.pipeline.recognizer import Recognizer
+from unrender.server.errors import RefusalError
 
 T = TypeVar("T")
 
 
 class Service:
-    def __init__(self, engine: Engine, threads: int) -> None:
-        self.engine, self._pool = engine, ThreadPoolExecutor(threads)
+    def __init__(self, recognizer: Recognizer, threads: int) -> None:
+        self.recognizer, self._pool = recognizer, ThreadPoolExecutor(threads)
 
     async def run(self, work: Callable[[], T], source: str | None = None) -> T:
         """Bad input becomes a refusal."""
@@ -27,7 +27,7 @@ class Service:
             raise RefusalError(422, str(error), source=source) from error
 
     async def read(self, picture: bytes) -> Answer:
-        return await self.run(lambda: self.engine.read(picture).answer)
+        return await self.run(lambda: self.recognizer.read(picture).answer)
 
 
 async def _service(request: Request) -> Service:

@@ -1,1 +1,1 @@
-"""Data sets, augmentation, the training loop and export. Needs the `train` extra."""
+"""The training loop, fine-tuning and export. Needs the `train` extra."""

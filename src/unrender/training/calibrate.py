@@ -10,19 +10,19 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from unrender.confidence import signs
-from unrender.engine import Engine
+from unrender.data.formula import Formula
+from unrender.decoding.hypothesis import Answer
 from unrender.errors import UnrenderError
-from unrender.files import write_atomically
-from unrender.images import Picture
-from unrender.model import SIGNS, verified_description
-from unrender.render.exact import exact, layouts
-from unrender.search import Answer
-from unrender.training.formula import Formula
-from unrender.training.pictures import Painter
-from unrender.training.recipe import DataConfig
+from unrender.inputs.image import Picture
+from unrender.metrics.exact import exact, layouts
+from unrender.pipeline.confidence import features
+from unrender.pipeline.recognizer import Recognizer
+from unrender.runtime.manifest import N_FEATURES, verified_description
+from unrender.synthesis.config import DataConfig
+from unrender.synthesis.render_samples import SampleRenderer
+from unrender.util.files import write_atomically
 
-_PRIOR = (0.0, 1.0, 1.0) + (0.0,) * (SIGNS - 3)  # the network's own probability, nearly
+_PRIOR = (0.0, 1.0, 1.0) + (0.0,) * (N_FEATURES - 3)  # the network's own probability, nearly
 _Floats = NDArray[np.float64]
 
 
@@ -31,14 +31,14 @@ class Trial(NamedTuple):
     is_right: bool
 
 
-def try_out(folder: Path, pictures: Iterable[tuple[Formula, Picture]]) -> list[Trial]:
+def run_trials(folder: Path, pictures: Iterable[tuple[Formula, Picture]]) -> list[Trial]:
     """An answer is right if it is Exact, or has the label's own tokens, which TeX may not know."""
-    engine, formulas, readings = Engine(folder), [], list[tuple[Answer, list[float]] | None]()
+    recognizer, formulas, readings = Recognizer(folder), [], list[tuple[Answer, list[float]] | None]()
     for formula, picture in pictures:
         formulas.append(formula)
         try:
-            reading = engine.read(picture)
-            readings.append((reading.answer, signs(reading.answer, reading.second_opinion)))
+            reading = recognizer.read(picture)
+            readings.append((reading.answer, features(reading.answer, reading.second_opinion)))
         except UnrenderError:
             readings.append(None)
     golds = layouts([formula.source for formula in formulas])
@@ -80,12 +80,12 @@ def development_pictures(
     development: Sequence[Formula], config: DataConfig, vocabulary: Sequence[str]
 ) -> Iterator[tuple[Formula, Picture]]:
     """A formula's own picture, or one made as in training. Each of the recipe's fonts gets its share."""
-    rng, painter = random.Random(0), Painter(config, vocabulary, development)
+    rng, renderer = random.Random(0), SampleRenderer(config, vocabulary, development)
     chosen = rng.sample(development, min(len(development), config.calibration_formulas))
     yield from ((formula, formula.picture) for formula in chosen if formula.picture)
     unseen = [formula for formula in chosen if not formula.picture]
     shares = list(accumulate(config.fonts.values(), initial=0.0))
     bounds = [round(len(unseen) * share / shares[-1]) for share in shares]
     for font, (start, end) in zip(config.fonts, pairwise(bounds), strict=True):
-        for formula, picture in painter.pictures(unseen[start:end], font, rng):
+        for formula, picture in renderer.pictures(unseen[start:end], font, rng):
             yield formula, 1 - np.pad(picture.ink, 4)

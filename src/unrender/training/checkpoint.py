@@ -11,10 +11,11 @@ import torch
 from torch import Tensor
 
 from unrender.errors import UnrenderError
-from unrender.files import describe, parse_description, write_atomically
 from unrender.nn.config import NetworkConfig
 from unrender.nn.network import Network
-from unrender.training.settings import from_table
+from unrender.training.config_parsing import from_table
+from unrender.util.files import write_atomically
+from unrender.util.versioned_json import describe, parse_description
 
 VERSION = 1
 

@@ -11,25 +11,25 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from unrender.backdrop import clean
-from unrender.engine import Engine
+from unrender.data import dataset
+from unrender.data.formula import Formula, identity
+from unrender.data.label_table import Fault, Row
 from unrender.errors import LatexError, UnrenderError
-from unrender.images import open_opaque
-from unrender.latex.normal import normal_form
-from unrender.latex.plain import plain_label
+from unrender.inputs.image import open_opaque
+from unrender.latex.handwriting_form import plain_label
+from unrender.latex.normalise import normal_form
 from unrender.latex.printer import to_latex
-from unrender.latex.tokens import has_glyph, to_tokens
-from unrender.model import Model
-from unrender.parallel import map_batches
-from unrender.search import MAX_TOKENS
-from unrender.training import dataset
-from unrender.training.calibrate import Trial, calibrate, try_out
-from unrender.training.export import Traits, export, load_network
-from unrender.training.formula import Formula, identity
-from unrender.training.label_table import Fault, Row
-from unrender.training.look_alikes import look_alikes
-from unrender.training.recipe import DataConfig, Recipe, TrainingConfig
+from unrender.latex.tokens import MAX_TOKENS, has_glyph, to_tokens
+from unrender.pipeline.recognizer import Recognizer
+from unrender.preprocess.background import remove_background
+from unrender.runtime.onnx_model import OnnxModel
+from unrender.synthesis.config import DataConfig
+from unrender.training.calibrate import Trial, calibrate, run_trials
+from unrender.training.export.model_folder import Traits, export, load_network
+from unrender.training.recipe import Recipe, TrainingConfig
 from unrender.training.run import Run, fit
+from unrender.training.token_init import look_alikes
+from unrender.util.process_map import map_batches
 
 FEWEST = 10
 _HELD_OUT, _MOST_HELD_OUT = 0.15, 1000
@@ -50,23 +50,25 @@ def prepared(rows: Sequence[Row], start: Path, workers: int | None) -> Iterator[
 
 
 def _prepared(rows: Sequence[Row], start: Path) -> list[Pair | Fault]:
-    engine = Engine(start)
-    return [_pair(row, engine) for row in rows]
+    recognizer = Recognizer(start)
+    return [_pair(row, recognizer) for row in rows]
 
 
-def _pair(row: Row, engine: Engine) -> Pair | Fault:
+def _pair(row: Row, recognizer: Recognizer) -> Pair | Fault:
     try:
-        tree = normal_form(plain_label(row.label) if engine.model.reads_handwriting else row.label, own_commands=True)
+        tree = normal_form(
+            plain_label(row.label) if recognizer.model.reads_handwriting else row.label, own_commands=True
+        )
         tokens = to_tokens(tree)
         if len(tokens) >= MAX_TOKENS or not any(map(has_glyph, tokens)):
             raise LatexError(f"it must draw something, in fewer than {MAX_TOKENS:,} tokens")
     except LatexError as error:
         return Fault(row.line, f"the label cannot be used: {error}")
     try:
-        view = engine.view(clean(open_opaque(row.picture)))
+        view = recognizer.view(remove_background(open_opaque(row.picture)))
     except UnrenderError as error:
         return Fault(row.line, f"{row.picture.name}: {error}")
-    file, dpi = io.BytesIO(), 100 * view.encoded.scale / view.zoom if engine.model.rescales else 100
+    file, dpi = io.BytesIO(), 100 * view.encoded.scale / view.zoom if recognizer.model.rescales else 100
     Image.fromarray(np.pad(view.pixels, round(dpi / 16), constant_values=255)).save(file, "PNG", dpi=(dpi, dpi))
     return Pair(Formula(_OWN, to_latex(tree), " ".join(tokens), str(row.picture)), file.getvalue())
 
@@ -85,14 +87,14 @@ def split(pairs: Sequence[Pair]) -> tuple[list[Pair], list[Pair]]:
 def finetune(
     pairs: Sequence[Pair], start: Path, output: Path, minutes: float, workers: int | None, say: Callable[[str], None]
 ) -> None:
-    model, (train, held_out) = Model(start), split(pairs)
+    model, (train, held_out) = OnnxModel(start), split(pairs)
     recipe = _recipe(start, model, minutes)
     say(f"Training on {len(train):,} pictures; {len(held_out):,} are held out.")
     if new := sorted({token for pair in train for token in pair.formula.tokens.split()} - {*model.grammar.vocabulary}):
         say(f"New in the vocabulary: {' '.join(new)}")
     checks = [(pair.formula, pair.formula.picture) for pair in held_out]
-    say(f"Before: {_score(before := try_out(start, checks))}")
-    origins = look_alikes(Engine(start), (pair.formula for pair in train), new)
+    say(f"Before: {_score(before := run_trials(start, checks))}")
+    origins = look_alikes(Recognizer(start), (pair.formula for pair in train), new)
     with tempfile.TemporaryDirectory(prefix="unrender-") as name:
         folder = Path(name)
         _write_data(folder, train, with_typeset=not model.reads_handwriting)
@@ -100,7 +102,7 @@ def finetune(
     if final:
         traits = Traits(model.rescales, recipe.data.read_at, model.reads_handwriting)
         export(final.network, output, final.progress.history, traits)
-        calibrate(output, after := try_out(output, checks), model.calibration)
+        calibrate(output, after := run_trials(output, checks), model.calibration)
         say(f"After:  {_score(after)}")
         if sum(trial.is_right for trial in after) < sum(trial.is_right for trial in before):
             say("That is worse than before. Look for wrong labels, or bring more pictures.")
@@ -121,7 +123,7 @@ def _write_data(folder: Path, pairs: Sequence[Pair], with_typeset: bool) -> None
     dataset.save(folder, {"train": formulas, "dev": [], "test": []}, [])
 
 
-def _recipe(start: Path, model: Model, minutes: float) -> Recipe:
+def _recipe(start: Path, model: OnnxModel, minutes: float) -> Recipe:
     corpora = {_OWN: 1.0} if model.reads_handwriting else {_OWN: 1 - _TYPESET_SHARE, _TYPESET: _TYPESET_SHARE}
     data = DataConfig(
         corpora=corpora,

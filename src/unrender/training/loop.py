@@ -11,15 +11,15 @@ import torch
 from torch import Tensor, distributed, nn
 from tqdm import tqdm
 
+from unrender.data.formula import Formula
 from unrender.errors import UnrenderError
 from unrender.training import checkpoint
-from unrender.training.curve import report
-from unrender.training.formula import Formula
-from unrender.training.machine import has_bf16
+from unrender.training.batches import Batch, Sample, Sampler, collate, group
+from unrender.training.hardware import has_bf16
+from unrender.training.history import report_scores
 from unrender.training.objective import Objective, size
 from unrender.training.optimiser import optimisers
 from unrender.training.recipe import Recipe
-from unrender.training.samples import Batch, Sample, Sampler, collate, group
 
 CHECKPOINT = "checkpoint.safetensors"
 
@@ -147,4 +147,4 @@ class Trainer:
                 progress.halvings += self.config.schedule == "halve"
         progress.history.append(row)
         if not self.rank:
-            report(progress.history, self.folder)
+            report_scores(progress.history, self.folder)

@@ -7,10 +7,10 @@ from torch.nn import functional
 from unrender.nn.attention.coarse_to_fine import Hard
 from unrender.nn.ctc import CtcDecoder
 from unrender.nn.network import Network
-from unrender.picture import CELL
+from unrender.preprocess.ink import CELL_PX
+from unrender.training.batches import PADDING, Batch
 from unrender.training.recipe import TrainingConfig
 from unrender.training.reinforce import reinforce
-from unrender.training.samples import PADDING, Batch
 
 _SPREAD = 3.0  # pixels: how far from a glyph's centre attention still counts as on it
 
@@ -28,7 +28,7 @@ class Objective(nn.Module):
         network, config = self.network, self.config
         grid = network.encoder(batch.ink, batch.sizes)
         real, anchored = batch.targets != PADDING, ~batch.anchors[..., 0].isnan()
-        closeness = _closeness(batch.anchors.nan_to_num(), (grid.places + 0.5) * CELL, grid.valid)
+        closeness = _closeness(batch.anchors.nan_to_num(), (grid.places + 0.5) * CELL_PX, grid.valid)
         nearest = closeness.argmax(-1) + grid.valid.size(1) * torch.arange(len(real), device=real.device)[:, None]
         asked = anchored & (config.glyph_loss > 0)
         named = network.glyph_logits(grid.local.flatten(0, 1).index_select(0, nearest[asked])).float()

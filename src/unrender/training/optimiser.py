@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, distributed, nn
 
 from unrender.nn.network import Network
-from unrender.training.machine import has_bf16
+from unrender.training.hardware import has_bf16
 from unrender.training.recipe import TrainingConfig
 
 _QUINTIC = (3.4445, -4.7750, 2.0315)  # Newton–Schulz coefficients of Jordan et al. 2024

@@ -11,18 +11,20 @@ import torch
 from torch import distributed
 from torch.multiprocessing.spawn import ProcessExitedException, ProcessRaisedException, spawn
 
+from unrender.data import dataset
 from unrender.errors import UnrenderError
-from unrender.model import WEIGHTS, verified_description
 from unrender.nn.network import Network
-from unrender.parallel import stop_with_parent
-from unrender.training import checkpoint, cluster, dataset
-from unrender.training.calibrate import calibrate, development_pictures, try_out
-from unrender.training.export import Traits, export, load_network
+from unrender.runtime.manifest import WEIGHTS, verified_description
+from unrender.training import checkpoint
+from unrender.training.batches import Sampler, choose_vocabulary, count_tokens
+from unrender.training.calibrate import calibrate, development_pictures, run_trials
+from unrender.training.distributed import backend, joined, last_checkpoint
+from unrender.training.export.model_folder import Traits, export, load_network
+from unrender.training.hardware import faster_malloc, tune_process
 from unrender.training.loop import CHECKPOINT, Trainer
-from unrender.training.machine import faster_malloc, tune_process
 from unrender.training.recipe import Recipe
-from unrender.training.samples import Sampler, choose_vocabulary, count_tokens
 from unrender.training.warm_start import blend, warm_started
+from unrender.util.process_map import stop_with_parent
 
 _MAX_CPU_WORKERS = 8  # more would make the whole batch too large to learn well from
 
@@ -49,7 +51,7 @@ def train(run: Run) -> Path | None:
     export(final.network, folder, final.progress.history, traits)
     if data.calibration_formulas:
         pictures = development_pictures(dataset.load_shards(run.data, "dev"), data, final.network.vocabulary)
-        calibrate(folder, try_out(folder, pictures))
+        calibrate(folder, run_trials(folder, pictures))
     return folder
 
 
@@ -66,7 +68,7 @@ def fit(run: Run) -> checkpoint.Checkpoint | None:
     """Train until the recipe's budget is spent. Only the first worker of a cluster gets the result."""
     workers = run.workers or torch.cuda.device_count() or min(os.cpu_count() or 1, _MAX_CPU_WORKERS)
     if distributed.is_torchelastic_launched():
-        with cluster.joined() as (rank, local_rank):
+        with joined() as (rank, local_rank):
             _work(local_rank, run)
         if rank:
             return None
@@ -91,7 +93,7 @@ def _spawn(run: Run, workers: int) -> None:
 
 def _join(rank: int, run: Run, workers: int, meeting: Path) -> None:
     stop_with_parent()
-    distributed.init_process_group(cluster.backend(), (meeting / "group").as_uri(), world_size=workers, rank=rank)
+    distributed.init_process_group(backend(), (meeting / "group").as_uri(), world_size=workers, rank=rank)
     try:
         _work(rank, run)
     except UnrenderError as error:
@@ -116,7 +118,7 @@ def _work(rank: int, run: Run) -> None:
 
 
 def _starting_point(run: Run, vocabulary: list[str]) -> checkpoint.Checkpoint:
-    if start := cluster.last_checkpoint(path := run.folder / CHECKPOINT):
+    if start := last_checkpoint(path := run.folder / CHECKPOINT):
         if start.network.config != run.recipe.network:
             raise UnrenderError(f"{path} holds another network than the recipe describes")
         if run.init and run.recipe.training.init_share and not _began_with(start, run.init):

@@ -9,7 +9,7 @@ from torch import Tensor
 from unrender.errors import UnrenderError
 from unrender.nn.config import NetworkConfig
 from unrender.nn.network import Network
-from unrender.training.export import load_network
+from unrender.training.export.model_folder import load_network
 from unrender.training.recipe import Recipe
 
 _READ_THE_CONTEXT = ("decoder.w_c.weight", "decoder.readout.correction.0.weight")

@@ -11,7 +11,7 @@ from unrender.nn.grid import Grid
 Tensors = tuple[Tensor, ...]
 
 
-class Glance(NamedTuple):
+class AttentionOutput(NamedTuple):
     context: Tensor  # batch × context_width
     weights: Tensor  # batch × cells; from a sparse reader, a row for each of `opened`
     state: Tensors = ()
@@ -20,23 +20,23 @@ class Glance(NamedTuple):
 
 
 # h_t, the attention's state, and 1 where the last token written has a glyph, else 0.
-Read = Callable[[Tensor, Tensors, Tensor], Glance]
+Read = Callable[[Tensor, Tensors, Tensor], AttentionOutput]
 
 
 class Attention(nn.Module, ABC):
     context_width: int
 
     @abstractmethod
-    def remember(self, grid: Grid) -> Tensors:
+    def precompute(self, grid: Grid) -> Tensors:
         """The memory: whatever can be computed once for each picture."""
 
     @abstractmethod
-    def reader(self, memory: Tensors) -> Read:
+    def step_fn(self, memory: Tensors) -> Read:
         """The function to call at every step, for a batch of pictures or for the beams of one."""
 
-    def sparse_reader(self, memory: Tensors) -> Read:
+    def sparse_step_fn(self, memory: Tensors) -> Read:
         """The same for the beams of one picture, touching only the cells that it must."""
-        return self.reader(memory)
+        return self.step_fn(memory)
 
     def start(self, grid: Grid) -> Tensors:
         return ()

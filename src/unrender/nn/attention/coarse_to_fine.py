@@ -3,12 +3,12 @@
 import torch
 from torch import Tensor
 
-from unrender.nn.attention.base import Attention, Glance, Read, Tensors, padding_bias
+from unrender.latex.tokens import MAX_TOKENS
+from unrender.nn.attention.base import Attention, AttentionOutput, Read, Tensors, padding_bias
 from unrender.nn.attention.scores import score_of
 from unrender.nn.config import NetworkConfig
+from unrender.nn.deferred_matmul import DeferredGradMatmul, as_multiplied
 from unrender.nn.grid import Grid
-from unrender.nn.shared import Shared, as_multiplied
-from unrender.search import MAX_TOKENS
 
 
 def sparsemax(scores: Tensor) -> Tensor:
@@ -29,7 +29,7 @@ class Hierarchical(Attention):
         self.context_width = config.width
         self.score, self.coarse_score = score_of(config), score_of(config)
 
-    def remember(self, grid: Grid) -> Tensors:
+    def precompute(self, grid: Grid) -> Tensors:
         """The fine memory is batch × coarse cells × fine cells in each × …"""
         assert grid.coarse is not None
         blocks = grid.cells.size(0), grid.coarse.cells.size(1), -1
@@ -45,12 +45,12 @@ class Hierarchical(Attention):
         """The weight of each coarse cell and, if one was sampled, its log-probability."""
         return scores.softmax(-1), None
 
-    def reader(self, memory: Tensors) -> Read:
+    def step_fn(self, memory: Tensors) -> Read:
         coarse_keys, coarse_bias, keys, cells, bias = memory
         coarse_score = self.coarse_score.against(coarse_keys)
-        score, average = self.score.against(keys.flatten(1, 2)), Shared(cells.flatten(1, 2))
+        score, average = self.score.against(keys.flatten(1, 2)), DeferredGradMatmul(cells.flatten(1, 2))
 
-        def read(h: Tensor, state: Tensors, wrote_glyph: Tensor) -> Glance:
+        def read(h: Tensor, state: Tensors, wrote_glyph: Tensor) -> AttentionOutput:
             fine_scores = score(h).view(h.size(0), bias.size(1), -1) + bias
             scores, inside = self.rate(coarse_score(h) + coarse_bias, fine_scores), fine_scores.softmax(-1)
             coarse, choice = self.choose(scores)
@@ -58,7 +58,7 @@ class Hierarchical(Attention):
             context = average(weights[:, None])[:, 0]
             if self.training and self.closes_cells:  # the side loss must also reach cells left closed
                 weights = (scores.softmax(-1)[..., None] * inside).flatten(1)
-            return Glance(context, weights, choice=choice)
+            return AttentionOutput(context, weights, choice=choice)
 
         return read
 
@@ -90,17 +90,17 @@ class _Selective(Hierarchical):
 
     closes_cells = True
 
-    def sparse_reader(self, memory: Tensors) -> Read:
+    def sparse_step_fn(self, memory: Tensors) -> Read:
         coarse_keys, coarse_bias, *fine = memory
         coarse_score = self.coarse_score.against(coarse_keys)
 
-        def read(h: Tensor, state: Tensors, wrote_glyph: Tensor) -> Glance:
+        def read(h: Tensor, state: Tensors, wrote_glyph: Tensor) -> AttentionOutput:
             coarse, _ = self.choose(coarse_score(h) + coarse_bias)
             beam, opened = coarse.nonzero().unbind(1)
             keys, cells, bias = (part.index_select(1, opened)[0] for part in fine)
             weights = coarse[beam, opened][:, None] * (self.score.against(keys)(h[beam]) + bias).softmax(-1)
             of_beam = torch.arange(h.size(0), device=h.device)[:, None] == beam
-            return Glance(of_beam.float() @ (weights[:, None] @ cells)[:, 0], weights, opened=opened)
+            return AttentionOutput(of_beam.float() @ (weights[:, None] @ cells)[:, 0], weights, opened=opened)
 
         return read
 

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from unrender.nn.config import NetworkConfig
-from unrender.nn.shared import Shared
+from unrender.nn.deferred_matmul import DeferredGradMatmul
 
 Scorer = Callable[[Tensor], Tensor]  # batch × hidden → batch × cells
 
@@ -24,7 +24,7 @@ class Additive(nn.Module):
         return self.keys(cells)
 
     def against(self, keys: Tensor) -> Scorer:
-        w1 = Shared(self.w1.weight.T)
+        w1 = DeferredGradMatmul(self.w1.weight.T)
         return lambda h: self.beta(torch.tanh(w1(h)[:, None] + keys))[..., 0]
 
 
@@ -40,10 +40,10 @@ class Bilinear(nn.Module):
         return cells
 
     def against(self, keys: Tensor) -> Scorer:
-        query = Shared(self.keys.weight)
+        query = DeferredGradMatmul(self.keys.weight)
         if not keys.requires_grad:  # reading: transposing all keys at every step would cost more than scoring them
             return lambda h: (keys @ query(h)[..., None])[..., 0]
-        product = Shared(keys.transpose(1, 2))
+        product = DeferredGradMatmul(keys.transpose(1, 2))
         return lambda h: product(query(h)[:, None])[:, 0]
 
 

@@ -2,11 +2,11 @@
 
 from torch import Tensor
 
-from unrender.nn.attention.base import Attention, Glance, Read, Tensors, padding_bias
+from unrender.nn.attention.base import Attention, AttentionOutput, Read, Tensors, padding_bias
 from unrender.nn.attention.scores import score_of
 from unrender.nn.config import NetworkConfig
+from unrender.nn.deferred_matmul import DeferredGradMatmul, as_multiplied
 from unrender.nn.grid import Grid
-from unrender.nn.shared import Shared, as_multiplied
 
 
 class Standard(Attention):
@@ -15,16 +15,16 @@ class Standard(Attention):
         self.context_width = config.width
         self.score = score_of(config)
 
-    def remember(self, grid: Grid) -> Tensors:
+    def precompute(self, grid: Grid) -> Tensors:
         cells = as_multiplied(grid.cells)
         return self.score.keys_of(cells), cells, padding_bias(grid)
 
-    def reader(self, memory: Tensors) -> Read:
+    def step_fn(self, memory: Tensors) -> Read:
         keys, cells, bias = memory
-        score, average = self.score.against(keys), Shared(cells)
+        score, average = self.score.against(keys), DeferredGradMatmul(cells)
 
-        def read(h: Tensor, state: Tensors, wrote_glyph: Tensor) -> Glance:
+        def read(h: Tensor, state: Tensors, wrote_glyph: Tensor) -> AttentionOutput:
             weights = (score(h) + bias).softmax(-1)
-            return Glance(average(weights[:, None])[:, 0], weights)
+            return AttentionOutput(average(weights[:, None])[:, 0], weights)
 
         return read

@@ -3,10 +3,10 @@
 import torch
 from torch import Tensor, nn
 
-from unrender.nn.attention.base import Attention, Glance, Read, Tensors, padding_bias
+from unrender.nn.attention.base import Attention, AttentionOutput, Read, Tensors, padding_bias
 from unrender.nn.config import NetworkConfig
+from unrender.nn.deferred_matmul import DeferredGradMatmul
 from unrender.nn.grid import Grid, frequencies, phases, rotate
-from unrender.nn.shared import Shared
 
 
 class Tracking(Attention):
@@ -28,7 +28,7 @@ class Tracking(Attention):
         self.query_bias = nn.Parameter(torch.cat([torch.zeros(config.key), torch.tensor([-1.0])]))
         self.register_buffer("frequencies", frequencies(config.key // 2), persistent=False)
 
-    def remember(self, grid: Grid) -> Tensors:
+    def precompute(self, grid: Grid) -> Tensors:
         phase = phases(grid.places, self.frequencies)
         keys = rotate(self.key(grid.cells), phase) * (3 * self.key_width**-0.5)
         return keys.transpose(1, 2), torch.cat([grid.cells, phase], -1), padding_bias(grid)
@@ -37,11 +37,15 @@ class Tracking(Attention):
         corner, unread = phases(grid.places[:, 0] * 0, self.frequencies), grid.valid.float() * 0
         return corner, unread, corner, unread
 
-    def reader(self, memory: Tensors) -> Read:
+    def step_fn(self, memory: Tensors) -> Read:
         keys, values, bias = memory
-        project, score, average = Shared(self.query.weight.T), Shared(keys), Shared(values)
+        project, score, average = (
+            DeferredGradMatmul(self.query.weight.T),
+            DeferredGradMatmul(keys),
+            DeferredGradMatmul(values),
+        )
 
-        def read(h: Tensor, state: Tensors, wrote_glyph: Tensor) -> Glance:
+        def read(h: Tensor, state: Tensors, wrote_glyph: Tensor) -> AttentionOutput:
             place, coverage, last_seen, last_weights = state
             place = place + wrote_glyph * (last_seen - place)
             coverage = coverage + wrote_glyph * last_weights
@@ -50,6 +54,6 @@ class Tracking(Attention):
             content, seen = average(weights[:, None])[:, 0].split([self.width, self.key_width], -1)
             read_before = (weights * coverage).sum(-1, keepdim=True)
             context = torch.cat([content, rotate(seen, place, backwards=True), read_before], -1)
-            return Glance(context, weights, (place, coverage, seen, weights))
+            return AttentionOutput(context, weights, (place, coverage, seen, weights))
 
         return read

@@ -1,0 +1,1 @@
+"""Lists of formulas, label files and data sets."""

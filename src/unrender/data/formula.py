@@ -1,0 +1,23 @@
+"""A formula of a data set."""
+
+from typing import NamedTuple
+
+from unrender.inputs import inkml
+from unrender.latex.tokens import Role, role
+
+
+class Formula(NamedTuple):
+    corpus: str
+    source: str  # as its author wrote it
+    tokens: str  # its normal form, separated by blanks
+    picture: str = ""  # a path, if it has a picture or strokes of its own; stored relative to the data set
+
+    @property
+    def is_handwritten(self) -> bool:
+        return self.picture.lower().endswith(inkml.SUFFIX)
+
+
+def identity(tokens: str) -> str:
+    """Formulas that differ only in their spaces or their final punctuation count as the same."""
+    inked = [token for token in tokens.split() if role(token) != Role.SPACE]
+    return " ".join(inked[:-1] if len(inked) > 1 and inked[-1] in ".,;" else inked)

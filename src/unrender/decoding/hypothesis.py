@@ -1,0 +1,60 @@
+"""An answer: tokens, with how sure the network is of each."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from unrender.latex.grammar import Grammar
+from unrender.latex.printer import to_latex
+from unrender.latex.tokens import from_tokens, is_spacing
+from unrender.runtime.backend import Floats
+
+END_ID = 0
+
+
+class Answer(NamedTuple):
+    tokens: list[str]
+    scores: list[float]  # the log-probability of each token and of the end, without doubt about spaces or alignment
+    unread: Sequence[int] = ()  # the row of each cell whose ink it seems to leave out
+    calibrated: float | None = None
+
+    @property
+    def latex(self) -> str:
+        return to_latex(from_tokens(self.tokens))
+
+    @property
+    def inked(self) -> tuple[str, ...]:
+        """The tokens, without spaces and alignment."""
+        return tuple(token for token in self.tokens if not is_spacing(token))
+
+    @property
+    def probability(self) -> float:
+        return math.exp(sum(self.scores))
+
+    @property
+    def mean_score(self) -> float:
+        return sum(self.scores) / len(self.scores)
+
+    @property
+    def confidence(self) -> float:
+        """The probability that the answer is Exact."""
+        return round(self.probability if self.calibrated is None else self.calibrated, 4)
+
+
+def answer_of(grammar: Grammar, tokens: Sequence[int], scores: Floats, unread: Sequence[int]) -> Answer:
+    """`scores` has a row for each token and for the end.
+
+    Spaces and alignment do not make an answer wrong, so a step is right if it gives any, or the next other token
+    or its twin.
+    """
+    following = [*tokens, END_ID]
+    for step in reversed(range(len(tokens))):
+        if grammar.is_spacing[following[step]]:
+            following[step] = following[step + 1]
+    right = np.exp(scores[np.arange(len(following)), following]) + np.exp(scores[:, grammar.is_spacing]).sum(1)
+    for step, token in enumerate(following):
+        for twin in grammar.twins.get(token, ()):
+            right[step] += math.exp(scores[step, twin])
+    return Answer([grammar.vocabulary[token] for token in tokens], np.log(right.clip(1e-30, 1)).tolist(), unread)

@@ -1,0 +1,1 @@
+"""Show where the model looked for each token."""

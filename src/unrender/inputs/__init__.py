@@ -1,0 +1,1 @@
+"""A file, bytes, an array, a PDF or InkML → one opaque image."""

@@ -1,0 +1,196 @@
+"""Open whatever a user calls a picture, as one opaque image."""
+
+import io
+import os
+import stat
+import struct
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
+
+from unrender.errors import UnrenderError
+from unrender.inputs.selection import WHOLE, Selection
+
+Picture = str | os.PathLike[str] | bytes | bytearray | Image.Image | NDArray[Any]
+
+MAX_BYTES = 50_000_000
+MAX_PIXELS = 50_000_000
+FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF")
+_TOO_MANY_PIXELS = f"the picture has more than {MAX_PIXELS // 10**6} megapixels"
+# Pillow and its plug-ins raise them all.
+_DAMAGE = (OSError, SyntaxError, ValueError, EOFError, TypeError, LookupError, RuntimeError, struct.error)
+_HEIF_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1")
+_SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\0", b"MM\0*")
+
+
+def open_grey(picture: Picture) -> Image.Image:
+    return open_opaque(picture).convert("L")
+
+
+def open_opaque(picture: Picture, selection: Selection = WHOLE) -> Image.Image:
+    """The picture, or a place in it, upright, opaque and in mode `L` or `RGB`."""
+    if isinstance(picture, str | os.PathLike):
+        picture = contents(picture)
+    if isinstance(picture, bytes | bytearray) and is_pdf(picture):
+        from unrender.inputs.pdf import render_page
+
+        _check_bytes(len(picture))
+        return render_page(bytes(picture), selection).image
+    image = open_image(picture, selection)
+    try:
+        return _plain(image)
+    except ValueError as error:
+        raise UnrenderError(f"a picture in the mode {image.mode} cannot be read") from error
+
+
+def snapshot(picture: Picture) -> Picture:
+    """The picture as it is now, whatever then becomes of its file or its buffer."""
+    if isinstance(picture, str | os.PathLike):
+        return contents(picture)
+    if isinstance(picture, bytes | bytearray):
+        return bytes(picture)
+    return open_image(picture).copy()
+
+
+def is_pdf(data: bytes | bytearray) -> bool:
+    return b"%PDF-" in data[:1024] and not data.startswith(_SIGNATURES)
+
+
+def open_image(picture: Picture, selection: Selection = WHOLE) -> Image.Image:
+    """A picture that is in memory and is no PDF, upright and in its own colours."""
+    if isinstance(picture, np.ndarray):
+        picture = _from_array(picture)
+    if not isinstance(picture, bytes | bytearray | Image.Image):
+        raise UnrenderError(f"a picture is a path, bytes, a PIL image or an array, not {type(picture).__name__}")
+    try:
+        image = picture if isinstance(picture, Image.Image) else _decoded(picture)
+        _check_size(image.width, image.height)
+        image.load()
+        return selection.cut(_upright(image))
+    except (Image.DecompressionBombError, Image.DecompressionBombWarning) as error:
+        raise UnrenderError(_TOO_MANY_PIXELS) from error
+    except _DAMAGE as error:
+        raise UnrenderError(f"the picture is cut off or damaged ({error})") from error
+
+
+def contents(path: str | os.PathLike[str]) -> bytes:
+    try:
+        with open(path, "rb") as file:
+            status = os.fstat(file.fileno())
+            _check_bytes(status.st_size if stat.S_ISREG(status.st_mode) else 1)
+            return file.read(MAX_BYTES + 1)
+    except (OSError, ValueError) as error:
+        raise UnrenderError(f"cannot open the file: {getattr(error, 'strerror', None) or error}") from error
+
+
+def _check_bytes(size: int) -> None:
+    if not size:
+        raise UnrenderError("the file is empty")
+    if size > MAX_BYTES:
+        raise UnrenderError(f"the file is larger than {MAX_BYTES // 10**6} MB")
+
+
+def _check_size(width: int, height: int) -> None:
+    if not width * height:
+        raise UnrenderError("the picture is empty")
+    if width * height > MAX_PIXELS:
+        raise UnrenderError(_TOO_MANY_PIXELS)
+
+
+def _decoded(data: bytes | bytearray) -> Image.Image:
+    _check_bytes(len(data))
+    try:
+        return Image.open(io.BytesIO(data), formats=FORMATS)
+    except UnidentifiedImageError as error:
+        if data[4:8] == b"ftyp" and data[8:12] in _HEIF_BRANDS:
+            return _heif(data)
+        if data.startswith(_SIGNATURES):
+            raise UnrenderError("the picture is cut off or damaged") from error
+        return _handwriting(data)
+
+
+def _handwriting(data: bytes | bytearray) -> Image.Image:
+    from unrender.inputs import inkml, strokes
+
+    if not inkml.is_inkml(data):
+        raise UnrenderError("not a PNG, JPEG, WebP, BMP, GIF, TIFF or HEIC picture, nor a PDF or InkML")
+    written = inkml.parse(data).strokes
+    return strokes.draw(written, strokes.size_of(written))[0]
+
+
+def _heif(data: bytes | bytearray) -> Image.Image:
+    try:
+        from pillow_heif import HeifImageFile
+    except ImportError as error:
+        raise UnrenderError("a HEIC picture needs one more package; run: pip install pillow-heif") from error
+    return HeifImageFile(io.BytesIO(data))
+
+
+def _from_array(array: NDArray[Any]) -> Image.Image:
+    if array.ndim == 3 and array.shape[2] == 1:
+        array = array[..., 0]
+    if array.dtype.kind not in "buif" or not (array.ndim == 2 or (array.ndim == 3 and 2 <= array.shape[2] <= 4)):
+        raise UnrenderError(f"an array must be numbers, height × width with 1 to 4 channels, not {array.shape}")
+    _check_size(*array.shape[:2])
+    return Image.fromarray(_eight_bits(array))
+
+
+def _eight_bits(array: NDArray[Any]) -> NDArray[np.uint8]:
+    """Scale from the smallest usual range that holds the values: 0 to 1, 8 bits, 16 bits or more."""
+    if array.dtype == np.uint8:
+        return array
+    values = np.nan_to_num(array.astype(np.float32), copy=False, posinf=0, neginf=0)
+    values -= min(values.min(), 0)
+    highest = float(values.max())
+    values *= 255 / next((top for top in (1, 255, 4095, 65535) if highest <= top), highest)
+    return values.round().astype(np.uint8)
+
+
+def _upright(image: Image.Image) -> Image.Image:
+    try:
+        if image.getexif().get(ExifTags.Base.Orientation, 1) == 1:
+            return image  # and spare a large picture the copy
+        return ImageOps.exif_transpose(image) or image
+    except _DAMAGE:  # broken EXIF; viewers show such a picture as stored
+        return image
+
+
+def _plain(image: Image.Image) -> Image.Image:
+    if image.mode.startswith(("I", "F")):
+        levels = np.asarray(image)
+        grey = Image.fromarray(_eight_bits(levels))
+        if isinstance(clear := image.info.get("transparency"), int):
+            return _opaque(grey, Image.fromarray(levels != clear).convert("L"))
+        return grey
+    if image.mode == "LAB":
+        return image.getchannel("L")
+    if image.has_transparency_data:
+        if image.mode not in ("LA", "RGBA"):
+            image = image.convert("LA" if image.mode in ("L", "La") else "RGBA")
+        if (alpha := image.getchannel("A")).getextrema() != (255, 255):
+            return _opaque(image.convert("L"), alpha)
+    return image if image.mode in ("L", "RGB") else image.convert("L" if image.mode in ("1", "LA") else "RGB")
+
+
+def _opaque(grey: Image.Image, alpha: Image.Image) -> Image.Image:
+    """Put a backdrop behind transparent pixels: the paper's own colour, or else the opposite of the ink's."""
+    faintest, strongest = np.flatnonzero(alpha.histogram())[[0, -1]]
+    if faintest == strongest > 0:
+        return grey
+    if not (box := alpha.getbbox()):
+        return Image.new("L", (1, 1))
+    grey, alpha = (image.crop((box[0] - 8, box[1] - 8, box[2] + 8, box[3] + 8)) for image in (grey, alpha))
+    solid = alpha.point(lambda level: 255 * (level > strongest / 2))
+    counts, box = np.array(grey.histogram(solid)), solid.getbbox() or box
+    usual = int(np.searchsorted(counts.cumsum(), counts.sum() / 2))
+    is_sheet = counts.sum() > 0.8 * (box[2] - box[0]) * (box[3] - box[1]) and np.ptp(np.flatnonzero(counts)) > 24
+    if is_sheet:
+        return Image.composite(grey, Image.new("L", grey.size, usual), solid)
+    # Where transparency is all or nothing, the strokes' rims were blended with the paper that they were made for.
+    levels, inside = np.asarray(grey.crop(box)), np.asarray(solid.crop(box)) > 0
+    core = levels[1:-1, 1:-1][inside[2:, 1:-1] & inside[:-2, 1:-1] & inside[1:-1, 2:] & inside[1:-1, :-2]]
+    lighter_rim = levels[inside].mean() - core.mean() if core.size else 0
+    is_dark = lighter_rim > 0 if abs(lighter_rim) > 12 else usual < 128
+    return Image.composite(grey, Image.new("L", grey.size, 255 if is_dark else 0), alpha)

@@ -1,0 +1,62 @@
+"""The form of a formula that handwriting can show: no fonts, no spaces, and one size of bracket and fraction."""
+
+import re
+
+from unrender.errors import LatexError
+from unrender.latex import symbols
+from unrender.latex.normalise import normal_form, normalise
+from unrender.latex.printer import to_latex
+from unrender.latex.tree import EMPTY, Command, Fenced, Node, Row, Scripts, Styled, Symbol, Table
+
+_UNSEEN = frozenset([*symbols.SPACES, *symbols.QUADS, EMPTY.name])
+_SIZE = re.compile(r"^\\(?:[bB]igg?[lr]?|middle)(?![a-zA-Z])")
+_ALIKE = {r"\mid": "|", r"\colon": ":", r"\cfrac": r"\frac"}
+_ALIKE |= {fixed: name for fixed, (name, _) in symbols.FIXED_FRACTIONS.items()}
+_WEB_ONLY = re.compile(r"\\(?:lt(?!imes)|gt(?!r))|(?<!\\)\$")
+
+
+def plain_label(label: str) -> str:
+    """CROHME spells one formula in many ways, some of which TeX refuses. A label with no normal form stays so."""
+    label = _WEB_ONLY.sub(lambda found: {r"\lt": "<", r"\gt": ">", "$": ""}[found[0]], label).strip()
+    try:
+        return normalise(to_latex(plain(normal_form(label))))
+    except LatexError:
+        return label
+
+
+def plain(row: Row) -> Row:
+    nodes: list[Node] = []
+    for node in row:
+        nodes += _unwrapped(node.base if isinstance(node, Scripts) else node)
+        if isinstance(node, Scripts):
+            _attach(nodes, plain(node.sup or ()) or None, plain(node.sub or ()) or None)
+    return tuple(nodes)
+
+
+def _attach(nodes: list[Node], sup: Row | None, sub: Row | None) -> None:
+    last = nodes.pop() if nodes else EMPTY
+    if not isinstance(last, Scripts):
+        nodes.append(Scripts(last, sup, sub))
+    elif (sup and last.sup) or (sub and last.sub):
+        nodes += last, Scripts(EMPTY, sup, sub)
+    else:
+        nodes.append(Scripts(last.base, sup or last.sup, sub or last.sub))
+
+
+def _unwrapped(node: Node) -> Row:
+    match node:
+        case Symbol():
+            name = _SIZE.sub("", node.name)
+            return () if name in _UNSEEN else (Symbol(_ALIKE.get(name, name)),)
+        case Styled():
+            return plain(node.body)
+        case Fenced():
+            left, right = ((Symbol(name),) * (name != ".") for name in (node.left, node.right))
+            return (*left, *plain(node.body), *right)
+        case Command(name=symbols.BRACED):
+            return plain(node.args[0])
+        case Command():
+            return (Command(_ALIKE.get(node.name, node.name), tuple(map(plain, node.args))),)
+        case Table():
+            return (Table(node.name, tuple(tuple(map(plain, cells)) for cells in node.rows), node.columns),)
+    raise TypeError(f"not in normal form: {node}")

@@ -1,0 +1,1 @@
+"""Compare two typeset formulas, or one with an image."""

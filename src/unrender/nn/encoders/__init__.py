@@ -1,0 +1,1 @@
+"""Encoders: from ink to the grid V."""

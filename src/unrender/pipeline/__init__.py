@@ -1,0 +1,1 @@
+"""Read one formula: its scale, the fallbacks, its confidence and its verification."""

@@ -1,0 +1,39 @@
+"""Grey pixels → ink, as the network takes it. Training and reading share this."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from unrender.errors import UnrenderError
+from unrender.preprocess.ops import Pixels, bounds
+
+Ink = NDArray[np.float32]  # 0 for paper, 1 for the darkest ink
+
+CELL_PX = 8  # pixels on each side of a cell of the grid
+BLOCK = 4  # cells on each side of the paper's coarse cell
+_MIN_CONTRAST = 24
+FLOOR = 0.12  # fainter ink is noise, or the ringing of JPEG or of a resampling filter
+INKED = 215  # on a clean sheet, what is darker is surely ink
+_MARGIN = 2
+
+
+def ink_levels(grey: Pixels, paper: int) -> Pixels:
+    """For each grey level, its ink from 0 to 255. Ink lies on the side of `paper` that reaches further."""
+    darker, lighter = paper - int(grey.min()), int(grey.max()) - paper
+    if max(darker, lighter) < _MIN_CONTRAST:
+        raise UnrenderError("the picture is blank")
+    levels = (paper - np.arange(256)) / (darker if darker >= lighter else -lighter)
+    return np.where(levels < FLOOR, 0, np.minimum(levels, 1) * 255).round().astype(np.uint8)
+
+
+def inked_cells(ink: Ink) -> int:
+    return int(ink.reshape(-1, CELL_PX, ink.shape[1] // CELL_PX, CELL_PX).any(axis=(1, 3)).sum())
+
+
+def prepare(grey: Pixels, paper: int) -> tuple[Ink, tuple[int, int]]:
+    """Crop to the ink and pad to whole cells. Also returns where the result's corner lies in `grey`."""
+    ink = ink_levels(grey, paper)[grey]
+    rows, columns = bounds(ink)
+    ink = ink[rows, columns]
+    padded = np.zeros([-(-(side + _MARGIN) // CELL_PX) * CELL_PX for side in ink.shape], np.float32)
+    padded[_MARGIN : _MARGIN + ink.shape[0], _MARGIN : _MARGIN + ink.shape[1]] = ink / np.float32(255)
+    return padded, (rows.start - _MARGIN, columns.start - _MARGIN)

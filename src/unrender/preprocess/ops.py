@@ -1,0 +1,50 @@
+"""Small operations on arrays of pixels."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Pixels = NDArray[np.uint8]
+
+
+def bounds(marked: NDArray[np.generic]) -> tuple[slice, slice]:
+    """The rows and columns of the smallest box around the non-zero pixels."""
+    rows, columns = (np.flatnonzero(marked.any(axis=axis)) for axis in (1, 0))
+    if not rows.size:
+        return slice(0, 0), slice(0, 0)
+    return slice(rows[0], rows[-1] + 1), slice(columns[0], columns[-1] + 1)
+
+
+def trimmed(pixels: Pixels) -> Pixels:
+    """Black on white, without its margin."""
+    return pixels[bounds(pixels < 240)]
+
+
+def runs(marked: NDArray[np.bool_], gap: float = 1) -> list[tuple[int, int]]:
+    """The start and the end of each stretch that is marked, across gaps shorter than `gap`."""
+    places = np.flatnonzero(marked)
+    if not places.size:
+        return []
+    breaks = np.flatnonzero(np.diff(places) > gap)
+    return list(zip([places[0], *places[breaks + 1]], [*places[breaks] + 1, places[-1] + 1], strict=True))
+
+
+def min_max_filter(pixels: Pixels, window: int, extreme: Callable[..., Any]) -> Pixels:
+    """The maximum or minimum over a square around each pixel, in a number of passes that is the window's logarithm."""
+    pixels = np.pad(pixels, window // 2, "edge")
+    for _ in range(2):
+        covered = 1
+        while covered < window:
+            step = min(covered, window - covered)
+            pixels, covered = extreme(pixels[step:], pixels[:-step]), covered + step
+        pixels = pixels.T
+    return pixels
+
+
+def stroke_width(ink: Pixels) -> float:
+    """The mean, in pixels: twice the area over the outline, which is a staircase here. `ink` has a blank border."""
+    levels = ink.astype(np.int16)
+    outline = sum(int(np.abs(np.diff(levels, axis=axis)).sum()) for axis in (0, 1))
+    return 2.5 * int(levels.sum()) / max(outline, 1)

@@ -1,0 +1,121 @@
+"""A model folder, run with ONNX Runtime."""
+
+import contextlib
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import accumulate, pairwise
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+
+from unrender.errors import UnrenderError
+from unrender.latex.grammar import Grammar
+from unrender.preprocess.ink import BLOCK, Ink
+from unrender.runtime.backend import Encoded, Floats, GreedyChunk, Step
+from unrender.runtime.manifest import (
+    DECODER,
+    DEFAULT_READ_AT,
+    ENCODER,
+    FAST_DECODER,
+    FAST_ENCODER,
+    verified_description,
+)
+
+_COVERAGE = 4  # its place in the state
+_SEEN, _NEAR = 0.1, 2  # of one token's attention; and cells
+_GPU_PROVIDERS = ("CUDAExecutionProvider", "MIGraphXExecutionProvider", "ROCMExecutionProvider")
+
+
+class OnnxModel:
+    """With `fast`, the folder's int8 graphs are used if it has them. Every graph runs on one thread."""
+
+    def __init__(self, folder: Path, fast: bool = False) -> None:
+        description = verified_description(folder)
+        self.grammar = Grammar(description["vocabulary"])
+        self.attention = str(description["network"].get("attention"))
+        self.block: int = description["network"].get("block", BLOCK)
+        self.is_sparse = description["network"].get("encoder") == "sparse"
+        self.rescales = bool(description.get("rescales"))
+        self.read_at: Sequence[int] = description.get("read_at") or DEFAULT_READ_AT
+        self.fixed_zoom = sum(self.read_at) / 200 if description.get("read_at") else 1.0
+        self.reads_handwriting = bool(description.get("handwriting"))
+        self.calibration: list[float] | None = description.get("calibration")
+        self.is_fast = fast and FAST_ENCODER in description["checksums"]
+        self._folder = folder
+        self._encoder = _on_gpu(folder / ENCODER) or _session(folder / (FAST_ENCODER if self.is_fast else ENCODER))
+        self._takes_sizes = len(self._encoder.get_inputs()) > 1
+        outputs = [value.name for value in self._encoder.get_outputs()]
+        self._memories = [name for name in outputs if name.startswith("memory")]
+        self._states = [name for name in outputs if name.startswith("state")]
+        if self.is_fast:
+            self._greedy = _session(folder / FAST_DECODER)
+            size = int(self._greedy.get_modelmeta().custom_metadata_map["vocabulary"])
+        else:
+            size = self._decoder[0].get_outputs()[0].shape[-1]
+        if size != len(self.grammar.vocabulary):
+            raise UnrenderError(f"the model in {folder} is damaged: its vocabulary does not fit its network")
+
+    @cached_property
+    def _decoder(self) -> tuple[onnxruntime.InferenceSession, list[str]]:
+        session = _session(self._folder / DECODER)
+        return session, [value.name for value in session.get_inputs()]
+
+    def encode(self, ink: Ink) -> Encoded:
+        sizes = {"sizes": np.array([ink.shape], np.int64)} if self._takes_sizes else {}
+        log_scale, places, valid, *rest = self._encoder.run(None, {"ink": ink[None], **sizes})
+        memory = dict(zip(self._memories, rest, strict=False))
+        return Encoded(float(np.exp(log_scale[0])), memory, rest[len(memory) :], ink, places[0], valid[0])
+
+    def step(self, memory: dict[str, Floats], state: list[Floats], tokens: list[int], openers: list[int]) -> Step:
+        feed = {"tokens": np.array(tokens, np.int64), "openers": np.array(openers, np.int64), **memory}
+        feed.update(zip(self._states, state, strict=True))
+        session, names = self._decoder
+        scores, weights, opened, *state = session.run(None, {name: feed[name] for name in names})
+        return Step(scores, state, weights, opened)
+
+    def unread(self, encoded: Encoded, state: list[Floats], beam: int) -> list[int]:
+        """The row of each cell near which no glyph was written. Only tracking attention remembers that."""
+        if self.attention != "tracking":
+            return []
+        rows, columns = encoded.places.astype(np.intp).T
+        seen = np.zeros((rows.max() + 1 + 2 * _NEAR, columns.max() + 1 + 2 * _NEAR), np.bool_)
+        reach, read = np.arange(2 * _NEAR + 1), state[_COVERAGE][beam] > _SEEN
+        seen[(rows[read, None] + reach)[:, :, None], (columns[read, None] + reach)[:, None]] = True
+        return rows[~seen[rows + _NEAR, columns + _NEAR]].tolist()
+
+    def run_greedily(
+        self, memory: dict[str, Floats], state: list[Floats], token: int, stack: list[int], steps: int
+    ) -> GreedyChunk:
+        """Go on from `token` until the end, for at most `steps` steps."""
+        feed = {"steps": np.array(steps, np.int64), "token": np.array([token], np.int64), **memory}
+        feed |= {"stack": np.array(stack, np.int64)}
+        feed.update(zip(self._states, state, strict=True))
+        records = self._greedy.run(None, feed)[0][:, 0]
+        cuts = list(accumulate((part.shape[1] for part in state), initial=len(self.grammar.vocabulary)))
+        return GreedyChunk(
+            records[:, : cuts[0]], lambda step: [records[step, None, a:b].copy() for a, b in pairwise(cuts)]
+        )
+
+
+def _on_gpu(path: Path) -> onnxruntime.InferenceSession | None:
+    """Only the encoder runs there: a step of the decoder takes less time than starting a GPU's kernels."""
+    providers = [name for name in onnxruntime.get_available_providers() if name in _GPU_PROVIDERS]
+    with contextlib.suppress(UnrenderError):
+        if providers and (session := _session(path, providers[:1])).get_providers()[0] in providers:
+            return session
+    return None
+
+
+def _session(path: Path, providers: Sequence[str] = ()) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.log_severity_level = 4
+    options.enable_mem_pattern = False  # it would keep a plan for every size of picture
+    options.enable_cpu_mem_arena = not path.name.endswith(ENCODER)  # it would hold twice a large picture's need
+    if path.name in (FAST_ENCODER, FAST_DECODER):  # they are stored optimised
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    try:
+        return onnxruntime.InferenceSession(path, options, [*providers, "CPUExecutionProvider"])
+    except Exception as error:  # ONNX Runtime's errors share no narrower base
+        raise UnrenderError(f"ONNX Runtime cannot load {path}: {str(error).splitlines()[0]}") from error

@@ -1,0 +1,26 @@
+"""A request that gets no answer, and how each interface says so."""
+
+from starlette.responses import JSONResponse
+
+from unrender.util.files import printable
+
+MATHPIX_PATH = "/v3/text"
+_LONGEST = 400
+_MATHPIX_IDS = {401: "http_unauthorized", 403: "http_unauthorized", 413: "image_max_size", 429: "http_max_requests"}
+_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}}
+
+
+class RefusalError(Exception):
+    def __init__(self, status: int, cause: str, mathpix_id: str = "", source: str | None = None) -> None:
+        super().__init__(printable(cause)[:_LONGEST])  # it may quote the request
+        self.status, self.mathpix_id, self.source = status, mathpix_id, source
+
+    def response(self, path: str) -> JSONResponse:
+        headers = _HEADERS.get(self.status)
+        if path != MATHPIX_PATH:
+            body = {"source": self.source, "latex": None, "confidence": None, "error": str(self)}
+            return JSONResponse(body, self.status, headers)
+        # Mathpix keeps an error status for credentials and rate. It gives no request_id, by which mpxpy knows.
+        info = {"id": self.mathpix_id or _MATHPIX_IDS.get(self.status, "json_syntax"), "message": str(self)}
+        status = self.status if self.status in (401, 403, 405, 429) else 200
+        return JSONResponse({"error": str(self), "error_info": info}, status, headers)

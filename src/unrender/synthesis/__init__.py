@@ -1,0 +1,1 @@
+"""Make training images: vary a formula, typeset it, and degrade it."""

@@ -1,0 +1,1 @@
+"""Vary real formulas, so that training sees what papers seldom hold."""

@@ -1,0 +1,150 @@
+"""Turn a cleanly drawn formula into a picture as someone might have captured it, and as reading then rescales it.
+
+Sizes are given as the dpi at which 12 pt type would be as large.
+"""
+
+import io
+import math
+import random
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageFilter
+
+from unrender.preprocess.ink import Ink, prepare
+from unrender.preprocess.ops import Pixels, bounds
+from unrender.render.raster import as_in_paper
+
+Points = NDArray[np.floating[Any]]  # n × 2: y and x
+_FILTERS = (Image.Resampling.LANCZOS, Image.Resampling.BICUBIC, Image.Resampling.BOX, Image.Resampling.BILINEAR)
+_MARGIN = 8
+_READ_AT = (94, 128)  # for a recipe that names no range: a little around the one to which reading then rescales
+
+
+class Drawing(NamedTuple):
+    pixels: Pixels
+    points: Points  # where its tokens' glyphs are
+    dpi: float
+
+
+class TrainingImage(NamedTuple):
+    ink: Ink
+    points: Points
+    dpi: float
+
+
+def paper_picture(drawing: Drawing, rng: random.Random, read_at: Sequence[float] = ()) -> TrainingImage:
+    """The ink as the paper makes it from a drawing at 200 dpi, and then rescaled if `read_at` gives a range."""
+    pixels, points, dpi = _cropped(drawing, 0)
+    return plain_picture(Drawing(as_in_paper(pixels), (points + _MARGIN) / 2, dpi / 2), rng, read_at)
+
+
+def plain_picture(drawing: Drawing, rng: random.Random, read_at: Sequence[float] = ()) -> TrainingImage:
+    """The ink as it is, rescaled if `read_at` gives a range."""
+    return _prepared(_resized(drawing, _between(rng, *read_at)) if read_at else drawing)
+
+
+def drawing_dpi(rng: random.Random) -> float:
+    """Half are as on an ordinary screen."""
+    return _between(rng, 84, 135) if rng.random() < 0.45 else _between(rng, 135, 270)
+
+
+def captured_picture(drawing: Drawing, rng: random.Random, read_at: Sequence[float] = ()) -> TrainingImage:
+    """Of a random size, sharpness and stroke weight; sometimes tilted, stretched, noisy or compressed."""
+    drawing = _cropped(drawing, _MARGIN + rng.randrange(3))
+    if rng.random() < 0.08:
+        drawing = _warped(drawing, rng)
+    if rng.random() < 0.05:  # dragged out of shape on a slide
+        drawing = _resized(drawing, drawing.dpi, stretch=_between(rng, 0.82, 1.22))
+    if rng.random() < (0.15 if drawing.dpi > 160 else 0.05 if drawing.dpi > 105 else 0):
+        drawing = drawing._replace(pixels=_black_and_white(drawing, rng))
+    if drawing.dpi > 150 and rng.random() < 0.35:  # made smaller before it reached us
+        drawing = _resized(drawing, _between(rng, 78, 120), rng.choice(_FILTERS), rng.uniform(0.97, 1.03))
+    drawing = drawing._replace(pixels=_degraded(Image.fromarray(drawing.pixels), drawing.dpi / 100, rng))
+    # Reading rescales to the narrow range. The wide one teaches the network to tell when it must.
+    low, high = read_at or _READ_AT
+    if rng.random() < 0.08:
+        drawing = _resized(drawing, _between(rng, *widened((low, high))))
+    elif not low < drawing.dpi < high or rng.random() < 0.2:
+        drawing = _resized(drawing, _between(rng, low, high))
+    return _prepared(drawing)
+
+
+def widened(read_at: Sequence[float]) -> tuple[float, float]:
+    low, high = read_at or _READ_AT
+    return 0.68 * low, 1.4 * high
+
+
+def _between(rng: random.Random, low: float, high: float) -> float:
+    return math.exp(rng.uniform(math.log(low), math.log(high)))
+
+
+def _cropped(drawing: Drawing, margin: int) -> Drawing:
+    rows, columns = bounds(drawing.pixels < 255)
+    shift = np.array([margin - rows.start, margin - columns.start], np.float32)
+    return Drawing(
+        np.pad(drawing.pixels[rows, columns], margin, constant_values=255), drawing.points + shift, drawing.dpi
+    )
+
+
+def _prepared(drawing: Drawing) -> TrainingImage:
+    ink, corner = prepare(drawing.pixels, paper=255)
+    return TrainingImage(ink, drawing.points - np.array(corner, np.float32), drawing.dpi)
+
+
+def _resized(
+    drawing: Drawing, dpi: float, resample: Image.Resampling = Image.Resampling.LANCZOS, stretch: float = 1.0
+) -> Drawing:
+    shape = np.array(drawing.pixels.shape)
+    size = np.maximum(np.round(shape * dpi / drawing.dpi * (1, stretch)), 1)
+    image = Image.fromarray(drawing.pixels).resize((int(size[1]), int(size[0])), resample)
+    return Drawing(np.asarray(image), drawing.points * (size / shape).astype(np.float32), dpi)
+
+
+def _warped(drawing: Drawing, rng: random.Random) -> Drawing:
+    """A slight rotation, shear and perspective."""
+    height, width = drawing.pixels.shape
+    most = 2.5 * _MARGIN / width
+    angle = max(min(rng.gauss(0, 0.014), most), -most)
+    centred = np.array([[1, 0, -width / 2], [0, 1, -height / 2], [0, 0, 1]])
+    warp = np.array([[1, -angle + rng.gauss(0, 0.025), 0], [angle, 1, 0], [rng.gauss(0, 0.04) / width, 0, 1]])
+    margin = 2 * _MARGIN + width // 25
+    forwards = np.array([[1, 0, width / 2 + margin], [0, 1, height / 2 + margin], [0, 0, 1]]) @ warp @ centred
+    backwards = np.linalg.inv(forwards)
+    image = Image.fromarray(drawing.pixels).transform(
+        (width + 2 * margin, height + 2 * margin),
+        Image.Transform.PERSPECTIVE,
+        (backwards / backwards[2, 2]).flatten()[:8].tolist(),
+        Image.Resampling.BICUBIC,
+        fillcolor=255,
+    )
+    moved = np.c_[drawing.points[:, ::-1], np.ones(len(drawing.points))] @ forwards.T
+    return _cropped(
+        Drawing(np.asarray(image), (moved[:, 1::-1] / moved[:, 2:]).astype(np.float32), drawing.dpi), _MARGIN
+    )
+
+
+def _black_and_white(drawing: Drawing, rng: random.Random) -> Pixels:
+    """From a rasteriser without anti-aliasing, or from a scanner, in which the ink may spread."""
+    image, is_fine = Image.fromarray(drawing.pixels), drawing.dpi > 160
+    if spreads := is_fine and rng.random() < 0.3:
+        image = image.filter(ImageFilter.GaussianBlur(rng.uniform(0.2, 0.45) * drawing.dpi / 100))
+    return (np.asarray(image) > rng.uniform(120 if is_fine and not spreads else 170, 225)) * np.uint8(255)
+
+
+def _degraded(image: Image.Image, zoom: float, rng: random.Random) -> Pixels:
+    if rng.random() < 0.12:
+        image = image.filter(ImageFilter.GaussianBlur(rng.uniform(0.3, 0.65) * zoom))
+    if rng.random() < 0.55:  # stroke weight
+        image = image.point((255 * np.linspace(0, 1, 256) ** math.exp(rng.uniform(-0.5, 0.9))).round().tolist())
+    if rng.random() < 0.12:
+        compressed = io.BytesIO()
+        image.save(compressed, "JPEG", quality=rng.randint(45, 95))
+        image = Image.open(compressed)
+    pixels = np.asarray(image)
+    if rng.random() < 0.08:
+        noise = np.random.default_rng(rng.getrandbits(32)).normal(0, rng.uniform(2, 7), pixels.shape)
+        pixels = (pixels + noise).clip(0, 255).astype(np.uint8)
+    return pixels

@@ -1,0 +1,204 @@
+"""Write a network as a model folder, and open one for further training.
+
+The weights are stored once, in fp16. The two ONNX graphs hold no weights of their own: they point at the
+bytes of the safetensors file.
+"""
+
+import copy
+import io
+import json
+import shutil
+import warnings
+import zlib
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import NamedTuple
+
+import onnx
+import safetensors.torch
+import torch
+from torch import Tensor, nn
+
+from unrender.errors import UnrenderError
+from unrender.latex.grammar import MAX_DEPTH
+from unrender.nn.attention.base import Tensors
+from unrender.nn.config import NetworkConfig
+from unrender.nn.network import Network
+from unrender.runtime.manifest import (
+    DECODER,
+    ENCODER,
+    FAST_DECODER,
+    FAST_ENCODER,
+    VERSION,
+    WEIGHTS,
+    verified_description,
+)
+from unrender.training.config_parsing import from_table
+from unrender.training.export.int8 import GreedyStep, fast_decoder, fast_encoder
+from unrender.util.files import write_atomically
+from unrender.util.versioned_json import describe
+
+_OPSET = 17
+_PREFIX = "network."
+_Axes = dict[str, dict[int, str]]
+
+
+class _Encoder(nn.Module):
+    def __init__(self, network: Network) -> None:
+        super().__init__()
+        self.network = network
+
+    def forward(self, ink: Tensor, sizes: Tensor) -> Tensors:
+        grid, decoder = self.network.encoder(ink, sizes), self.network.decoder
+        return self.network.log_scale(grid), grid.places, grid.valid, *decoder.precompute(grid), *decoder.start(grid)
+
+
+class _Step(nn.Module):
+    def __init__(self, network: Network, memories: int) -> None:
+        super().__init__()
+        self.network, self.memories = network, memories
+
+    def forward(self, tokens: Tensor, openers: Tensor, *rest: Tensor) -> Tensors:
+        scores, attended = self.network.decoder.read(tokens, openers, rest[: self.memories], rest[self.memories :])
+        # Weights over all cells are those of one block, the first.
+        opened = tokens * 0 if attended.opened is None else attended.opened
+        return scores, attended.weights.clone(), opened, *attended.state
+
+
+class Traits(NamedTuple):
+    """What reading must know of a model's training."""
+
+    rescales: bool = False  # it has learnt to tell the size of type
+    read_at: Sequence[int] = ()
+    handwriting: bool = False
+
+
+def export(
+    network: Network, folder: Path, history: Sequence[dict[str, float]] = (), traits: Traits | None = None
+) -> None:
+    network = copy.deepcopy(network).cpu().eval().requires_grad_(False)
+    stored = {name: (t.half() if t.is_floating_point() else t).contiguous() for name, t in network.state_dict().items()}
+    weights = safetensors.torch.save(stored)
+    graphs = {name: _with_stored_weights(graph, weights) for name, graph in _graphs(network).items()}
+    files = {WEIGHTS: weights, **graphs}
+    if network.config.encoder == "sparse":  # the paper's networks are read as the paper reads them
+        network.load_state_dict(stored)
+        files |= _fast_graphs(network)
+    description = describe(
+        "model",
+        VERSION,
+        network=asdict(network.config),
+        **(traits or Traits())._asdict(),
+        checksums={name: zlib.crc32(data) for name, data in files.items()},
+        history=list(history),
+        vocabulary=network.vocabulary,
+    )
+    fresh, stale = (folder.with_name(f".{folder.name}.{age}") for age in ("new", "old"))
+    for name, data in (*files.items(), ("model.json", description.encode())):
+        write_atomically(fresh / name, data)
+    shutil.rmtree(stale, ignore_errors=True)
+    if folder.exists():
+        folder.rename(stale)
+    fresh.rename(folder)
+    shutil.rmtree(stale, ignore_errors=True)
+
+
+def load_network(folder: Path) -> Network:
+    description = verified_description(folder)
+    try:
+        network = Network(from_table(NetworkConfig, description["network"]), description["vocabulary"])
+        network.load_state_dict(safetensors.torch.load_file(folder / WEIGHTS))
+    except (KeyError, TypeError, ValueError, RuntimeError) as error:
+        raise UnrenderError(f"{folder} is damaged: {str(error).splitlines()[0]}") from error
+    return network
+
+
+def _graphs(network: Network) -> dict[str, onnx.ModelProto]:
+    ink, sizes = torch.ones(1, 40, 88), torch.tensor([[40, 88]])
+    grid = network.encoder(ink, sizes)
+    memory, state = network.decoder.precompute(grid), network.decoder.start(grid)
+    memories = [f"memory{i}" for i in range(len(memory))]
+    states = [f"state{i}" for i in range(len(state))]
+    beams = torch.zeros(2, dtype=torch.long)
+    # Distinct copies, or tracing would take states that begin equal for one input.
+    step_inputs = beams, beams.clone(), *memory, *(part.repeat_interleave(2, 0) for part in state)
+    graphs = {
+        ENCODER: trace(
+            _Encoder(network), (ink, sizes), ["ink", "sizes"], ["log_scale", "places", "valid", *memories, *states]
+        ),
+        DECODER: trace(
+            _Step(network, len(memory)),
+            step_inputs,
+            ["tokens", "openers", *memories, *states],
+            ["scores", "weights", "opened", *(f"next_{name}" for name in states)],
+        ),
+    }
+    # Reading checks the vocabulary against this size, which tracing cannot always infer.
+    graphs[DECODER].graph.output[0].type.tensor_type.shape.dim[-1].dim_value = len(network.vocabulary)
+    return graphs
+
+
+def _fast_graphs(network: Network) -> dict[str, bytes]:
+    # No other size is 35, so the axes that count cells can be told from those that are fixed.
+    ink, sizes, cells = torch.ones(1, 40, 56), torch.tensor([[40, 56]]), 35
+    grid = network.encoder(ink, sizes)
+    memory = {f"memory{i}": part for i, part in enumerate(network.decoder.precompute(grid))}
+    state = {f"state{i}": part.clone() for i, part in enumerate(network.decoder.start(grid))}
+    outputs = ["log_scale", "places", "valid", *memory, *state]
+    encoder = trace(_Encoder(network), (ink, sizes), ["ink", "sizes"], outputs, {"ink": {1: "height", 2: "width"}})
+    carried = {"token": torch.zeros(1).long(), "stack": torch.zeros(MAX_DEPTH + 1).long(), **state}
+    inputs = carried | memory
+    axes = {name: {axis: "cells" for axis, size in enumerate(t.shape) if size == cells} for name, t in inputs.items()}
+    outputs = ["goes_on", *(f"next_{name}" for name in carried), "record"]
+    step = trace(GreedyStep(network, len(state)), tuple(inputs.values()), list(inputs), outputs, axes)
+    decoder = fast_decoder(step, list(carried), len(network.vocabulary))
+    return {FAST_ENCODER: fast_encoder(encoder), FAST_DECODER: decoder}
+
+
+def trace(
+    module: nn.Module, inputs: Tensors, names: list[str], outputs: list[str], axes: _Axes | None = None
+) -> onnx.ModelProto:
+    """`axes` names those of the inputs' axes that may vary; by default all may."""
+    file = io.BytesIO()
+    axes = axes or {name: {i: f"{name}_{i}" for i in range(t.dim())} for name, t in zip(names, inputs, strict=True)}
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # that tracing is the older way; the newer needs further packages
+        torch.onnx.export(
+            module.eval(),
+            inputs,
+            file,  # type: ignore[arg-type]
+            input_names=names,
+            output_names=outputs,
+            dynamic_axes=axes,
+            opset_version=_OPSET,
+            do_constant_folding=False,  # keeps the weights' names
+            keep_initializers_as_inputs=True,  # and keeps equal weights apart
+            dynamo=False,
+        )
+    proto = onnx.load_from_string(file.getvalue())
+    graph = proto.graph
+    constants = {tensor.name for tensor in graph.initializer}
+    given = [value for value in graph.input if value.name not in constants]
+    del graph.input[:]
+    graph.input.extend(given)
+    for node in graph.node:
+        node.ClearField("doc_string")  # a stack trace, with this machine's paths
+    return proto
+
+
+def _with_stored_weights(proto: onnx.ModelProto, weights: bytes) -> bytes:
+    start = 8 + int.from_bytes(weights[:8], "little")
+    header, graph = json.loads(weights[8:start]), proto.graph
+    for tensor in graph.initializer:
+        entry = header.get(tensor.name.removeprefix(_PREFIX))
+        if not entry or entry["dtype"] != "F16":
+            continue
+        first, last = entry["data_offsets"]
+        cast = onnx.helper.make_node("Cast", [tensor.name + ".fp16"], [tensor.name], to=onnx.TensorProto.FLOAT)
+        graph.node.insert(0, cast)
+        tensor.name, tensor.data_type = cast.input[0], onnx.TensorProto.FLOAT16
+        onnx.external_data_helper.set_external_data(tensor, WEIGHTS, start + first, last - first)
+        tensor.ClearField("raw_data")
+    serialised: bytes = proto.SerializeToString()
+    return serialised

@@ -1,0 +1,64 @@
+"""What goes wrong for the users of other readers. Each kind has a picture in `faults`, with its answer."""
+
+import io
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image, ImageOps
+
+from unrender import UnrenderError
+from unrender.data.formula_lists import read_labels
+from unrender.metrics.exact import exact, layouts
+from unrender.render.raster import as_in_paper, render
+
+FAULTS = Path(__file__).parents[1] / "faults"
+LABELS = dict(read_labels(FAULTS / "labels.tsv"))
+
+
+@pytest.fixture(scope="module")
+def answers(reader):
+    """Each picture's answer, and whether that is Exact."""
+    written = [result.latex or "" for result in reader.read_many([FAULTS / name for name in LABELS])]
+    verdicts = map(exact, layouts(list(LABELS.values())), layouts(written))
+    return dict(zip(LABELS, zip(written, verdicts, strict=True), strict=True))
+
+
+@pytest.mark.parametrize("name", LABELS)
+def test_a_captured_formula_is_read_exactly(answers, name):
+    latex, is_exact = answers[name]
+    assert is_exact, latex
+
+
+def test_aligned_rows_are_written_as_aligned_without_piles_of_spaces(answers):
+    assert answers["aligned.png"][0] == LABELS["aligned.png"]
+
+
+@pytest.mark.parametrize("path", sorted((FAULTS / "no-formula").iterdir()), ids=lambda path: path.name)
+def test_a_picture_without_a_formula_gets_an_error_or_a_low_confidence(reader, path):
+    (result,) = reader.read_many([path])
+    assert result.error or result.confidence < 0.3
+
+
+def test_no_row_of_a_long_formula_is_dropped(reader):
+    rows = [rf"y_{{{n}}}&=\frac{{a+{n}}}{{b}}x^{{{n + 2}}}-\sqrt{{c+{n}z}}+\alpha(t)" for n in range(1, 13)]
+    (pixels,) = render([r"\begin{aligned}" + r"\\".join(rows) + r"\end{aligned}"])
+    assert reader.read(as_in_paper(pixels)).latex.count(r"\frac") == len(rows)
+
+
+def test_a_formula_over_the_limit_gets_an_error_not_a_part_of_it(reader):
+    rows = ["&=" + "+".join(f"x_{{{row}}}^{{{n}}}" for n in range(9)) for row in range(20)]
+    (pixels,) = render([r"\begin{aligned}" + r"\\".join(rows) + r"\end{aligned}"])
+    with pytest.raises(UnrenderError, match=r"1,024 tokens|more than a formula"):
+        reader.read(as_in_paper(pixels))
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_any_small_picture_is_read_or_gets_our_error(reader, seed):
+    rng = np.random.default_rng(seed)
+    blocks = rng.random((*rng.integers(1, 14, 2), 3)) ** rng.choice([0.1, 1, 10])
+    image = Image.fromarray((255 * blocks).astype(np.uint8)).resize(tuple(rng.integers(1, 90, 2)), seed % 2 * 3)
+    file = io.BytesIO()
+    ImageOps.expand(image, int(rng.integers(0, 3)) ** 3, "white").save(file, "PNG")
+    (result,) = reader.read_many([file.getvalue()])
+    assert bool(result.latex) != bool(result.error)

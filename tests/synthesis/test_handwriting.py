@@ -1,0 +1,109 @@
+import itertools
+import json
+import random
+
+import numpy as np
+import pytest
+
+import unrender
+from unrender.data.dataset import Source, build, load, with_handwriting
+from unrender.data.formula import Formula
+from unrender.data.respell import respell
+from unrender.errors import LatexError
+from unrender.latex.normalise import normal_form
+from unrender.latex.tokens import has_glyph, to_tokens
+from unrender.synthesis.handwriting.drawing import HandwritingRenderer
+
+SHAPES = {
+    "x": [[(0, 3), (6, 10)], [(6, 3), (0, 10)]],
+    "v": [[(0, 3), (3, 10), (6, 3)]],
+    "1": [[(0, 2), (3, 0), (3, 10)]],
+    "7": [[(0, 0), (6, 0), (2, 10)]],
+    "+": [[(0, 6), (6, 6)], [(3, 3), (3, 9)]],
+    "-": [[(0, 6), (6, 6)]],
+    r"\sqrt": [[(0, 6), (2, 10), (4, 0), (9, 0)]],
+}
+
+
+def inkml(symbols, writer, label=None):
+    traces, groups = [], ""
+    for place, symbol in enumerate(symbols):
+        views = ""
+        for stroke in SHAPES[symbol]:
+            views += f'<traceView traceDataRef="{len(traces)}"/>'
+            points = ",".join(f"{x + 10 * place} {y}" for x, y in stroke)
+            traces.append(f'<trace id="{len(traces)}">{points}</trace>')
+        groups += f'<traceGroup><annotation type="truth">{symbol}</annotation>{views}</traceGroup>'
+    notes = f'<annotation type="truth">${label or " ".join(symbols)}$</annotation>'
+    notes += f'<annotation type="writer">{writer}</annotation>'
+    return f"<ink>{notes}{''.join(traces)}<traceGroup>{groups}</traceGroup></ink>"
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("ink")
+    files = {"test/a": inkml("x+7", "cy"), "train/own": inkml("777", "di"), "train/cut": "<ink><trace>1 2"}
+    files["train/root"] = inkml([r"\sqrt", "x"], "al", r"\sqrt x")
+    for writer, (number, symbols) in itertools.product(("al", "bo"), enumerate(itertools.product("xv", "+-", "17"))):
+        files[f"train/{writer}/{number}"] = inkml(symbols, writer)
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / f"{name}.inkml").write_text(text)
+    (folder / "printed.txt").write_text("\\frac{a}{2}\n\\mathbf{x}\\,+7\n\\sqrt{v^{1}}\n\\binom{x}{1}\n")
+    sources = [Source.from_list("train", folder / "printed.txt"), Source.from_list("test", folder / "test")]
+    build(with_handwriting(sources, folder / "train"), folder / "set", workers=1)
+    return folder
+
+
+def test_every_hand_is_kept_but_no_held_out_formula_or_writer(folder):
+    train, dev = load(folder / "set", "train"), load(folder / "set", "dev")
+    assert [formula.source for formula in dev] == ["777"]
+    assert [formula.source for formula in train].count("v-1") == 2
+    assert "x+7" not in [formula.source for formula in train]
+    dropped = json.loads((folder / "set/dataset.json").read_text())["dropped"]
+    assert dropped == {"already in test": 3, "bad picture": 1, "cannot be handwritten": 1}
+
+
+def test_printed_formulas_are_respelt_in_the_known_symbols():
+    assert respell(r"\mathbf{x}\,\cdot\left(\dfrac{2}{q}\right)", {*"x+7()"}) == r"x+(\frac{7}{x})"
+    with pytest.raises(LatexError, match="nobody wrote"):
+        respell("x=1", {*"x1"})
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_synthetic_handwriting_puts_each_glyph_where_its_token_says(folder, seed):
+    tokens = to_tokens(normal_form(r"x_{1}^{7}+\frac{\sqrt{v}}{1}"))
+    hands = HandwritingRenderer(load(folder / "set", "train"), 0)
+    pixels, points, _ = hands.synthetic(Formula("", "", " ".join(tokens)), random.Random(seed))
+    assert (~np.isnan(points[:, 0])).tolist() == [has_glyph(token) or token == r"\sqrt{" for token in tokens]
+    x, seven, one, plus, root, v, below = points[~np.isnan(points[:, 0])]
+    assert seven[0] < x[0] < one[0]
+    assert v[0] < plus[0] < below[0]
+    assert x[1] < seven[1] < plus[1] < root[1] < v[1]
+    for row, column in np.array([x, plus], int):
+        assert pixels[row - 3 : row + 4, column - 3 : column + 4].min() == 0
+
+
+def test_a_swapped_symbol_changes_the_label_with_the_picture(folder):
+    train = load(folder / "set", "train")
+    hands, formula = HandwritingRenderer(train, 1), next(formula for formula in train if formula.source == "v-1")
+    found = {}
+    for seed in range(200):
+        varied, (pixels, points, _) = hands.real(formula, random.Random(seed))
+        row, column = points[0].astype(int)
+        found.setdefault(varied.tokens[0], []).append(pixels[row + 9 : row + 15, column - 1 : column + 2].min() == 0)
+    assert np.mean(found.pop("v")) > 0.9 > 0.2 > np.mean(found.pop("x"))  # only a v has ink under its middle
+    assert not found
+
+
+def test_a_model_of_handwriting_is_trained_read_with_and_scored(cli, recipe, folder, tmp_path):
+    more = "[data]\nread_at = [140, 190]\ncalibration_formulas = 5\nfonts = { handwriting = 1 }"
+    recipe.write_text(recipe.read_text().replace("[data]", more) + "epochs = 3\n")
+    assert cli("train", recipe, "--data", folder / "set", "-o", tmp_path, "--workers", 1)[0] == 0
+    assert json.loads((tmp_path / "model/model.json").read_text())["handwriting"]
+    (tmp_path / "answers.tsv").write_text("a.inkml\tx+7\n")
+    assert (
+        json.loads(cli("eval", folder / "test", "--predictions", tmp_path / "answers.tsv", "--json")[1])["exact"] == 100
+    )
+    assert json.loads(cli("eval", folder / "test", "--model", tmp_path / "model", "--json")[1])["scored"] == 1
+    assert unrender.Reader(tmp_path / "model").read(folder / "test/a.inkml").latex
