@@ -6,6 +6,7 @@ from typing import Any
 from unrender.errors import UnrenderError
 from unrender.formats import convert
 from unrender.reader import Result
+from unrender.util.files import printable
 
 Record = dict[str, Any]
 
@@ -20,3 +21,7 @@ def record_of(result: Result, format: str = "latex", extras: Sequence[str] = ())
         except UnrenderError as error:
             record |= {format: None, "error": str(error)}
     return record
+
+
+def caption_of(record: Record) -> str:
+    return printable(record["source"] + (f": {record['error']}" if record["error"] else ""))
