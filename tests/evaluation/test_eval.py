@@ -1,6 +1,12 @@
 import json
+import os
+import shutil
+import subprocess
+import sys
 
 import pytest
+
+from unrender.evaluation.cases import load_cases
 
 LABELS = {
     "same.png": r"\frac { a } { b } \le x ^ { 2 } \hspace { 1 c m } y",
@@ -40,8 +46,45 @@ def test_anyones_predictions_are_scored(cli, labels, tmp_path, form):
     scores = json.loads(out)
     assert status == 0
     assert 0 < scores.pop("bleu") < 100
-    counts = {"labels": 7, "empty_labels": 1, "broken_labels": 1, "scored": 5, "unanswered": 1}
-    assert scores == {**counts, "match": 20, "match_ws": 40, "exact": 40, "compiles": 60}
+    counts = {"labels": 7, "empty_labels": 1, "broken_labels": 1, "scored": 5, "same_scored": 5, "unanswered": 1}
+    assert scores == {**counts, "match": 20, "match_ws": 40, "exact": 40, "same": 40, "compiles": 60, "littered": 0}
+
+
+def test_same_counts_labels_that_only_katex_accepts_and_is_grouped_by_kind_and_confidence(cli, tmp_path):
+    rows = [
+        ("a", r"$x\text{当}$", "chinese", r"x\,\text{当}.", 0.95),
+        ("b", r"\text{时}", "chinese", "H", 0.2),
+        ("c", "a=b", "scan", r"a\!=b", 0.99),
+        ("d", "c=d", "scan", "c=a", 0.91),
+    ]
+    labels, answers = tmp_path / "labels.tsv", tmp_path / "answers.jsonl"
+    labels.write_text("".join("\t".join(row[:3]) + "\n" for row in rows))
+    answers.write_text("".join(json.dumps({"source": r[0], "latex": r[3], "confidence": r[4]}) + "\n" for r in rows))
+    scores = json.loads(cli("eval", labels, "--predictions", answers, "--json")[1])
+    assert (scores["same"], scores["same_scored"], scores["scored"], scores["littered"]) == (50, 4, 2, 25)
+    assert scores["same_groups"] == {
+        "chinese": {"share": 50, "same": 50},
+        "scan": {"share": 50, "same": 50},
+        "confidence above 0.9": {"share": 75, "same": 66.67},
+    }
+    labels.write_text("a\tx\\text{当}\n")
+    assert "Same     100.00" in cli("eval", labels, "--predictions", answers)[1]
+
+
+def test_a_rare_tab_in_a_label_is_no_kind(tmp_path):
+    cases = load_cases(tsv(tmp_path / "labels.tsv", {"a": "x +\ty", "b": "z"}), None, None, None)
+    assert [(case.label.split(), case.kind) for case in cases] == [(["x", "+", "y"], ""), (["z"], "")]
+
+
+def test_without_chromium_the_other_measures_are_given(labels, tmp_path):
+    for program in ("pdflatex", "kpsewhich"):
+        (tmp_path / program).symlink_to(shutil.which(program))
+    command = [sys.executable, "-m", "unrender", "eval", labels, "--predictions", labels, "--json"]
+    run = subprocess.run(command, env=os.environ | {"PATH": str(tmp_path), "CHROMIUM": ""}, capture_output=True)
+    scores = json.loads(run.stdout)
+    assert scores["exact"] == 100
+    assert "same" not in scores
+    assert b"apt-get install chromium" in run.stderr
 
 
 def test_a_model_is_scored_on_typeset_labels_or_on_given_pictures(cli, tmp_path, formula, picture):
@@ -49,7 +92,7 @@ def test_a_model_is_scored_on_typeset_labels_or_on_given_pictures(cli, tmp_path,
     picture.save(tmp_path / "here.png")
     typeset, given = (json.loads(cli("eval", labels, "--json", *more)[1]) for more in ([], ["--pictures", tmp_path]))
     assert (typeset["exact"], typeset["bleu"]) == (100, 100)
-    assert (given["exact"], given["unanswered"]) == (50, 1)
+    assert (given["exact"], given["same"], given["unanswered"]) == (50, 50, 1)
 
 
 @pytest.mark.parametrize(

@@ -1,17 +1,24 @@
-"""Score a model, or anyone's predictions, against labels: Match, Match-ws, BLEU and Exact."""
+"""Score a model, or anyone's predictions, against labels: Match, Match-ws, BLEU, Exact and Same."""
 
 import argparse
 import json
+import sys
 from pathlib import Path
 
 from unrender.cli.common import add_reader_options, add_workers_option, up_to
+from unrender.errors import UnrenderError
 from unrender.pipeline.recognizer import Recognizer
 from unrender.util.files import write_atomically
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("labels", type=Path, metavar="LABELS", help="a formula a line, NAME<tab>FORMULA in a .tsv, or an InkML folder")
+    add(
+        "labels",
+        type=Path,
+        metavar="LABELS",
+        help="a formula a line, NAME<tab>FORMULA[<tab>KIND] in a .tsv, or an InkML folder",
+    )
     add("--predictions", type=Path, metavar="FILE", help="score these, in the labels' form or from unrender --json")
     add("--pictures", type=Path, metavar="DIR", help="holds each NAME (default: typeset the labels as the paper does)")
     add("--screenshots", action="store_true", help="draw the labels in mixed fonts, sizes and themes")
@@ -28,7 +35,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     from unrender.evaluation.cases import load_cases
     from unrender.evaluation.report import html_report, summary_lines
-    from unrender.evaluation.scores import ReaderOptions, score
+    from unrender.evaluation.scores import ReaderOptions, score, with_same
     from unrender.evaluation.summary import summarise
 
     if arguments.screenshots and (arguments.pictures or arguments.predictions):
@@ -40,6 +47,10 @@ def run(arguments: argparse.Namespace) -> int:
         threads = arguments.threads or 1
         options = ReaderOptions(arguments.model, arguments.beam, threads, arguments.verify, arguments.screenshots)
     outcomes = score(cases, options, arguments.workers)
+    try:
+        outcomes = with_same(outcomes)
+    except (UnrenderError, ModuleNotFoundError) as error:
+        print(f"unrender: Same is left out: {error}", file=sys.stderr)
     summary = summarise(outcomes)
     print(json.dumps(summary) if arguments.json else "\n".join(summary_lines(summary)))
     if arguments.report:

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
@@ -9,12 +10,21 @@ from unrender.data.formula_lists import is_named, read_labels, read_lines, strip
 from unrender.data.inkml_folders import read_folder
 from unrender.errors import UnrenderError
 
+_KIND = re.compile(r"[\w ./-]*")
+
 
 class Case(NamedTuple):
     name: str
     label: str
     picture: Path | None = None
     prediction: str = ""
+    confidence: float | None = None  # of the prediction
+    kind: str = ""  # scores are grouped by it
+
+
+class _Prediction(NamedTuple):
+    latex: str = ""
+    confidence: float | None = None
 
 
 def load_cases(
@@ -28,12 +38,15 @@ def load_cases(
     if labels.is_dir():
         cases = [Case(file.name, file.label, file.path) for file in read_folder(labels)]
     else:
-        cases = [Case(name, label, pictures / name if pictures else None) for name, label in read_labels(labels)]
+        cases = [case._replace(picture=pictures / case.name) if pictures else case for case in _listed(labels)]
     if not cases:
         raise UnrenderError(f"{labels} holds no labels")
     if predictions:
         answers = _answers(predictions, [case.name for case in cases], is_named(labels) or labels.is_dir())
-        cases = [case._replace(prediction=answer) for case, answer in zip(cases, answers, strict=True)]
+        cases = [
+            case._replace(prediction=answer.latex, confidence=answer.confidence)
+            for case, answer in zip(cases, answers, strict=True)
+        ]
     if lines:
         cases = [case for case in cases if (r"\\" in case.label) == (lines == "multi")]
     if sample and sample < len(cases):
@@ -41,10 +54,22 @@ def load_cases(
     return cases
 
 
-def _answers(path: Path, names: list[str], by_name: bool) -> list[str]:
+def _listed(path: Path) -> list[Case]:
+    """Read a list of labels. A third column is the kind if most rows have one; a rare tab is a blank in the LaTeX."""
+    rows = [line.split("\t") for line in read_lines(path) if line.strip()] if is_named(path) else []
+    kinds = [row[-1].strip() if len(row) > 2 and _KIND.fullmatch(row[-1]) else "" for row in rows]
+    if 2 * sum(map(bool, kinds)) <= len(rows):
+        return [Case(name, label) for name, label in read_labels(path)]
+    return [
+        Case(row[0].strip(), strip_delimiters(" ".join(row[1 : -1 if kind else None])), kind=kind)
+        for row, kind in zip(rows, kinds, strict=True)
+    ]
+
+
+def _answers(path: Path, names: list[str], by_name: bool) -> list[_Prediction]:
     """Predictions go with labels by name if both have names, or else by line. A missing one is a miss."""
     is_json = ".jsonl" in path.suffixes or ".json" in path.suffixes
-    named = _json_lines(path) if is_json else read_labels(path)
+    named = _json_lines(path) if is_json else [(case.name, _Prediction(case.label)) for case in _listed(path)]
     if not (by_name and (is_json or is_named(path))):
         if len(named) != len(names):
             raise UnrenderError(f"{path} has {len(named):,} lines for {len(names):,} labels")
@@ -52,16 +77,18 @@ def _answers(path: Path, names: list[str], by_name: bool) -> list[str]:
     found = {PurePath(name).name: answer for name, answer in named} | dict(named)
     if not any(name in found for name in names):
         raise UnrenderError(f"none of the names in {path} is among the labels")
-    return [found.get(name, "") for name in names]
+    return [found.get(name, _Prediction()) for name in names]
 
 
-def _json_lines(path: Path) -> list[tuple[str, str]]:
+def _json_lines(path: Path) -> list[tuple[str, _Prediction]]:
     named = []
     for number, line in enumerate(read_lines(path), 1):
         if line.strip():
             try:
                 fields = json.loads(line)
-                named.append((str(fields["source"]), strip_delimiters(fields["latex"] or "")))
+                latex, confidence = strip_delimiters(fields["latex"] or ""), fields.get("confidence")
+                is_probability = isinstance(confidence, int | float) and 0 <= confidence <= 1
+                named.append((str(fields["source"]), _Prediction(latex, confidence if is_probability else None)))
             except (ValueError, KeyError, TypeError, AttributeError) as error:
                 raise UnrenderError(f"{path}, line {number}: not a JSON object with source and latex") from error
     return named

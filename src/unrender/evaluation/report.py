@@ -8,7 +8,15 @@ from unrender.evaluation.scores import Outcome
 from unrender.evaluation.summary import Summary
 from unrender.util.html import page
 
-_NAMES = {"match": "Match", "match_ws": "Match-ws", "bleu": "BLEU", "exact": "Exact", "compiles": "Compiles"}
+_NAMES = {
+    "match": "Match",
+    "match_ws": "Match-ws",
+    "bleu": "BLEU",
+    "exact": "Exact",
+    "same": "Same",
+    "compiles": "Compiles",
+    "littered": "Littered",
+}
 _STYLE = """
 article { border-top: 1px solid #ccc; padding: .6rem 0; content-visibility: auto; contain-intrinsic-size: auto 12rem }
 h3 { font-size: 1em; margin: 0; overflow-wrap: anywhere } h3 span { font-weight: normal; color: #555 }
@@ -23,10 +31,16 @@ def summary_lines(summary: Summary) -> list[str]:
         "{scored:,} of {labels:,} labels scored: {empty_labels:,} are empty and {broken_labels:,} do not compile. "
         "{unanswered:,} got no answer."
     )
-    lines = [f"{name:<9}{summary[key]:6.2f}" for key, name in _NAMES.items()] + [counts.format(**summary)]
-    if "groups" in summary:
-        lines += [f"Calibration error {summary['calibration_error']:.3f}", f"\n{'':<24} share  Exact"]
-        lines += [f"{name:<24}{group['share']:6.1f} {group['exact']:6.1f}" for name, group in summary["groups"].items()]
+    lines = [f"{name:<9}{summary[key]:6.2f}" for key, name in _NAMES.items() if key in summary]
+    lines.append(counts.format(**summary))
+    if "same" in summary:
+        lines.append(f"Same is of the {summary['same_scored']:,} labels that KaTeX accepts.")
+    if "calibration_error" in summary:
+        lines.append(f"Calibration error {summary['calibration_error']:.3f}")
+    for key, measure in (("groups", "exact"), ("same_groups", "same")):
+        if groups := summary.get(key):
+            lines.append(f"\n{'':<24} share {_NAMES[measure]:>6}")
+            lines += [f"{name:<24}{group['share']:6.1f} {group[measure]:6.1f}" for name, group in groups.items()]
     return lines
 
 
@@ -35,8 +49,10 @@ def html_report(title: str, summary: Summary, outcomes: Sequence[Outcome]) -> st
     sections = {
         "Not Exact": [_miss(outcome) for outcome in scored if not outcome.exact],
         "Exact, but no Match": [_miss(outcome) for outcome in scored if outcome.exact and not outcome.match],
-        "Labels not scored": [_skipped(outcome) for outcome in outcomes if outcome.skipped],
+        "Labels not scored": [_skipped(outcome) for outcome in outcomes if not outcome.counts],
     }
+    if others := [outcome for outcome in outcomes if outcome.same is False and outcome.skipped]:
+        sections["Not Same, of the labels that only KaTeX accepts"] = [_miss(outcome) for outcome in others]
     scores = escape("\n".join(summary_lines(summary)))
     parts = [f"<pre>{scores}</pre>"]
     for heading, entries in sections.items():
@@ -50,7 +66,9 @@ def _skipped(outcome: Outcome) -> str:
 
 def _miss(outcome: Outcome) -> str:
     answer = outcome.answer
-    notes = [answer.error or ("Match" if outcome.match else "no Match" if outcome.compiles else "does not compile")]
+    verdict = "Match" if outcome.match else "no Match" if outcome.compiles else "does not compile"
+    notes = [answer.error or (f"the label {outcome.skipped}" if outcome.skipped else verdict)]
+    notes += [] if outcome.same is None else ["Same" if outcome.same else "not Same"]
     notes += [] if answer.confidence is None else [f"confidence {answer.confidence:.2f}"]
     notes += ["verified"] * bool(answer.verified) + list(outcome.groups)
     label, written = _differences(*(tokens.split() for tokens in outcome.tokens))

@@ -41,14 +41,21 @@ class ReaderOptions(NamedTuple):
 class Outcome:
     case: Case
     answer: Result
-    skipped: str = ""  # why the label cannot be scored
-    groups: tuple[str, ...] = ()  # the kinds of screenshot that it belongs to
+    skipped: str = ""  # why TeX cannot score the label
+    groups: tuple[str, ...] = ()  # its label's kind, and its screenshot's font, theme and so on
+    has_input: bool = True  # False where a model was to read a label that nothing could draw
+    same: bool | None = None  # None where it was not measured, or KaTeX refuses the label
     compiles: bool = False
     exact: bool = False
     match: bool = False
     match_ws: bool = False
     tokens: tuple[str, str] = ("", "")  # of the label and of the answer, for BLEU
     pictures: tuple[str, str] = ("", "")  # of a miss: what was read, and the answer typeset, as data URLs
+
+    @property
+    def counts(self) -> bool:
+        """Whether any measure could score it."""
+        return not self.skipped or self.same is not None
 
 
 class _Set(NamedTuple):
@@ -71,6 +78,20 @@ def score_several(cases: Sequence[Case], readers: Sequence[ReaderOptions]) -> li
     return list(zip(*map_batches(work, cases, _BATCH, None, "scoring"), strict=True))
 
 
+def with_same(outcomes: Sequence[Outcome]) -> list[Outcome]:
+    """Add the measure Same, which needs Chromium."""
+    from unrender.metrics.same import same_forms
+
+    formulas = list({text for outcome in outcomes for text in (outcome.case.label, outcome.answer.latex or "")})
+    forms = dict(zip(formulas, same_forms(formulas), strict=True))
+    return [
+        replace(outcome, same=forms[outcome.case.label] == forms[outcome.answer.latex or ""])
+        if outcome.has_input and outcome.skipped != EMPTY and forms[outcome.case.label]
+        else outcome
+        for outcome in outcomes
+    ]
+
+
 def _score(cases: Sequence[Case], readers: Sequence[ReaderOptions | None], with_pictures: bool) -> list[list[Outcome]]:
     labels = [case.label for case in cases]
     golds = _set(labels)
@@ -84,10 +105,11 @@ def _score(cases: Sequence[Case], readers: Sequence[ReaderOptions | None], with_
     judge = cache(lambda case, latex: _judged(case, golds[case.label], drawings[latex]))
     found = []
     for case, shot, picture, *own in zip(cases, shots, shown, *answers, strict=True):
-        groups = shot.groups if shot else ()
-        found.append([replace(judge(case, answer.latex or ""), answer=answer, groups=groups) for answer in own])
+        groups = (*[case.kind] * bool(case.kind), *(shot.groups if shot else ()))
+        has_input = bool(case.picture or shot or not readers[0]) or golds[case.label].pixels is not None
+        found.append([replace(judge(case, a.latex or ""), answer=a, groups=groups, has_input=has_input) for a in own])
         for outcome in found[-1]:
-            if with_pictures and not (outcome.skipped or (outcome.exact and outcome.match)):
+            if with_pictures and has_input and not (outcome.exact and outcome.match):
                 drawn = drawings[outcome.answer.latex or ""].pixels
                 outcome.pictures = _thumbnail(picture), _thumbnail(as_in_paper(drawn)) if drawn is not None else ""
     return found
@@ -95,7 +117,7 @@ def _score(cases: Sequence[Case], readers: Sequence[ReaderOptions | None], with_
 
 def _answers(cases: Sequence[Case], shown: Sequence[Picture], options: ReaderOptions | None) -> list[Result]:
     if not options:
-        return [Result(latex=case.prediction) for case in cases]
+        return [Result(latex=case.prediction, confidence=case.confidence) for case in cases]
     reader = Reader(options.model, beam=options.beam, threads=options.threads)
     return [replace(result, tokens=()) for result in reader.read_many(shown, verify=options.verify)]
 
@@ -107,12 +129,12 @@ def _set(formulas: Sequence[str]) -> dict[str, _Set]:
 
 def _judged(case: Case, gold: _Set, own: _Set) -> Outcome:
     """All but its answer."""
-    if gold.pixels is None or gold.layout is None:
-        return Outcome(case, Result(), BROKEN)
-    if not gold.pixels.size:
-        return Outcome(case, Result(), EMPTY)
     outcome = Outcome(case, Result(), tokens=(gold.tokens, own.tokens))
-    if own.pixels is not None and own.layout is not None and own.pixels.size:
+    if gold.pixels is None or gold.layout is None:
+        outcome.skipped = BROKEN
+    elif not gold.pixels.size:
+        outcome.skipped = EMPTY
+    elif own.pixels is not None and own.layout is not None and own.pixels.size:
         outcome.compiles, outcome.exact = True, exact(gold.layout, own.layout)
         outcome.match, outcome.match_ws = (match(gold.pixels, own.pixels, blank) for blank in (False, True))
     return outcome

@@ -66,6 +66,10 @@ _FILL = """async ([items, font, typed, side]) => {
 _ADD_FONT = """async ([name, data]) => {
   document.fonts.add(await new FontFace(name, `url(data:font/otf;base64,${data})`).load());
 }"""
+_MATHML = """formulas => formulas.map(formula => {
+  try { return katex.renderToString(formula, {displayMode: true, output: "mathml", strict: false}); }
+  catch { return null; }
+})"""
 
 
 def chromium() -> str:
@@ -78,6 +82,11 @@ def chromium() -> str:
 def draw(formulas: Sequence[str], font: str, ems: Sequence[float]) -> Iterator[tuple[int, Pixels]]:
     """Each formula that can be drawn, with its index. `ems` holds the size of each one's type, in pixels."""
     yield from _thread.submit(list, _drawn(formulas, font, ems)).result()
+
+
+def katex_mathml(formulas: Sequence[str]) -> list[str | None]:
+    """Convert each formula to MathML with KaTeX; None where KaTeX refuses it."""
+    return _thread.submit(lambda: _page().evaluate(_MATHML, list(formulas))).result()
 
 
 def _drawn(formulas: Sequence[str], font: str, ems: Sequence[float]) -> Iterator[tuple[int, Pixels]]:
@@ -111,8 +120,8 @@ def _markup(formula: str, font: str) -> str:
 
 @cache
 def _page() -> Page:
-    playwright = sync_playwright().start()
-    browser = playwright.chromium.launch(executable_path=chromium(), args=["--disable-gpu"])
+    program = chromium()
+    browser = sync_playwright().start().chromium.launch(executable_path=program, args=["--disable-gpu"])
     page = browser.new_page(viewport={"width": _SHEET, "height": _SHEET}, offline=True)
     page.goto((_KATEX / "LICENSE").as_uri())  # for the folder from which the page may load
     page.set_content(_PAGE)
