@@ -10,7 +10,6 @@ import time
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 import torch
 from matplotlib.figure import Figure
 from torch import Tensor, nn
@@ -19,6 +18,7 @@ from unrender.nn.attention import KINDS
 from unrender.nn.attention.base import Attention
 from unrender.nn.config import NetworkConfig
 from unrender.nn.grid import Grid
+from unrender.runtime.offline import onnxruntime
 from unrender.training.export.model_folder import trace
 
 CONFIG = NetworkConfig(width=256, hidden=256, score="bilinear")

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
-import onnxruntime
 import torch
 from onnx import TensorProto, helper, numpy_helper
 from torch.utils.flop_counter import FlopCounterMode
@@ -17,6 +16,7 @@ from unrender.pipeline.recognizer import Recognizer
 from unrender.preprocess.background import remove_background
 from unrender.preprocess.ink import Ink
 from unrender.runtime.manifest import FAST_DECODER, SHIPPED
+from unrender.runtime.offline import onnxruntime
 from unrender.training.export.model_folder import load_network
 
 T = TypeVar("T")

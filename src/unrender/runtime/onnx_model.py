@@ -7,7 +7,6 @@ from itertools import accumulate, pairwise
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 
 from unrender.errors import UnrenderError
 from unrender.latex.grammar import Grammar
@@ -21,6 +20,7 @@ from unrender.runtime.manifest import (
     FAST_ENCODER,
     verified_description,
 )
+from unrender.runtime.offline import onnxruntime
 
 _COVERAGE = 4  # its place in the state
 _SEEN, _NEAR = 0.1, 2  # of one token's attention; and cells

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import numpy as np
 import onnx
-import onnxruntime
 import torch
 from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor, nn
 
 from unrender.latex.grammar import MAX_DEPTH, stack_move
 from unrender.nn.network import Network
+from unrender.runtime.offline import onnxruntime
 
 _LEVELS = 63  # of a weight, each way. With 127, the 16-bit sums of a processor without VNNI would saturate
 _SMALL = 4096  # weights; a smaller product gains nothing
