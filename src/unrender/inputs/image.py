@@ -29,8 +29,8 @@ def open_grey(picture: Picture) -> Image.Image:
     return open_opaque(picture).convert("L")
 
 
-def open_opaque(picture: Picture, selection: Selection = WHOLE) -> Image.Image:
-    """The picture, or a place in it, upright, opaque and in mode `L` or `RGB`."""
+def open_opaque(picture: Picture, selection: Selection = WHOLE, *, trim: bool = True) -> Image.Image:
+    """The picture, or a place in it, upright, opaque and in mode `L` or `RGB`. `trim` cuts off a transparent margin."""
     if isinstance(picture, str | os.PathLike):
         picture = contents(picture)
     if isinstance(picture, bytes | bytearray) and is_pdf(picture):
@@ -40,7 +40,7 @@ def open_opaque(picture: Picture, selection: Selection = WHOLE) -> Image.Image:
         return render_page(bytes(picture), selection).image
     image = open_image(picture, selection)
     try:
-        return _plain(image)
+        return _plain(image, trim)
     except ValueError as error:
         raise UnrenderError(f"a picture in the mode {image.mode} cannot be read") from error
 
@@ -58,8 +58,8 @@ def is_pdf(data: bytes | bytearray) -> bool:
     return b"%PDF-" in data[:1024] and not data.startswith(_SIGNATURES)
 
 
-def open_image(picture: Picture, selection: Selection = WHOLE) -> Image.Image:
-    """A picture that is in memory and is no PDF, upright and in its own colours."""
+def open_image(picture: Picture, selection: Selection = WHOLE, *, upright: bool = True) -> Image.Image:
+    """A picture that is in memory and is no PDF, in its own colours. `upright` turns it as its EXIF data says."""
     if isinstance(picture, np.ndarray):
         picture = _from_array(picture)
     if not isinstance(picture, bytes | bytearray | Image.Image):
@@ -68,7 +68,7 @@ def open_image(picture: Picture, selection: Selection = WHOLE) -> Image.Image:
         image = picture if isinstance(picture, Image.Image) else _decoded(picture)
         _check_size(image.width, image.height)
         image.load()
-        return selection.cut(_upright(image))
+        return selection.cut(_upright(image) if upright else image)
     except (Image.DecompressionBombError, Image.DecompressionBombWarning) as error:
         raise UnrenderError(_TOO_MANY_PIXELS) from error
     except _DAMAGE as error:
@@ -157,12 +157,12 @@ def _upright(image: Image.Image) -> Image.Image:
         return image
 
 
-def _plain(image: Image.Image) -> Image.Image:
+def _plain(image: Image.Image, trim: bool) -> Image.Image:
     if image.mode.startswith(("I", "F")):
         levels = np.asarray(image)
         grey = Image.fromarray(_eight_bits(levels))
         if isinstance(clear := image.info.get("transparency"), int):
-            return _opaque(grey, Image.fromarray(levels != clear).convert("L"))
+            return _opaque(grey, Image.fromarray(levels != clear).convert("L"), trim)
         return grey
     if image.mode == "LAB":
         return image.getchannel("L")
@@ -170,18 +170,19 @@ def _plain(image: Image.Image) -> Image.Image:
         if image.mode not in ("LA", "RGBA"):
             image = image.convert("LA" if image.mode in ("L", "La") else "RGBA")
         if (alpha := image.getchannel("A")).getextrema() != (255, 255):
-            return _opaque(image.convert("L"), alpha)
+            return _opaque(image.convert("L"), alpha, trim)
     return image if image.mode in ("L", "RGB") else image.convert("L" if image.mode in ("1", "LA") else "RGB")
 
 
-def _opaque(grey: Image.Image, alpha: Image.Image) -> Image.Image:
+def _opaque(grey: Image.Image, alpha: Image.Image, trim: bool) -> Image.Image:
     """Put a backdrop behind transparent pixels: the paper's own colour, or else the opposite of the ink's."""
     faintest, strongest = np.flatnonzero(alpha.histogram())[[0, -1]]
     if faintest == strongest > 0:
         return grey
     if not (box := alpha.getbbox()):
-        return Image.new("L", (1, 1))
-    grey, alpha = (image.crop((box[0] - 8, box[1] - 8, box[2] + 8, box[3] + 8)) for image in (grey, alpha))
+        return Image.new("L", (1, 1) if trim else grey.size)
+    if trim:
+        grey, alpha = (image.crop((box[0] - 8, box[1] - 8, box[2] + 8, box[3] + 8)) for image in (grey, alpha))
     solid = alpha.point(lambda level: 255 * (level > strongest / 2))
     counts, box = np.array(grey.histogram(solid)), solid.getbbox() or box
     usual = int(np.searchsorted(counts.cumsum(), counts.sum() / 2))

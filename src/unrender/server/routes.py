@@ -105,7 +105,7 @@ async def preview(service: Shared, file: Upload, page: Page = None) -> Response:
         if is_pdf(data):
             image, pages, size = render_page(data, Selection.checked(page or 1, None), preview=True)
         else:
-            image = open_opaque(data)
+            image = open_opaque(data, trim=False)
             pages, size = 1, image.size
             image.thumbnail((_PREVIEW_SIDE, _PREVIEW_SIDE), Image.Resampling.LANCZOS)
         png = io.BytesIO()
