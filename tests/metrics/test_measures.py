@@ -31,6 +31,39 @@ def test_exact_ignores_horizontal_space_and_nothing_else():
     assert tuple(map(exact, layouts(labels), layouts(predictions))) == expected
 
 
+def table(body, name="pmatrix", columns=""):
+    return rf"\begin{{{name}}}{columns}{body}\end{{{name}}}"
+
+
+def fenced(body, columns, left="(", right=")"):
+    return rf"\left{left}{table(body, 'array', '{' + columns + '}')}\right{right}"
+
+
+TABLES = [
+    (table("1&23"), table("12&3"), False),
+    (table(r"1&\\&2"), table(r"&1\\2&"), False),
+    (table(r"1&\\2&"), table(r"1&\\&2"), False),
+    (table(r"1&-2\\3&4"), table(r"1-2\\3&4"), False),
+    (table(r"1&2x>0\\0&x", "cases"), table(r"12&x>0\\0&x", "cases"), False),
+    (fenced(r"\hline 1&23\\\hline", "c|c"), fenced(r"\hline 12&3\\\hline", "c|c"), False),
+    (table(table("1&23") + "&4"), table(table("12&3") + "&4"), False),
+    (table(r"-1&a\,b\\&^2x"), table(r"-1\;&ab&\\ \,&^2x&~"), True),
+    (table(r"1&\\&2"), fenced(r"&1&&\\&&&2\\", "rrrr"), True),
+    (table(r"1&2\\3&4"), table(r"1\quad2\\3\quad4"), True),
+    (table(r"0&\substack{a\\b}&1\\2&&3"), table(r"0&\substack{a\\b}&1\\2&3"), False),
+    (table(r"\dfrac{f}{f},&x>0", "cases"), fenced(r"\dfrac{f}{f},&x>0", "ll", r"\{", "."), True),
+    (table(r"a&=b\\&+c", "aligned"), table(r"&a=b\\+c", "aligned"), True),
+    (table(r"a&{~=~}&b\\&&+c", "array", "{rcl}"), table(r"a=b\\+c", "gathered"), True),
+    (fenced(r"\multicolumn{2}{c}{a}\\b&c", "cc"), fenced(r"a\\b&c", "cc"), True),
+]
+
+
+def test_exact_sees_a_tables_cells_but_not_its_alignment_or_environment():
+    labels, predictions, expected = zip(*TABLES, strict=True)
+    golds, owns = layouts(labels), layouts(predictions)
+    assert tuple(map(exact, golds, owns)) == tuple(map(exact, owns, golds)) == expected
+
+
 def columns(text):
     """A picture whose columns are blank (space), or inked at the top (t) or the bottom (b); n is t with noise."""
     shapes = {" ": [], "t": range(10), "b": range(10, 20), "n": range(14), "N": range(15)}
