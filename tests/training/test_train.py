@@ -15,11 +15,12 @@ from unrender.latex.normalise import normal_form
 from unrender.latex.tokens import to_tokens
 from unrender.nn.network import Network
 from unrender.render.raster import as_in_paper, render
+from unrender.runtime.onnx_model import OnnxModel
 from unrender.training import checkpoint
 from unrender.training.batches import Sampler, choose_vocabulary, collate, count_tokens
 from unrender.training.export.model_folder import export, load_network
 from unrender.training.objective import Objective
-from unrender.training.optimiser import optimisers, orthogonalise
+from unrender.training.optimiser import clip_gradients, optimisers, orthogonalise
 from unrender.training.recipe import load_recipe
 
 RECIPES = Path(__file__).parents[2] / "recipes"
@@ -37,10 +38,11 @@ def test_the_papers_recipe_learns_a_few_formulas_by_heart(tmp_path):
     objective, (sgd,) = Objective(network, recipe.training), optimisers(network, recipe.training)
     for _ in range(400):
         loss, _ = objective(batch)
-        if loss < 0.03:
+        if loss < 0.1:
             break
         sgd.zero_grad()
         loss.backward()
+        clip_gradients(network, recipe.training)
         sgd.step()
     export(network, tmp_path / "model")
     results = unrender.Reader(tmp_path / "model").read_many(map(as_in_paper, render(sources)))
@@ -59,7 +61,7 @@ def test_training_ends_in_a_model_a_curve_and_falling_scores(cli, recipe, data, 
     assert unrender.Reader(tmp_path / "run/model").read(picture).latex
     assert len(json.loads((tmp_path / "run/model/model.json").read_text())["calibration"]) == 7
 
-    recipe.write_text(recipe.read_text().replace("learning_rate = 0.01", "learning_rate = 1e-9"))
+    recipe.write_text(recipe.read_text().replace("learning_rate = 0.01", "learning_rate = 1e-9\nseed = 1"))
     words = "--minutes", 0.001, "--init", tmp_path / "run/model", "--workers", 1
     assert cli("train", recipe, "--data", data, "-o", tmp_path / "more", *words)[0] == 0
     before, after = (load_network(tmp_path / name / "model").state_dict() for name in ("run", "more"))
@@ -149,7 +151,8 @@ def test_every_kind_trains_from_a_hierarchical_model_and_keeps_its_weights(cli, 
     def train(attention, *more):
         recipe = tmp_path / f"{attention}.toml"
         network = f"channels = [4, 4, 8, 8, 8, 8]\nwidth = 16\nkey = 8\nhidden = 16\nattention = '{attention}'"
-        recipe.write_text(f"[network]\n{network}\n[data]\nbatch = 2\n[training]\nepochs = 0.2\nlearning_rate = 1e-3")
+        training = f"epochs = 0.2\nlearning_rate = 1e-3\nseed = {len(more)}"  # so that only --init gives equal weights
+        recipe.write_text(f"[network]\n{network}\n[data]\nbatch = 2\n[training]\n{training}")
         assert cli("train", recipe, "--data", data, "-o", tmp_path / attention, "--workers", 1, *more)[0] == 0
         return load_network(tmp_path / attention / "model").state_dict()
 
@@ -158,6 +161,26 @@ def test_every_kind_trains_from_a_hierarchical_model_and_keeps_its_weights(cli, 
         weights = train(attention, "--init", tmp_path / "hierarchical/model")
         torch.testing.assert_close(weights["encoder.cnn.0.weight"], base["encoder.cnn.0.weight"], atol=0.01, rtol=0)
         assert attention != "hard" or weights["decoder.attention.baseline"][0] < 0
+
+
+def test_sparse_rows_trains_with_a_frozen_cnn_and_reads_as_its_network_does(cli, data, repository, tmp_path):
+    start, recipe = repository / "models/coarse-to-fine", tmp_path / "short.toml"
+    settings = "[data]\nbatch = 2\ncorpora = {}\n[training]\nepochs = 0.1\nwarmup_steps = 0"
+    recipe.write_text(f"extends = '{RECIPES / 'reinforce/hard.toml'}'\n{settings}")
+    assert cli("train", recipe, "--data", data, "-o", tmp_path, "--init", start, "--workers", 1)[0] == 0
+    before, after = load_network(start), load_network(tmp_path / "model").eval()
+    assert (after.config.encoder, after.config.block) == ("sparse-rows", 4)
+    torch.testing.assert_close(before.encoder.cnn.state_dict(), after.encoder.cnn.state_dict())
+    for name in ("encoder.rows.rnn.weight_hh_l0", "encoder.coarse_cnn.0.weight"):
+        assert 0 < (before.get_parameter(name) - after.get_parameter(name)).abs().max() < 0.05
+
+    ink, start_token = (torch.rand(40, 104) > 0.8).float(), torch.zeros(1, 1, dtype=torch.long)
+    steps = after.decoder(after.encoder(ink[None], torch.tensor([ink.shape])), start_token, start_token)
+    expected = after.decoder.logits(steps.outputs, steps.contexts)[0].log_softmax(-1)
+    model = OnnxModel(tmp_path / "model")
+    encoded = model.encode(ink.numpy())
+    exported = model.step(encoded.memory, encoded.state, [0], [0])[0]
+    torch.testing.assert_close(torch.from_numpy(exported), expected, atol=0.02, rtol=0)
 
 
 def test_a_recipe_keeps_the_settings_that_it_extends(recipe):

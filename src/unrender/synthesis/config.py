@@ -25,7 +25,8 @@ class DataConfig:
     read_at: tuple[int, ...] = ()  # the least and the most dpi, for 12 pt type, to which pictures are rescaled
     off_scale: float = 0.0  # the share of pictures rescaled to a far wider range, to learn their sizes from
     batch: int = 20  # formulas in each worker's average batch
-    sizes: int = 1  # this many batches of similar lengths share out their pictures by size, to save padding
+    batch_by: Literal["length", "size"] = "length"  # what is alike in a batch; in the paper, the pictures' size
+    sizes: int = 1  # by length only: this many batches of similar lengths share out their pictures by size
     dev_formulas: int = 600
     calibration_formulas: int = 0  # development formulas on which confidence is fitted at the end
 

@@ -1,4 +1,4 @@
-"""From formulas to batches: draw, vary, typeset, capture, and group by length."""
+"""From formulas to batches: draw, vary, typeset, capture, and group."""
 
 import random
 from collections import Counter, defaultdict
@@ -87,6 +87,20 @@ def group(samples: Sequence[Sample], batches: int, sizes: int = 1) -> list[list[
     return [batch for part in by_length for batch in _split(sorted(part, key=lambda sample: sample.ink.size), sizes)]
 
 
+def group_by_size(samples: Sequence[Sample], batches: int) -> list[list[Sample]]:
+    """Split into batches of as many pictures, of one height and similar widths, so that little is padding."""
+    heights = sorted({sample.ink.shape[0] for sample in samples})
+
+    def place(sample: Sample) -> tuple[int, int]:
+        """Widths rise and fall in turn, so that they are similar in a batch that spans two heights too."""
+        height, width = sample.ink.shape
+        return height, -width if heights.index(height) % 2 else width
+
+    ordered = sorted(samples, key=place)
+    cuts = [len(ordered) * number // batches for number in range(batches + 1)]
+    return [ordered[start : max(end, start + 1)] for start, end in pairwise(cuts)]
+
+
 def _split(ordered: list[Sample], batches: int) -> list[list[Sample]]:
     totals = np.cumsum([len(sample.tokens) for sample in ordered])
     cuts = [0, *np.searchsorted(totals, totals[-1] * np.arange(1, batches) / batches), len(ordered)]
@@ -133,6 +147,8 @@ class Sampler:
         samples = [sample for font, formulas in by_font.items() for sample in self.samples(formulas, font, rng)]
         if not samples:
             raise UnrenderError("none of the training formulas can be typeset with this vocabulary")
+        if self.config.batch_by == "size":
+            return group_by_size(samples, BATCHES_PER_CHUNK)
         return group(samples, BATCHES_PER_CHUNK, self.config.sizes)
 
     def samples(

@@ -5,6 +5,7 @@ import random
 import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from pathlib import Path
 
 import torch
@@ -18,7 +19,7 @@ from unrender.training.batches import Batch, Sample, Sampler, collate, group
 from unrender.training.hardware import has_bf16
 from unrender.training.history import report_scores
 from unrender.training.objective import Objective, size
-from unrender.training.optimiser import optimisers
+from unrender.training.optimiser import clip_gradients, optimisers
 from unrender.training.recipe import Recipe
 
 CHECKPOINT = "checkpoint.safetensors"
@@ -61,7 +62,7 @@ class Trainer:
             bar.set_postfix_str(f"{progress.samples:,} formulas, loss {tally[0] / tally[1]:.3f}", refresh=False)
             bar.update(min(self._spent(), 1) * 100 - bar.n)
             finished = self._spent() >= 1
-            if finished or progress.seconds - scored >= 60 * config.score_minutes:
+            if finished or self._ends_epoch() or progress.seconds - scored >= 60 * config.score_minutes:
                 self._score(tally, dev_batches)
                 scored, tally = progress.seconds, torch.zeros(4)
             if not self.rank and (finished or progress.seconds - saved >= 60 * config.checkpoint_minutes):
@@ -77,9 +78,27 @@ class Trainer:
     def _rate(self) -> float:
         config = self.config
         rate = config.learning_rate * min((self.progress.steps + 1) / (config.warmup_steps + 1), 1)
-        if config.schedule == "halve":
-            return math.ldexp(rate, -self.progress.halvings)
-        return rate * min((1 - self._spent()) / config.decay_share, 1)
+        if config.schedule == "decay":
+            return rate * min((1 - self._spent()) / config.decay_share, 1)
+        return math.ldexp(rate, -self.progress.halvings)
+
+    def _epoch(self, samples: float) -> int:
+        """How many whole epochs so many samples make."""
+        return int(samples // self.sampler.epoch_size)
+
+    def _ends_epoch(self) -> bool:
+        """Whether the schedule goes by epochs, and one has ended since the last scoring."""
+        history = self.progress.history
+        scored = self._epoch(history[-1]["samples"]) if history else 0
+        return self.config.schedule == "halve-by-epoch" and self._epoch(self.progress.samples) > scored
+
+    def _loss_to_beat(self) -> float:
+        """The development loss that this scoring must fall below, or else the rate is halved."""
+        rows = self.progress.history if self.config.schedule == "halve" else []
+        if self._ends_epoch():
+            epochs = groupby(self.progress.history, lambda row: self._epoch(row["samples"]))
+            rows = [next(scorings) for epoch, scorings in epochs if epoch]
+        return rows[-1].get("dev loss", math.inf) if rows else math.inf
 
     def _batches(self) -> Iterator[Batch]:
         while True:
@@ -101,7 +120,7 @@ class Trainer:
         share = self._summed(size(batch).to(self.device)).to(self.device) / self.workers
         loss, tally = self._forward(self.synchronised, batch, share)
         loss.backward()
-        if not nn.utils.clip_grad_norm_(self.network.parameters(), self.config.clip).isfinite():
+        if not clip_gradients(self.network, self.config):
             raise UnrenderError("training diverged; lower learning_rate and run again to resume")
         for optimiser in self.optimisers:
             optimiser.param_groups[0].update(lr=self._rate())
@@ -143,8 +162,7 @@ class Trainer:
         self.network.train()
         if total[1]:
             row["dev loss"] = float(total[0] / total[1])
-            if progress.history and row["dev loss"] >= progress.history[-1].get("dev loss", math.inf):
-                progress.halvings += self.config.schedule == "halve"
+            progress.halvings += row["dev loss"] >= self._loss_to_beat()
         progress.history.append(row)
         if not self.rank:
             report_scores(progress.history, self.folder)

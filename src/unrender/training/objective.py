@@ -21,7 +21,7 @@ class Objective(nn.Module):
         self.network, self.config = network, config
 
     def forward(self, batch: Batch, share: Tensor | None = None) -> tuple[Tensor, Tensor]:
-        """The loss per token; and the summed cross-entropy, tokens, formulas right and formulas.
+        """The loss per token or per formula; and the summed cross-entropy, tokens, formulas right and formulas.
 
         `share` is the mean of `size(batch)` over the workers, so that their mean loss is that of the whole batch.
         """
@@ -45,12 +45,15 @@ class Objective(nn.Module):
             wrong[real] = logits.argmax(-1) != batch.targets[real]
             cross_entropy, right = surprise.sum(), ~wrong.any(1)
             loss = loss + config.attention_loss * _attention_loss(steps.weights, closeness, anchored)
-            if isinstance(hard := network.decoder.attention, Hard) and steps.choices is not None:
-                loss = loss + reinforce(steps.choices, -surprise.detach(), real, hard.baseline, config.discount)
+            hard = network.decoder.attention
+            if config.policy_gradient and isinstance(hard, Hard) and steps.choices is not None:
+                baseline = hard.baseline if config.baseline else torch.zeros_like(hard.baseline)
+                loss = loss + reinforce(steps.choices, -surprise.detach(), real, baseline, config.discount)
         scale_error = (network.log_scale(grid) - batch.log_scale).abs().sum()
         tally = torch.stack([cross_entropy.detach(), real.sum(), right.sum(), real[:, 0].sum()])
         tokens, formulas = size(batch) if share is None else share
-        return (cross_entropy + loss) / tokens + config.scale_loss * scale_error / formulas, tally
+        divisor = tokens if config.loss_per == "token" else formulas
+        return (cross_entropy + loss) / divisor + config.scale_loss * scale_error / formulas, tally
 
 
 def size(batch: Batch) -> Tensor:

@@ -1,5 +1,6 @@
 """The paper's SGD, and Muon with AdamW, which learns more from each CPU hour."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import reduce
 from typing import Any
@@ -13,6 +14,7 @@ from unrender.training.recipe import TrainingConfig
 
 _QUINTIC = (3.4445, -4.7750, 2.0315)  # Newton–Schulz coefficients of Jordan et al. 2024
 _MOMENTUM = 0.95
+_PARTS = ("encoder.cnn.", "encoder.", "decoder.w_out.")  # and the rest
 
 
 def orthogonalise(matrix: Tensor) -> Tensor:
@@ -65,6 +67,14 @@ class Muon(torch.optim.Optimizer):
             distributed.all_reduce(flat)
         for matrix, update in zip(matrices, updates, strict=True):
             matrix.mul_(1 - group["lr"] * group["weight_decay"]).sub_(update.view_as(matrix), alpha=group["lr"])
+
+
+def clip_gradients(network: Network, config: TrainingConfig) -> bool:
+    """Limit the gradient's norm, as a whole or in each part, and say whether it is finite."""
+    parts = defaultdict(list)
+    for name, parameter in network.named_parameters():
+        parts[next(filter(name.startswith, _PARTS), "") if config.clip_parts else ""].append(parameter)
+    return all(nn.utils.clip_grad_norm_(part, config.clip).isfinite() for part in parts.values())
 
 
 def optimisers(network: Network, config: TrainingConfig) -> list[torch.optim.Optimizer]:

@@ -18,15 +18,20 @@ class TrainingConfig:
     optimiser: Literal["sgd", "muon"] = "sgd"
     learning_rate: float = 0.1
     weight_decay: float = 0.0
-    # halve: whenever the development perplexity stops falling. decay: linearly to zero at the budget's end.
-    schedule: Literal["halve", "decay"] = "halve"
+    # halve: at each scoring at which the development loss has not fallen. halve-by-epoch: the same, but from the end
+    # of one epoch to that of the next, as in the paper. decay: linearly to zero at the budget's end.
+    schedule: Literal["halve", "halve-by-epoch", "decay"] = "halve"
     decay_share: float = 0.4
     warmup_steps: int = 0
-    clip: float = 5.0
+    loss_per: Literal["token", "formula"] = "token"  # what a batch's summed loss is divided by; the paper's is formula
+    clip: float = 5.0  # the largest norm of the gradient
+    clip_parts: bool = False  # clip the CNN, the rest of the encoder, the decoder and W_out each on its own
     glyph_loss: float = 0.0
     attention_loss: float = 0.0
     scale_loss: float = 0.0
     discount: float = 0.5  # γ of REINFORCE, for hard attention
+    policy_gradient: bool = True  # without it, the reward teaches hard attention nothing of which cell to open
+    baseline: bool = True  # without it, REINFORCE's b_t is 0
     init_share: float = 0.0  # of the --init model's weights, in a mean with the trained ones that is exported
     score_minutes: float = 5.0  # between development scores
     checkpoint_minutes: float = 1.0
