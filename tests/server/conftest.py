@@ -1,14 +1,15 @@
 import contextlib
 import socket
 import threading
+from types import SimpleNamespace
 
 import httpx
 import pytest
-import uvicorn
 
 from unrender.pipeline.recognizer import Recognizer
 from unrender.server.access import Access
 from unrender.server.app import create_app
+from unrender.server.connection import server_for
 
 
 @pytest.fixture(scope="session")
@@ -25,10 +26,7 @@ def serve(recognizer):
             listener = socket.create_server(("127.0.0.1", 0))
             port = listener.getsockname()[1]
             access = Access(token, frozenset(origin.format(port=port) for origin in origins))
-            config = uvicorn.Config(
-                create_app(recognizer, access, 2, **options), log_level="error", ws="none", lifespan="off"
-            )
-            server = uvicorn.Server(config)
+            server = server_for(create_app(recognizer, access, 2, **options))
             thread = threading.Thread(target=server.run, args=([listener],))
             thread.start()
             stack.callback(thread.join)
@@ -41,3 +39,20 @@ def serve(recognizer):
 @pytest.fixture
 def client(serve):
     return serve()
+
+
+@pytest.fixture
+def held_reads(recognizer, png, monkeypatch):
+    """A read of `picture` sets `begun`, and then waits for `release`."""
+    held = SimpleNamespace(picture=png + b"held", begun=threading.Event(), release=threading.Event())
+    read = recognizer.read
+
+    def hold(picture, *rest, **options):
+        if picture == held.picture:
+            held.begun.set()
+            held.release.wait(60)
+        return read(picture, *rest, **options)
+
+    monkeypatch.setattr(recognizer, "read", hold)
+    yield held
+    held.release.set()

@@ -1,18 +1,28 @@
+import contextlib
 import re
+import select
 import signal
 import socket
 import subprocess
 import sys
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import httpx
 import pytest
 
+from unrender.server import middleware
 from unrender.server.access import is_loopback
 
 
+def connect(client):
+    return socket.create_connection(("127.0.0.1", client.base_url.port), timeout=15)
+
+
 def start_upload(client, framing):
-    connection = socket.create_connection(("127.0.0.1", client.base_url.port), timeout=20)
+    connection = connect(client)
     connection.sendall(f"POST /v1/read HTTP/1.1\r\nHost: localhost\r\n{framing}\r\n\r\n".encode())
     return connection
 
@@ -28,22 +38,77 @@ def test_an_undeclared_size_is_refused_once_it_passes_the_limit(client):
         assert connection.recv(100).startswith(b"HTTP/1.1 413")
 
 
-def test_a_full_queue_says_when_to_retry_and_a_lost_client_frees_its_place(serve, png):
+def until(status, send):
+    for _ in range(500):
+        if (reply := send()).status_code == status:
+            return reply
+        time.sleep(0.02)
+    pytest.fail(f"no {status}")
+
+
+def test_a_full_queue_says_when_to_retry(serve, held_reads, png):
     client = serve(room=1)
-
-    def until(status):
-        for _ in range(200):
-            if (reply := client.post("/v1/read", files={"file": png})).status_code == status:
-                return reply
-            time.sleep(0.02)
-        pytest.fail(f"no {status}")
-
-    client.get("/health")
-    with start_upload(client, "Content-Length: 10"):
+    with ThreadPoolExecutor(1) as pool:
+        first = pool.submit(client.post, "/v1/read", files={"file": held_reads.picture})
+        assert held_reads.begun.wait(20)
         assert client.get("/health").status_code == 200
-        assert until(429).headers["Retry-After"] == "1"
+        refused = client.post("/v1/read", files={"file": png})
+        assert (refused.status_code, refused.headers["Retry-After"]) == (429, "1")
         assert client.post("/v3/text").json()["error_info"]["id"] == "http_max_requests"
-    until(200)
+        held_reads.release.set()
+        assert first.result().status_code == 200
+    until(200, lambda: client.post("/v1/read", files={"file": png}))
+
+
+def test_stalled_uploads_keep_nobody_out(client, png):
+    with contextlib.ExitStack() as stack:
+        for _ in range(middleware.MAX_WAITING + 6):
+            connection = stack.enter_context(start_upload(client, "Content-Length: 10\r\nExpect: 100-continue"))
+            assert connection.recv(100).startswith(b"HTTP/1.1 100")  # so the server is waiting for it
+            connection.sendall(b"half")
+        assert client.post("/v1/read", files={"file": png}).status_code == 200
+
+
+def test_arriving_uploads_share_a_limit_of_memory_and_a_lost_client_frees_its_share(serve):
+    client = serve(room=1)
+    send = partial(client.post, "/v1/read", files={"file": bytes(2_000_000)})
+    with start_upload(client, "Content-Length: 20000000") as connection:
+        connection.sendall(bytes(19_000_000))
+        # Whichever of the two passes the limit is refused.
+        assert any(send().status_code == 429 or select.select([connection], [], [], 0)[0] for _ in range(500))
+    until(422, send)
+
+
+def test_a_stalled_upload_is_told_so_and_closed(client, monkeypatch):
+    monkeypatch.setattr(middleware, "SILENT_SECONDS", 0.1)
+    with start_upload(client, "Content-Length: 10") as connection, connection.makefile("rb") as reply:
+        assert re.match(rb"HTTP/1.1 408.*stalled", reply.read(), re.DOTALL)
+
+
+HEALTH = b"GET /health HTTP/1.1\r\nHost: localhost\r\n\r\n"
+
+
+@pytest.mark.parametrize(("sent", "answers"), [(b"", 0), (HEALTH[:-4], 0), (HEALTH + HEALTH[:-4], 1)])
+def test_a_header_that_never_ends_is_timed_out(client, monkeypatch, sent, answers):
+    monkeypatch.setattr("unrender.server.connection.HEADER_SECONDS", 0.3)
+    with connect(client) as connection, connection.makefile("rb") as reply:
+        for request in re.split(rb"(?<=\r\n\r\n)", sent):
+            connection.sendall(request)
+            if request == HEALTH:
+                assert reply.peek(1)  # answered, so the next request stops uvicorn's own timer
+        assert reply.read().count(b"200 OK") == answers
+
+
+def test_a_slow_read_outlasts_the_limit_on_headers(client, held_reads, monkeypatch):
+    monkeypatch.setattr("unrender.server.connection.HEADER_SECONDS", 0.3)
+    threading.Timer(0.6, held_reads.release.set).start()
+    assert client.post("/v1/read", files={"file": held_reads.picture}).status_code == 200
+
+
+def test_an_endless_header_is_refused(client):
+    with connect(client) as connection:
+        connection.sendall(HEALTH[:-2] + b"Cookie: " + b"a" * 100_000)
+        assert connection.recv(100).startswith(b"HTTP/1.1 400")
 
 
 @pytest.mark.parametrize(

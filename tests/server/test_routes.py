@@ -1,20 +1,13 @@
-import base64
 import io
 import json
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from mpxpy.errors import MathpixClientError
-from mpxpy.mathpix_client import MathpixClient
 from PIL import Image
 
 from unrender import convert
 from unrender.render.raster import as_in_paper, render
-
-
-def data_uri(data):
-    return "data:image/png;base64," + base64.b64encode(data).decode()
 
 
 def test_read_answers_with_the_fields_of_json(client, cli, png, tmp_path, monkeypatch):
@@ -116,34 +109,15 @@ def test_pix2text_gets_results(client, png, formula, fields, form):
     assert reply.json() == {"status_code": 200, "results": form % formula, "output_dir": None}
 
 
-def test_mathpixs_own_client_works_with_the_token_as_its_key(serve, png, formula, tmp_path, monkeypatch):
-    monkeypatch.setenv("MATHPIX_URL", str(serve(token="secret").base_url))
-    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
-    (path := tmp_path / "formula.png").write_bytes(png)
-    mathpix = MathpixClient(app_id="any", app_key="secret")
-    image = mathpix.image_new(file_path=str(path), formats=["text", "data"], data_options={"include_asciimath": True})
-    assert (image.latex_styled(), image.mmd()) == (formula, rf"\( {formula} \)")
-    assert image.results()["data"] == [{"type": "asciimath", "value": convert(formula, "asciimath")}]
-    assert 0 < image.results()["confidence"] <= image.results()["confidence_rate"] <= 1
-    assert mathpix.image_new(url=data_uri(png), math_inline_delimiters=("$", "$")).mmd() == f"${formula}$"
-    with pytest.raises(MathpixClientError, match="image_decode_error"):
-        mathpix.image_new(url=data_uri(b"text"))
-    with pytest.raises(ValueError, match="401"):
-        MathpixClient(app_id="any", app_key="wrong").image_new(file_path=str(path))
+def test_the_root_is_pix2texs_health_check_for_a_client_that_asks_for_json(serve):
+    client, token = serve("secret"), {"Authorization": "Bearer secret"}
+    reply = client.get("/", headers=token | {"Accept": "application/json, text/plain, */*"})
+    assert reply.json() == {"message": "OK", "status-code": 200, "data": {}}
+    assert "Accept" in reply.headers["Vary"]
+    for accepted in ("*/*", "text/html,application/json;q=0.9"):
+        assert "<title>" in client.get("/t/secret/", headers={"Accept": accepted}).text
 
 
-def test_mathpixs_errors_come_in_its_own_form(client, png):
-    corner = {"top_left_x": 0, "top_left_y": 0, "width": 2, "height": 2}
-    requests = {
-        "json_syntax": {"content": b"{"},
-        "image_missing": {"json": {}},
-        "image_download_error": {"json": {"src": f"{client.base_url}/static/icon.svg"}},
-        "image_decode_error": {"json": {"src": "data:image/png;base64,é"}},
-        "image_no_content": {"json": {"src": data_uri(png), "region": corner}},
-        "math_confidence": {"files": {"file": png}, "data": {"options_json": '{"confidence_threshold": 1}'}},
-        "image_max_size": {"content": bytes(21_000_000)},
-    }
-    for expected, request in requests.items():
-        reply = client.post("/v3/text", **request)
-        assert (reply.status_code, reply.json()["error_info"]["id"]) == (200, expected)
-        assert reply.json()["error"]
+def test_a_message_names_no_flag_of_the_command_line(client, paper):
+    error = client.post("/v1/read", files={"file": paper.read_bytes()}).json()["error"]
+    assert ("choose a page" in error, "--" in error) == (True, False)

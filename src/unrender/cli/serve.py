@@ -43,10 +43,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    import uvicorn
-
     from unrender.server.access import Access, is_loopback
     from unrender.server.app import create_app
+    from unrender.server.connection import server_for
 
     recognizer = Recognizer(arguments.model, arguments.beam)
     listener = _listen(arguments.host, arguments.port)
@@ -57,11 +56,7 @@ def run(arguments: argparse.Namespace) -> int:
     name = socket.gethostname() if address in ("0.0.0.0", "::") else arguments.host
     name = f"[{name}]" if ":" in name else name
     print(f"unrender is at http://{name}:{port}/{f't/{token}/' * bool(token)} (Ctrl+C stops it)", file=sys.stderr)
-    # No access log: an address may hold the token.
-    config = uvicorn.Config(
-        app, log_level="error", access_log=False, ws="none", lifespan="off", timeout_graceful_shutdown=5
-    )
-    uvicorn.Server(config).run([listener])
+    server_for(app).run([listener])
     return 0
 
 

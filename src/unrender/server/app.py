@@ -8,7 +8,7 @@ from typing import Any
 import python_multipart  # noqa: F401  (so that its absence is reported like that of the rest of the extra)
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import HTMLResponse
+from fastapi.responses import HTMLResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 from starlette.formparsers import MultiPartParser
@@ -18,7 +18,7 @@ from unrender.server import compat_routes, mathpix, routes
 from unrender.server.access import Access
 from unrender.server.api_docs import api_page
 from unrender.server.errors import RefusalError
-from unrender.server.middleware import MAX_UPLOAD, MAX_WAITING, Admission
+from unrender.server.middleware import MAX_UPLOAD, MAX_WAITING, Admission, wants_json
 from unrender.server.service import Service
 
 _STATIC = Path(__file__).parent / "static"
@@ -39,7 +39,9 @@ def create_app(recognizer: Recognizer, access: Access, threads: int, room: int =
         html = html.replace('"pad-title" hidden>', '"pad-title">')
 
     @app.get("/", include_in_schema=False)
-    async def page() -> Response:
+    async def page(request: Request) -> Response:
+        if wants_json(request.headers):
+            return JSONResponse({"message": "OK", "status-code": 200, "data": {}})  # pix2tex's health check
         return HTMLResponse(html)
 
     @app.get("/docs", include_in_schema=False)

@@ -1,5 +1,7 @@
 """A request that gets no answer, and how each interface says so."""
 
+import re
+
 from starlette.responses import JSONResponse
 
 from unrender.util.files import printable
@@ -7,12 +9,17 @@ from unrender.util.files import printable
 MATHPIX_PATH = "/v3/text"
 _LONGEST = 400
 _MATHPIX_IDS = {401: "http_unauthorized", 403: "http_unauthorized", 413: "image_max_size", 429: "http_max_requests"}
-_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}}
+_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 408: {"Connection": "close"}, 429: {"Retry-After": "1"}}
+
+
+def _for_a_client(cause: str) -> str:
+    """Reword a message for someone who is not at the server's command line."""
+    return re.sub(r" \(--[\w-]+\)", "", cause).replace("; run: ", "; on the server, run: ")
 
 
 class RefusalError(Exception):
     def __init__(self, status: int, cause: str, mathpix_id: str = "", source: str | None = None) -> None:
-        super().__init__(printable(cause)[:_LONGEST])  # it may quote the request
+        super().__init__(_for_a_client(printable(cause)[:_LONGEST]))  # it may quote the request
         self.status, self.mathpix_id, self.source = status, mathpix_id, source
 
     def response(self, path: str) -> JSONResponse:

@@ -2,24 +2,30 @@
 
 import base64
 import binascii
+import contextlib
 import uuid
+from collections.abc import Iterator
 from html import escape
+from importlib.metadata import version
 from typing import Any
 from urllib.parse import unquote
 
 from fastapi import APIRouter, Request
-from pydantic import BaseModel, ValidationError
+from PIL import Image
+from pydantic import BaseModel, ValidationError, field_validator
 from starlette.datastructures import UploadFile
 
 from unrender.decoding.hypothesis import Answer
 from unrender.errors import UnrenderError
 from unrender.formats import convert
-from unrender.inputs.image import open_opaque
+from unrender.inputs.image import is_pdf, open_image, open_opaque
+from unrender.inputs.pdf import render_page
 from unrender.inputs.selection import Selection
 from unrender.pipeline.recognizer import Recognizer
 from unrender.server.errors import MATHPIX_PATH, RefusalError
 from unrender.server.service import Shared
 
+_VERSION = f"unrender-{version('unrender')}"
 router = APIRouter()
 
 
@@ -34,6 +40,7 @@ class _DataOptions(BaseModel):
     include_latex: bool = False
     include_mathml: bool = False
     include_asciimath: bool = False
+    include_svg: bool = False
 
 
 class _Options(BaseModel):
@@ -46,6 +53,12 @@ class _Options(BaseModel):
     math_inline_delimiters: tuple[str, str] | None = None
     math_display_delimiters: tuple[str, str] | None = None
     confidence_threshold: float | None = None
+    confidence_rate_threshold: float | None = None
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _empty_is_absent(cls, value: object) -> object:
+        return None if value in ({}, []) else value
 
 
 @router.post(MATHPIX_PATH)
@@ -61,7 +74,7 @@ async def mathpix(service: Shared, request: Request) -> dict[str, Any]:
             picture = await file.read() if isinstance(file, UploadFile) else None
     else:
         options, picture = _options(await request.body()), None
-    return await service.run(lambda: _reply(_read(service.recognizer, picture, options), options))
+    return await service.run(lambda: _reply(service.recognizer, picture, options))
 
 
 def _options(text: str | bytes) -> _Options:
@@ -84,40 +97,75 @@ def _decoded(src: str | None) -> bytes:
         raise RefusalError(400, "src is not valid base64", "image_decode_error") from error
 
 
-def _read(recognizer: Recognizer, picture: bytes | None, options: _Options) -> Answer:
+def _opened(picture: bytes | None, options: _Options) -> tuple[Image.Image, tuple[float, float]]:
+    """The region, upright, and the whole picture's size. Mathpix ignores EXIF, so both are in pixels as stored."""
     box = options.region
     region = (box.top_left_x, box.top_left_y, box.top_left_x + box.width, box.top_left_y + box.height) if box else None
-    stage = "opts_value_out_of_range"
+    with _refused_as("opts_value_out_of_range"):
+        selection = Selection.checked(None, region)
+    data = _decoded(options.src) if picture is None else picture
+    with _refused_as("image_decode_error"):
+        if is_pdf(data):
+            page = render_page(data, selection)
+            return page.image, page.size
+        stored = open_image(data, upright=False)
+        return open_opaque(selection.cut(stored)), stored.size
+
+
+@contextlib.contextmanager
+def _refused_as(mathpix_id: str) -> Iterator[None]:
     try:
-        selection, stage = Selection.checked(None, region), "image_decode_error"
-        image, stage = open_opaque(_decoded(options.src) if picture is None else picture, selection), "image_no_content"
+        yield
+    except UnrenderError as error:
+        raise RefusalError(422, str(error), mathpix_id) from error
+
+
+def _reply(recognizer: Recognizer, picture: bytes | None, options: _Options) -> dict[str, Any]:
+    image, (width, height) = _opened(picture, options)
+    with _refused_as("image_no_content"):
         answer = recognizer.read(image).answer
-    except UnrenderError as error:
-        raise RefusalError(422, str(error), stage) from error
-    if answer.confidence < (options.confidence_threshold or 0):
-        raise RefusalError(422, f"the confidence, {answer.confidence:.2f}, is below the threshold", "math_confidence")
-    return answer
-
-
-def _reply(answer: Answer, options: _Options) -> dict[str, Any]:
-    latex, formats, wanted = answer.latex, options.formats or [], options.data_options or _DataOptions()
-    before, after = options.math_inline_delimiters or (r"\( ", r" \)")
-    if latex.startswith((r"\begin{aligned}", r"\begin{gathered}")):
-        before, after = options.math_display_delimiters or ("\\[\n", "\n\\]")
-    reply: dict[str, Any] = {
+    confidences = _confidences(answer, options)
+    with _refused_as("math_syntax"):
+        texts = _texts(answer.latex, options)
+    return {
         "request_id": uuid.uuid4().hex,
-        "text": before + latex + after,
-        "latex_styled": latex,
-        "confidence": answer.confidence,
-        "confidence_rate": round(answer.confidence ** (1 / len(answer.scores)), 4),
+        "version": _VERSION,
+        "image_width": round(width),
+        "image_height": round(height),
+        "is_printed": not recognizer.model.reads_handwriting,
+        "is_handwritten": recognizer.model.reads_handwriting,
+        **confidences,
+        **texts,
     }
-    try:
-        kinds = [kind for kind in ("asciimath", "mathml", "latex") if getattr(wanted, f"include_{kind}")]
-        if "data" in formats:
-            reply["data"] = [{"type": kind, "value": convert(latex, kind)} for kind in kinds]
-        if "html" in formats:
-            hidden = f'<latex style="display: none">{escape(latex)}</latex>'
-            reply["html"] = f"<div>{convert(latex, 'mathml')}{hidden}</div>"
-    except UnrenderError as error:
-        raise RefusalError(422, str(error), "math_syntax") from error
-    return reply
+
+
+def _confidences(answer: Answer, options: _Options) -> dict[str, float]:
+    """Of the whole answer and of its average token. Refuses an answer that is below a threshold of the request."""
+    rate = round(answer.confidence ** (1 / len(answer.scores)), 4)
+    found = {"confidence": answer.confidence, "confidence_rate": rate}
+    for name, value in found.items():
+        if value < (getattr(options, f"{name}_threshold") or 0):
+            raise RefusalError(422, f"the {name}, {value}, is below the threshold", "math_confidence")
+    return found
+
+
+def _texts(latex: str, options: _Options) -> dict[str, Any]:
+    formats, wanted = options.formats or [], options.data_options or _DataOptions()
+    before, after = options.math_inline_delimiters or (r"\( ", r" \)")
+    if is_block := latex.startswith((r"\begin{aligned}", r"\begin{gathered}")):
+        before, after = options.math_display_delimiters or ("\\[\n", "\n\\]")
+    texts: dict[str, Any] = {"text": before + latex + after, "latex_styled": latex}
+    kinds = [kind for kind in ("asciimath", "mathml", "latex") if getattr(wanted, f"include_{kind}")]
+    data = {kind: convert(latex, kind) for kind in kinds} if {"data", "html"} & set(formats) else {}
+    if "data" in formats:
+        texts["data"] = [{"type": kind, "value": value} for kind, value in data.items()]
+    if "html" in formats:
+        # MathML is shown where Mathpix would draw an SVG, and where nothing else is asked for.
+        shown = convert(latex, "mathml") if wanted.include_svg or not data else ""
+        hidden = "".join(_hidden(kind, value) for kind, value in data.items())
+        texts["html"] = f'<div><span class="math-{"block" if is_block else "inline"}">{hidden}{shown}</span></div>'
+    return texts
+
+
+def _hidden(kind: str, value: str) -> str:
+    return f'<{kind} style="display: none">{value if kind == "mathml" else escape(value, quote=False)}</{kind}>'

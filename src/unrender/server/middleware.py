@@ -1,7 +1,7 @@
 """What every request passes before the application sees it: the access checks, the queue's length and the size."""
 
 import asyncio
-import contextlib
+import time
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
@@ -11,22 +11,24 @@ from unrender.server.access import Access, split_token
 from unrender.server.errors import RefusalError
 
 MAX_UPLOAD = 20_000_000
-MAX_WAITING = 64  # uploads that are arriving, waiting or being read
-_ENVELOPE = 16_384  # room for the rest of a form
-_UPLOAD_SECONDS = 120
+MAX_WAITING = 64  # uploads that are waiting or being read
+UPLOAD_SECONDS, SILENT_SECONDS = 120, 20
+_MAX_BODY = MAX_UPLOAD + 16_384  # with room for the rest of a form
+_FULL = "the queue is full; try again in a moment"
 _TOO_LARGE = f"the upload is larger than {MAX_UPLOAD // 10**6} MB"
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' blob: data:; style-src 'self' 'unsafe-inline'; "
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
-    "Vary": "Origin",
+    "Vary": "Origin, Accept",
 }
 
 
 class Admission:
     def __init__(self, app: ASGIApp, access: Access, room: int = MAX_WAITING) -> None:
         self._app, self._access, self._room = app, access, room
+        self._free_bytes = room * _MAX_BODY  # for the uploads that are still arriving
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -48,7 +50,7 @@ class Admission:
             self._access.check_token(headers, scope["query_string"].decode("latin-1"), token)
             if scope["method"] == "POST":
                 return await self._queued({**scope, "path": path}, receive, reply)
-            if self._access.token and (not path or (path == "/" and not token)):
+            if self._access.token and (not path or (path == "/" and not token)) and not wants_json(headers):
                 # The page's addresses are relative, so under this prefix each carries the token.
                 return await RedirectResponse(f"/t/{self._access.token}/")(scope, receive, reply)
             await self._app({**scope, "path": path or "/"}, receive, reply)
@@ -58,39 +60,56 @@ class Admission:
             await response(scope, receive, reply)
 
     async def _queued(self, scope: Scope, receive: Receive, send: Send) -> None:
+        """An upload takes a place in the queue only once it is whole, so one that stalls keeps nobody out."""
         declared = Headers(scope=scope).get("content-length", "")
-        if declared.isdecimal() and int(declared) > MAX_UPLOAD + _ENVELOPE:
+        if declared.isdecimal() and int(declared) > _MAX_BODY:
             raise RefusalError(413, _TOO_LARGE)
-        if not self._room:
-            raise RefusalError(429, "the queue is full; try again in a moment")
+        self._check_room()
+        if (body := await self._whole_body(receive)) is None:
+            return
+        self._check_room()
+        unread = [{"type": "http.request", "body": body}]
+
+        async def replay() -> Message:
+            return unread.pop() if unread else await receive()
+
         self._room -= 1
         try:
-            with contextlib.suppress(ConnectionAbortedError):
-                waiting = [{"type": "http.request", "body": await _body(receive)}]
-
-                async def replay() -> Message:
-                    return waiting.pop() if waiting else await receive()
-
-                await self._app(scope, replay, send)
+            await self._app(scope, replay, send)
         finally:
             self._room += 1
 
+    def _check_room(self) -> None:
+        if not self._room:
+            raise RefusalError(429, _FULL)
 
-async def _body(receive: Receive) -> bytes:
-    body = bytearray()
-    try:
-        async with asyncio.timeout(_UPLOAD_SECONDS):
+    async def _whole_body(self, receive: Receive) -> bytes | None:
+        """None if the client leaves."""
+        body, deadline = bytearray(), time.monotonic() + UPLOAD_SECONDS
+        try:
             while True:
-                message = await receive()
+                async with asyncio.timeout(min(SILENT_SECONDS, deadline - time.monotonic())):
+                    message = await receive()
                 if message["type"] == "http.disconnect":
-                    raise ConnectionAbortedError
-                body += message.get("body", b"")
-                if len(body) > MAX_UPLOAD + _ENVELOPE:
+                    return None
+                body += (piece := message.get("body", b""))
+                self._free_bytes -= len(piece)
+                if len(body) > _MAX_BODY:
                     raise RefusalError(413, _TOO_LARGE)
+                if self._free_bytes < 0:
+                    raise RefusalError(429, _FULL)
                 if not message.get("more_body"):
                     return bytes(body)
-    except TimeoutError as error:
-        raise RefusalError(408, f"the upload took more than {_UPLOAD_SECONDS} seconds") from error
+        except TimeoutError as error:
+            cause = f"the upload stalled for {SILENT_SECONDS} seconds, or took more than {UPLOAD_SECONDS}"
+            raise RefusalError(408, cause) from error
+        finally:
+            self._free_bytes += len(body)
+
+
+def wants_json(headers: Headers) -> bool:
+    accepted = headers.get("accept", "").lower()
+    return "application/json" in accepted and "text/html" not in accepted
 
 
 def _preflight(headers: Headers) -> Response:

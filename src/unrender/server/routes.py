@@ -17,6 +17,7 @@ from unrender.latex.parser import MAX_LENGTH
 from unrender.outputs.records import Record, record_of
 from unrender.pipeline.uncertain_spans import uncertain_spans
 from unrender.reader import result_of
+from unrender.server.differences import distinct
 from unrender.server.errors import RefusalError
 from unrender.server.service import Shared
 
@@ -59,7 +60,7 @@ async def read(
     format: Annotated[str | None, Form(description=_FORMAT + " It may also be given in the query.")] = None,
     page: Page = None,
     region: Annotated[str | None, Form(description="LEFT,TOP,RIGHT,BOTTOM, in pixels or a PDF's points.")] = None,
-    details: Annotated[bool, Form(description="Add `uncertain_spans` and `candidates`; this takes longer.")] = False,
+    details: Annotated[bool, Form(description="Add `doubts` and `candidates`; this takes longer.")] = False,
 ) -> Response:
     """Read one formula."""
     if len((await request.form()).getlist("file")) > 1:
@@ -74,7 +75,7 @@ async def read(
             alternatives = service.recognizer.alternatives(reading)
             record |= {
                 "doubts": _doubts(reading.answer),
-                "candidates": [_candidate(alternative) for alternative in alternatives],
+                "candidates": [_candidate(*other) for other in distinct(reading.answer, alternatives)],
             }
         return record
 
@@ -86,8 +87,9 @@ def _doubts(answer: Answer) -> list[Record]:
     return [{"start": start, "end": end, "confidence": round(p, 4)} for start, end, p in uncertain_spans(answer)]
 
 
-def _candidate(answer: Answer) -> Record:
-    return {"latex": answer.latex, "confidence": answer.confidence, "doubts": _doubts(answer)}
+def _candidate(answer: Answer, spans: list[tuple[int, int]]) -> Record:
+    changes = [{"start": start, "end": end} for start, end in spans]
+    return {"latex": answer.latex, "confidence": answer.confidence, "doubts": _doubts(answer), "differences": changes}
 
 
 @router.post("/v1/convert")
