@@ -1,62 +1,70 @@
-// One result: the picture, its answer typeset, the editor with its marks, the copy buttons and the other readings.
+// One result: the picture, its answer typeset, the editor with its marks, and the other readings.
 
-import { convert, preview } from "./api.js";
-import { $, copy, element, say, sentence, typeset } from "./dom.js";
+import { $, element, sentence } from "./dom.js";
+import { markedSource, spansAfterEdit, typeset } from "./latex.js";
+import { confidenceOf, isDoubtful, isPending, readingOf } from "./result.js";
 
-const LOW = 0.5;
-let item = null;
+let result = null;
 let onEdit = () => {};
 
-export const shownItem = () => item;
-
 export function showAnswer(shown, edited) {
-  [item, onEdit] = [shown, edited];
-  $("result").hidden = false;
-  $("name").textContent = item.name;
-  $("picture").hidden = $("crop").hidden = !item.url;
-  if (item.url) $("picture").src = item.url;
-  $("error").hidden = !item.error;
-  $("error").textContent = item.error ? sentence(item.error) : "";
-  $("answer").hidden = !item.readings;
-  $("confidence").textContent = item.readings || item.error ? "" : "Reading…";
-  if (!item.readings) return;
-  $("others").hidden = item.readings.length < 2;
-  $("candidates").replaceChildren(...item.readings.map(candidate));
-  $("latex").value = item.latex;
+  [result, onEdit] = [shown, edited];
+  $("result").hidden = !result;
+  if (!result) return;
+  $("name").textContent = result.name;
+  $("picture").hidden = !result.url;
+  if (result.url && $("picture").getAttribute("src") !== result.url) $("picture").src = result.url;
+  $("crop").hidden = !(result.file && result.url);
+  $("cancel").hidden = !isPending(result);
+  $("again").hidden = !(result.file && result.error);
+  $("error").hidden = !result.error;
+  $("error").textContent = result.error ? sentence(result.error) : "";
+  $("number").hidden = !result.number;
+  $("number").textContent = `Equation number: ${result.number}`;
+  $("answer").hidden = !result.readings;
+  if (result.readings) listReadings();
   refresh();
 }
 
+// The first reading is listed, last, only while it is not the one in the editor. So no button ever moves.
+function listReadings() {
+  const [first, ...others] = result.readings;
+  $("candidates").replaceChildren(...[...others, first].map(candidate));
+  $("latex").value = result.latex;
+}
+
 function candidate(reading) {
-  const button = element("button", typeset(reading.latex, element("span"), false), element("code", reading.latex));
-  button.onclick = () => {
-    const { latex, doubts, readings } = item;
-    if (!readings.some((other) => other.latex === latex)) readings.push({ latex, doubts }); // an edit is kept
-    Object.assign(item, { latex: reading.latex, doubts: reading.doubts });
-    showAnswer(item, onEdit);
-    onEdit(item);
-    $("latex").focus();
+  const spans = reading.differences ?? [];
+  const button = element("button", typeset(reading.latex, element("span"), { spans }));
+  button.append(element("code", ...markedSource(reading.latex, spans)));
+  button.value = reading.latex;
+  button.onclick = (event) => {
+    if (event.detail > 1) return; // the first click of a double one may have brought this button under the pointer
+    const { latex, doubts } = result;
+    if (!readingOf(result) && latex.trim()) result.readings.push({ latex, doubts }); // an edit is kept
+    Object.assign(result, { latex: reading.latex, doubts: reading.doubts });
+    listReadings();
+    refresh();
+    onEdit(result);
+    const chosen = [...$("candidates").children].find((other) => other.value === reading.latex);
+    (chosen.hidden ? $("preview") : chosen).focus({ preventScroll: true });
   };
   return button;
 }
 
 function refresh() {
-  const { latex, doubts, readings } = item;
-  const reading = readings.find((other) => other.latex === latex);
-  const isLow = reading?.confidence < LOW;
-  $("confidence").textContent = reading?.confidence >= 0 ? `Confidence ${Math.round(100 * reading.confidence)}%${isLow ? ": check it" : ""}` : "Edited";
-  $("confidence").classList.toggle("low", isLow);
-  [...$("candidates").children].forEach((button, index) => (button.hidden = readings[index] === reading));
-  typeset(latex, $("preview"), true);
+  $("confidence").textContent = confidenceOf(result);
+  $("confidence").classList.toggle("low", isDoubtful(result));
+  if (!result.readings) return;
+  const { latex, doubts, readings } = result;
+  for (const button of $("candidates").children) button.setAttribute("aria-current", button.value === latex);
+  $("candidates").lastChild.hidden = readings[0].latex === latex;
+  $("others").hidden = readings.length === 1 && readings[0].latex === latex;
+  for (const button of $("copies").querySelectorAll("button")) button.disabled = !latex.trim();
+  typeset(latex, $("preview"), { displayMode: true });
   fit();
   document.fonts.ready.then(fit);
-  const pieces = [];
-  let done = 0;
-  for (const { start, end } of doubts) {
-    if (start < done) continue;
-    pieces.push(latex.slice(done, start), element("mark", latex.slice(start, end)));
-    done = end;
-  }
-  $("marks").replaceChildren(...pieces, latex.slice(done) + "\n");
+  $("marks").replaceChildren(...markedSource(latex, doubts), "\n");
   $("legend").hidden = !doubts.length;
 }
 
@@ -69,50 +77,11 @@ function fit() {
 }
 addEventListener("resize", fit);
 
-// Marks outside the edited stretch move with their text; those inside it are settled.
-function afterEdit(doubts, before, after) {
-  let [head, tail] = [0, 0];
-  const shorter = Math.min(before.length, after.length);
-  while (head < shorter && before[head] === after[head]) head++;
-  while (tail < shorter - head && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
-  const shift = after.length - before.length;
-  return doubts
-    .filter(({ start, end }) => end <= head || start >= before.length - tail)
-    .map((doubt) => (doubt.end <= head ? doubt : { start: doubt.start + shift, end: doubt.end + shift }));
-}
-
 $("latex").oninput = () => {
   const latex = $("latex").value;
-  Object.assign(item, { latex, doubts: afterEdit(item.doubts, item.latex, latex) });
+  Object.assign(result, { latex, doubts: spansAfterEdit(result.doubts, result.latex, latex) });
   refresh();
-  onEdit(item);
-};
-
-// Some browsers allow copying only at the very click, so a conversion is kept: a second click needs no waiting.
-let converted = {};
-
-for (const button of $("copies").querySelectorAll("button")) {
-  button.onclick = async () => {
-    const [{ latex }, { format, hint = "" }] = [item, button.dataset];
-    try {
-      if (converted.latex !== latex) converted = { latex };
-      const texts = converted;
-      await copy(texts[format] ?? (texts[format] = await convert(latex, format)));
-      say(`Copied ${button.textContent}. ${hint}`);
-    } catch (error) {
-      say(sentence(error.message));
-    }
-  };
-}
-
-// The server draws what a browser cannot, such as HEIC and TIFF.
-$("picture").onerror = async () => {
-  const failed = item;
-  $("picture").hidden = true;
-  if (failed.isRedrawn) return;
-  failed.isRedrawn = true;
-  failed.url = (await preview(failed.file, 1).catch(() => null))?.url;
-  if (failed === item) showAnswer(item, onEdit);
+  onEdit(result);
 };
 
 // Light ink on a transparent picture needs a dark backdrop.

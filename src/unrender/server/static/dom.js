@@ -10,44 +10,15 @@ export function element(tag, ...children) {
 
 export const sentence = (text) => text[0].toUpperCase() + text.slice(1) + ".";
 
-export function typeset(latex, into, displayMode) {
-  into.classList.remove("error");
-  try {
-    katex.render(`\\displaystyle ${latex}`, into, { displayMode, strict: false, maxSize: 50, macros: { "\\textsc": "\\text" } });
-  } catch (error) {
-    into.classList.add("error");
-    into.textContent = error.rawMessage ?? error.message;
-  }
-  return into;
-}
+export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 let clearing;
 
-export function say(message) {
+export function say(message, isFailure = false) {
   $("status").textContent = message;
+  $("status").classList.toggle("failure", isFailure);
   clearTimeout(clearing);
-  clearing = setTimeout(() => ($("status").textContent = ""), 2500 + 40 * message.length);
+  clearing = setTimeout(() => ($("status").textContent = ""), (isFailure ? 6000 : 2500) + 40 * message.length);
 }
 
-// navigator.clipboard exists only on HTTPS and localhost. The older command works over plain HTTP too.
-export async function copy(text) {
-  let copied = false;
-  const put = (event) => {
-    event.clipboardData.setData("text/plain", text);
-    event.preventDefault();
-    copied = true;
-  };
-  const [focused, holder] = [document.activeElement, element("textarea", text)];
-  holder.style = "position: fixed; top: 0; opacity: 0";
-  holder.readOnly = true;
-  document.body.append(holder);
-  holder.select();
-  document.addEventListener("copy", put);
-  document.execCommand("copy");
-  document.removeEventListener("copy", put);
-  holder.remove();
-  focused?.focus({ preventScroll: true });
-  if (copied) return;
-  if (!navigator.clipboard) throw new Error("the browser did not allow copying; press the button again");
-  await navigator.clipboard.writeText(text);
-}
+export const complain = (message) => say(message, true);

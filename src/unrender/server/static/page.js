@@ -1,74 +1,51 @@
-// Takes in pictures, has them read one after another, and lists the results of this visit.
+// Takes in pictures, and joins the parts of the page.
 
-import { showAnswer, shownItem } from "./answer.js";
-import { read } from "./api.js";
+import "./clipboard.js";
 import { openCropper } from "./cropper.js";
-import { $, element, say, sentence, typeset } from "./dom.js";
+import { $, complain, counted, say } from "./dom.js";
+import { MAX_FILES, filesOf, isPdf } from "./files.js";
 import { written } from "./pad.js";
+import { cancel, readPending } from "./queue.js";
+import { isPending } from "./result.js";
+import { add, clear, results, show, shown, update } from "./results.js";
+import { followAnswer, startFollowing } from "./scroll.js";
+import { kept } from "./storage.js";
 
-const items = [];
-let queue = Promise.resolve();
-
-function add(file, place, url, suffix = "") {
-  const item = { file, place, url, name: (file.name || "Pasted picture") + suffix, row: element("button") };
-  item.row.onclick = () => {
-    show(item);
-    $("result").scrollIntoView({ block: "nearest" });
-  };
-  items.push(item);
-  $("history").prepend(element("li", item.row));
-  $("earlier").hidden = items.length < 2;
-  list(item);
-  return item;
-}
-
-function list(item) {
-  const summary = element("span", item.error ? sentence(item.error) : "Reading…");
-  summary.classList.toggle("error", Boolean(item.error));
-  item.row.replaceChildren(item.readings ? typeset(item.latex, summary, false) : summary, element("small", item.name));
-}
-
-function show(item) {
-  for (const other of items) other.row.setAttribute("aria-current", other === item);
-  showAnswer(item, list);
-}
-
-function settle(item, fields) {
-  list(Object.assign(item, fields));
-  if (item !== shownItem()) return;
-  show(item);
-  $("result").scrollIntoView({ block: "nearest" });
-  if (item.readings) $("announcer").textContent = `Read ${item.name}.`;
-}
-
-function readPlace(...description) {
-  const item = add(...description);
-  queue = queue.then(() =>
-    read(item.file, item.place).then(
-      (reply) => settle(item, { latex: reply.latex, doubts: reply.doubts, readings: [reply, ...reply.candidates] }),
-      (error) => settle(item, { error: error.message }),
-    ),
-  );
-  return item;
+// Each of `sources` has a `file`, and may have a `place` in it, a `url` to show and a `suffix` for its name.
+function addBatch(sources, anchor) {
+  const batch = (results.at(-1)?.batch ?? 0) + 1;
+  const added = sources.map(({ suffix = "", ...source }) => add({ place: {}, ...source, name: (source.file.name || "Pasted picture") + suffix, batch }));
+  show(added[0]);
+  startFollowing(anchor);
+  readPending();
 }
 
 async function crop(file, page = 1) {
   try {
-    await openCropper(file, page, (...description) => show(readPlace(...description)));
-    $("sheet").focus();
+    await openCropper(file, page, (source) => addBatch([source], $("box"))); // so that it can be adjusted
   } catch (error) {
-    const item = add(file, {}, null);
-    show(item);
-    settle(item, { error: error.message });
+    addBatch([{ file, error: error.message }]);
+    followAnswer();
   }
 }
 
-const isPdf = (file) => file.type === "application/pdf" || /\.pdf$/i.test(file.name);
-
 function take(files) {
+  if (!files.length) return;
+  if (files.length > MAX_FILES) return complain(`These are ${files.length} files, and the page takes ${MAX_FILES} at a time.`);
   if (files.length === 1 && isPdf(files[0])) return crop(files[0]);
-  const added = files.map((file) => readPlace(file, {}, URL.createObjectURL(file)));
-  if (added.length) show(added[0]);
+  addBatch(files.map((file) => ({ file })));
+  followAnswer();
+}
+
+async function takeTransfer(transfer) {
+  try {
+    const { files, passedOver } = await filesOf(transfer);
+    if (!files.length) complain("The folder holds no picture.");
+    else if (passedOver) say(`Passed over ${counted(passedOver, "file")} of other kinds.`);
+    take(files);
+  } catch (error) {
+    complain(`The folder cannot be read: ${error.message.replace(/\.$/, "")}.`);
+  }
 }
 
 $("choose").onclick = () => $("files").click();
@@ -77,15 +54,26 @@ $("files").onchange = () => {
   $("files").value = "";
 };
 $("read-pad").onclick = () => take([written()]);
-$("crop").onclick = () => crop(shownItem().file, shownItem().place.page);
+$("crop").onclick = () => crop(shown.file, shown.place.page);
+$("cancel").onclick = () => cancel(shown);
+$("cancel-all").onclick = () => cancel(...results);
+$("again").onclick = () => {
+  update(shown, { error: null });
+  readPending();
+};
+$("forget").onclick = () => {
+  if (!confirm(`Forget ${counted(results.length, "result")}, with any edits?`)) return;
+  cancel(...results);
+  clear();
+};
 
 document.onpaste = (event) => {
   const { files, types } = event.clipboardData;
   const isTyping = event.target.matches?.("textarea, input") && types.includes("text/plain");
   if (isTyping) return;
   event.preventDefault();
-  if (files.length) take([...files]);
-  else say("The clipboard holds no picture.");
+  if (files.length) takeTransfer(event.clipboardData);
+  else complain("The clipboard holds no picture.");
 };
 document.ondragover = (event) => {
   event.preventDefault();
@@ -95,6 +83,10 @@ document.ondragleave = () => document.body.classList.remove("dragging");
 document.ondrop = (event) => {
   event.preventDefault();
   document.body.classList.remove("dragging");
-  if (event.dataTransfer.files.length) take([...event.dataTransfer.files]);
-  else say("That is not a file. Copy the picture and paste it instead.");
+  if (event.dataTransfer.files.length) takeTransfer(event.dataTransfer);
+  else complain("That is not a file. Copy the picture and paste it instead.");
 };
+
+const earlier = kept();
+for (const result of earlier.results) add(isPending(result) ? { ...result, error: "the page was left before this was read" } : result);
+if (results.length) show(results.find(({ id }) => id === earlier.shownId) ?? results.at(-1));

@@ -1,0 +1,46 @@
+// LaTeX on the page, typeset or as source, with some spans marked.
+
+import { element } from "./dom.js";
+
+const OPTIONS = { strict: false, maxSize: 50 };
+
+// The text in pieces, in which each of `spans` is what `wrap` makes of it.
+function pieces(text, spans, wrap) {
+  const found = [];
+  let done = 0;
+  for (const { start, end } of spans) {
+    if (start < done) continue;
+    found.push(text.slice(done, start), wrap(text.slice(start, end)));
+    done = end;
+  }
+  return [...found, text.slice(done)];
+}
+
+export const markedSource = (latex, spans) => pieces(latex, spans, (text) => element("mark", text));
+
+// Only the model's own readings have `spans`, so what a user types is never trusted.
+export function typeset(latex, into, { displayMode = false, spans = [] } = {}) {
+  const marked = pieces(latex, spans, (text) => `\\htmlClass{differs}{${text}}`).join("");
+  const trust = ({ command }) => spans.length > 0 && command === "\\htmlClass";
+  into.classList.remove("error");
+  try {
+    katex.render(`\\displaystyle ${marked}`, into, { ...OPTIONS, displayMode, trust, macros: { "\\textsc": "\\text" } });
+  } catch (error) {
+    if (spans.length) return typeset(latex, into, { displayMode }); // such as a delimiter, which cannot be wrapped
+    into.classList.add("error");
+    into.textContent = error.rawMessage ?? error.message;
+  }
+  return into;
+}
+
+// Marks outside the edited stretch move with their text; those inside it are settled.
+export function spansAfterEdit(spans, before, after) {
+  let [head, tail] = [0, 0];
+  const shorter = Math.min(before.length, after.length);
+  while (head < shorter && before[head] === after[head]) head++;
+  while (tail < shorter - head && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  const shift = after.length - before.length;
+  return spans
+    .filter(({ start, end }) => end <= head || start >= before.length - tail)
+    .map((span) => (span.end <= head ? span : { start: span.start + shift, end: span.end + shift }));
+}

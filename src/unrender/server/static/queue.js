@@ -1,0 +1,60 @@
+// Has results read, a few at a time, so that one slow picture does not hold up the rest.
+
+import { preview, read } from "./api.js";
+import { CANCELLED, isPending } from "./result.js";
+import { results, shown, update } from "./results.js";
+import { keepPicture } from "./storage.js";
+
+const AT_ONCE = 3; // of a browser's six connections; copying and turning pages need some too
+const running = new Map(); // from a result to its AbortController
+
+export function readPending() {
+  for (const result of [shown, ...results]) {
+    if (running.size < AT_ONCE && result && isPending(result) && !running.has(result)) run(result);
+  }
+}
+
+export function cancel(...chosen) {
+  for (const result of chosen.filter(isPending)) {
+    running.get(result)?.abort();
+    running.delete(result);
+    update(result, { error: CANCELLED });
+  }
+  readPending();
+}
+
+async function run(result) {
+  const controller = new AbortController();
+  const { signal } = controller;
+  running.set(result, controller);
+  const [fields] = await Promise.all([answerFor(result, signal), drawPicture(result, signal)]);
+  if (signal.aborted) return;
+  running.delete(result);
+  update(result, fields);
+  readPending();
+}
+
+async function answerFor({ file, place }, signal) {
+  try {
+    const { latex, confidence, doubts, number, candidates } = await read(file, place, signal);
+    return { latex, doubts, number, readings: [{ latex, confidence, doubts }, ...candidates] };
+  } catch (error) {
+    return { error: error.message };
+  }
+}
+
+// The server draws what a browser cannot, such as HEIC, TIFF and PDF.
+async function drawPicture(result, signal) {
+  const image = await loaded(result.url ?? URL.createObjectURL(result.file))
+    .catch(async () => loaded((await preview(result.file, 1, signal)).url))
+    .catch(() => null); // reading says what is wrong with it
+  if (!image || signal.aborted) return;
+  keepPicture(result, image);
+  update(result, { url: image.src });
+}
+
+function loaded(src) {
+  return new Promise((resolve, onerror) => {
+    const image = Object.assign(new Image(), { onload: () => resolve(image), onerror, src });
+  });
+}
