@@ -322,6 +322,7 @@ def test_a_finger_moves_a_box_and_its_corners(phone, repository):
     phone.set_input_files("#files", repository / "tests/faults/page/transp.png")
     phone.tap("#crop")
     expect(phone.locator("#sheet")).to_be_focused()
+    assert phone.locator("#sheet").bounding_box()["width"] < 360
     for points, latex in [
         (((100, 110), (305, 165)), "a^{2}+b^{2}=c^{2}"),
         (((305, 165), (221, 165)), "a^{2}+b^{2}"),
@@ -342,7 +343,6 @@ def test_an_answer_does_not_move_the_page_during_a_drag(phone, held_reads, formu
     phone.mouse.down()
     held_reads.release.set()
     expect(phone.locator("#latex")).to_have_value(formula)
-    expect(phone.locator("#progress")).to_be_hidden()
     assert phone.locator("#sheet").bounding_box() == before
 
 

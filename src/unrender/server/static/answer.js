@@ -91,5 +91,5 @@ $("picture").onload = () => {
   const { data } = context.getImageData(0, 0, 64, 64);
   let lightness = 0;
   for (let at = 0; at < data.length; at += 4) lightness += (data[at + 1] - 128) * data[at + 3];
-  $("picture").classList.toggle("light", lightness > 0);
+  $("picture").classList.toggle("light", lightness > 0 && data.some((value, at) => at % 4 === 3 && value < 255));
 };

@@ -13,7 +13,7 @@ import { kept } from "./storage.js";
 
 // Each of `sources` has a `file`, and may have a `place` in it, a `url` to show and a `suffix` for its name.
 function addBatch(sources, anchor) {
-  const batch = (results.at(-1)?.batch ?? 0) + 1;
+  const batch = (results.at(-1)?.batch ?? 0) + (results.some(isPending) ? 0 : 1);
   const added = sources.map(({ suffix = "", ...source }) => add({ place: {}, ...source, name: (source.file.name || "Pasted picture") + suffix, batch }));
   show(added[0]);
   startFollowing(anchor);

@@ -1,5 +1,5 @@
 // What can be said of a result. It is a plain object, with these fields:
-//   id, name, batch    the results of one drop or paste share a batch
+//   id, name, batch    a batch is what was given at once, and whatever came while that was being read
 //   file, place        what to send, and the page and region in it
 //   url                the picture to show
 //   error              why there is no answer; or else, once it is read:

@@ -62,8 +62,7 @@ function changed(result) {
   summarise();
 }
 
-// The latest batch, and whatever is still being read.
-const recent = () => results.filter((result) => result.batch === results.at(-1).batch || isPending(result));
+const recent = () => results.filter((result) => result.batch === results.at(-1).batch);
 
 function summarise() {
   const batch = recent();
