@@ -12,7 +12,7 @@ from PIL import Image
 
 import unrender
 from unrender.cli import main
-from unrender.data.dataset import Source, build
+from unrender.data.build import Corpus, build
 from unrender.latex.grammar import Grammar, State
 from unrender.latex.printer import to_latex
 from unrender.latex.tokens import Role, from_tokens, role
@@ -173,7 +173,7 @@ def data(tmp_path_factory):
     formulas = [f"{a}{sign}{b}" for a, sign, b in itertools.product("abxy", "+=^_", "12n")]
     (folder / "train.txt").write_text("\n".join(formulas))
     (folder / "dev.txt").write_text("n+a\nb^x\n")
-    build([Source.from_list(split, folder / f"{split}.txt") for split in ("train", "dev")], folder / "set", workers=1)
+    build([Corpus.from_list(split, folder / f"{split}.txt") for split in ("train", "dev")], folder / "set", workers=1)
     return folder / "set"
 
 

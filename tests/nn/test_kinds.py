@@ -12,7 +12,7 @@ from unrender.latex.tokens import ESSENTIAL
 from unrender.nn.attention import KINDS
 from unrender.nn.attention.coarse_to_fine import sparsemax
 from unrender.nn.config import NetworkConfig
-from unrender.nn.ctc import _sum_before
+from unrender.nn.ctc import _exclusive_logcumsumexp
 from unrender.nn.grid import Grid
 from unrender.nn.network import Network
 from unrender.pipeline.rescale import best_view
@@ -69,7 +69,7 @@ def test_mixed_attention_trains_as_three_kinds_in_turn():
     attention, grid, h = KINDS["mixed"](config("mixed")), random_grid(5, 4), torch.randn(1, 8).expand(3, -1)
     memory = attention.precompute(grid)
     hierarchical, standard, hard = attention.step_fn(memory)(h, (), None).context
-    scores = attention.score.against(grid.cells)(h)[0]
+    scores = attention.score.scorer(grid.cells)(h)[0]
     torch.testing.assert_close(standard, scores.softmax(0) @ grid.cells[0])
     inside = (scores.view(5, 1, 4).softmax(-1) @ grid.cells.view(5, 4, 8))[:, 0]
     assert (inside - hard).abs().amax(1).min() < 1e-5
@@ -127,7 +127,7 @@ def test_reinforce_is_unbiased_and_its_baseline_lowers_the_variance(monkeypatch)
 @pytest.mark.parametrize("frames", [1, 15, 16, 17, 50])
 def test_ctcs_scan_sums_all_earlier_frames(frames):
     values = 300 * torch.randn(2, frames, generator=torch.Generator().manual_seed(0))
-    torch.testing.assert_close(_sum_before(values)[:, 1:], values.logcumsumexp(1)[:, :-1])
+    torch.testing.assert_close(_exclusive_logcumsumexp(values)[:, 1:], values.logcumsumexp(1)[:, :-1])
 
 
 @torch.no_grad()

@@ -4,7 +4,7 @@ from unrender import UnrenderError
 from unrender.errors import LatexError
 from unrender.latex.normalise import normal_form
 from unrender.render import office
-from unrender.render.starmath import Writer
+from unrender.render.starmath import StarMathWriter
 
 
 @pytest.mark.parametrize(
@@ -18,13 +18,13 @@ from unrender.render.starmath import Writer
     ],
 )
 def test_starmath(latex, from_word, written):
-    assert Writer(from_word).row(normal_form(latex)) == written
+    assert StarMathWriter(from_word).row(normal_form(latex)) == written
 
 
 @pytest.mark.parametrize("latex", [r"\mathfrak{g}", r"\tfrac{1}{2}", r"a\big|", r'\text{"}'])
 def test_what_would_not_show_as_its_label_says_is_refused(latex):
     with pytest.raises(LatexError):
-        Writer(False).row(normal_form(latex))
+        StarMathWriter(False).row(normal_form(latex))
 
 
 def test_each_picture_keeps_its_index_and_its_own_size():

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 import unrender
-from unrender.data.dataset import Source, build, load, with_handwriting
+from unrender.data.build import Corpus, build, with_handwriting
+from unrender.data.dataset import load
 from unrender.data.formula import Formula
 from unrender.data.respell import respell
 from unrender.errors import LatexError
@@ -50,8 +51,8 @@ def folder(tmp_path_factory):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / f"{name}.inkml").write_text(text)
     (folder / "printed.txt").write_text("\\frac{a}{2}\n\\mathbf{x}\\,+7\n\\sqrt{v^{1}}\n\\binom{x}{1}\n")
-    sources = [Source.from_list("train", folder / "printed.txt"), Source.from_list("test", folder / "test")]
-    build(with_handwriting(sources, folder / "train"), folder / "set", workers=1)
+    corpora = [Corpus.from_list("train", folder / "printed.txt"), Corpus.from_list("test", folder / "test")]
+    build(with_handwriting(corpora, folder / "train"), folder / "set", workers=1)
     return folder
 
 

@@ -20,7 +20,7 @@ from unrender.training import checkpoint
 from unrender.training.batches import Sampler, choose_vocabulary, collate, count_tokens
 from unrender.training.export.model_folder import export, load_network
 from unrender.training.objective import Objective
-from unrender.training.optimiser import clip_gradients, optimisers, orthogonalise
+from unrender.training.optimiser import clip_gradients, make_optimisers, orthogonalise
 from unrender.training.recipe import load_recipe
 
 RECIPES = Path(__file__).parents[2] / "recipes"
@@ -35,7 +35,7 @@ def test_the_papers_recipe_learns_a_few_formulas_by_heart(tmp_path):
     network = Network(recipe.network, choose_vocabulary(counts, 1))
     sampler = Sampler(recipe.data, formulas, network.vocabulary, counts, 0)
     batch = collate(list(sampler.samples(formulas)))
-    objective, (sgd,) = Objective(network, recipe.training), optimisers(network, recipe.training)
+    objective, (sgd,) = Objective(network, recipe.training), make_optimisers(network, recipe.training)
     for _ in range(400):
         loss, _ = objective(batch)
         if loss < 0.1:

@@ -33,16 +33,16 @@ def run(arguments: argparse.Namespace) -> int:
     if any(path.is_dir() for path in arguments.lists):
         arguments.refuse("a LIST is a file; a folder of InkML files to train on goes after --handwriting")
     from unrender.data import im2latex
-    from unrender.data.dataset import Source, build, with_handwriting
+    from unrender.data.build import Corpus, build, with_handwriting
 
     lists = {"train": arguments.lists, "dev": arguments.dev, "test": arguments.test}
-    sources = im2latex.sources(arguments.im2latex) if arguments.im2latex else []
-    sources += [Source.from_list(split, path) for split, paths in lists.items() for path in paths]
+    corpora = im2latex.corpora(arguments.im2latex) if arguments.im2latex else []
+    corpora += [Corpus.from_list(split, path) for split, paths in lists.items() for path in paths]
     if arguments.handwriting:
-        sources = with_handwriting(sources, arguments.handwriting)
+        corpora = with_handwriting(corpora, arguments.handwriting)
     # Every shard gets all held-out formulas, so that each can keep them out of its training split.
-    sources = [s._replace(entries=s.entries[arguments.shard]) if s.split == "train" else s for s in sources]
-    counts = build(sources, arguments.output, arguments.workers, compiles=not arguments.no_compile)
+    corpora = [s._replace(entries=s.entries[arguments.shard]) if s.split == "train" else s for s in corpora]
+    counts = build(corpora, arguments.output, arguments.workers, compiles=not arguments.no_compile)
     for split, count in reversed(counts["splits"].items()):
         print(f"{count:>9,}  {split}")
     for reason, count in counts["dropped"].items():

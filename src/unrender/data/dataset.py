@@ -1,129 +1,40 @@
-"""Data sets on disk: formulas in normal form, without duplicates, in splits that do not overlap.
+"""A data set on disk: a JSON Lines file of formulas for each split, and a description.
 
 Most formulas have no picture. Training typesets them as it goes, so that no two pictures are alike.
 """
 
 import gzip
-import io
 import json
 import zlib
 from collections import Counter
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
-import numpy as np
-from PIL import Image
-
-from unrender.data import inkml_folders
-from unrender.data.formula import Formula, identity
-from unrender.data.formula_lists import list_name, read_labels
-from unrender.data.respell import respell
-from unrender.errors import LatexError, UnrenderError
-from unrender.inputs import inkml
-from unrender.inputs.image import contents, open_grey
-from unrender.latex.normalise import normal_form
-from unrender.latex.tokens import MAX_TOKENS, has_glyph, to_tokens
-from unrender.preprocess.ops import bounds
-from unrender.render.raster import as_in_paper
-from unrender.render.tex import BATCH, typeset
+from unrender.data.formula import Formula, dedup_key
+from unrender.errors import UnrenderError
 from unrender.util.files import write_atomically
-from unrender.util.process_map import map_batches
 from unrender.util.versioned_json import describe, read_description
 
 VERSION = 2
 SPLITS = ("test", "dev", "train")  # a formula stays in the first split that has it
-_HELD_OUT_ONE_IN = 100
-
-
-class Entry(NamedTuple):
-    name: str
-    source: str
-    page: Path | None = None  # the formula on a white page at 200 dpi, or its strokes
-
-
-class Source(NamedTuple):
-    split: str
-    corpus: str
-    entries: list[Entry]
-    symbols: frozenset[str] = frozenset()  # if any, the formulas are respelt in these, to be handwritten
-
-    @classmethod
-    def from_list(cls, split: str, path: Path) -> "Source":
-        """`path` may also be a folder of InkML files."""
-        if path.is_dir():
-            return cls.from_strokes(split, path.resolve().name, inkml_folders.read_folder(path))
-        return cls(split, list_name(path), [Entry(name, formula) for name, formula in read_labels(path)])
-
-    @classmethod
-    def from_strokes(cls, split: str, corpus: str, files: Sequence[inkml_folders.Written]) -> "Source":
-        return cls(split, corpus, [Entry(f"{split}/{corpus}/{file.name}", file.label, file.path) for file in files])
-
-
-def with_handwriting(sources: Sequence[Source], folder: Path) -> list[Source]:
-    """Add a folder of InkML files. Without a source for development, some of its writers are held out."""
-    files = inkml_folders.read_folder(folder)
-    held = set() if any(source.split == "dev" for source in sources) else inkml_folders.writers_to_hold_out(files)
-    train, dev = ([file for file in files if (file.writer in held) == is_held] for is_held in (False, True))
-    symbols = inkml_folders.symbols_in(train)
-    lists = [s._replace(symbols=symbols) if s.entries and not s.entries[0].page else s for s in sources]
-    own = [Source.from_strokes(split, "handwritten", part) for split, part in (("train", train), ("dev", dev)) if part]
-    return own + lists
-
-
-class _Checked(NamedTuple):
-    entry: Entry
-    tokens: str = ""
-    reason: str = ""  # why it is dropped
-    detail: str = ""
-    data: bytes = b""  # of its picture's file
-
-
-def build(
-    sources: Sequence[Source], folder: Path, workers: int | None = None, compiles: bool = True
-) -> dict[str, dict[str, int]]:
-    """Write a data set and return its counts. A split without a source of its own gets 1% of the formulas."""
-    drawn = [split for split in SPLITS if all(source.split != split for source in sources)]
-    kept: dict[str, list[Formula]] = {split: [] for split in SPLITS}
-    split_of: dict[str, str] = {}
-    dropped = []
-    for wanted, corpus, entries, symbols in sorted(sources, key=lambda source: SPLITS.index(source.split)):
-        checked = map_batches(partial(_check, symbols=symbols, compiles=compiles), entries, BATCH, workers, corpus)
-        for (name, source, page), tokens, reason, detail, data in checked:
-            key = identity(tokens)
-            is_another_hand = _has_strokes(page) and split_of.get(key) == wanted
-            if not reason and key in split_of and not is_another_hand:
-                reason = "duplicate" if split_of[key] == wanted else f"already in {split_of[key]}"
-            if key and (not reason or wanted != "train"):
-                split_of.setdefault(key, wanted)
-            if data:  # of a dropped formula too, so that every label can be scored
-                write_atomically(folder / "pictures" / name, data)
-            if reason:
-                dropped.append({"corpus": corpus, "name": name, "reason": reason, "detail": detail, "source": source})
-            else:
-                lot = zlib.crc32(key.encode()) % _HELD_OUT_ONE_IN
-                split = drawn[lot] if wanted == "train" and lot < len(drawn) else wanted
-                kept[split].append(Formula(corpus, source, tokens, f"pictures/{name}" if data else ""))
-    if not kept["train"]:
-        raise UnrenderError(f"no usable training formula; dropped: {_reasons(dropped)}")
-    return save(folder, kept, dropped)
 
 
 def save(folder: Path, kept: dict[str, list[Formula]], dropped: Sequence[dict[str, str]]) -> dict[str, dict[str, int]]:
+    """Write the splits, the dropped formulas and the description, and return their counts."""
     for split, formulas in kept.items():
         _write_lines(folder / f"{split}.jsonl.gz", [formula._asdict() for formula in formulas])
     _write_lines(folder / "dropped.jsonl.gz", dropped)
     counts = {
         "splits": {split: len(formulas) for split, formulas in kept.items()},
         "corpora": dict(Counter(formula.corpus for formula in kept["train"])),
-        "dropped": _reasons(dropped),
+        "dropped": count_reasons(dropped),
     }
     write_atomically(folder / "dataset.json", describe("dataset", VERSION, **counts))
     return counts
 
 
 def load(folder: Path, split: str) -> list[Formula]:
+    """Read one split, with the paths of its pictures resolved."""
     read_description(folder, "dataset", VERSION)
     path = folder / f"{split}.jsonl.gz"
     try:
@@ -135,66 +46,18 @@ def load(folder: Path, split: str) -> list[Formula]:
 
 
 def load_shards(shards: Sequence[Path], split: str) -> list[Formula]:
-    """One split of several data sets. A formula that is in more than one counts once."""
+    """Read one split of several data sets. A formula that is in more than one counts once."""
     if len(shards) == 1:
         return load(shards[0], split)
     formulas = (formula for folder in shards for formula in load(folder, split))
-    return list({(identity(f.tokens), f.is_handwritten and Path(f.picture).name): f for f in formulas}.values())
+    return list({(dedup_key(f.tokens), f.is_handwritten and Path(f.picture).name): f for f in formulas}.values())
 
 
-def _reasons(dropped: Sequence[dict[str, str]]) -> dict[str, int]:
+def count_reasons(dropped: Sequence[dict[str, str]]) -> dict[str, int]:
+    """Count the dropped formulas by reason, the commonest first."""
     return dict(Counter(row["reason"] for row in dropped).most_common())
 
 
 def _write_lines(path: Path, rows: Sequence[dict[str, str]]) -> None:
     text = "".join(json.dumps(row) + "\n" for row in rows)
     write_atomically(path, gzip.compress(text.encode(), compresslevel=5, mtime=0))
-
-
-def _check(entries: Sequence[Entry], symbols: frozenset[str], compiles: bool) -> list[_Checked]:
-    if symbols:
-        return [_respelt(entry, symbols) for entry in entries]
-    checked = [_with_picture(_normalised(entry)) for entry in entries]
-    if not compiles:
-        return checked
-    unseen = [index for index, item in enumerate(checked) if not item.reason and not item.data]
-    for position, error in typeset([entries[index].source for index in unseen], "dvi").errors.items():
-        checked[unseen[position]] = checked[unseen[position]]._replace(reason="does not compile", detail=error)
-    return checked
-
-
-def _normalised(entry: Entry) -> _Checked:
-    try:
-        tokens = to_tokens(normal_form(entry.source))
-    except LatexError as error:
-        return _Checked(entry, reason="does not normalise", detail=str(error))
-    reason = "too long" if len(tokens) > MAX_TOKENS else "" if any(map(has_glyph, tokens)) else "empty"
-    return _Checked(entry, " ".join(tokens), reason)
-
-
-def _respelt(entry: Entry, symbols: frozenset[str]) -> _Checked:
-    try:
-        return _normalised(entry._replace(source=respell(entry.source, symbols)))
-    except LatexError as error:
-        return _Checked(entry, reason="cannot be handwritten", detail=str(error))
-
-
-def _has_strokes(page: Path | None) -> bool:
-    return page is not None and page.suffix.lower() == inkml.SUFFIX
-
-
-def _with_picture(item: _Checked) -> _Checked:
-    if not item.entry.page:
-        return item
-    try:
-        if _has_strokes(item.entry.page):
-            inkml.parse(data := contents(item.entry.page))
-            return item._replace(data=data)
-        pixels = np.asarray(open_grey(item.entry.page))
-        if pixels.min() == pixels.max():
-            raise UnrenderError("the picture is blank")
-    except UnrenderError as error:
-        return item._replace(reason="bad picture", detail=str(error))
-    file = io.BytesIO()
-    Image.fromarray(as_in_paper(pixels[bounds(pixels < 255)])).save(file, "PNG")
-    return item._replace(data=file.getvalue())

@@ -17,7 +17,7 @@ class Formula(NamedTuple):
         return self.picture.lower().endswith(inkml.SUFFIX)
 
 
-def identity(tokens: str) -> str:
-    """Formulas that differ only in their spaces or their final punctuation count as the same."""
+def dedup_key(tokens: str) -> str:
+    """Reduce tokens to a key that is equal for formulas that differ only in spaces or final punctuation."""
     inked = [token for token in tokens.split() if role(token) != Role.SPACE]
     return " ".join(inked[:-1] if len(inked) > 1 and inked[-1] in ".,;" else inked)

@@ -2,14 +2,15 @@
 
 from pathlib import Path
 
-from unrender.data.dataset import Entry, Source
+from unrender.data.build import Corpus, Entry
 from unrender.data.formula_lists import read_lines, strip_delimiters
 from unrender.errors import UnrenderError
 
 _SPLITS = {"test": "test", "dev": "validate", "train": "train"}
 
 
-def sources(folder: Path) -> list[Source]:
+def corpora(folder: Path) -> list[Corpus]:
+    """Read the release's three splits, with each formula's page."""
     formulas = read_lines(_find(folder, "im2latex_formulas.lst", "formulas.lst"))
     pages = _find(folder, "formula_images", "images")
     found = []
@@ -28,7 +29,7 @@ def sources(folder: Path) -> list[Source]:
             page = pages / f"{fields[1]}.png"
             # The pages were set without the comment signs that begin some formulas.
             entries.append(Entry(page.name, strip_delimiters(formulas[int(fields[0])].lstrip("%")), page))
-        found.append(Source(split, "im2latex", entries))
+        found.append(Corpus(split, "im2latex", entries))
     return found
 
 

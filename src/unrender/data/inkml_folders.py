@@ -13,10 +13,13 @@ from unrender.inputs.image import contents
 from unrender.latex.handwriting_form import plain_label
 from unrender.latex.symbols import KINDS
 
+ROOT = r"\sqrt"
+HANDWRITTEN_COMMANDS = (r"\frac", ROOT, ROOT + "[")
+ALIASES = {r"\cdot": ".", r"\cdots": r"\ldots"}  # CROHME labels them alike
 _HELD_OUT = 0.04
 
 
-class Written(NamedTuple):
+class InkmlFile(NamedTuple):
     name: str  # its path within the folder
     path: Path
     label: str = ""  # in the plain form; empty if the file is damaged
@@ -24,28 +27,33 @@ class Written(NamedTuple):
     symbols: frozenset[str] = frozenset()
 
 
-def read_folder(folder: Path) -> list[Written]:
+def read_folder(folder: Path) -> list[InkmlFile]:
+    """Read the label, the writer and the symbols of every InkML file under a folder."""
     paths = [Path(path) for path in pictures_in(str(folder)) if path.lower().endswith(inkml.SUFFIX)]
     if not paths:
         raise UnrenderError(f"{folder} is no folder with {inkml.SUFFIX} files")
-    return [_written(path.relative_to(folder).as_posix(), path) for path in paths]
+    return [_read_file(path.relative_to(folder).as_posix(), path) for path in paths]
 
 
-def _written(name: str, path: Path) -> Written:
+def _read_file(name: str, path: Path) -> InkmlFile:
     try:
         _, label, writer, symbols = inkml.parse(contents(path))
     except UnrenderError:
-        return Written(name, path)
-    return Written(name, path, plain_label(label), writer, frozenset(name_of(label) for label, _ in symbols))
+        return InkmlFile(name, path)
+    return InkmlFile(name, path, plain_label(label), writer, frozenset(token_of_label(label) for label, _ in symbols))
 
 
-def symbols_in(files: Sequence[Written]) -> frozenset[str]:
+def symbols_in(files: Sequence[InkmlFile]) -> frozenset[str]:
+    """Collect the tokens of which these files hold a handwritten sample."""
     found = frozenset().union(*(file.symbols for file in files)).intersection(KINDS)
-    return found | {name for name, other in STAND_INS.items() if other in found}
+    return found | {name for name, other in ALIASES.items() if other in found}
 
 
-def writers_to_hold_out(files: Sequence[Written]) -> set[str]:
-    """Those whose formulas the fewest others wrote, since a held-out formula is dropped from training."""
+def writers_to_hold_out(files: Sequence[InkmlFile]) -> set[str]:
+    """Choose writers for the development split.
+
+    They are those whose formulas the fewest others wrote, since a held-out formula is dropped from training.
+    """
     copies, by_writer = Counter(file.label for file in files), defaultdict(list)
     for file in files:
         if file.writer:
@@ -58,14 +66,7 @@ def writers_to_hold_out(files: Sequence[Written]) -> set[str]:
     return chosen
 
 
-ROOT = r"\sqrt"
-STAND_INS = {r"\cdot": ".", r"\cdots": r"\ldots"}  # CROHME labels them alike
-
-
 @cache
-def name_of(label: str) -> str:
+def token_of_label(label: str) -> str:
     """The token for a symbol's label."""
     return label if label == ROOT else plain_label(label)
-
-
-WRITTEN_COMMANDS = (r"\frac", ROOT, ROOT + "[")

@@ -14,6 +14,8 @@ _KIND = re.compile(r"[\w ./-]*")
 
 
 class Case(NamedTuple):
+    """One label, with the picture to read or the prediction to score."""
+
     name: str
     label: str
     picture: Path | None = None
@@ -30,7 +32,10 @@ class _Prediction(NamedTuple):
 def load_cases(
     labels: Path, predictions: Path | None, pictures: Path | None, sample: int | None, lines: str | None = None
 ) -> list[Case]:
-    """`lines` keeps only the labels of one line (`single`) or only the others (`multi`)."""
+    """Read the labels, and pair them up.
+
+    `lines` keeps only the labels of one line (`single`) or only the others (`multi`).
+    """
     if pictures and not pictures.is_dir():
         raise UnrenderError(f"{pictures} is not a folder")
     if pictures and not is_named(labels):
@@ -67,7 +72,7 @@ def _listed(path: Path) -> list[Case]:
 
 
 def _answers(path: Path, names: list[str], by_name: bool) -> list[_Prediction]:
-    """Predictions go with labels by name if both have names, or else by line. A missing one is a miss."""
+    """Read a prediction for each label: by name if both have names, or else by line. A missing one is a miss."""
     is_json = ".jsonl" in path.suffixes or ".json" in path.suffixes
     named = _json_lines(path) if is_json else [(case.name, _Prediction(case.label)) for case in _listed(path)]
     if not (by_name and (is_json or is_named(path))):

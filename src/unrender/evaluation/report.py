@@ -27,6 +27,7 @@ mark { background: #ffd9a0 } pre { white-space: pre-wrap }
 
 
 def summary_lines(summary: Summary) -> list[str]:
+    """Lay the figures out as lines of text."""
     counts = (
         "{scored:,} of {labels:,} labels scored: {empty_labels:,} are empty and {broken_labels:,} do not compile. "
         "{unanswered:,} got no answer."
@@ -45,6 +46,7 @@ def summary_lines(summary: Summary) -> list[str]:
 
 
 def html_report(title: str, summary: Summary, outcomes: Sequence[Outcome]) -> str:
+    """Build the page with the figures and every miss."""
     scored = [outcome for outcome in outcomes if not outcome.skipped]
     sections = {
         "Not Exact": [_miss(outcome) for outcome in scored if not outcome.exact],

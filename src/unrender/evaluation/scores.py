@@ -30,6 +30,8 @@ EMPTY, BROKEN = "empty", "does not compile"
 
 
 class ReaderOptions(NamedTuple):
+    """How the model that is scored reads."""
+
     model: Path | None
     beam: int | None
     threads: int | None
@@ -39,6 +41,8 @@ class ReaderOptions(NamedTuple):
 
 @dataclass
 class Outcome:
+    """One label's answer, and what each measure says of it."""
+
     case: Case
     answer: Result
     skipped: str = ""  # why TeX cannot score the label
@@ -58,7 +62,7 @@ class Outcome:
         return not self.skipped or self.same is not None
 
 
-class _Set(NamedTuple):
+class _Compiled(NamedTuple):
     """A formula as TeX sets it."""
 
     pixels: Pixels | None
@@ -67,13 +71,13 @@ class _Set(NamedTuple):
 
 
 def score(cases: Sequence[Case], options: ReaderOptions | None, workers: int | None = None) -> list[Outcome]:
-    """With `options` a model answers; without, the cases hold their predictions."""
+    """Score each case. With `options` a model answers; without, the cases hold their predictions."""
     work = partial(_score, readers=[options], with_pictures=True)
     return [outcome for (outcome,) in map_batches(work, cases, _BATCH, workers, "scoring")]
 
 
 def score_several(cases: Sequence[Case], readers: Sequence[ReaderOptions]) -> list[Sequence[Outcome]]:
-    """Each reader's outcomes on the first one's pictures. An answer that they share is typeset once."""
+    """Score each reader on the first one's pictures. An answer that they share is typeset once."""
     work = partial(_score, readers=readers, with_pictures=False)
     return list(zip(*map_batches(work, cases, _BATCH, None, "scoring"), strict=True))
 
@@ -94,20 +98,20 @@ def with_same(outcomes: Sequence[Outcome]) -> list[Outcome]:
 
 def _score(cases: Sequence[Case], readers: Sequence[ReaderOptions | None], with_pictures: bool) -> list[list[Outcome]]:
     labels = [case.label for case in cases]
-    golds = _set(labels)
+    golds = _compile(labels)
     shots = screenshots(labels) if readers[0] and readers[0].screenshots else [None] * len(cases)
     shown = [
         case.picture or (shot.data if shot else as_in_paper(_or_blank(golds[case.label].pixels)))
         for case, shot in zip(cases, shots, strict=True)
     ]
     answers = [_answers(cases, shown, options) for options in readers]
-    drawings = _set([answer.latex or "" for own in answers for answer in own])
-    judge = cache(lambda case, latex: _judged(case, golds[case.label], drawings[latex]))
+    drawings = _compile([answer.latex or "" for own in answers for answer in own])
+    compare = cache(lambda case, latex: _compare(case, golds[case.label], drawings[latex]))
     found = []
     for case, shot, picture, *own in zip(cases, shots, shown, *answers, strict=True):
         groups = (*[case.kind] * bool(case.kind), *(shot.groups if shot else ()))
         has_input = bool(case.picture or shot or not readers[0]) or golds[case.label].pixels is not None
-        found.append([replace(judge(case, a.latex or ""), answer=a, groups=groups, has_input=has_input) for a in own])
+        found.append([replace(compare(case, a.latex or ""), answer=a, groups=groups, has_input=has_input) for a in own])
         for outcome in found[-1]:
             if with_pictures and has_input and not (outcome.exact and outcome.match):
                 drawn = drawings[outcome.answer.latex or ""].pixels
@@ -122,13 +126,15 @@ def _answers(cases: Sequence[Case], shown: Sequence[Picture], options: ReaderOpt
     return [replace(result, tokens=()) for result in reader.read_many(shown, verify=options.verify)]
 
 
-def _set(formulas: Sequence[str]) -> dict[str, _Set]:
+def _compile(formulas: Sequence[str]) -> dict[str, _Compiled]:
     distinct = list(dict.fromkeys(formulas))
-    return dict(zip(distinct, map(_Set, render(distinct), layouts(distinct), map(_bleu_tokens, distinct)), strict=True))
+    return dict(
+        zip(distinct, map(_Compiled, render(distinct), layouts(distinct), map(_bleu_tokens, distinct)), strict=True)
+    )
 
 
-def _judged(case: Case, gold: _Set, own: _Set) -> Outcome:
-    """All but its answer."""
+def _compare(case: Case, gold: _Compiled, own: _Compiled) -> Outcome:
+    """Apply the measures that need TeX. The outcome's answer is left empty."""
     outcome = Outcome(case, Result(), tokens=(gold.tokens, own.tokens))
     if gold.pixels is None or gold.layout is None:
         outcome.skipped = BROKEN

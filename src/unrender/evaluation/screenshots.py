@@ -52,7 +52,7 @@ def _framed(grey: Image.Image, rng: random.Random) -> Image.Image:
 
 
 def _scanned(grey: Image.Image, rng: random.Random) -> Image.Image:
-    """With uneven light and noise. It is saved as a JPEG."""
+    """Add uneven light and noise. The theme is saved as a JPEG."""
     light = np.linspace(rng.uniform(0.65, 0.95), rng.uniform(0.65, 0.95), grey.width)
     noise = np.random.default_rng(rng.getrandbits(32)).normal(0, 3, grey.size[::-1])
     return Image.fromarray(((25 + 0.9 * np.asarray(grey)) * light + noise).clip(0, 255).astype(np.uint8))
@@ -78,14 +78,14 @@ class _Plan(NamedTuple):
 
 
 def screenshots(labels: Sequence[str]) -> list[Screenshot | None]:
-    """A label that its font cannot set is set in Computer Modern. None where that fails too."""
+    """Draw each label, in Computer Modern if its own font cannot set it; None where that fails too."""
     found: list[Screenshot | None] = [None] * len(labels)
     by_font = defaultdict(list)
     for index, label in enumerate(labels):
         by_font[random.Random(f"font {label}").choice(FONTS)].append(index)
     for font in (*FONTS[1:], "cm"):
         plans = [_plan(labels[index], font) for index in by_font[font]]
-        for place, pixels, dpi, rasteriser in _typeset(plans, font) if font in fonts.TEX else _browsed(plans, font):
+        for place, pixels, dpi, rasteriser in _by_tex(plans, font) if font in fonts.TEX else _by_browser(plans, font):
             size = "under 130" if dpi < 130 else "130 to 250" if dpi < 250 else "over 250"
             groups = f"font {font}", f"theme {plans[place].theme}", f"dpi {size}", f"rasteriser {rasteriser}"
             found[by_font[font][place]] = Screenshot(_saved(pixels, dpi / 6, plans[place]), groups)
@@ -104,7 +104,7 @@ def _dpi(rng: random.Random) -> float:
     return math.exp(rng.uniform(*map(math.log, _DPI)))
 
 
-def _typeset(plans: Sequence[_Plan], font: str) -> Iterator[tuple[int, Pixels, float, str]]:
+def _by_tex(plans: Sequence[_Plan], font: str) -> Iterator[tuple[int, Pixels, float, str]]:
     points = fonts.TEX[font].points
     for document in typeset([plan.source for plan in plans], font=font).documents:
         by_poppler: dict[int, tuple[Pixels, float]] = {}
@@ -121,7 +121,7 @@ def _typeset(plans: Sequence[_Plan], font: str) -> Iterator[tuple[int, Pixels, f
             yield index, pixels, used * points / 12, "poppler" if number in by_poppler else "pdfium"
 
 
-def _browsed(plans: Sequence[_Plan], font: str) -> Iterator[tuple[int, Pixels, float, str]]:
+def _by_browser(plans: Sequence[_Plan], font: str) -> Iterator[tuple[int, Pixels, float, str]]:
     from unrender.render.browser import draw
 
     sources, dpis = [], [_dpi(plan.rng) for plan in plans]

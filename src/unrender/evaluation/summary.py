@@ -11,7 +11,7 @@ from unrender.evaluation.scores import BROKEN, EMPTY, Outcome
 from unrender.metrics.litter import is_littered
 
 Summary = dict[str, Any]
-SURE = 0.9
+HIGH_CONFIDENCE = 0.9
 _BINS = 10
 
 
@@ -53,7 +53,7 @@ def _groups(scored: Sequence[Outcome], measure: str) -> Summary:
     """Each group's share of the labels, and its score."""
     groups = defaultdict(list)
     for outcome in scored:
-        names = [f"confidence above {SURE}"] * ((outcome.answer.confidence or 0) > SURE)
+        names = [f"confidence above {HIGH_CONFIDENCE}"] * ((outcome.answer.confidence or 0) > HIGH_CONFIDENCE)
         for name in (*names, *["verified"] * bool(outcome.answer.verified), *outcome.groups):
             groups[name].append(outcome)
     return {

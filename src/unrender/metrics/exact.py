@@ -24,6 +24,8 @@ _TEXT_FAMILY = {"cmmi": "cmr", "cmmib": "cmbx"}
 
 @dataclass(frozen=True)
 class Layout:
+    """What Exact compares of one compiled formula."""
+
     glyphs: tuple[tuple[str, float, int], ...]  # font family, size, code
     steps: tuple[float, ...]  # the rise from each glyph to the next
     rules: tuple[int, ...]  # how many glyphs each rule spans
@@ -32,6 +34,7 @@ class Layout:
 
 
 def exact(gold: Layout, predicted: Layout) -> bool:
+    """Whether two layouts count as the same formula."""
     return (
         gold.glyphs == predicted.glyphs
         and gold.rules == predicted.rules

@@ -26,7 +26,10 @@ _MAX_PAIRS = 12_000_000  # of columns; that is a line of 120 ems
 
 
 class Distance(NamedTuple):
-    """In squared ink, against that of an average stretch of the picture as wide as a small letter."""
+    """How far a typeset formula is from a picture.
+
+    It is in squared ink, against that of an average stretch of the picture as wide as a small letter.
+    """
 
     total: float
     worst: float  # within one such stretch
@@ -37,6 +40,8 @@ FAR = Distance(math.inf, math.inf, math.inf)
 
 
 class Target:
+    """A picture, prepared once to be compared with several typeset formulas."""
+
     def __init__(self, pixels: Pixels, em: float) -> None:
         """`pixels` is black on white, and `em` is about the size of its type."""
         zoom = min(_EM / em, 1.0)
@@ -48,7 +53,7 @@ class Target:
         self._stretch = np.ones(max(round(0.4 * self._em), 1))
 
     def distance(self, typeset: Pixels, em: float) -> Distance:
-        """`typeset` should be at least three times as large."""
+        """Measure how far a typeset formula is from the picture. `typeset` should be at least three times as large."""
         if not typeset.size:
             return FAR
         ink = _ink(typeset, 2 * round(em))
@@ -62,7 +67,7 @@ class Target:
         box = 0, top, ink.width, top + height
         fine = np.asarray(ink.resize((width, len(self._ink)), Image.Resampling.LANCZOS, box))
         drawn = _smoothed((fine + np.roll(fine, 1, 1) + np.roll(fine, -1, 1)).clip(0), _PHASES)
-        costs = _column_costs(self._ink, self._as_heavy(drawn))
+        costs = _column_costs(self._ink, self._match_stroke_weight(drawn))
         inked = self._energy > 0.2 * self._energy.mean()
         # Every kind of formula is as hard to pass, but a tall one has more ink in a stretch to be slightly off.
         energies = np.convolve(self._energy, self._stretch, "same")
@@ -71,8 +76,8 @@ class Target:
             float(costs.sum() / energies[inked].mean()), float(shares.max()), float(np.median(shares[inked]))
         )
 
-    def _as_heavy(self, drawn: Ink) -> Ink:
-        """With strokes as wide and as dark as the picture's."""
+    def _match_stroke_weight(self, drawn: Ink) -> Ink:
+        """Make the strokes of `drawn` as wide and as dark as the picture's."""
         area, blur = _PHASES * _area(self._ink), _smoothed(drawn, _PHASES) - drawn
         drawn = min(((drawn + share * blur).clip(0) for share in _BLURS), key=lambda ink: abs(_area(ink) - area))
         return drawn * np.float32(_PHASES * self._ink.sum() / drawn.sum())
@@ -95,7 +100,7 @@ def _moments(ink: Ink) -> tuple[float, float]:
 
 
 def _smoothed(ink: Ink, step: int) -> Ink:
-    """`step` columns make one pixel. The margins are blank, so rolling brings in nothing."""
+    """Blur by about a pixel. `step` columns make one pixel. The margins are blank, so rolling brings in nothing."""
     for axis, shift in ((0, 1), (1, step)):
         ink = _SMOOTH[1] * ink + _SMOOTH[0] * (np.roll(ink, shift, axis) + np.roll(ink, -shift, axis))
     return ink

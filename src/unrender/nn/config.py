@@ -5,7 +5,7 @@ from typing import Literal
 
 from unrender.preprocess.ink import BLOCK
 
-Kind = Literal["standard", "hierarchical", "sparsemax", "hard", "coarse", "mixed", "tracking", "ctc"]
+AttentionKind = Literal["standard", "hierarchical", "sparsemax", "hard", "coarse", "mixed", "tracking", "ctc"]
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class NetworkConfig:
     encoder_layers: int = 2  # sparse only: self-attention layers
     # ctc is no attention at all, but a reader from left to right.
     # mixed trains a third of each batch each as standard, hierarchical and hard, so that any can start from it.
-    attention: Kind = "standard"
+    attention: AttentionKind = "standard"
     block: int = BLOCK  # fine cells on each side of a coarse cell
     coarse_channels: int = 0  # that the coarse grid pools; 0 for the last of `channels`
     temperature: float = 1.0  # sparsemax only: it opens the coarse cells whose score is at most this far behind

@@ -13,7 +13,7 @@ from torch import Tensor, nn
 
 from unrender.latex.tokens import has_glyph
 from unrender.nn.attention import KINDS
-from unrender.nn.attention.base import AttentionOutput, Read, Tensors
+from unrender.nn.attention.base import Attend, AttentionOutput, Tensors
 from unrender.nn.config import NetworkConfig
 from unrender.nn.deferred_matmul import DeferredGradMatmul
 from unrender.nn.grid import Grid
@@ -72,30 +72,33 @@ class Decoder(nn.Module):
                     table.weight *= 0.3
 
     def precompute(self, grid: Grid) -> Tensors:
+        """Compute the attention's memory, once for each picture."""
         return self.attention.precompute(grid)
 
     def start(self, grid: Grid) -> Tensors:
-        """o, h and the LSTM's cell, then the attention's own state."""
+        """Return the first state: o, h and the LSTM's cell, then the attention's own."""
         zeros = grid.places.new_zeros(grid.cells.size(0), self.hidden, dtype=torch.float32)
         return zeros, zeros, zeros, *self.attention.start(grid)
 
     def embed(self, tokens: Tensor, openers: Tensor) -> tuple[Tensor, Tensor]:
+        """Return the tokens' share of the LSTM's gates, and 1 for each token that has a glyph."""
         embedded = self.embedding(tokens)
         if self.opener_embedding is not None:
             embedded = embedded + self.opener_embedding(openers)
         return self.input_gates(embedded), self.glyphs[tokens]
 
-    def stepper(self, read: Read) -> Step:
+    def step_fn(self, attend: Attend) -> Step:
+        """Return the function that advances the LSTM and the attention by one token."""
         recurrent, w_c = DeferredGradMatmul(self.recurrent_gates.weight.T), DeferredGradMatmul(self.w_c.weight.T)
 
         def step(token_gates: Tensor, wrote_glyph: Tensor, state: Tensors) -> tuple[Tensors, AttentionOutput]:
             o, h, cell = state[:3]
             summed = self.gate_norm(token_gates + recurrent(torch.cat([o, h], -1)))
             gates, candidate = summed.split(3 * self.hidden, -1)
-            let_in, keep, let_out = gates.float().sigmoid().split([self.hidden] * 3, -1)
-            cell = keep * cell + let_in * candidate.tanh()
-            h = let_out * cell.tanh()
-            attended = read(h, state[3:], wrote_glyph)
+            input_gate, forget_gate, output_gate = gates.float().sigmoid().split([self.hidden] * 3, -1)
+            cell = forget_gate * cell + input_gate * candidate.tanh()
+            h = output_gate * cell.tanh()
+            attended = attend(h, state[3:], wrote_glyph)
             o = self.output_norm(w_c(torch.cat([h, attended.context], -1))).tanh()
             return (o, h, cell, *attended.state), attended
 
@@ -104,13 +107,16 @@ class Decoder(nn.Module):
     def logits(self, o: Tensor, context: Tensor) -> Tensor:
         return self.w_out(o if self.readout is None else self.readout(o, context))
 
-    def read(self, tokens: Tensor, openers: Tensor, memory: Tensors, state: Tensors) -> tuple[Tensor, AttentionOutput]:
-        """One step for the beams of one picture: log p(y_{t+1}), and a glance that holds the whole next state."""
-        state, attended = self.stepper(self.attention.sparse_step_fn(memory))(*self.embed(tokens, openers), state)
+    def decode_step(
+        self, tokens: Tensor, openers: Tensor, memory: Tensors, state: Tensors
+    ) -> tuple[Tensor, AttentionOutput]:
+        """One step for the beams of one picture: log p(y_{t+1}), and the attention with the whole next state."""
+        state, attended = self.step_fn(self.attention.sparse_step_fn(memory))(*self.embed(tokens, openers), state)
         return self.logits(state[0], attended.context).log_softmax(-1), attended._replace(state=state)
 
     def forward(self, grid: Grid, tokens: Tensor, openers: Tensor) -> Steps:
-        step, state = self.stepper(self.attention.step_fn(self.precompute(grid))), self.start(grid)
+        """Run over the right tokens (teacher forcing)."""
+        step, state = self.step_fn(self.attention.step_fn(self.precompute(grid))), self.start(grid)
         gates, glyphs = self.embed(tokens.T, openers.T)
         steps, choices = [], []
         for token_gates, wrote_glyph in zip(gates.unbind(), glyphs.unbind(), strict=True):

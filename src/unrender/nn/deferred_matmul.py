@@ -12,7 +12,7 @@ from torch import Tensor
 _Log = list[tuple[Tensor, Tensor]]
 
 
-class _Total(torch.autograd.Function):
+class _DeferredGradient(torch.autograd.Function):
     """Returns a handle. Its backward runs after that of every product which took the handle."""
 
     @staticmethod
@@ -28,7 +28,7 @@ class _Total(torch.autograd.Function):
         return inputs.mT @ gradients, None
 
 
-class _Product(torch.autograd.Function):
+class _LoggedMatmul(torch.autograd.Function):
     @staticmethod
     def forward(context: Any, rows: Tensor, handle: Tensor, matrix: Tensor, transposed: Tensor, log: _Log) -> Tensor:
         context.noted = rows.detach(), transposed, log
@@ -41,21 +41,21 @@ class _Product(torch.autograd.Function):
         return gradient @ transposed, None, None, None, None
 
 
-def as_multiplied(matrix: Tensor) -> Tensor:
-    """In the precision to which autocast would bring it at every product."""
+def to_autocast_dtype(matrix: Tensor) -> Tensor:
+    """Cast a matrix once to the precision to which autocast would bring it at every product."""
     device = matrix.device.type
     return matrix.to(torch.get_autocast_dtype(device)) if torch.is_autocast_enabled(device) else matrix
 
 
 class DeferredGradMatmul:
-    """`Shared(matrix)(rows)` is `rows @ matrix`, for one matrix or for one per picture."""
+    """`DeferredGradMatmul(matrix)(rows)` is `rows @ matrix`, for one matrix or for one per picture."""
 
     def __init__(self, matrix: Tensor) -> None:
-        self.matrix = matrix = as_multiplied(matrix)
+        self.matrix = matrix = to_autocast_dtype(matrix)
         self._log: _Log = []
         self._handle = None
         if matrix.requires_grad and torch.is_grad_enabled():
-            self._handle = _Total.apply(matrix, self._log)
+            self._handle = _DeferredGradient.apply(matrix, self._log)
             self.matrix, self._transposed = matrix.detach(), matrix.detach().mT
             if matrix.dim() == 2:  # copies of a batch's cells would no longer fit in the cache
                 self.matrix, self._transposed = self.matrix.contiguous(), self._transposed.contiguous()
@@ -63,4 +63,4 @@ class DeferredGradMatmul:
     def __call__(self, rows: Tensor) -> Tensor:
         if self._handle is None:
             return rows @ self.matrix
-        return _Product.apply(rows.to(self.matrix.dtype), self._handle, self.matrix, self._transposed, self._log)
+        return _LoggedMatmul.apply(rows.to(self.matrix.dtype), self._handle, self.matrix, self._transposed, self._log)

@@ -7,6 +7,8 @@ from torch import Tensor
 
 
 class Grid(NamedTuple):
+    """The encoder's output for a batch: a list of cells for each picture."""
+
     cells: Tensor  # batch × cells × width
     valid: Tensor  # batch × cells; False for padding
     places: Tensor  # batch × cells × 2: row and column
@@ -15,7 +17,7 @@ class Grid(NamedTuple):
 
 
 def frequencies(pairs: int) -> Tensor:
-    """2 × pairs: radians per row and per column. A quarter of the pairs do not turn, to match content alone."""
+    """Return radians per row and per column, as 2 × pairs. A quarter of the pairs do not turn, to match content."""
     vertical = pairs * 3 // 10
     horizontal = pairs - vertical - pairs // 4
     table = torch.zeros(2, pairs)
@@ -32,7 +34,7 @@ def phases(places: Tensor, table: Tensor) -> Tensor:
 
 
 def rotate(vectors: Tensor, phase: Tensor, backwards: bool = False) -> Tensor:
-    """The complex product with `phase`, or with its conjugate."""
+    """Multiply as complex numbers by `phase` or by its conjugate, as rotary position embeddings do."""
     halves = [int(phase.size(-1)) // 2] * 2  # as constants, they export to one operation
     (a, b), (cos, sin) = vectors.split(halves, -1), phase.split(halves, -1)
     if backwards:

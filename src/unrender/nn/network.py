@@ -28,7 +28,7 @@ class Network(nn.Module):
         return self.decoder.w_out(self.to_output(local))
 
     def log_scale(self, grid: Grid) -> Tensor:
-        """For each picture, the log of its type's size over that of 12 pt at 100 dpi."""
-        voters = grid.valid & (grid.local.abs().sum(-1) > 0)  # the sparse CNN says nothing of a blank cell
-        votes = self.scale_head(grid.local)[..., 0] * voters
-        return 0.2 * votes.sum(1) / voters.sum(1).clamp(min=1)
+        """Estimate, for each picture, the log of its type's size over that of 12 pt at 100 dpi."""
+        has_ink = grid.valid & (grid.local.abs().sum(-1) > 0)  # the sparse CNN says nothing of a blank cell
+        estimates = self.scale_head(grid.local)[..., 0] * has_ink
+        return 0.2 * estimates.sum(1) / has_ink.sum(1).clamp(min=1)

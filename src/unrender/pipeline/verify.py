@@ -12,7 +12,7 @@ from unrender.metrics.image_distance import FAR, Distance, Target
 from unrender.pipeline.recognizer import Reading, Recognizer
 from unrender.preprocess.ops import bounds
 from unrender.render.fonts import TEX
-from unrender.render.raster import modest_pages, rasterise
+from unrender.render.raster import rasterise, small_pages
 from unrender.render.tex import typeset
 
 FONTS = ("cm", "cm-10", "times")
@@ -77,7 +77,7 @@ def _tried(candidates: Sequence[tuple[int, Answer]], font: str, targets: Sequenc
     """Each candidate comes with the index of its picture."""
     result, trials = typeset([answer.latex for _, answer in candidates], font=font), []
     with _pdfium:
-        for place, page in modest_pages(result):
+        for place, page in small_pages(result):
             index, answer = candidates[place]
             pixels = rasterise(page, _DPI * 12 / TEX[font].points)
             distance = targets[index].distance(pixels[bounds(pixels < 255)], _DPI / 6)

@@ -73,6 +73,7 @@ _MATHML = """formulas => formulas.map(formula => {
 
 
 def chromium() -> str:
+    """Find Chromium's program, by `CHROMIUM` or on the path."""
     found = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
     if path := os.environ.get("CHROMIUM") or next(filter(None, found), None):
         return path
@@ -80,7 +81,7 @@ def chromium() -> str:
 
 
 def draw(formulas: Sequence[str], font: str, ems: Sequence[float]) -> Iterator[tuple[int, Pixels]]:
-    """Each formula that can be drawn, with its index. `ems` holds the size of each one's type, in pixels."""
+    """Draw each formula that can be drawn, and yield it with its index. `ems` are their font sizes, in pixels."""
     yield from _thread.submit(list, _drawn(formulas, font, ems)).result()
 
 

@@ -24,7 +24,7 @@ _PACKAGES = {"ghostscript": "ghostscript", "poppler": "poppler-utils"}
 
 
 def rasterise_pages(document: Document, pages: range, program: Program, dpi: int) -> Iterator[Pixels]:
-    """A picture of each of the pages, which count from 0."""
+    """Rasterise each of the pages, which count from 0."""
     bits = 4 if dpi % 2 else 1  # rules with and without anti-aliasing are both common
     command = _COMMANDS[program].format(dpi=dpi, bits=bits, first=pages.start + 1, last=pages.stop).split()
     if not shutil.which(command[0]):

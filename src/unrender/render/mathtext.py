@@ -16,7 +16,7 @@ logging.getLogger("matplotlib.mathtext").setLevel(logging.ERROR)
 
 
 def draw(formulas: Sequence[str], font: str, ems: Sequence[float]) -> Iterator[tuple[int, Pixels]]:
-    """Each formula that can be drawn, with its index. `ems` holds the size of each one's type, in pixels."""
+    """Draw each formula that can be drawn, and yield it with its index. `ems` are their font sizes, in pixels."""
     parser, style = MathTextParser("agg"), FontProperties(size=12, math_fontfamily=fonts.MATHTEXT[font])
     for index, (formula, em) in enumerate(zip(formulas, ems, strict=True)):
         if len(formula) <= _LONGEST:

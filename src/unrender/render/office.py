@@ -19,7 +19,7 @@ from unrender.latex.normalise import normal_form
 from unrender.preprocess.ops import Pixels, bounds
 from unrender.render import fonts
 from unrender.render.raster import rasterise
-from unrender.render.starmath import Writer
+from unrender.render.starmath import StarMathWriter
 
 _POINTS = 12
 _FULL = 0.85  # of the page's width or height; a formula that takes more may have been squeezed to fit
@@ -48,11 +48,13 @@ _ENTRY = f"""<manifest:file-entry manifest:full-path="%s/" manifest:media-type="
 
 
 def draw(formulas: Sequence[str], font: str, ems: Sequence[float]) -> Iterator[tuple[int, Pixels]]:
-    """Each formula that can be drawn, with its index. `ems` holds the size of each one's type, in pixels."""
+    """Draw each formula that can be drawn, and yield it with its index. `ems` are their font sizes, in pixels."""
     written = {}
     for index, formula in enumerate(formulas):
         with contextlib.suppress(LatexError):
-            written[index] = f"{fonts.OFFICE[font]} {Writer(from_word=index % 2 == 1).row(normal_form(formula))}"
+            written[index] = (
+                f"{fonts.OFFICE[font]} {StarMathWriter(from_word=index % 2 == 1).row(normal_form(formula))}"
+            )
     if not written:
         return
     with pdfium.PdfDocument(_as_pdf(_document(written))) as pdf:
@@ -80,7 +82,7 @@ def _document(formulas: Mapping[int, str]) -> bytes:
 
 @cache
 def _profile() -> tempfile.TemporaryDirectory[str]:
-    """LibreOffice is slow to set one up, and two processes cannot share it."""
+    """Make a LibreOffice profile for this process. It is slow to set up, and two processes cannot share one."""
     return tempfile.TemporaryDirectory(prefix="unrender-")
 
 

@@ -15,7 +15,7 @@ _MAX_AREA = 400_000  # of a page, in square points
 
 
 def pages(result: Typeset) -> Iterator[tuple[int, pdfium.PdfPage]]:
-    """Each compiled formula's index and page. A page is valid until the next is asked for."""
+    """Yield each compiled formula's index and page. A page is valid until the next is asked for."""
     for document in result.documents:
         with pdfium.PdfDocument(document.data) as pdf:
             for index, number in document.pages.items():
@@ -24,8 +24,8 @@ def pages(result: Typeset) -> Iterator[tuple[int, pdfium.PdfPage]]:
                 page.close()
 
 
-def modest_pages(result: Typeset) -> Iterator[tuple[int, pdfium.PdfPage]]:
-    """Those that are small enough to draw at any usual size."""
+def small_pages(result: Typeset) -> Iterator[tuple[int, pdfium.PdfPage]]:
+    """Yield the pages that are small enough to draw at any usual size."""
     return ((index, page) for index, page in pages(result) if page.get_width() * page.get_height() <= _MAX_AREA)
 
 
@@ -42,7 +42,7 @@ def rasterise(page: pdfium.PdfPage, dpi: float, offset: tuple[float, float] = (0
 
 
 def render(formulas: Sequence[str], dpi: float = MEASURE_DPI, font: str = "cm") -> list[Pixels | None]:
-    """Cropped pictures; None where a formula does not compile."""
+    """Typeset, rasterise and crop each formula; None where it does not compile."""
     pictures: list[Pixels | None] = [None] * len(formulas)
     for index, page in pages(typeset(formulas, font=font)):
         pixels = rasterise(page, dpi)
@@ -51,7 +51,7 @@ def render(formulas: Sequence[str], dpi: float = MEASURE_DPI, font: str = "cm") 
 
 
 def as_in_paper(pixels: Pixels) -> Pixels:
-    """What the paper's model sees of a cropped 200 dpi picture: padded by 8 pixels, then halved."""
+    """Pad a cropped 200 dpi picture by 8 pixels and halve it, as the paper does for its model."""
     padded = np.pad(pixels, [(8, 8 + side % 2) for side in pixels.shape], constant_values=255)
     image = Image.fromarray(padded)
     return np.asarray(image.resize((image.width // 2, image.height // 2), Image.Resampling.LANCZOS))

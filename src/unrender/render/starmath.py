@@ -46,11 +46,13 @@ _LIMITS_BELOW = {r"\max", r"\min", r"\sup", r"\inf"}
 
 
 @dataclass(frozen=True)
-class Writer:
+class StarMathWriter:
+    """Writes a parse tree as StarMath."""
+
     from_word: bool  # as it shows a Word file: every pair of brackets is scaled, and Greek is in the text's font
 
     def row(self, row: Row) -> str:
-        """In braces. An infix sign gets an empty operand where it lacks one."""
+        """Write a row, in braces. An infix sign gets an empty operand where it lacks one."""
         pieces = ["{"]
         for node in phrases(with_brackets_as_fences(row) if self.from_word else row):
             sign = _INFIX.get(node.name) if isinstance(node, Symbol) and not node.font else None

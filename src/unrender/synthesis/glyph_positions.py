@@ -19,7 +19,7 @@ _LOOKAHEAD = 24  # TeX sets an operator's upper limit before the operator
 
 
 def page_glyphs(page: pdfium.PdfPage) -> list[tuple[Glyph, float, float]]:
-    """Each glyph with its centre, in points from the top left, in the order in which TeX set them."""
+    """List each glyph with its centre, in points from the top left, in the order in which TeX set them."""
     height = page.get_height()
     order = {_address(raw.FPDFPage_GetObject(page.raw, i)): i for i in range(raw.FPDFPage_CountObjects(page.raw))}
     text = raw.FPDFText_LoadPage(page.raw)
@@ -58,23 +58,23 @@ def _symbols(token: str) -> list[str]:
     return [token, rf"\textstyle{token}"] if token in symbols.LARGE_OPERATORS else [token]
 
 
-class Anchors:
-    """Learns the glyphs of each token in one font by setting the token alone."""
+class GlyphLocator:
+    """Finds each token's glyph on a page. It learns a token's glyphs in one font by setting the token alone."""
 
     def __init__(self, vocabulary: Sequence[str], font: str) -> None:
-        symbol_bank = [(token, text) for token in vocabulary for text in _symbols(token)]
+        specimens = [(token, text) for token in vocabulary for text in _symbols(token)]
         self._first: dict[str, set[Glyph]] = {}
         self._length: dict[str, int] = {}
         self._pieces: set[Glyph] = set()
-        for index, page in pages(typeset([text for _, text in symbol_bank], font=font)):
-            token, glyphs = symbol_bank[index][0], [glyph for glyph, _, _ in page_glyphs(page)]
+        for index, page in pages(typeset([text for _, text in specimens], font=font)):
+            token, glyphs = specimens[index][0], [glyph for glyph, _, _ in page_glyphs(page)]
             self._first.setdefault(token, set()).update(glyphs[:1])
             self._length.setdefault(token, len(glyphs))
             if role(token) in (Role.LEFT, Role.RIGHT, Role.MIDDLE):
                 self._pieces.update(glyphs)
 
     def locate(self, tokens: Sequence[str], page: pdfium.PdfPage) -> NDArray[np.float32]:
-        """tokens × 2: the y and x, in points, of each token's first glyph; NaN where there is none."""
+        """Find the y and x, in points, of each token's first glyph, as tokens × 2; NaN where there is none."""
         centres = np.full((len(tokens), 2), np.nan, np.float32)
         unread, passed = page_glyphs(page), 0
         for position, token in enumerate(tokens):

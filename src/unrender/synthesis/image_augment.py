@@ -24,60 +24,65 @@ _READ_AT = (94, 128)  # for a recipe that names no range: a little around the on
 
 
 class Drawing(NamedTuple):
+    """A formula as it was rendered, black on white."""
+
     pixels: Pixels
     points: Points  # where its tokens' glyphs are
     dpi: float
 
 
 class TrainingImage(NamedTuple):
+    """A formula as the network gets it."""
+
     ink: Ink
     points: Points
     dpi: float
 
 
-def paper_picture(drawing: Drawing, rng: random.Random, read_at: Sequence[float] = ()) -> TrainingImage:
-    """The ink as the paper makes it from a drawing at 200 dpi, and then rescaled if `read_at` gives a range."""
+def paper_image(drawing: Drawing, rng: random.Random, read_at: Sequence[float] = ()) -> TrainingImage:
+    """Pad and halve a 200 dpi drawing as the paper does, then rescale it if `read_at` gives a range."""
     pixels, points, dpi = _cropped(drawing, 0)
-    return plain_picture(Drawing(as_in_paper(pixels), (points + _MARGIN) / 2, dpi / 2), rng, read_at)
+    return plain_image(Drawing(as_in_paper(pixels), (points + _MARGIN) / 2, dpi / 2), rng, read_at)
 
 
-def plain_picture(drawing: Drawing, rng: random.Random, read_at: Sequence[float] = ()) -> TrainingImage:
-    """The ink as it is, rescaled if `read_at` gives a range."""
-    return _prepared(_resized(drawing, _between(rng, *read_at)) if read_at else drawing)
+def plain_image(drawing: Drawing, rng: random.Random, read_at: Sequence[float] = ()) -> TrainingImage:
+    """Take a drawing as it is, rescaled if `read_at` gives a range."""
+    return _prepared(_resized(drawing, _log_uniform(rng, *read_at)) if read_at else drawing)
 
 
 def drawing_dpi(rng: random.Random) -> float:
-    """Half are as on an ordinary screen."""
-    return _between(rng, 84, 135) if rng.random() < 0.45 else _between(rng, 135, 270)
+    """Choose the size at which to draw a formula. About half are as on an ordinary screen."""
+    return _log_uniform(rng, 84, 135) if rng.random() < 0.45 else _log_uniform(rng, 135, 270)
 
 
-def captured_picture(drawing: Drawing, rng: random.Random, read_at: Sequence[float] = ()) -> TrainingImage:
-    """Of a random size, sharpness and stroke weight; sometimes tilted, stretched, noisy or compressed."""
+def captured_image(drawing: Drawing, rng: random.Random, read_at: Sequence[float] = ()) -> TrainingImage:
+    """Augment a drawing: a random size, sharpness and stroke weight; sometimes tilt, stretch, noise or JPEG."""
     drawing = _cropped(drawing, _MARGIN + rng.randrange(3))
     if rng.random() < 0.08:
         drawing = _warped(drawing, rng)
     if rng.random() < 0.05:  # dragged out of shape on a slide
-        drawing = _resized(drawing, drawing.dpi, stretch=_between(rng, 0.82, 1.22))
+        drawing = _resized(drawing, drawing.dpi, stretch=_log_uniform(rng, 0.82, 1.22))
     if rng.random() < (0.15 if drawing.dpi > 160 else 0.05 if drawing.dpi > 105 else 0):
-        drawing = drawing._replace(pixels=_black_and_white(drawing, rng))
+        drawing = drawing._replace(pixels=_binarised(drawing, rng))
     if drawing.dpi > 150 and rng.random() < 0.35:  # made smaller before it reached us
-        drawing = _resized(drawing, _between(rng, 78, 120), rng.choice(_FILTERS), rng.uniform(0.97, 1.03))
+        drawing = _resized(drawing, _log_uniform(rng, 78, 120), rng.choice(_FILTERS), rng.uniform(0.97, 1.03))
     drawing = drawing._replace(pixels=_degraded(Image.fromarray(drawing.pixels), drawing.dpi / 100, rng))
     # Reading rescales to the narrow range. The wide one teaches the network to tell when it must.
     low, high = read_at or _READ_AT
     if rng.random() < 0.08:
-        drawing = _resized(drawing, _between(rng, *widened((low, high))))
+        drawing = _resized(drawing, _log_uniform(rng, *off_scale_range((low, high))))
     elif not low < drawing.dpi < high or rng.random() < 0.2:
-        drawing = _resized(drawing, _between(rng, low, high))
+        drawing = _resized(drawing, _log_uniform(rng, low, high))
     return _prepared(drawing)
 
 
-def widened(read_at: Sequence[float]) -> tuple[float, float]:
+def off_scale_range(read_at: Sequence[float]) -> tuple[float, float]:
+    """Widen `read_at` to the range of sizes that the network learns to estimate."""
     low, high = read_at or _READ_AT
     return 0.68 * low, 1.4 * high
 
 
-def _between(rng: random.Random, low: float, high: float) -> float:
+def _log_uniform(rng: random.Random, low: float, high: float) -> float:
     return math.exp(rng.uniform(math.log(low), math.log(high)))
 
 
@@ -104,7 +109,7 @@ def _resized(
 
 
 def _warped(drawing: Drawing, rng: random.Random) -> Drawing:
-    """A slight rotation, shear and perspective."""
+    """Apply a slight rotation, shear and perspective."""
     height, width = drawing.pixels.shape
     most = 2.5 * _MARGIN / width
     angle = max(min(rng.gauss(0, 0.014), most), -most)
@@ -126,8 +131,8 @@ def _warped(drawing: Drawing, rng: random.Random) -> Drawing:
     )
 
 
-def _black_and_white(drawing: Drawing, rng: random.Random) -> Pixels:
-    """From a rasteriser without anti-aliasing, or from a scanner, in which the ink may spread."""
+def _binarised(drawing: Drawing, rng: random.Random) -> Pixels:
+    """Threshold as a rasteriser without anti-aliasing does, or a scanner, in which the ink may spread."""
     image, is_fine = Image.fromarray(drawing.pixels), drawing.dpi > 160
     if spreads := is_fine and rng.random() < 0.3:
         image = image.filter(ImageFilter.GaussianBlur(rng.uniform(0.2, 0.45) * drawing.dpi / 100))

@@ -15,7 +15,7 @@ _BORDER = 12  # points, around everything that TeX sets for us
 
 
 def on_page(formula: str, rng: random.Random, number: str = "") -> str:
-    """What to typeset in the formula's place. `number`, such as `(2.4)`, goes to the right margin."""
+    """Wrap a formula's LaTeX in two lines of text. `number`, such as `(2.4)`, goes to the right margin."""
 
     def line(words: int) -> str:
         return rf"\hbox to\hsize{{\strut {' '.join(rng.choices(_WORDS, k=words))}\hss}}"
@@ -28,7 +28,7 @@ def on_page(formula: str, rng: random.Random, number: str = "") -> str:
 
 
 def cut_out(page: Pixels, dpi: float, points: int, rng: random.Random, numbered: bool = False) -> Pixels:
-    """`page` is drawn at `dpi`, with type of so many `points`. Some of each line of text may stay."""
+    """Crop the formula from such a page, perhaps with slivers of the text. Its type has so many `points`, at `dpi`."""
     border, em = _BORDER * dpi / 72.27, points * dpi / 72.27
     top, bottom = (round(border + rng.uniform(least, _LINE) * em) for least in (0.5, 0.55))
     left, right = (round(border + (_SIDE - rng.uniform(0.8, 2.5)) * em) for _ in range(2))

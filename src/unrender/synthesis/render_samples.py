@@ -15,20 +15,20 @@ from unrender.latex.printer import to_latex
 from unrender.latex.tokens import from_tokens
 from unrender.render import fonts
 from unrender.render.external_rasterisers import rasterise_pages
-from unrender.render.raster import MEASURE_DPI, modest_pages, rasterise
+from unrender.render.raster import MEASURE_DPI, rasterise, small_pages
 from unrender.render.tex import Document, Typeset, typeset
 from unrender.synthesis.config import DataConfig
-from unrender.synthesis.glyph_positions import Anchors
+from unrender.synthesis.glyph_positions import GlyphLocator
 from unrender.synthesis.handwriting.drawing import HandwritingRenderer
 from unrender.synthesis.image_augment import (
     Drawing,
     Points,
     TrainingImage,
-    captured_picture,
+    captured_image,
     drawing_dpi,
-    paper_picture,
-    plain_picture,
-    widened,
+    off_scale_range,
+    paper_image,
+    plain_image,
 )
 from unrender.synthesis.page_crops import cut_out, on_page
 
@@ -39,57 +39,67 @@ _Planned = tuple[Formula, Drawing, _Make]
 
 
 class SampleRenderer:
+    """Renders and augments formulas as a recipe's `[data]` asks."""
+
     def __init__(self, config: DataConfig, vocabulary: Sequence[str], training: Sequence[Formula] = ()) -> None:
-        self._config, self._vocabulary, self._hands = config, vocabulary, HandwritingRenderer(training, config.mutated)
-        self._anchors: dict[str, Anchors] = {}
+        self._config, self._vocabulary, self._handwriting = (
+            config,
+            vocabulary,
+            HandwritingRenderer(training, config.mutated),
+        )
+        self._locators: dict[str, GlyphLocator] = {}
 
     def pictures(
         self, formulas: Sequence[Formula], font: str, rng: random.Random | None
     ) -> Iterator[tuple[Formula, TrainingImage]]:
-        """Without `rng`, pictures are made as in the paper. Formulas that cannot be drawn are left out."""
+        """Yield each formula that can be drawn, with its image. Without `rng`, images are made as in the paper."""
         chance, read_at, off_scale = rng or random.Random(0), self._config.read_at, self._config.off_scale
         for formula, drawing, make in chain(self._stored(formulas, rng), self._drawn(formulas, font, rng)):
             is_off = rng and off_scale and rng.random() < off_scale
             with contextlib.suppress(UnrenderError):  # too faint to see
-                yield formula, make(drawing, chance, widened(read_at) if is_off else read_at)
+                yield formula, make(drawing, chance, off_scale_range(read_at) if is_off else read_at)
 
     def _sometimes_captured(self, otherwise: _Make, rng: random.Random | None) -> _Make:
-        return captured_picture if rng and rng.random() < self._config.captured else otherwise
+        return captured_image if rng and rng.random() < self._config.captured else otherwise
 
     def _stored(self, formulas: Sequence[Formula], rng: random.Random | None) -> Iterator[_Planned]:
         for formula in formulas:
             if formula.is_handwritten:
-                yield *self._hands.real(formula, rng), self._sometimes_captured(plain_picture, rng)
+                yield *self._handwriting.real(formula, rng), self._sometimes_captured(plain_image, rng)
             elif formula.picture:
-                yield formula, _stored_drawing(formula.picture), self._sometimes_captured(plain_picture, rng)
+                yield formula, _stored_drawing(formula.picture), self._sometimes_captured(plain_image, rng)
 
     def _drawn(self, formulas: Sequence[Formula], font: str, rng: random.Random | None) -> Iterator[_Planned]:
         unseen, chance = [formula for formula in formulas if not formula.picture], rng or random.Random(0)
         if font == fonts.HANDWRITING:
             for formula in unseen:
                 with contextlib.suppress(LatexError):
-                    yield formula, self._hands.synthetic(formula, chance), self._sometimes_captured(plain_picture, rng)
+                    yield (
+                        formula,
+                        self._handwriting.synthetic(formula, chance),
+                        self._sometimes_captured(plain_image, rng),
+                    )
         elif unseen:
             drawn = self._typeset(unseen, font, rng) if font in fonts.TEX else _drawn_directly(unseen, font, chance)
             for index, drawing, is_varied in drawn:
-                yield unseen[index], drawing, captured_picture if is_varied else paper_picture
+                yield unseen[index], drawing, captured_image if is_varied else paper_image
 
     def _typeset(self, formulas: Sequence[Formula], font: str, rng: random.Random | None) -> Iterator[_Drawn]:
-        if font not in self._anchors:
-            self._anchors[font] = Anchors(self._vocabulary, font)
+        if font not in self._locators:
+            self._locators[font] = GlyphLocator(self._vocabulary, font)
         larger = 12 / fonts.TEX[font].points
         varied = 0.0 if rng is None else self._config.captured if font == "cm" else 1.0
         share = self._config.on_page
         paged = {i: on_page(f.source, rng) for i, f in enumerate(formulas) if rng and share and rng.random() < share}
         for document in typeset([paged.get(i, f.source) for i, f in enumerate(formulas)], font=font).documents:
             others = _by_ghostscript(document, varied * self._config.ghostscript, larger, rng) if rng else {}
-            for index, page in modest_pages(Typeset([document])):
+            for index, page in small_pages(Typeset([document])):
                 if rng and index in paged:
                     whole = _by_pdfium(page, _NO_POINTS, drawing_dpi(rng), larger, (0, 0))
                     pixels = cut_out(whole.pixels, whole.dpi * larger, fonts.TEX[font].points, rng)
                     yield index, whole._replace(pixels=pixels), True
                     continue
-                points = self._anchors[font].locate(formulas[index].tokens.split(), page)
+                points = self._locators[font].locate(formulas[index].tokens.split(), page)
                 if other := others.get(document.pages[index]):
                     yield index, other._replace(points=points * (other.dpi * larger / 72)), True
                 elif rng and rng.random() * (1 - varied * self._config.ghostscript) >= 1 - varied:
@@ -104,7 +114,7 @@ def _by_pdfium(page: pdfium.PdfPage, points: Points, dpi: float, larger: float, 
 
 
 def _by_ghostscript(document: Document, share: float, larger: float, rng: random.Random) -> dict[int, Drawing]:
-    """A run of pages, by number. The program is slow to start, so a few pages are taken only now and then."""
+    """Rasterise a run of pages, by number. Ghostscript is slow to start, so a few are taken only now and then."""
     total = max(document.pages.values()) + 1
     count = min(max(round(share * total), 40), total)
     if rng.random() >= share * total / count:
@@ -128,7 +138,7 @@ def _drawn_directly(formulas: Sequence[Formula], font: str, rng: random.Random) 
 
 
 def _stored_drawing(path: str) -> Drawing:
-    """A data set's own picture has no anchors. It is at the paper's 100 dpi, unless its file names another size."""
+    """Open a data set's own picture. It has no anchors, and is at 100 dpi unless its file names another size."""
     try:
         image = open_grey(path)
     except UnrenderError as error:

@@ -19,17 +19,19 @@ from unrender.preprocess.ink import Ink
 from unrender.synthesis.config import DataConfig
 from unrender.synthesis.formulas.matrices import with_matrices
 from unrender.synthesis.formulas.random_symbols import SymbolRandomiser
-from unrender.synthesis.formulas.swap_symbols import SymbolSwapper, in_line
+from unrender.synthesis.formulas.swap_symbols import SymbolSwapper, as_inline
 from unrender.synthesis.image_augment import Points
 from unrender.synthesis.render_samples import SampleRenderer
 
 BATCHES_PER_CHUNK = 48  # typeset together, since TeX is slow to start
-_LOTS = 12  # in a chunk, each of one font
+_FONTS_PER_CHUNK = 12  # drawn by their shares, so one may come several times
 _RARE = 0.012  # uses for each formula; a construct with fewer is repeated to make them up
 PADDING = -100
 
 
 class Sample(NamedTuple):
+    """One training image with its label."""
+
     ink: Ink
     tokens: list[int]  # ends with END
     openers: list[int]
@@ -57,6 +59,7 @@ def count_tokens(formulas: Sequence[Formula]) -> Counter[str]:
 
 
 def choose_vocabulary(counts: Counter[str], min_count: int) -> list[str]:
+    """List the tokens that every model has, then those that occur often enough."""
     return ESSENTIAL + sorted(token for token, n in counts.items() if n >= min_count and token not in ESSENTIAL)
 
 
@@ -68,6 +71,7 @@ def _repeats(counts: dict[str, int], formulas: int, most: int) -> dict[str, int]
 
 
 def collate(samples: Sequence[Sample]) -> Batch:
+    """Pad samples to one shape, and stack them."""
     sizes = np.array([sample.ink.shape for sample in samples])
     shape = len(samples), max(len(sample.tokens) for sample in samples)
     ink = np.zeros((len(samples), *sizes.max(0)), np.float32)
@@ -81,7 +85,7 @@ def collate(samples: Sequence[Sample]) -> Batch:
     return Batch(*map(torch.from_numpy, (ink, sizes, targets, openers, anchors, log_scale)))
 
 
-def group(samples: Sequence[Sample], batches: int, sizes: int = 1) -> list[list[Sample]]:
+def group_by_length(samples: Sequence[Sample], batches: int, sizes: int = 1) -> list[list[Sample]]:
     """Split into batches of about as many tokens: by length, shortest first, and then `sizes` ways by area."""
     by_length = _split(sorted(samples, key=lambda sample: len(sample.tokens)), -(-batches // sizes))
     return [batch for part in by_length for batch in _split(sorted(part, key=lambda sample: sample.ink.size), sizes)]
@@ -108,7 +112,7 @@ def _split(ordered: list[Sample], batches: int) -> list[list[Sample]]:
 
 
 class Sampler:
-    """Makes the same chunk of batches for the same number, so a resumed run needs only a counter."""
+    """Makes chunks of batches. A chunk depends only on its number, so a resumed run needs only a counter."""
 
     def __init__(
         self,
@@ -138,30 +142,31 @@ class Sampler:
         self.epoch_size = sum(len(order) for _, order in self._orders.values())
 
     def chunk(self, number: int) -> list[list[Sample]]:
+        """Draw, vary and render the formulas of one chunk, and group them into batches."""
         rng = random.Random(f"{self.seed} {number}")
         by_font = defaultdict(list)
-        lots = rng.choices(list(self.config.fonts), list(self.config.fonts.values()), k=_LOTS)
+        fonts = rng.choices(list(self.config.fonts), list(self.config.fonts.values()), k=_FONTS_PER_CHUNK)
         for formula in self._drawn(number):
             varied = self._varied(formula, rng)
-            by_font[rng.choice(lots)].append(varied)
+            by_font[rng.choice(fonts)].append(varied)
         samples = [sample for font, formulas in by_font.items() for sample in self.samples(formulas, font, rng)]
         if not samples:
             raise UnrenderError("none of the training formulas can be typeset with this vocabulary")
         if self.config.batch_by == "size":
             return group_by_size(samples, BATCHES_PER_CHUNK)
-        return group(samples, BATCHES_PER_CHUNK, self.config.sizes)
+        return group_by_length(samples, BATCHES_PER_CHUNK, self.config.sizes)
 
     def samples(
         self, formulas: Sequence[Formula], font: str = "cm", rng: random.Random | None = None
     ) -> Iterator[Sample]:
-        """Without `rng`, pictures are made as in the paper. Formulas that cannot be used are left out."""
+        """Render and encode formulas, leaving out those that cannot be used. Without `rng`, as in the paper."""
         for formula, (ink, anchors, dpi) in self._renderer.pictures(formulas, font, rng):
             ids = [self._ids.get(token, -1) for token in formula.tokens.split()] + [0]
             if -1 not in ids and (openers := self.grammar.openers(ids)):
                 yield Sample(ink, ids, openers, anchors, dpi)
 
     def _varied(self, formula: Formula, rng: random.Random) -> Formula:
-        """One that comes with a picture must stay as that shows it."""
+        """Vary a formula at random, unless it comes with a picture."""
         config, chance = self.config, rng.random()
         if formula.picture:
             return formula
@@ -169,10 +174,10 @@ class Sampler:
             formula = (self._mutate if chance < config.mutated else self._scramble)(formula, rng)
         elif chance < config.mutated + config.scrambled + config.matrices:
             formula = with_matrices(formula, rng)
-        return in_line(formula) if config.inline and rng.random() < config.inline else formula
+        return as_inline(formula) if config.inline and rng.random() < config.inline else formula
 
     def _drawn(self, number: int) -> Iterator[Formula]:
-        """Each corpus is read through in one shuffled order after another."""
+        """Yield a chunk's formulas. Each corpus is read through in one shuffled order after another."""
         for name, quota in self._quotas.items():
             for position in range(number * quota, (number + 1) * quota):
                 epoch, index = divmod(position, len(self._orders[name][1]))

@@ -22,6 +22,8 @@ VERSION = 1
 
 @dataclass
 class Progress:
+    """How far a run has come."""
+
     steps: int = 0
     seconds: float = 0.0
     samples: int = 0
@@ -38,6 +40,7 @@ class Checkpoint:
     optimiser_state: dict[str, Tensor] = field(default_factory=dict)
 
     def restore(self, optimisers: Sequence[torch.optim.Optimizer]) -> None:
+        """Give the optimisers the state that they had."""
         for optimiser in optimisers:
             state: dict[int, dict[str, Tensor]] = defaultdict(dict)
             for key, tensor in self.optimiser_state.items():

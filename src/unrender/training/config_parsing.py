@@ -7,7 +7,7 @@ T = TypeVar("T")
 
 
 def from_table(kind: type[T], table: dict[str, Any]) -> T:
-    """Raises `ValueError` with the name of the setting that is wrong."""
+    """Build a dataclass from a table. Raises `ValueError` with the name of the setting that is wrong."""
     hints = get_type_hints(kind)
     if unknown := set(table) - set(hints):
         raise ValueError(f"unknown setting {min(unknown)}; known: {', '.join(hints)}")

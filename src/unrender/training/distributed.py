@@ -14,12 +14,13 @@ from unrender.training import checkpoint
 
 
 def backend() -> str:
+    """Name the `torch.distributed` backend for this machine."""
     return "cpu:gloo,cuda:nccl" if torch.cuda.is_available() else "gloo"
 
 
 @contextlib.contextmanager
-def joined() -> Iterator[tuple[int, int]]:
-    """This worker's rank among all, and on its own machine."""
+def process_group() -> Iterator[tuple[int, int]]:
+    """Join the process group, and yield this worker's rank among all and on its own machine."""
     try:
         distributed.init_process_group(backend())
         yield distributed.get_rank(), int(os.environ["LOCAL_RANK"])
@@ -31,7 +32,7 @@ def joined() -> Iterator[tuple[int, int]]:
 
 
 def last_checkpoint(path: Path) -> checkpoint.Checkpoint | None:
-    """The first worker's, if it has one."""
+    """Load the first worker's checkpoint in every worker, if it has one."""
     if not distributed.is_initialized():
         return checkpoint.load(path) if path.exists() else None
     is_first = distributed.get_rank() == 0

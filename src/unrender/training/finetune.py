@@ -12,7 +12,7 @@ import numpy as np
 from PIL import Image
 
 from unrender.data import dataset
-from unrender.data.formula import Formula, identity
+from unrender.data.formula import Formula, dedup_key
 from unrender.data.label_table import Fault, Row
 from unrender.errors import LatexError, UnrenderError
 from unrender.inputs.image import open_opaque
@@ -75,12 +75,12 @@ def _pair(row: Row, recognizer: Recognizer) -> Pair | Fault:
 
 def split(pairs: Sequence[Pair]) -> tuple[list[Pair], list[Pair]]:
     """The pairs to train on and those to hold out. All pictures of one formula go the same way."""
-    formulas = sorted({identity(pair.formula.tokens) for pair in pairs})
+    formulas = sorted({dedup_key(pair.formula.tokens) for pair in pairs})
     formulas.sort(key=lambda formula: zlib.crc32(formula.encode()))
     if len(formulas) < FEWEST:
         raise UnrenderError(f"fine-tuning needs pictures of at least {FEWEST} formulas, and has {len(formulas)}")
     held = set(formulas[: min(round(_HELD_OUT * len(formulas)), _MOST_HELD_OUT)])
-    train, held_out = ([p for p in pairs if (identity(p.formula.tokens) in held) == side] for side in (False, True))
+    train, held_out = ([p for p in pairs if (dedup_key(p.formula.tokens) in held) == side] for side in (False, True))
     return train, held_out
 
 

@@ -32,6 +32,7 @@ def _is_intel() -> bool:
 
 
 def tune_process() -> None:
+    """Set up a worker: one thread, no denormal numbers, and a malloc that keeps its memory."""
     if os.environ.get("LD_PRELOAD", "").startswith("libtcmalloc"):
         del os.environ["LD_PRELOAD"]  # it is loaded by now, and Chromium would not start with it
     torch.set_num_threads(1)

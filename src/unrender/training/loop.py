@@ -15,11 +15,11 @@ from tqdm import tqdm
 from unrender.data.formula import Formula
 from unrender.errors import UnrenderError
 from unrender.training import checkpoint
-from unrender.training.batches import Batch, Sample, Sampler, collate, group
+from unrender.training.batches import Batch, Sample, Sampler, collate, group_by_length
 from unrender.training.hardware import has_bf16
 from unrender.training.history import report_scores
-from unrender.training.objective import Objective, size
-from unrender.training.optimiser import clip_gradients, optimisers
+from unrender.training.objective import Objective, batch_counts
+from unrender.training.optimiser import clip_gradients, make_optimisers
 from unrender.training.recipe import Recipe
 
 CHECKPOINT = "checkpoint.safetensors"
@@ -32,7 +32,7 @@ class Trainer:
         self.config, self.sampler, self.folder, self.device = recipe.training, sampler, folder, device
         self.network, self.progress = start.network.to(device), start.progress
         self.objective = Objective(self.network, self.config)
-        self.optimisers = optimisers(self.network, self.config)
+        self.optimisers = make_optimisers(self.network, self.config)
         start.restore(self.optimisers)
         self.rank, self.workers = 0, 1
         self.synchronised: nn.Module = self.objective
@@ -41,6 +41,7 @@ class Trainer:
             self.synchronised = nn.parallel.DistributedDataParallel(self.objective)
 
     def run(self, development: Sequence[Formula]) -> None:
+        """Train until the budget is spent, scoring and saving on the way."""
         config, progress = self.config, self.progress
         dev_batches = self._development_batches(development)
         began = time.monotonic() - progress.seconds
@@ -49,10 +50,10 @@ class Trainer:
         tally = torch.zeros(4)
         batches = self._batches()
         bar = tqdm(total=100, bar_format="{l_bar}{bar}| {elapsed}{postfix}", disable=True if self.rank else None)
-        while self._spent() < 1:
+        while self._budget_used() < 1:
             latest = self.step(next(batches))
             # Every worker takes the first one's clock, so that all take the same decisions.
-            totals = self._summed(
+            totals = self._all_reduce(
                 torch.cat([latest, latest.new_tensor([(time.monotonic() - began) * (not self.rank)])])
             )
             tally += totals[:4]
@@ -60,8 +61,8 @@ class Trainer:
             progress.samples += int(totals[3])
             progress.seconds = float(totals[4])
             bar.set_postfix_str(f"{progress.samples:,} formulas, loss {tally[0] / tally[1]:.3f}", refresh=False)
-            bar.update(min(self._spent(), 1) * 100 - bar.n)
-            finished = self._spent() >= 1
+            bar.update(min(self._budget_used(), 1) * 100 - bar.n)
+            finished = self._budget_used() >= 1
             if finished or self._ends_epoch() or progress.seconds - scored >= 60 * config.score_minutes:
                 self._score(tally, dev_batches)
                 scored, tally = progress.seconds, torch.zeros(4)
@@ -70,16 +71,16 @@ class Trainer:
                 saved = progress.seconds
         bar.close()
 
-    def _spent(self) -> float:
+    def _budget_used(self) -> float:
         """The share of the budget, in time or in epochs, that is used."""
         epochs = self.progress.samples / self.sampler.epoch_size
         return max(self.progress.seconds / (60 * self.config.minutes), epochs / self.config.epochs)
 
-    def _rate(self) -> float:
+    def _learning_rate(self) -> float:
         config = self.config
         rate = config.learning_rate * min((self.progress.steps + 1) / (config.warmup_steps + 1), 1)
         if config.schedule == "decay":
-            return rate * min((1 - self._spent()) / config.decay_share, 1)
+            return rate * min((1 - self._budget_used()) / config.decay_share, 1)
         return math.ldexp(rate, -self.progress.halvings)
 
     def _epoch(self, samples: float) -> int:
@@ -107,6 +108,7 @@ class Trainer:
             yield from map(collate, self.chunk(first, self.rank))
 
     def chunk(self, first: int, rank: int) -> list[list[Sample]]:
+        """Return a worker's next batches, where `first` is the number of the first worker's chunk."""
         chunk = self.sampler.chunk(first + rank)
         random.Random(first).shuffle(chunk)  # alike in all workers, so that their steps take equally long
         return chunk
@@ -117,18 +119,19 @@ class Trainer:
         return loss, tally
 
     def step(self, batch: Batch) -> Tensor:
-        share = self._summed(size(batch).to(self.device)).to(self.device) / self.workers
+        """Update the weights on one batch, and return its tally, as `Objective` gives it."""
+        share = self._all_reduce(batch_counts(batch).to(self.device)).to(self.device) / self.workers
         loss, tally = self._forward(self.synchronised, batch, share)
         loss.backward()
         if not clip_gradients(self.network, self.config):
             raise UnrenderError("training diverged; lower learning_rate and run again to resume")
         for optimiser in self.optimisers:
-            optimiser.param_groups[0].update(lr=self._rate())
+            optimiser.param_groups[0].update(lr=self._learning_rate())
             optimiser.step()
             optimiser.zero_grad()
         return tally
 
-    def _summed(self, values: Tensor) -> Tensor:
+    def _all_reduce(self, values: Tensor) -> Tensor:
         if self.workers > 1:
             distributed.all_reduce(values)
         return values.cpu()
@@ -143,19 +146,24 @@ class Trainer:
         for name, corpus in corpora.items():
             chosen = random.Random(0).sample(corpus, min(len(corpus), self.sampler.config.dev_formulas))
             samples = list(self.sampler.samples(chosen[self.rank :: self.workers]))
-            batches[name] = [collate(part) for part in group(samples, len(samples) // 24 + 1)] if samples else []
+            batches[name] = (
+                [collate(part) for part in group_by_length(samples, len(samples) // 24 + 1)] if samples else []
+            )
         return batches
 
     @torch.no_grad()
     def _score(self, training: Tensor, development: dict[str, list[Batch]]) -> None:
-        """A formula is right if every token is the likeliest, which is when greedy search would write it."""
+        """Score the development sets, halve the rate if the schedule says so, and write the history.
+
+        A formula is right if every token is the likeliest, which is when greedy search would write it.
+        """
         progress = self.progress
         row = {"minutes": progress.seconds / 60, "samples": progress.samples, "loss": float(training[0] / training[1])}
         self.network.eval()
         total = torch.zeros(4)
         for name, batches in development.items():
             tallies = (self._forward(self.objective, batch)[1] for batch in batches)
-            tally = self._summed(sum(tallies, torch.zeros(4, device=self.device)))
+            tally = self._all_reduce(sum(tallies, torch.zeros(4, device=self.device)))
             if tally[3]:
                 row[f"{name} right"] = float(100 * tally[2] / tally[3])
                 total += tally

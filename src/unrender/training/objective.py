@@ -21,18 +21,18 @@ class Objective(nn.Module):
         self.network, self.config = network, config
 
     def forward(self, batch: Batch, share: Tensor | None = None) -> tuple[Tensor, Tensor]:
-        """The loss per token or per formula; and the summed cross-entropy, tokens, formulas right and formulas.
+        """Return the loss, and a tally: the summed cross-entropy, the tokens, the formulas right and the formulas.
 
-        `share` is the mean of `size(batch)` over the workers, so that their mean loss is that of the whole batch.
+        `share` is the workers' mean of `batch_counts`, so that their mean loss is that of the whole batch.
         """
         network, config = self.network, self.config
         grid = network.encoder(batch.ink, batch.sizes)
         real, anchored = batch.targets != PADDING, ~batch.anchors[..., 0].isnan()
         closeness = _closeness(batch.anchors.nan_to_num(), (grid.places + 0.5) * CELL_PX, grid.valid)
         nearest = closeness.argmax(-1) + grid.valid.size(1) * torch.arange(len(real), device=real.device)[:, None]
-        asked = anchored & (config.glyph_loss > 0)
-        named = network.glyph_logits(grid.local.flatten(0, 1).index_select(0, nearest[asked])).float()
-        loss = config.glyph_loss * functional.cross_entropy(named, batch.targets[asked], reduction="sum")
+        supervised = anchored & (config.glyph_loss > 0)
+        glyph_logits = network.glyph_logits(grid.local.flatten(0, 1).index_select(0, nearest[supervised])).float()
+        loss = config.glyph_loss * functional.cross_entropy(glyph_logits, batch.targets[supervised], reduction="sum")
         if isinstance(network.decoder, CtcDecoder):
             frames, lengths = network.decoder(grid)
             cross_entropy, right = _ctc(frames, lengths, batch.targets)
@@ -40,24 +40,24 @@ class Objective(nn.Module):
             previous = functional.pad(batch.targets[:, :-1].clamp(min=0), (1, 0))  # END also starts a formula
             steps = network.decoder(grid, previous, batch.openers)
             logits = network.decoder.logits(steps.outputs[real], steps.contexts[real]).float()
-            surprise, wrong = torch.zeros_like(real, dtype=logits.dtype), torch.zeros_like(real)
-            surprise[real] = functional.cross_entropy(logits, batch.targets[real], reduction="none")
+            nll, wrong = torch.zeros_like(real, dtype=logits.dtype), torch.zeros_like(real)
+            nll[real] = functional.cross_entropy(logits, batch.targets[real], reduction="none")
             wrong[real] = logits.argmax(-1) != batch.targets[real]
-            cross_entropy, right = surprise.sum(), ~wrong.any(1)
+            cross_entropy, right = nll.sum(), ~wrong.any(1)
             loss = loss + config.attention_loss * _attention_loss(steps.weights, closeness, anchored)
             hard = network.decoder.attention
             if config.policy_gradient and isinstance(hard, Hard) and steps.choices is not None:
                 baseline = hard.baseline if config.baseline else torch.zeros_like(hard.baseline)
-                loss = loss + reinforce(steps.choices, -surprise.detach(), real, baseline, config.discount)
+                loss = loss + reinforce(steps.choices, -nll.detach(), real, baseline, config.discount)
         scale_error = (network.log_scale(grid) - batch.log_scale).abs().sum()
         tally = torch.stack([cross_entropy.detach(), real.sum(), right.sum(), real[:, 0].sum()])
-        tokens, formulas = size(batch) if share is None else share
+        tokens, formulas = batch_counts(batch) if share is None else share
         divisor = tokens if config.loss_per == "token" else formulas
         return (cross_entropy + loss) / divisor + config.scale_loss * scale_error / formulas, tally
 
 
-def size(batch: Batch) -> Tensor:
-    """Its tokens and its formulas."""
+def batch_counts(batch: Batch) -> Tensor:
+    """Count a batch's tokens and its formulas."""
     real = batch.targets != PADDING
     return torch.stack([real.sum(), real[:, 0].sum()]).float()
 
@@ -81,7 +81,7 @@ def _closeness(anchors: Tensor, centres: Tensor, valid: Tensor) -> Tensor:
 
 
 def _attention_loss(weights: Tensor, closeness: Tensor, anchored: Tensor) -> Tensor:
-    """Attention should be on the token's glyph or, for a token without one, on the next glyph to be read."""
+    """Penalise attention that misses the token's glyph or, for a token without one, the next glyph to be read."""
     steps = anchored.size(1)
     own = torch.where(anchored, torch.arange(steps, device=anchored.device), steps)
     following = own.flip(1).cummin(1).values.flip(1)

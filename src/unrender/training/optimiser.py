@@ -77,7 +77,8 @@ def clip_gradients(network: Network, config: TrainingConfig) -> bool:
     return all(nn.utils.clip_grad_norm_(part, config.clip).isfinite() for part in parts.values())
 
 
-def optimisers(network: Network, config: TrainingConfig) -> list[torch.optim.Optimizer]:
+def make_optimisers(network: Network, config: TrainingConfig) -> list[torch.optim.Optimizer]:
+    """Build SGD for all weights, or else Muon for the hidden matrices and AdamW for the rest."""
     trained = [p for p in network.parameters() if p.requires_grad]
     if config.optimiser == "sgd":
         return [torch.optim.SGD(trained, config.learning_rate, weight_decay=config.weight_decay)]

@@ -13,6 +13,8 @@ from unrender.training.config_parsing import from_table
 
 @dataclass(frozen=True)
 class TrainingConfig:
+    """The `[training]` table of a recipe."""
+
     minutes: float = 60.0
     epochs: float = float("inf")
     optimiser: Literal["sgd", "muon"] = "sgd"
@@ -52,6 +54,7 @@ class Recipe:
 
 
 def load_recipe(path: Path) -> Recipe:
+    """Read and check a recipe, with those that it extends."""
     try:
         return from_table(Recipe, _tables(path))
     except OSError as error:

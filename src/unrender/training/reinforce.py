@@ -20,8 +20,8 @@ def returns(rewards: Tensor, discount: float) -> Tensor:
 
 
 def reinforce(choices: Tensor, rewards: Tensor, real: Tensor, baseline: Tensor, discount: float) -> Tensor:
-    """A loss whose gradient is −Σ (r̃_t − b_t) ∂ log p(z′_t). Afterwards b_t moves towards the batch's mean r̃_t."""
-    earned, b = returns(rewards * real, discount), baseline[: real.size(1)]
-    advantage = (earned - b) * real
+    """Return a loss whose gradient is −Σ (r̃_t − b_t) ∂ log p(z′_t), and move b_t towards the batch's mean r̃_t."""
+    discounted, b = returns(rewards * real, discount), baseline[: real.size(1)]
+    advantage = (discounted - b) * real
     b += _BASELINE_RATE * advantage.sum(0) / real.sum(0).clamp(min=1)
     return -(advantage * choices).sum()

@@ -18,12 +18,12 @@ from unrender.runtime.manifest import WEIGHTS, verified_description
 from unrender.training import checkpoint
 from unrender.training.batches import Sampler, choose_vocabulary, count_tokens
 from unrender.training.calibrate import calibrate, development_pictures, run_trials
-from unrender.training.distributed import backend, joined, last_checkpoint
+from unrender.training.distributed import backend, last_checkpoint, process_group
 from unrender.training.export.model_folder import Traits, export, load_network
 from unrender.training.hardware import faster_malloc, tune_process
 from unrender.training.loop import CHECKPOINT, Trainer
 from unrender.training.recipe import Recipe
-from unrender.training.warm_start import blend, warm_started
+from unrender.training.warm_start import blend, warm_start
 from unrender.util.process_map import stop_with_parent
 
 _MAX_CPU_WORKERS = 8  # more would make the whole batch too large to learn well from
@@ -31,6 +31,8 @@ _MAX_CPU_WORKERS = 8  # more would make the whole batch too large to learn well 
 
 @dataclass(frozen=True)
 class Run:
+    """What to train, on which data, and where to keep it."""
+
     recipe: Recipe
     data: Sequence[Path]  # a data set, or its shards
     folder: Path
@@ -40,7 +42,7 @@ class Run:
 
 
 def train(run: Run) -> Path | None:
-    """Returns the exported model's folder, in the worker that wrote it."""
+    """Train, export and calibrate. Returns the model's folder, in the worker that wrote it."""
     start = _to_blend_with(run)
     if not (final := fit(run)):
         return None
@@ -68,7 +70,7 @@ def fit(run: Run) -> checkpoint.Checkpoint | None:
     """Train until the recipe's budget is spent. Only the first worker of a cluster gets the result."""
     workers = run.workers or torch.cuda.device_count() or min(os.cpu_count() or 1, _MAX_CPU_WORKERS)
     if distributed.is_torchelastic_launched():
-        with joined() as (rank, local_rank):
+        with process_group() as (rank, local_rank):
             _work(local_rank, run)
         if rank:
             return None
@@ -126,7 +128,7 @@ def _starting_point(run: Run, vocabulary: list[str]) -> checkpoint.Checkpoint:
         return start
     if not run.init:
         return checkpoint.Checkpoint(Network(run.recipe.network, vocabulary), checkpoint.Progress(origin=0))
-    network = warm_started(run.recipe, run.init, vocabulary, run.look_alikes)
+    network = warm_start(run.recipe, run.init, vocabulary, run.look_alikes)
     origin = verified_description(run.init)["checksums"][WEIGHTS]
     return checkpoint.Checkpoint(network, checkpoint.Progress(origin=origin))
 

@@ -12,19 +12,19 @@ from unrender.nn.network import Network
 from unrender.training.export.model_folder import load_network
 from unrender.training.recipe import Recipe
 
-_READ_THE_CONTEXT = ("decoder.w_c.weight", "decoder.readout.correction.0.weight")
-_BY_TOKEN = ("decoder.embedding.", "decoder.opener_embedding.", "decoder.w_out.")
+_CONTEXT_WEIGHTS = ("decoder.w_c.weight", "decoder.readout.correction.0.weight")
+_TOKEN_TABLES = ("decoder.embedding.", "decoder.opener_embedding.", "decoder.w_out.")
 
 
-def warm_started(recipe: Recipe, folder: Path, tokens: Sequence[str], look_alikes: Mapping[str, str]) -> Network:
-    """A network with a model's weights for every part that the two have in common. `tokens` are the data's."""
+def warm_start(recipe: Recipe, folder: Path, tokens: Sequence[str], look_alikes: Mapping[str, str]) -> Network:
+    """Build a network with a model's weights for every part that the two share. `tokens` are the data's."""
     config, source = recipe.network, load_network(folder)
     choices = {"model": source.vocabulary, "data": tokens, "both": dict.fromkeys([*source.vocabulary, *tokens])}
     network = Network(config, list(choices[recipe.data.vocabulary]))
-    own, given = network.state_dict(), _fitted(source, config)
+    own, given = network.state_dict(), _mapped_weights(source, config)
     origins = [look_alikes.get(token, token) for token in network.vocabulary]
     for name, table in given.items():
-        if name.startswith(_BY_TOKEN):
+        if name.startswith(_TOKEN_TABLES):
             given[name] = _for_tokens(table, source.vocabulary, origins)
     if (config.encoder == "rows") != (source.config.encoder == "rows") or any(
         own[name].shape != given[name].shape for name in own.keys() & given
@@ -43,18 +43,18 @@ def blend(network: Network, start: Network, share: float) -> None:
 
 
 def _for_tokens(table: Tensor, had: Sequence[str], wanted: Sequence[str]) -> Tensor:
-    """A token that it never had begins as the average one."""
+    """Rearrange a table's rows for another vocabulary. A new token begins as the average one."""
     rows, average = dict(zip(had, table, strict=True)), table.mean(0)
     return torch.stack([rows.get(token, average) for token in wanted])
 
 
-def _fitted(source: Network, config: NetworkConfig) -> dict[str, Tensor]:
+def _mapped_weights(source: Network, config: NetworkConfig) -> dict[str, Tensor]:
     """The source's weights, under the names and in the shapes that a network of `config` has for them."""
     had, given = source.config, source.state_dict()
     if (had.encoder, config.encoder) == ("sparse", "sparse-rows"):
         given = {name.replace("encoder.", "encoder.cnn.", 1): weights for name, weights in given.items()}
     if had.attention == "tracking" != config.attention:  # its context is the cells' average, then its own additions
-        given |= {name: given[name][:, : had.hidden + had.width] for name in _READ_THE_CONTEXT if name in given}
+        given |= {name: given[name][:, : had.hidden + had.width] for name in _CONTEXT_WEIGHTS if name in given}
     if had.coarse_channels != config.coarse_channels:  # those two convolutions start afresh
         given = {name: weights for name, weights in given.items() if not name.startswith("encoder.coarse_cnn.")}
     if config.attention == "coarse":  # its only score is that of the coarse cells

@@ -4,15 +4,15 @@ import torch
 from torch import Tensor
 
 from unrender.latex.tokens import MAX_TOKENS
-from unrender.nn.attention.base import Attention, AttentionOutput, Read, Tensors, padding_bias
+from unrender.nn.attention.base import Attend, Attention, AttentionOutput, Tensors, padding_bias
 from unrender.nn.attention.scores import score_of
 from unrender.nn.config import NetworkConfig
-from unrender.nn.deferred_matmul import DeferredGradMatmul, as_multiplied
+from unrender.nn.deferred_matmul import DeferredGradMatmul, to_autocast_dtype
 from unrender.nn.grid import Grid
 
 
 def sparsemax(scores: Tensor) -> Tensor:
-    """The nearest point of the simplex (Martins and Astudillo 2016): like softmax, but with exact zeros."""
+    """Project onto the simplex (Martins and Astudillo 2016): like softmax, but with exact zeros."""
     scores = scores.float()
     totals = scores.sort(-1, descending=True).values.cumsum(-1)
     threshold = ((totals - 1) / torch.ones_like(totals).cumsum(-1)).max(-1, keepdim=True).values
@@ -30,14 +30,14 @@ class Hierarchical(Attention):
         self.score, self.coarse_score = score_of(config), score_of(config)
 
     def precompute(self, grid: Grid) -> Tensors:
-        """The fine memory is batch × coarse cells × fine cells in each × …"""
+        """Compute the coarse memory, and the fine memory as batch × coarse cells × fine cells in each × …"""
         assert grid.coarse is not None
         blocks = grid.cells.size(0), grid.coarse.cells.size(1), -1
-        cells = as_multiplied(grid.cells).reshape(*blocks, self.context_width)
+        cells = to_autocast_dtype(grid.cells).reshape(*blocks, self.context_width)
         coarse_memory = self.coarse_score.keys_of(grid.coarse.cells), padding_bias(grid.coarse)
         return *coarse_memory, self.score.keys_of(cells), cells, padding_bias(grid).reshape(blocks)
 
-    def rate(self, scores: Tensor, fine_scores: Tensor) -> Tensor:
+    def choice_scores(self, scores: Tensor, fine_scores: Tensor) -> Tensor:
         """The scores by which coarse cells are chosen."""
         return scores
 
@@ -45,14 +45,14 @@ class Hierarchical(Attention):
         """The weight of each coarse cell and, if one was sampled, its log-probability."""
         return scores.softmax(-1), None
 
-    def step_fn(self, memory: Tensors) -> Read:
+    def step_fn(self, memory: Tensors) -> Attend:
         coarse_keys, coarse_bias, keys, cells, bias = memory
-        coarse_score = self.coarse_score.against(coarse_keys)
-        score, average = self.score.against(keys.flatten(1, 2)), DeferredGradMatmul(cells.flatten(1, 2))
+        coarse_score = self.coarse_score.scorer(coarse_keys)
+        score, average = self.score.scorer(keys.flatten(1, 2)), DeferredGradMatmul(cells.flatten(1, 2))
 
-        def read(h: Tensor, state: Tensors, wrote_glyph: Tensor) -> AttentionOutput:
+        def attend(h: Tensor, state: Tensors, wrote_glyph: Tensor) -> AttentionOutput:
             fine_scores = score(h).view(h.size(0), bias.size(1), -1) + bias
-            scores, inside = self.rate(coarse_score(h) + coarse_bias, fine_scores), fine_scores.softmax(-1)
+            scores, inside = self.choice_scores(coarse_score(h) + coarse_bias, fine_scores), fine_scores.softmax(-1)
             coarse, choice = self.choose(scores)
             weights = (coarse[..., None] * inside).flatten(1)
             context = average(weights[:, None])[:, 0]
@@ -60,7 +60,7 @@ class Hierarchical(Attention):
                 weights = (scores.softmax(-1)[..., None] * inside).flatten(1)
             return AttentionOutput(context, weights, choice=choice)
 
-        return read
+        return attend
 
 
 class Mixed(Hierarchical):
@@ -68,20 +68,20 @@ class Mixed(Hierarchical):
 
     closes_cells = True
 
-    def rate(self, scores: Tensor, fine_scores: Tensor) -> Tensor:
-        """Attention is standard where a coarse cell weighs as much as its fine cells."""
-        return torch.where(_turn(scores, 1), fine_scores.logsumexp(-1), scores) if self.training else scores
+    def choice_scores(self, scores: Tensor, fine_scores: Tensor) -> Tensor:
+        """Give a third of the pictures standard attention, in which a coarse cell weighs as much as its fine cells."""
+        return torch.where(_is_turn(scores, 1), fine_scores.logsumexp(-1), scores) if self.training else scores
 
     def choose(self, scores: Tensor) -> tuple[Tensor, None]:
         p = scores.softmax(-1)
-        return torch.where(_turn(scores, 2), _only(torch.multinomial(p, 1), p), p) if self.training else p, None
+        return torch.where(_is_turn(scores, 2), _one_hot(torch.multinomial(p, 1), p), p) if self.training else p, None
 
 
-def _turn(scores: Tensor, turn: int) -> Tensor:
+def _is_turn(scores: Tensor, turn: int) -> Tensor:
     return torch.arange(len(scores), device=scores.device)[:, None] % 3 == turn
 
 
-def _only(chosen: Tensor, scores: Tensor) -> Tensor:
+def _one_hot(chosen: Tensor, scores: Tensor) -> Tensor:
     return (torch.arange(scores.size(1), device=scores.device) == chosen).float()
 
 
@@ -90,22 +90,24 @@ class _Selective(Hierarchical):
 
     closes_cells = True
 
-    def sparse_step_fn(self, memory: Tensors) -> Read:
+    def sparse_step_fn(self, memory: Tensors) -> Attend:
         coarse_keys, coarse_bias, *fine = memory
-        coarse_score = self.coarse_score.against(coarse_keys)
+        coarse_score = self.coarse_score.scorer(coarse_keys)
 
-        def read(h: Tensor, state: Tensors, wrote_glyph: Tensor) -> AttentionOutput:
+        def attend(h: Tensor, state: Tensors, wrote_glyph: Tensor) -> AttentionOutput:
             coarse, _ = self.choose(coarse_score(h) + coarse_bias)
             beam, opened = coarse.nonzero().unbind(1)
             keys, cells, bias = (part.index_select(1, opened)[0] for part in fine)
-            weights = coarse[beam, opened][:, None] * (self.score.against(keys)(h[beam]) + bias).softmax(-1)
+            weights = coarse[beam, opened][:, None] * (self.score.scorer(keys)(h[beam]) + bias).softmax(-1)
             of_beam = torch.arange(h.size(0), device=h.device)[:, None] == beam
             return AttentionOutput(of_beam.float() @ (weights[:, None] @ cells)[:, 0], weights, opened=opened)
 
-        return read
+        return attend
 
 
 class Sparsemax(_Selective):
+    """Opens the coarse cells to which sparsemax gives weight."""
+
     def __init__(self, config: NetworkConfig) -> None:
         super().__init__(config)
         self.temperature = config.temperature
@@ -126,4 +128,4 @@ class Hard(_Selective):
     def choose(self, scores: Tensor) -> tuple[Tensor, Tensor | None]:
         log_p = scores.float().log_softmax(-1)
         chosen = torch.multinomial(log_p.exp(), 1) if self.training else log_p.argmax(-1, keepdim=True)
-        return _only(chosen, scores), log_p.gather(1, chosen)[:, 0] if self.training else None
+        return _one_hot(chosen, scores), log_p.gather(1, chosen)[:, 0] if self.training else None

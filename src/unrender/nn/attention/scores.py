@@ -23,7 +23,7 @@ class Additive(nn.Module):
     def keys_of(self, cells: Tensor) -> Tensor:
         return self.keys(cells)
 
-    def against(self, keys: Tensor) -> Scorer:
+    def scorer(self, keys: Tensor) -> Scorer:
         w1 = DeferredGradMatmul(self.w1.weight.T)
         return lambda h: self.beta(torch.tanh(w1(h)[:, None] + keys))[..., 0]
 
@@ -36,10 +36,13 @@ class Bilinear(nn.Module):
         self.keys = nn.Linear(config.width, config.hidden, bias=False)
 
     def keys_of(self, cells: Tensor) -> Tensor:
-        """W goes with h_t, so that scoring and averaging read the same memory while it is in the cache."""
+        """Return the cells as they are.
+
+        W goes with h_t, so that scoring and averaging read the same memory while it is in the cache.
+        """
         return cells
 
-    def against(self, keys: Tensor) -> Scorer:
+    def scorer(self, keys: Tensor) -> Scorer:
         query = DeferredGradMatmul(self.keys.weight)
         if not keys.requires_grad:  # reading: transposing all keys at every step would cost more than scoring them
             return lambda h: (keys @ query(h)[..., None])[..., 0]
@@ -48,4 +51,5 @@ class Bilinear(nn.Module):
 
 
 def score_of(config: NetworkConfig) -> Additive | Bilinear:
+    """Build the score that the configuration names."""
     return Additive(config) if config.score == "additive" else Bilinear(config)

@@ -2,10 +2,10 @@
 
 from torch import Tensor
 
-from unrender.nn.attention.base import Attention, AttentionOutput, Read, Tensors, padding_bias
+from unrender.nn.attention.base import Attend, Attention, AttentionOutput, Tensors, padding_bias
 from unrender.nn.attention.scores import score_of
 from unrender.nn.config import NetworkConfig
-from unrender.nn.deferred_matmul import DeferredGradMatmul, as_multiplied
+from unrender.nn.deferred_matmul import DeferredGradMatmul, to_autocast_dtype
 from unrender.nn.grid import Grid
 
 
@@ -16,15 +16,15 @@ class Standard(Attention):
         self.score = score_of(config)
 
     def precompute(self, grid: Grid) -> Tensors:
-        cells = as_multiplied(grid.cells)
+        cells = to_autocast_dtype(grid.cells)
         return self.score.keys_of(cells), cells, padding_bias(grid)
 
-    def step_fn(self, memory: Tensors) -> Read:
+    def step_fn(self, memory: Tensors) -> Attend:
         keys, cells, bias = memory
-        score, average = self.score.against(keys), DeferredGradMatmul(cells)
+        score, average = self.score.scorer(keys), DeferredGradMatmul(cells)
 
-        def read(h: Tensor, state: Tensors, wrote_glyph: Tensor) -> AttentionOutput:
+        def attend(h: Tensor, state: Tensors, wrote_glyph: Tensor) -> AttentionOutput:
             weights = (score(h) + bias).softmax(-1)
             return AttentionOutput(average(weights[:, None])[:, 0], weights)
 
-        return read
+        return attend

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from unrender.nn.attention.base import Attention, AttentionOutput, Read, Tensors, padding_bias
+from unrender.nn.attention.base import Attend, Attention, AttentionOutput, Tensors, padding_bias
 from unrender.nn.config import NetworkConfig
 from unrender.nn.deferred_matmul import DeferredGradMatmul
 from unrender.nn.grid import Grid, frequencies, phases, rotate
@@ -37,7 +37,7 @@ class Tracking(Attention):
         corner, unread = phases(grid.places[:, 0] * 0, self.frequencies), grid.valid.float() * 0
         return corner, unread, corner, unread
 
-    def step_fn(self, memory: Tensors) -> Read:
+    def step_fn(self, memory: Tensors) -> Attend:
         keys, values, bias = memory
         project, score, average = (
             DeferredGradMatmul(self.query.weight.T),
@@ -45,15 +45,15 @@ class Tracking(Attention):
             DeferredGradMatmul(values),
         )
 
-        def read(h: Tensor, state: Tensors, wrote_glyph: Tensor) -> AttentionOutput:
+        def attend(h: Tensor, state: Tensors, wrote_glyph: Tensor) -> AttentionOutput:
             place, coverage, last_seen, last_weights = state
             place = place + wrote_glyph * (last_seen - place)
             coverage = coverage + wrote_glyph * last_weights
-            query, aversion = (project(h) + self.query_bias).split([self.key_width, 1], -1)
-            weights = (score(rotate(query, place)[:, None])[:, 0] + aversion * coverage + bias).softmax(-1)
+            query, coverage_weight = (project(h) + self.query_bias).split([self.key_width, 1], -1)
+            weights = (score(rotate(query, place)[:, None])[:, 0] + coverage_weight * coverage + bias).softmax(-1)
             content, seen = average(weights[:, None])[:, 0].split([self.width, self.key_width], -1)
             read_before = (weights * coverage).sum(-1, keepdim=True)
             context = torch.cat([content, rotate(seen, place, backwards=True), read_before], -1)
             return AttentionOutput(context, weights, (place, coverage, seen, weights))
 
-        return read
+        return attend

@@ -5,7 +5,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from unrender.nn.config import NetworkConfig
-from unrender.nn.deferred_matmul import as_multiplied
+from unrender.nn.deferred_matmul import to_autocast_dtype
 from unrender.nn.encoders.sparse_cnn import SparseCnn
 from unrender.nn.grid import Grid, frequencies, phases
 from unrender.preprocess.ink import CELL_PX
@@ -18,7 +18,7 @@ _LENGTH_CLASSES = 2  # rows of similar length go through the LSTM together
 
 
 def cnn(channels: tuple[int, ...]) -> nn.Sequential:
-    """Pixels → Ṽ, with one cell for 8 × 8 pixels."""
+    """Build the paper's CNN: pixels → Ṽ, with one cell for 8 × 8 pixels."""
     layers: list[nn.Module] = []
     for index, (before, after, pool) in enumerate(zip((1, *channels), channels, _POOLS, strict=False)):
         layers.append(nn.Conv2d(before, after, 3, padding=1))
@@ -73,22 +73,24 @@ class RowEncoder(nn.Module):
             initial = states.permute(1, 2, 0, 3).contiguous()
         if torch.onnx.is_in_onnx_export():  # one picture, so no padding
             return self.rnn(rows, initial.unbind())[0]
-        rows, initial = as_multiplied(rows), as_multiplied(initial)
+        rows, initial = to_autocast_dtype(rows), to_autocast_dtype(initial)
         cells = rows.new_zeros(*rows.shape[:2], self.width)
         for alike in lengths.argsort()[int((lengths == 0).sum()) :].chunk(_LENGTH_CLASSES):
             longest = int(lengths[alike[-1]])
-            cells[alike, :longest] = _both_ways(self.rnn, rows[alike, :longest], initial[:, :, alike], lengths[alike])
+            cells[alike, :longest] = _bidirectional(
+                self.rnn, rows[alike, :longest], initial[:, :, alike], lengths[alike]
+            )
         return cells
 
 
-def _both_ways(rnn: nn.LSTM, rows: Tensor, initial: Tensor, lengths: Tensor) -> Tensor:
+def _bidirectional(rnn: nn.LSTM, rows: Tensor, initial: Tensor, lengths: Tensor) -> Tensor:
     """Run `rnn` over padded rows. Packed rows would give the same, but miss PyTorch's fused kernel on a CPU."""
     columns = torch.arange(rows.size(1), device=rows.device)
     mirror = torch.arange(len(rows), device=rows.device)[:, None], (lengths[:, None] - 1 - columns) % rows.size(1)
 
     def run(way: int, inputs: Tensor) -> Tensor:
         state = initial[:, way, None].contiguous().unbind()
-        weights = [as_multiplied(weight) for weight in rnn.all_weights[way]]
+        weights = [to_autocast_dtype(weight) for weight in rnn.all_weights[way]]
         with torch.autocast(rows.device.type, enabled=False):  # on a GPU it would choose fp16
             return torch.lstm(inputs, state, weights, True, 1, 0.0, rnn.training, False, True)[0]
 
@@ -125,6 +127,8 @@ def _compact(grid: Grid) -> Grid:
 
 
 class PaperEncoder(nn.Module):
+    """Encodes ink as the fine grid V and, where the attention needs it, the coarse grid V′."""
+
     def __init__(self, config: NetworkConfig) -> None:
         super().__init__()
         dense, neck = config.encoder == "rows", config.channels[-1]
@@ -152,7 +156,7 @@ class PaperEncoder(nn.Module):
         return _flat(coarse) if self.rows is None else _in_blocks(self.rows(features, extent), coarse, self.block)
 
     def _pooled(self, features: Tensor, extent: Tensor) -> Tensor:
-        """Ṽ′. Each picture goes through alone, so that padding neither costs time nor leaks into its edge."""
+        """Compute Ṽ′. Each picture goes through alone, so that padding neither costs time nor leaks into its edge."""
         if torch.onnx.is_in_onnx_export():
             return self.coarse_cnn(features)
         pooled = [

@@ -35,12 +35,12 @@ def _neighbours(inked: Tensor, places: Tensor, stride: int, size: int) -> Tensor
 
 
 def gather(features: Tensor, numbers: Tensor) -> Tensor:
-    """The features of the numbered cells, in one more dimension; zeros for number 0."""
+    """Look up the features of the numbered cells, in one more dimension; zeros for number 0."""
     rows = functional.pad(features, (0, 0, 1, 0)).index_select(0, numbers.flatten())
     return rows.view(*numbers.shape, -1)
 
 
-def _largest(features: Tensor) -> Tensor:
+def _max_pool(features: Tensor) -> Tensor:
     """Max pooling over the second dimension. It makes features tolerant of shifts, which speeds up learning."""
     return features.max(1).values
 
@@ -60,6 +60,8 @@ class _Convolution(nn.Module):
 
 
 class SparseConvolutions(nn.Module):
+    """Convolutions at two resolutions, over only the cells that hold ink."""
+
     corners: Tensor
 
     def __init__(self, config: NetworkConfig) -> None:
@@ -83,11 +85,11 @@ class SparseConvolutions(nn.Module):
         fine_inked, inked = fine_ink[:, 0] > 0, functional.max_pool2d(fine_ink, 2)[:, 0] > 0
         fine_places, places = fine_inked.nonzero(), inked.nonzero()
         patches = 4 * _window(ink, fine_places, _FINE, 2 * _FINE).index_select(1, self.corners)
-        features = self.patch_out(_largest(self.patch(patches.view(-1, 4, _PATCH**2))).relu())
+        features = self.patch_out(_max_pool(self.patch(patches.view(-1, 4, _PATCH**2))).relu())
         neighbours = _neighbours(fine_inked, fine_places, 1, 3)
         features = self.fine_norm(self.fine(features, neighbours)).relu()
         quarters = _neighbours(fine_inked, places, 2, 2)
-        pooled = _largest(gather(self.pooled(gather(features, neighbours).flatten(1)).relu_(), quarters))
+        pooled = _max_pool(gather(self.pooled(gather(features, neighbours).flatten(1)).relu_(), quarters))
         features = self.halve(torch.cat([pooled, gather(features, quarters).flatten(1).to(pooled.dtype)], -1))
         neighbours = _neighbours(inked, places, 1, 3)
         for block in self.coarse:

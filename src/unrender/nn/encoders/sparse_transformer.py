@@ -12,7 +12,7 @@ from unrender.nn.encoders.sparse_cnn import SparseConvolutions, gather
 from unrender.nn.grid import Grid, frequencies, phases, rotate
 
 _HEADS = 4
-_REACH = (12, 28)  # rows and columns over which cells attend to each other
+_WINDOW = (12, 28)  # rows and columns over which cells attend to each other
 _ALIKE = 1.25  # the ratio of cell counts within a group
 _BLOCK = 192  # cells
 _Attend = Callable[[Tensor], Tensor]  # cells × (query, key, value) × heads × … → cells × width
@@ -30,19 +30,19 @@ class _SelfAttention(nn.Module):
 
     def forward(self, cells: Tensor, phase: Tensor, attend: _Attend) -> Tensor:
         width = self.mix.in_features
-        turned, values = self.project(self.norm(cells)).split([2 * width, width], -1)
-        turned = rotate(turned.view(-1, 2 * _HEADS, width // _HEADS), phase[:, None]).flatten(1)
-        joined = torch.cat([turned.to(values.dtype), values], -1).view(-1, 3, _HEADS, width // _HEADS)
+        rotated, values = self.project(self.norm(cells)).split([2 * width, width], -1)
+        rotated = rotate(rotated.view(-1, 2 * _HEADS, width // _HEADS), phase[:, None]).flatten(1)
+        joined = torch.cat([rotated.to(values.dtype), values], -1).view(-1, 3, _HEADS, width // _HEADS)
         cells = cells + self.mix(attend(joined))
         return cells + self.feed_forward(cells)
 
 
-def _by_size(slots: Tensor, places: Tensor, counts: Tensor) -> _Attend:
-    """For a batch. The work grows with the square of the cells, padding included, so only like pictures go together."""
+def _batched_attention(slots: Tensor, places: Tensor, counts: Tensor) -> _Attend:
+    """Return self-attention for a batch, in groups of pictures with about as many cells, since padding is costly."""
     classes = (counts.log() / math.log(_ALIKE)).long()
     members = [(classes == size).nonzero()[:, 0] for size in classes.unique()]
     groups = [(slots[own, : counts[own].max()], places[own, : counts[own].max()]) for own in members]
-    biases = [(_bias(where, where, _REACH) - 1e4 * (own[:, None] == 0))[:, None] for own, where in groups]
+    biases = [(_window_mask(where, where, _WINDOW) - 1e4 * (own[:, None] == 0))[:, None] for own, where in groups]
     numbers = torch.cat([own.flatten() for own, _ in groups])
     order = numbers.argsort()[-int(counts.sum()) :]
 
@@ -58,24 +58,27 @@ def _by_size(slots: Tensor, places: Tensor, counts: Tensor) -> _Attend:
     return attend
 
 
-def _bias(queries: Tensor, keys: Tensor, reach: tuple[int, int]) -> Tensor:
-    """0 between places that are within reach, and far below for the others."""
-    down = (queries[:, :, 0:1] - keys[:, :, 0].unsqueeze(1)).abs() > reach[0]
-    across = (queries[:, :, 1:2] - keys[:, :, 1].unsqueeze(1)).abs() > reach[1]
+def _window_mask(queries: Tensor, keys: Tensor, window: tuple[int, int]) -> Tensor:
+    """Return 0 between places that are within the window, and far below for the others."""
+    down = (queries[:, :, 0:1] - keys[:, :, 0].unsqueeze(1)).abs() > window[0]
+    across = (queries[:, :, 1:2] - keys[:, :, 1].unsqueeze(1)).abs() > window[1]
     return (down | across).float() * -1e4
 
 
 @torch.jit.script_if_tracing  # type: ignore[untyped-decorator]
-def _in_blocks(joined: Tensor, places: Tensor, reach: tuple[int, int], block: int, scale: float) -> Tensor:
-    """For the one picture of an export: a loop over queries, so that time and memory grow only with the cells."""
+def _blockwise_attention(joined: Tensor, places: Tensor, window: tuple[int, int], block: int, scale: float) -> Tensor:
+    """Attend in the one picture of an export, block by block, so that time and memory grow only with the cells."""
     ordered = joined.permute(1, 2, 0, 3)
     query, key, value, rows = ordered[0] * scale, ordered[1], ordered[2], places[0, :, 0]
     attended = []
     for number in range((rows.size(0) + block - 1) // block):
         start, end = number * block, (number + 1) * block
         own = rows[start:end]
-        first, last = int((rows < own.min() - reach[0]).long().sum()), int((rows <= own.max() + reach[0]).long().sum())
-        bias = _bias(places[:, start:end], places[:, first:last], reach)
+        first, last = (
+            int((rows < own.min() - window[0]).long().sum()),
+            int((rows <= own.max() + window[0]).long().sum()),
+        )
+        bias = _window_mask(places[:, start:end], places[:, first:last], window)
         weights = (query[:, start:end] @ key[:, first:last].transpose(1, 2) + bias).softmax(2)
         attended.append((weights @ value[:, first:last]).transpose(0, 1))
     return torch.cat(attended)
@@ -102,9 +105,11 @@ class SparseEncoder(SparseConvolutions):
         width = self.local_width
 
         def attend_alone(joined: Tensor) -> Tensor:
-            return _in_blocks(joined, padded_places, _REACH, _BLOCK, (width // _HEADS) ** -0.5).reshape(-1, width)
+            return _blockwise_attention(joined, padded_places, _WINDOW, _BLOCK, (width // _HEADS) ** -0.5).reshape(
+                -1, width
+            )
 
-        attend = attend_alone if torch.onnx.is_in_onnx_export() else _by_size(slots, padded_places, counts)
+        attend = attend_alone if torch.onnx.is_in_onnx_export() else _batched_attention(slots, padded_places, counts)
         cells, phase = local, phases(places[:, 1:], self.frequencies)
         for layer in self.layers:
             cells = layer(cells, phase, attend)

@@ -6,7 +6,7 @@ from string import ascii_lowercase
 from unrender.data.formula import Formula
 from unrender.latex.printer import to_latex
 from unrender.latex.tokens import from_tokens
-from unrender.synthesis.formulas.swap_symbols import rewritten
+from unrender.synthesis.formulas.swap_symbols import with_source
 
 _ENVIRONMENTS = {"pmatrix": 35, "bmatrix": 25, "vmatrix": 32, "Vmatrix": 4, "Bmatrix": 4}
 _ROWS = {2: 60, 3: 32, 4: 8}
@@ -17,6 +17,7 @@ _SCRIPTS = ("",) * 12 + ("^{T}", "^{-1}", "^{2}")
 
 
 def with_matrices(formula: Formula, rng: random.Random) -> Formula:
+    """Cut a formula to a few parts, and put one or more random matrices among them."""
     written = (to_latex((node,)) for node in from_tokens(formula.tokens.split()))
     parts = [part for part in written if len(part) <= _LONGEST_PART]
     start = rng.randint(0, len(parts))
@@ -25,7 +26,7 @@ def with_matrices(formula: Formula, rng: random.Random) -> Formula:
     pieces.append(_matrix(parts, rng))
     while rng.random() < 0.25:
         pieces += [rng.choice(_BETWEEN), _matrix(parts, rng)]
-    return rewritten(formula, " ".join(pieces + parts[middle:end]))
+    return with_source(formula, " ".join(pieces + parts[middle:end]))
 
 
 def _matrix(parts: list[str], rng: random.Random) -> str:

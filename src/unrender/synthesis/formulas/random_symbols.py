@@ -14,7 +14,7 @@ from unrender.latex.printer import to_latex
 from unrender.latex.spacing import kind_of
 from unrender.latex.tokens import CLOSE, Role, from_tokens, role, symbol_of
 from unrender.latex.tree import Kind
-from unrender.synthesis.formulas.swap_symbols import rewritten
+from unrender.synthesis.formulas.swap_symbols import with_source
 
 _SWAPPED, _ACCENTED = 0.35, 0.06  # shares of the symbols, and of the letters
 _EVENNESS = 0.3  # a symbol is drawn as often as its count to this power
@@ -22,7 +22,7 @@ _ONLY_BY_CONTEXT = (r"\mathit", r"\text")  # alone, these look like the letters 
 
 
 def _family_of(token: str) -> str | None:
-    """Brackets of a fixed size need no partner here."""
+    """Return the class within which a token may be redrawn. Brackets of a fixed size need no partner here."""
     if token.startswith(_ONLY_BY_CONTEXT):
         return None
     if role(token) == Role.SYMBOL and (token in symbols.SIZED or token in (*symbols.OPENING, *symbols.CLOSING)):
@@ -31,13 +31,15 @@ def _family_of(token: str) -> str | None:
 
 
 class SymbolRandomiser:
+    """Redraws a third of a formula's symbols, each on its own, and accents some letters."""
+
     def __init__(self, counts: dict[str, int]) -> None:
         """`counts` holds how often each token of the vocabulary occurs."""
         self._family = {token: family for token in counts if (family := _family_of(token))}
         self._members: dict[str, list[str]] = defaultdict(list)
         for token, family in self._family.items():
             self._members[family].append(token)
-        self._ceilings = {
+        self._cum_weights = {
             family: list(accumulate(max(counts[token], 1) ** _EVENNESS for token in members))
             for family, members in self._members.items()
         }
@@ -49,7 +51,7 @@ class SymbolRandomiser:
             drawn = self._draw(family, rng) if family and rng.random() < _SWAPPED else token
             is_accented = family == "letter" and "accent" in self._members and rng.random() < _ACCENTED
             tokens += [self._draw("accent", rng), drawn, CLOSE] if is_accented else [drawn]
-        return rewritten(formula, to_latex(from_tokens(tokens)))
+        return with_source(formula, to_latex(from_tokens(tokens)))
 
     def _draw(self, family: str, rng: random.Random) -> str:
-        return rng.choices(self._members[family], cum_weights=self._ceilings[family])[0]
+        return rng.choices(self._members[family], cum_weights=self._cum_weights[family])[0]

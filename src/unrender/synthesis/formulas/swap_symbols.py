@@ -17,30 +17,32 @@ _ALONE = 0.08  # a data set holds each lone symbol once, but people often captur
 _SPACED_BEFORE = frozenset([*",.;=d", r"\equiv"])
 
 
-def rewritten(formula: Formula, source: str) -> Formula:
-    """The formula stays as it is if the source is malformed."""
+def with_source(formula: Formula, source: str) -> Formula:
+    """Give a formula a new source and its tokens. It stays as it is if the source is malformed."""
     try:
         return Formula(formula.corpus, source, " ".join(to_tokens(normal_form(source))))
     except LatexError:
         return formula
 
 
-def in_line(formula: Formula) -> Formula:
-    """The formula with small fractions and with limits at the side, as in a line of text."""
-    return rewritten(formula, rf"\textstyle {formula.source}")
+def as_inline(formula: Formula) -> Formula:
+    """Set a formula with small fractions and with limits at the side, as in a line of text."""
+    return with_source(formula, rf"\textstyle {formula.source}")
 
 
 class SymbolSwapper:
+    """Swaps some symbols, throughout a formula, for others of their class, and adds spaces."""
+
     def __init__(self, counts: dict[str, int], adds_spaces: bool = True) -> None:
         """`counts` holds how often each token of the vocabulary occurs."""
         self._adds_spaces = adds_spaces
         self._family = {token: family for token in counts if (family := family_of(token))}
         self._members: dict[str, list[str]] = defaultdict(list)
-        self._ceilings: dict[str, list[float]] = defaultdict(list)
+        self._cum_weights: dict[str, list[float]] = defaultdict(list)
         for token, family in self._family.items():
             self._members[family].append(token)
             # The square root lifts rare symbols, yet leaves the likelier of two look-alikes likelier.
-            self._ceilings[family].append(sum(self._ceilings[family][-1:]) + max(counts[token], 1) ** 0.5)
+            self._cum_weights[family].append(sum(self._cum_weights[family][-1:]) + max(counts[token], 1) ** 0.5)
 
     def __call__(self, formula: Formula, rng: random.Random) -> Formula:
         tokens = formula.tokens.split()
@@ -50,9 +52,9 @@ class SymbolSwapper:
         swaps = {}
         for token in rng.sample(present, min(len(present), rng.randint(0, 1 + len(present) // 3))):
             family = self._family[token]
-            swaps[token] = rng.choices(self._members[family], cum_weights=self._ceilings[family])[0]
+            swaps[token] = rng.choices(self._members[family], cum_weights=self._cum_weights[family])[0]
         varied = [swaps.get(token, token) for token in tokens]
-        return rewritten(formula, to_latex(from_tokens(self._spaced(varied, rng) if self._adds_spaces else varied)))
+        return with_source(formula, to_latex(from_tokens(self._spaced(varied, rng) if self._adds_spaces else varied)))
 
     def _spaced(self, tokens: list[str], rng: random.Random) -> list[str]:
         """Add space where authors do: around punctuation and relations, after words, and now and then anywhere."""

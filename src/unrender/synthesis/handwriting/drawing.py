@@ -10,7 +10,7 @@ from string import digits
 import numpy as np
 
 from unrender.data.formula import Formula
-from unrender.data.inkml_folders import ROOT, STAND_INS, name_of
+from unrender.data.inkml_folders import ALIASES, ROOT, token_of_label
 from unrender.errors import UnrenderError
 from unrender.inputs import inkml
 from unrender.inputs.image import contents
@@ -18,7 +18,7 @@ from unrender.inputs.strokes import DPI, PEN, SIZE, Stroke, draw
 from unrender.latex.printer import to_latex
 from unrender.latex.tokens import from_tokens, has_glyph
 from unrender.synthesis.handwriting.layout import HandLayout
-from unrender.synthesis.handwriting.symbol_bank import DEEP, SHORT, TALL, Shape, SymbolBank, known_size
+from unrender.synthesis.handwriting.symbol_bank import DEEP, SHORT, TALL, Shape, SymbolBank, estimate_size
 from unrender.synthesis.image_augment import Drawing
 
 _ALIKE = {name: family for family in (SHORT, TALL, DEEP, tuple(digits)) for name in family}  # in height
@@ -35,11 +35,11 @@ def _opened(path: str) -> inkml.Handwriting:
 
 def _glyph(token: str) -> str:
     """The label of the symbol that a token writes, if any."""
-    return ROOT if token.startswith(ROOT) else STAND_INS.get(token, token) if has_glyph(token) else ""
+    return ROOT if token.startswith(ROOT) else ALIASES.get(token, token) if has_glyph(token) else ""
 
 
 class HandwritingRenderer:
-    """`formulas` are the training set, whose strokes lend their symbols."""
+    """Draws handwritten formulas, real or synthetic. The symbols come from the strokes of `formulas`."""
 
     def __init__(self, formulas: Sequence[Formula], mutated: float) -> None:
         self._paths, self._mutated = [formula.picture for formula in formulas if formula.is_handwritten], mutated
@@ -51,18 +51,21 @@ class HandwritingRenderer:
         return SymbolBank(map(_opened, self._paths))
 
     def synthetic(self, formula: Formula, rng: random.Random) -> Drawing:
-        """Raises `LatexError` if the formula has something that nobody wrote."""
+        """Set a printed formula in handwritten symbols. Raises `LatexError` if it has one that nobody wrote."""
         tokens = formula.tokens.split()
         box = HandLayout(self._symbols, rng).row(from_tokens(tokens))
         centres = iter(box.centres)
         return _drawn(box.strokes, [next(centres) if _glyph(token) else _NOWHERE for token in tokens], rng)
 
     def real(self, formula: Formula, rng: random.Random | None) -> tuple[Formula, Drawing]:
-        """With `rng`, symbols shift, and some are replaced by other writers', of the same or of another letter."""
+        """Draw a formula's own strokes.
+
+        With `rng`, symbols shift, and some are replaced by other writers', of the same or of another letter.
+        """
         writing, tokens = _opened(formula.picture), formula.tokens.split()
-        size, places, redrawn = known_size(writing), defaultdict(list), set[int]()
+        size, places, redrawn = estimate_size(writing), defaultdict(list), set[int]()
         strokes = [stroke / size for stroke in writing.strokes]
-        groups = [(name_of(label), own) for label, own in sorted(writing.symbols, key=lambda symbol: symbol[1])]
+        groups = [(token_of_label(label), own) for label, own in sorted(writing.symbols, key=lambda symbol: symbol[1])]
         swaps = self._swaps(tokens, [name for name, _ in groups], rng) if rng else {}
         for name, own in groups:
             points = np.concatenate([strokes[index] for index in own])
@@ -84,7 +87,7 @@ class HandwritingRenderer:
 
     def _varied(self, shape: Shape, replacement: str | None, rng: random.Random) -> Shape:
         if replacement:
-            other = self._symbols.any_of(replacement, rng)
+            other = self._symbols.sample(replacement, rng)
             across, down = shape.extent / other.extent
             shape = other.scaled(np.array([np.clip(across, 0.6 * down, 1.3 * down), down]))
         return shape.scaled(math.exp(rng.gauss(0, 0.07)))
@@ -101,7 +104,7 @@ class HandwritingRenderer:
 
 
 def _drawn(strokes: list[Stroke], centres: list[Stroke], rng: random.Random | None) -> Drawing:
-    """The strokes' size is 1. With `rng`, they are slanted, turned and stretched, and the pen varies."""
+    """Draw strokes whose size is 1. With `rng`, they are slanted, turned and stretched, and the pen varies."""
     warp, pen = np.eye(2), PEN
     if rng:
         turn = rng.gauss(0, 0.025)

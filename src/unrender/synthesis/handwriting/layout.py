@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from unrender.data.inkml_folders import ROOT, WRITTEN_COMMANDS
+from unrender.data.inkml_folders import HANDWRITTEN_COMMANDS, ROOT
 from unrender.errors import LatexError
 from unrender.inputs.strokes import Stroke
 from unrender.latex import symbols
@@ -18,7 +18,7 @@ from unrender.synthesis.handwriting.symbol_bank import AXIS, Shape, SymbolBank, 
 
 
 class Box(NamedTuple):
-    """It begins at x = 0, and its baseline is y = 0."""
+    """Strokes that are laid out together. It begins at x = 0, and its baseline is y = 0."""
 
     strokes: list[Stroke]
     centres: list[Stroke]  # of its glyphs, in the order of their tokens
@@ -57,10 +57,10 @@ def _brackets(row: Row) -> Iterable[tuple[int, int]]:
 
 
 class HandLayout:
-    """One hand, with its own habits. Raises `LatexError` for what it cannot write."""
+    """Lays a parse tree out with one imagined writer's habits. Raises `LatexError` for what it cannot write."""
 
     def __init__(self, symbol_bank: SymbolBank, rng: random.Random) -> None:
-        self._symbols, self._rng, self._between = symbol_bank, rng, rng.uniform
+        self._symbols, self._rng, self._uniform = symbol_bank, rng, rng.uniform
         self._gap, self._script_scale = rng.uniform(0.1, 0.5), rng.uniform(0.5, 0.85)
         self._wobble = rng.uniform(0.03, 0.1)
 
@@ -73,7 +73,7 @@ class HandLayout:
         for index, (node, base) in enumerate(zip(row, bases, strict=True)):
             if index:
                 is_wide = {kind_of(node), kind_of(row[index - 1])} & {Kind.BIN, Kind.REL, Kind.OP}
-                x += self._gap * self._between(0.5, 1.5) * (1.4 if is_wide else 0.7) - self._between(0, 0.08)
+                x += self._gap * self._uniform(0.5, 1.5) * (1.4 if is_wide else 0.7) - self._uniform(0, 0.08)
             y = 0.7 * y + self._rng.gauss(0, self._wobble)
             placed.append((self._scripted(node, base) if isinstance(node, Scripts) else base).moved(x, y))
             x = placed[-1].width
@@ -82,7 +82,7 @@ class HandLayout:
     def _shape(self, name: str) -> Shape:
         if name not in self._symbols:
             raise LatexError(f"nobody wrote {name}")
-        return self._symbols.any_of(name, self._rng)
+        return self._symbols.sample(name, self._rng)
 
     def _nucleus(self, node: Node) -> Box:
         if node == EMPTY:
@@ -90,14 +90,14 @@ class HandLayout:
         if isinstance(node, Symbol) and not node.font:
             shape = self._shape(node.name)
             return _box(shape, top_of(node.name, shape.extent[1]))
-        if not (isinstance(node, Command) and node.name in WRITTEN_COMMANDS):
+        if not (isinstance(node, Command) and node.name in HANDWRITTEN_COMMANDS):
             raise LatexError("only symbols, scripts, fractions and roots are written")
         parts = [self.row(argument) for argument in node.args]
         return self._fraction(*parts) if node.name == r"\frac" else self._root(*parts[::-1])
 
     def _around(self, bracket: Box, inside: Box) -> Box:
-        """Stretched over what it holds, roughly."""
-        stretch = (inside.bottom - inside.top) * self._between(0.85, 1.2) / (bracket.bottom - bracket.top)
+        """Stretch a bracket roughly over what it holds."""
+        stretch = (inside.bottom - inside.top) * self._uniform(0.85, 1.2) / (bracket.bottom - bracket.top)
         if stretch < 1:
             return bracket
         shape = Shape.of(bracket.strokes).scaled(np.array([stretch**0.4, stretch]))
@@ -107,48 +107,48 @@ class HandLayout:
         name = node.base.name if isinstance(node.base, Symbol) else ""
         stacked = 0.88 if name in symbols.TAKES_LIMITS else 0.3 if name in symbols.INTEGRALS else 0.0
         sup, sub = (
-            self.row(row).moved(0, 0, self._script_scale * self._between(0.85, 1.15)) if row else None
+            self.row(row).moved(0, 0, self._script_scale * self._uniform(0.85, 1.15)) if row else None
             for row in (node.sup, node.sub)
         )
         if self._rng.random() < stacked:
             return self._stacked(base, sup, sub, is_read_first=True)
-        boxes, floor = [base], min(base.top + self._between(-0.15, 0.35), AXIS)
+        boxes, floor = [base], min(base.top + self._uniform(-0.15, 0.35), AXIS)
         if sup:
-            boxes.append(sup.moved(base.width + self._gap * self._between(-0.1, 0.8), floor - sup.bottom))
+            boxes.append(sup.moved(base.width + self._gap * self._uniform(-0.1, 0.8), floor - sup.bottom))
         if sub:
             foot = base.bottom if name in symbols.LARGE_OPERATORS or base.bottom > 0.7 else min(base.bottom, 0.15)
-            ceiling = max(foot - self._between(0.0, 0.65) * min(sub.bottom - sub.top, 0.7), floor + 0.1)
-            boxes.append(sub.moved(base.width + self._gap * self._between(-0.1, 0.6), ceiling - sub.top))
+            ceiling = max(foot - self._uniform(0.0, 0.65) * min(sub.bottom - sub.top, 0.7), floor + 0.1)
+            boxes.append(sub.moved(base.width + self._gap * self._uniform(-0.1, 0.6), ceiling - sub.top))
         return _union(boxes)
 
     def _stacked(self, middle: Box, above: Box | None, below: Box | None, is_read_first: bool = False) -> Box:
         boxes = [middle if is_read_first else middle._replace(centres=[])]
         if above:
-            boxes.append(above.moved(0, middle.top - above.bottom - self._between(0.1, 0.45)))
+            boxes.append(above.moved(0, middle.top - above.bottom - self._uniform(0.1, 0.45)))
         if below:
-            boxes.append(below.moved(0, middle.bottom - below.top + self._between(0.1, 0.45)))
+            boxes.append(below.moved(0, middle.bottom - below.top + self._uniform(0.1, 0.45)))
         width = max(box.width for box in boxes)
-        return _union([box.moved((width - box.width) * self._between(0.2, 0.7), 0) for box in boxes])
+        return _union([box.moved((width - box.width) * self._uniform(0.2, 0.7), 0) for box in boxes])
 
     def _fraction(self, above: Box, below: Box) -> Box:
-        scale, bar = self._between(0.7, 1.0), self._shape("-")
-        width = scale * max(above.width, below.width) * self._between(0.92, 1.1) + self._between(0.1, 0.8)
-        height = min(bar.extent[1] * width / bar.extent[0], self._between(0.08, 0.25))
+        scale, bar = self._uniform(0.7, 1.0), self._shape("-")
+        width = scale * max(above.width, below.width) * self._uniform(0.92, 1.1) + self._uniform(0.1, 0.8)
+        height = min(bar.extent[1] * width / bar.extent[0], self._uniform(0.08, 0.25))
         line = _box(bar.scaled(np.array([width, height]) / bar.extent), AXIS - height / 2)
         return self._stacked(line, above.moved(0, 0, scale), below.moved(0, 0, scale))
 
     def _root(self, body: Box, index: Box | None = None) -> Box:
-        """The sign's hook keeps its shape, and its roof is drawn out over the body."""
+        """Lay out a root. The sign's hook keeps its shape, and its roof is drawn out over the body."""
         sign = self._shape(ROOT)
         points, (width, height) = np.concatenate(sign.strokes), sign.extent
         roof = points[(points[:, 1] < 0.3 * height) & (points[:, 0] >= points[points[:, 1].argmax(), 0]), 0]
-        knee, hook = min(roof.min(initial=width), 0.8 * width), self._between(0.5, 1.0)
-        start = hook + self._between(0.05, 0.4)
-        ends = [0, hook, start + body.width * self._between(0.9, 1.0) + self._between(0, 0.4)]
+        knee, hook = min(roof.min(initial=width), 0.8 * width), self._uniform(0.5, 1.0)
+        start = hook + self._uniform(0.05, 0.4)
+        ends = [0, hook, start + body.width * self._uniform(0.9, 1.0) + self._uniform(0, 0.4)]
         strokes = [np.c_[np.interp(x, [0, knee, width], ends), y] for x, y in (stroke.T for stroke in sign.strokes)]
         sag = min(float(points[points[:, 0] > knee, 1].max(initial=0)) / height, 0.3)
-        tall = (body.bottom - body.top + self._between(0.15, 0.55)) / (1 - sag)
-        top = body.bottom + self._between(-0.05, 0.15) - tall
+        tall = (body.bottom - body.top + self._uniform(0.15, 0.55)) / (1 - sag)
+        top = body.bottom + self._uniform(-0.05, 0.15) - tall
         drawn = _box(Shape.of(strokes).scaled(np.array([1, tall / height])), top)
         boxes = [drawn._replace(centres=[np.array([hook / 2, top + 0.7 * tall])]), body.moved(start, 0)]
         if index:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from unrender.data.inkml_folders import STAND_INS, name_of
+from unrender.data.inkml_folders import ALIASES, token_of_label
 from unrender.inputs.inkml import Handwriting
 from unrender.inputs.strokes import Stroke, size_of
 from unrender.latex import symbols
@@ -28,6 +28,8 @@ _DOT = 0.1
 
 
 class Shape(NamedTuple):
+    """The strokes of one handwritten symbol."""
+
     strokes: list[Stroke]  # from the corner of their box
     extent: Stroke  # its width and height
 
@@ -41,8 +43,8 @@ class Shape(NamedTuple):
         return Shape([stroke * factor for stroke in self.strokes], self.extent * factor)
 
 
-def known_size(writing: Handwriting) -> float:
-    """The size of a hand, from its labelled symbols. Those in scripts are smaller, so the larger ones count."""
+def estimate_size(writing: Handwriting) -> float:
+    """Estimate a writing's size from its labelled symbols. Those in scripts are smaller, so the larger count."""
     sizes = [
         np.ptp(np.concatenate([writing.strokes[index][:, 1] for index in own])) / _HEIGHTS[label]
         for label, own in writing.symbols
@@ -52,27 +54,30 @@ def known_size(writing: Handwriting) -> float:
 
 
 def top_of(name: str, height: float) -> float:
+    """Return the y of the top of a symbol of this height."""
     if name in _CENTRED:
         return AXIS - height / 2
     return X_HEIGHT if name in DEEP else -0.15 if name == "," else -height
 
 
 class SymbolBank:
+    """Every handwritten sample of each symbol."""
+
     def __init__(self, writings: Iterable[Handwriting]) -> None:
         shapes = defaultdict(list)
         for writing in writings:
-            size = known_size(writing)
+            size = estimate_size(writing)
             for label, own in writing.symbols:
-                shapes[name_of(label)].append(Shape.of([writing.strokes[index] for index in own], size))
-        self._shapes = dict(shapes) | {name: shapes[other] for name, other in STAND_INS.items() if other in shapes}
+                shapes[token_of_label(label)].append(Shape.of([writing.strokes[index] for index in own], size))
+        self._shapes = dict(shapes) | {name: shapes[other] for name, other in ALIASES.items() if other in shapes}
         self._usual = {name: np.quantile([s.extent for s in own], 0.6, axis=0) for name, own in self._shapes.items()}
         self._usual |= {"-": np.array([0.7, 0.1])}  # most of the others are the bars of fractions
 
     def __contains__(self, name: str) -> bool:
         return name in self._shapes
 
-    def any_of(self, name: str, rng: random.Random) -> Shape:
-        """Someone's way to write a symbol, at about its usual size."""
+    def sample(self, name: str, rng: random.Random) -> Shape:
+        """Draw a random writer's sample of a symbol, at about the symbol's usual size."""
         shape, usual = rng.choice(self._shapes[name]), self._usual[name]
         axis = int(name in _HEIGHTS or usual[1] > 0.7 * usual[0])
         factor = usual[axis] / shape.extent[axis] if usual.max() > 2 * _DOT else min(_DOT / shape.extent.max(), 1)

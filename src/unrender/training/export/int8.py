@@ -41,13 +41,14 @@ class GreedyStep(nn.Module):
 
     def forward(self, token: Tensor, stack: Tensor, *rest: Tensor) -> tuple[Tensor, ...]:
         """The first output says whether to go on. The last output is the step's record."""
-        scores, attended = self.decoder.read(token, stack[:1], rest[self.states :], rest[: self.states])
+        scores, attended = self.decoder.decode_step(token, stack[:1], rest[self.states :], rest[: self.states])
         token = scores.argmax(1)
         stack = torch.cat([token, stack]).index_select(0, self.moves.index_select(0, token).view(-1))
         return token.bool(), token, stack, *attended.state, torch.cat([scores, *attended.state], 1)
 
 
 def fast_encoder(traced: onnx.ModelProto) -> bytes:
+    """Optimise and quantise a traced encoder."""
     return _serialised(_quantised(_optimised(traced)))
 
 
@@ -94,7 +95,10 @@ def _optimised(proto: onnx.ModelProto) -> onnx.ModelProto:
 
 
 def _quantised(proto: onnx.ModelProto) -> onnx.ModelProto:
-    """Each output's weights get a scale of their own, and each input gets its scale as it arrives."""
+    """Turn the large products into int8.
+
+    Each output's weights get a scale of their own, and each input gets its scale as it arrives.
+    """
     graph = proto.graph
     constants = {tensor.name: tensor for tensor in graph.initializer}
     for node in graph.node:

@@ -60,7 +60,9 @@ class _Step(nn.Module):
         self.network, self.memories = network, memories
 
     def forward(self, tokens: Tensor, openers: Tensor, *rest: Tensor) -> Tensors:
-        scores, attended = self.network.decoder.read(tokens, openers, rest[: self.memories], rest[self.memories :])
+        scores, attended = self.network.decoder.decode_step(
+            tokens, openers, rest[: self.memories], rest[self.memories :]
+        )
         # Weights over all cells are those of one block, the first.
         opened = tokens * 0 if attended.opened is None else attended.opened
         return scores, attended.weights.clone(), opened, *attended.state
@@ -77,6 +79,7 @@ class Traits(NamedTuple):
 def export(
     network: Network, folder: Path, history: Sequence[dict[str, float]] = (), traits: Traits | None = None
 ) -> None:
+    """Write the weights, the graphs and the manifest, and only then replace the folder."""
     network = copy.deepcopy(network).cpu().eval().requires_grad_(False)
     stored = {name: (t.half() if t.is_floating_point() else t).contiguous() for name, t in network.state_dict().items()}
     weights = safetensors.torch.save(stored)
@@ -105,6 +108,7 @@ def export(
 
 
 def load_network(folder: Path) -> Network:
+    """Load a model folder's weights into a PyTorch network."""
     description = verified_description(folder)
     try:
         network = Network(from_table(NetworkConfig, description["network"]), description["vocabulary"])
@@ -159,7 +163,7 @@ def _fast_graphs(network: Network) -> dict[str, bytes]:
 def trace(
     module: nn.Module, inputs: Tensors, names: list[str], outputs: list[str], axes: _Axes | None = None
 ) -> onnx.ModelProto:
-    """`axes` names those of the inputs' axes that may vary; by default all may."""
+    """Export a module to ONNX. `axes` names those of the inputs' axes that may vary; by default all may."""
     file = io.BytesIO()
     axes = axes or {name: {i: f"{name}_{i}" for i in range(t.dim())} for name, t in zip(names, inputs, strict=True)}
     with warnings.catch_warnings():
