@@ -83,9 +83,8 @@ class CtcDecoder(nn.Module):
         (by_token, probabilities), (blank, non_blank, last) = memory, state
         log_own = by_token.index_select(1, tokens)[0]
         own, blanks = _prefix_log_p(log_own), _prefix_log_p(by_token.index_select(1, tokens * 0)[0])
-        ready = _log_add(
-            blank, non_blank + _LOG_ZERO * (tokens == last)[:, None].float()
-        )  # a repeat needs a blank between
+        # A repeat needs a blank between.
+        ready = _log_add(blank, non_blank + _LOG_ZERO * (tokens == last)[:, None].float())
         extended = own + _exclusive_logcumsumexp(ready - own)
         begun = (tokens > 0)[:, None]
         blank = torch.where(begun, blanks + _exclusive_logcumsumexp(extended - blanks), blank)
