@@ -13,10 +13,12 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 from starlette.formparsers import MultiPartParser
 
+from unrender.errors import UnrenderError
 from unrender.pipeline.recognizer import Recognizer
 from unrender.server import compat_routes, mathpix, routes
 from unrender.server.access import Access
 from unrender.server.api_docs import api_page
+from unrender.server.converter import Converter
 from unrender.server.errors import RefusalError
 from unrender.server.middleware import MAX_UPLOAD, MAX_WAITING, Admission, wants_json
 from unrender.server.service import Service
@@ -29,9 +31,10 @@ def create_app(recognizer: Recognizer, access: Access, threads: int, room: int =
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise, and browsers then refuse it
     app = FastAPI(title="unrender", version=version("unrender"), docs_url=None, redoc_url=None, redirect_slashes=False)
     app.state.service = Service(recognizer, threads)
+    app.state.converter = Converter()
     for module in (routes, compat_routes, mathpix):
         app.include_router(module.router)
-    for kind in (RefusalError, HTTPException, RequestValidationError):
+    for kind in (RefusalError, UnrenderError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _refuse)
     app.mount("/static", StaticFiles(directory=_STATIC))
     html = (_STATIC / "index.html").read_text(encoding="utf-8")
@@ -54,6 +57,8 @@ def create_app(recognizer: Recognizer, access: Access, threads: int, room: int =
 async def _refuse(request: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
         error = RefusalError(422, _cause(error.errors()[0]))
+    elif isinstance(error, UnrenderError):
+        error = RefusalError(422, str(error))
     elif isinstance(error, HTTPException):
         error = RefusalError(error.status_code, error.detail)
     assert isinstance(error, RefusalError)

@@ -9,7 +9,7 @@ from PIL import Image
 from pydantic import BaseModel, ConfigDict, Field
 
 from unrender.decoding.hypothesis import Answer
-from unrender.formats import FORMATS, check_format, convert
+from unrender.formats import FORMATS, check_format
 from unrender.inputs.image import is_pdf, open_opaque
 from unrender.inputs.pdf import render_page
 from unrender.inputs.selection import Selection
@@ -93,9 +93,9 @@ def _candidate(answer: Answer, spans: list[tuple[int, int]]) -> Record:
 
 
 @router.post("/v1/convert")
-async def convert_latex(service: Shared, conversion: Conversion) -> dict[str, str]:
+async def convert_latex(request: Request, conversion: Conversion) -> dict[str, str]:
     """Write LaTeX in another format."""
-    return {conversion.format: await service.run(lambda: convert(conversion.latex, conversion.format))}
+    return {conversion.format: await request.app.state.converter.convert(conversion.latex, conversion.format)}
 
 
 @router.post("/page/preview", include_in_schema=False)
