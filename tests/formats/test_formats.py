@@ -52,7 +52,7 @@ def test_typst_and_asciimath_are_as_a_person_writes_them(latex, in_typst, in_asc
     [
         (r"\frac{a<b}{\sqrt{x_1}}", "f(num(a < b) den(rad(deg() e(sSub(e(x) sub(1))))))"),
         (r"\sum_{i}x(a+b)+1", "nary(sub(i) sup() e(x d(e(a + b)))) + 1"),
-        (r"\lim_{n}\left(\frac12\right]", "limLow(e(lim) lim(n)) d(e(f(num(1) den(2))))"),
+        (r"\lim_{n}\left(\frac12\right]", "func(fName(limLow(e(lim) lim(n))) e(d(e(f(num(1) den(2))))))"),
         (r"=(a]^{+}\mathbb{R}\not\sim b", "\u200b = ( a sSup(e(]) sup(+ \u200b)) ℝ ≁ b"),
         (r"\begin{cases}1&a\\2&b\end{cases}", "d(e(m(mr(e(1) e(a)) mr(e(2) e(b)))))"),
     ],
@@ -62,9 +62,9 @@ def test_omml_has_words_own_structures(latex, expected):
 
 
 def test_mathml_is_plain_xml_with_the_namespace_that_word_looks_for():
-    text = convert(r"\overline{z}\phi*\sin x\textbf{(}", "mathml")
+    text = convert(r"\overline{z}\phi*\sin x+\textbf{(}", "mathml")
     assert text.startswith('<math xmlns="http://www.w3.org/1998/Math/MathML"')
-    assert outline(ElementTree.fromstring(text)).replace("\u2061 ", "") == "math(mrow(mover(z ¯) ϕ ∗ mrow(sin x) ())"
+    assert outline(ElementTree.fromstring(text)).replace("\u2061 ", "") == "math(mrow(mover(z ¯) ϕ ∗ mrow(sin x) + ())"
 
 
 def characters(latex, format):
@@ -96,8 +96,8 @@ def test_every_answer_converts_and_typst_compiles_it(random_answers):
 
 @pytest.mark.parametrize("format", FORMATS[3:])
 def test_what_cannot_be_converted_is_named(format):
-    with pytest.raises(UnrenderError, match=r"cannot convert to \w+: unsupported: \\raisebox"):
-        convert(r"a+\raisebox{1pt}{b}", format)
+    with pytest.raises(UnrenderError, match=r"cannot convert to \w+: unsupported: \\reflectbox"):
+        convert(r"a+\reflectbox{b}", format)
 
 
 def test_wrong_arguments_are_named():

@@ -26,10 +26,10 @@ def convert(latex: str, format: str) -> str:
         raise LatexError("give the formula without the $ around it")
     if format in _DELIMITERS:
         return _DELIMITERS[format].format(latex)
-    from unrender.latex.normalise import normal_form
+    from unrender.latex.katex import shown_form
 
     try:
-        return str(importlib.import_module(f"unrender.formats.{format}").write(normal_form(latex)))
+        return str(importlib.import_module(f"unrender.formats.{format}").write(shown_form(latex)))
     except RecursionError as error:
         raise LatexError(f"cannot convert to {_NAMES[format]}: nested too deeply") from error
     except LatexError as error:

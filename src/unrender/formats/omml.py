@@ -1,60 +1,73 @@
 """OMML, the equations of Word (ECMA-376, part 1, section 22.1)."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from html import escape
 
 from unrender.formats.common import (
     alignment,
+    argument_end,
+    by_command,
     fenced,
     full_rows,
+    is_colour,
+    is_function,
+    is_large_operator,
     is_space,
+    is_upright,
     phrases,
-    plain_name,
     primes,
+    struck_out,
+    text_of,
     with_brackets_as_fences,
+    with_rules_as_cells,
 )
-from unrender.formats.mathml import character, struck_out
 from unrender.latex import symbols
+from unrender.latex.characters import character, in_font
 from unrender.latex.printer import base_of
 from unrender.latex.spacing import kind_of
+from unrender.latex.text import ALPHABET_OF
 from unrender.latex.tree import EMPTY, Command, Fenced, Kind, Node, Row, Scripts, Styled, Symbol, Table
 
 NAMESPACE = "http://schemas.openxmlformats.org/officeDocument/2006/math"
+WORD_NAMESPACE = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 _SPACES = {r"\,": "\u2009", r"\;": "\u2005", r"\!": "", r"\quad": "\u2003", r"\qquad": "\u2003\u2003"}
-_WORDS = {
-    r"\limsup": "lim sup",
-    r"\liminf": "lim inf",
-    r"\varinjlim": "lim→",
-    r"\varprojlim": "lim←",
-    r"\bmod": " mod ",
-}
 _UPRIGHT, _TEXT, _LITERAL = '<m:sty m:val="p"/>', "<m:nor/>", "<m:lit/>"
-_SYNTAX = frozenset("|()[]{}#%&_\\")  # LibreOffice would parse these unless they are marked as literal
+# LibreOffice parses what is not marked as literal in its own language, where `and` is ∧ and `#` ends a cell.
+_SYNTAX = frozenset("|()[]{}#%&_\\")
+_ITS_FUNCTIONS = frozenset("sin cos tan cot sinh cosh tanh coth arcsin arccos arctan exp ln log".split())
+_FACES = {r"\textbf": "<w:b/>", r"\textit": "<w:i/>", r"\textsc": "<w:smallCaps/>"}
 _ACCENTS = {
-    "\\" + name: chr(int(code, 16))
-    for name, code in (
-        pair.split("=")
-        for pair in """hat=302 widehat=302 tilde=303 widetilde=303 bar=305 vec=20d7 dot=307 ddot=308 dddot=20db
-        check=30c breve=306 acute=301 grave=300 mathring=30a overrightarrow=20d7 overleftarrow=20d6
-        overleftrightarrow=20e1""".split()
-    )
+    name: chr(int(code, 16))
+    for name, code in by_command(
+        """hat:302 widehat:302 tilde:303 widetilde:303 bar:305 vec:20d7 dot:307 ddot:308 dddot:20db ddddot:20dc
+        check:30c widecheck:30c breve:306 acute:301 grave:300 mathring:30a overrightarrow:20d7 overleftarrow:20d6
+        overleftrightarrow:20e1 overleftharpoon:20d0 overrightharpoon:20d1"""
+    ).items()
 }
-# The character, its side, and the side of the whole that stands on the baseline.
-_STRETCHED = {
-    r"\underbrace": ("⏟", "bot", "top"),
-    r"\overbrace": ("⏞", "top", "bot"),
-    r"\underrightarrow": ("→", "bot", "top"),
-    r"\xrightarrow": ("→", "bot", "bot"),
-    r"\xleftarrow": ("←", "bot", "bot"),
+_ITS_ACCENTS = frozenset(_ACCENTS) - {r"\ddddot", r"\overleftarrow", r"\overleftrightarrow", r"\overleftharpoon"}
+# The properties of a box: the sides that it lacks, and its strokes.
+_NO_SIDES = ("hideTop", "hideBot", "hideLeft", "hideRight")
+_BOXES = {
+    **dict.fromkeys((r"\boxed", r"\textcircled"), ()),
+    **dict.fromkeys((r"\cancel", r"\not"), (*_NO_SIDES, "strikeBLTR")),
+    r"\bcancel": (*_NO_SIDES, "strikeTLBR"),
+    r"\xcancel": (*_NO_SIDES, "strikeBLTR", "strikeTLBR"),
+    r"\sout": (*_NO_SIDES, "strikeH"),
+    r"\angl": ("hideBot", "hideLeft"),
 }
 _SIDES = {"l": "left", "c": "center", "r": "right"}
 # Word shows a dotted box for an empty argument, and LibreOffice an error for a sign that lacks an operand.
 _NOTHING = "<m:r><m:rPr><m:nor/></m:rPr><m:t>\u200b</m:t></m:r>"
 _SIGNS = (Symbol("+"), Symbol("-"), Symbol(r"\pm"), Symbol(r"\mp"))
+_MAX_DEPTH = 24  # below it, plain brackets, operators and functions no longer hold what follows them
 
 
-def write(row: Row) -> str:
-    return f'<m:oMath xmlns:m="{NAMESPACE}">{_row(row)}</m:oMath>'
+def write(row: Row, for_libreoffice: bool = False) -> str:
+    """LibreOffice draws no boxes, and only some accents; `for_libreoffice` builds them from what it does draw."""
+    body = _Writer(for_libreoffice).row(row)
+    namespaces = f'xmlns:m="{NAMESPACE}"' + f' xmlns:w="{WORD_NAMESPACE}"' * ("<w:" in body)
+    return f"<m:oMath {namespaces}>{body}</m:oMath>"
 
 
 def _tag(name: str, *content: str) -> str:
@@ -70,139 +83,162 @@ def _object(name: str, properties: str = "", **arguments: str) -> str:
     return _tag(name, _tag(name + "Pr", properties) * bool(properties), *parts)
 
 
-def _row(row: Row) -> str:
-    return _nodes(phrases(with_brackets_as_fences(row)))
-
-
-def _nodes(nodes: Sequence[Node]) -> str:
-    parts, start, has_operand = [], 0, False
-    while start < len(nodes):
-        node, end = nodes[start], start + 1
-        is_infix = kind_of(node) in (Kind.BIN, Kind.REL)
-        parts += [_NOTHING] * (is_infix and not has_operand and node not in _SIGNS)
-        if isinstance(base := base_of(node), Symbol) and base.name in symbols.LARGE_OPERATORS:
-            end = _operand_end(nodes, end)
-            parts.append(_operator(base, node if isinstance(node, Scripts) else Scripts(node), nodes[start + 1 : end]))
-        else:
-            parts.append(_node(node))
-        start, has_operand = end, has_operand if is_space(node) else not is_infix
-    return "".join(parts) + _NOTHING * (not has_operand)
-
-
-def _operand_end(nodes: Sequence[Node], start: int) -> int:
-    """An operator holds what follows it, up to a sign, a relation or a comma."""
-    last = min(len(nodes), start + 20)  # this bounds how deep operators nest
-    ends = (i for i in range(start, last) if kind_of(nodes[i]) in (Kind.REL, Kind.PUNCT) or nodes[i] in _SIGNS)
-    return next(ends, last)
-
-
-def _operator(base: Symbol, node: Scripts, operand: Sequence[Node]) -> str:
-    stacked = base.name in symbols.TAKES_LIMITS if node.limits is None else node.limits
-    properties = _values(
-        chr=character(base.name),
-        limLoc="undOvr" if stacked else "subSup",
-        subHide=int(not node.sub),
-        supHide=int(not node.sup),
-    )
-    sub, sup = (_row(script) if script else "" for script in (node.sub, node.sup))
-    return _object("nary", properties, sub=sub, sup=sup, e=_nodes(operand))
-
-
-def _node(node: Node) -> str:
-    match node:
-        case Symbol():
-            return _symbol(node)
-        case Scripts():
-            return _scripts(node)
-        case Command():
-            return _command(node)
-        case Fenced():
-            return _between(node.left, _row(node.body), node.right)
-        case Styled():
-            return _row(node.body)
-        case Table():
-            return _node(outer) if (outer := fenced(node)) else _table(node)
-    raise TypeError(f"not in normal form: {node}")
-
-
-def _run(text: str, style: str = "") -> str:
-    return _tag("r", _tag("rPr", style) * bool(style), f'<m:t xml:space="preserve">{escape(text)}</m:t>')
-
-
-def _symbol(symbol: Symbol) -> str:
-    name = plain_name(symbol)
-    if symbol == EMPTY:
-        return _NOTHING
-    if name in _SPACES:
-        return _run(_SPACES[name]) if _SPACES[name] else ""
-    if name in symbols.FUNCTIONS or name in _WORDS:
-        return _run(_WORDS.get(name, name[1:]), _UPRIGHT)
-    text = character(str(Symbol(name, symbol.font)))  # Unicode has a letter for each maths alphabet
-    if symbol.font.startswith(r"\text"):
-        return _run(text, _TEXT)
-    return _run(
-        text, _LITERAL * (text in _SYNTAX) + _UPRIGHT * (symbol.font == r"\mathrm" or name in symbols.GREEK_CAPITALS)
-    )
-
-
-def _scripts(node: Scripts) -> str:
-    base, name = _nodes([node.base]), node.base.name if isinstance(node.base, Symbol | Command) else ""
-    sub, sup = (_row(script) if script else "" for script in (node.sub, node.sup))
-    if node.limits or (node.limits is None and (name in symbols.TAKES_LIMITS or name in symbols.BRACES)):
-        base = _object("limLow", e=base, lim=sub) if sub else base
-        return _object("limUpp", e=base, lim=sup) if sup else base
-    sup = _run("′" * primes(node)) if primes(node) else sup
-    if sub and sup:
-        return _object("sSubSup", e=base, sub=sub, sup=sup)
-    return _object("sSub", e=base, sub=sub) if sub else _object("sSup", e=base, sup=sup) if sup else base
-
-
-def _command(node: Command) -> str:
-    name, args = node.name, [_row(arg) for arg in node.args]
-    if name in _ACCENTS:
-        return _object("acc", _values(chr=_ACCENTS[name]), e=args[0])
-    if name.rstrip("[") in _STRETCHED:
-        sign, side, standing = _STRETCHED[name.rstrip("[")]
-        stretched = _object("groupChr", _values(chr=sign, pos=side, vertJc=standing), e=args[-1])
-        return _object("limLow", e=stretched, lim=args[0]) if name.endswith("[") else stretched
-    if name.endswith("frac"):
-        return _object("f", num=args[0], den=args[1])
-    if name.endswith("binom") or name == symbols.ATOP:
-        pile = _object("f", _values(type="noBar"), num=args[0], den=args[1])
-        return pile if name == symbols.ATOP else _between("(", pile, ")")
-    if struck := struck_out(node):
-        return _run(struck)
-    match name:
-        case r"\sqrt":
-            return _object("rad", _values(degHide=1), deg="", e=args[0])
-        case r"\sqrt[":
-            return _object("rad", deg=args[0], e=args[1])
-        case r"\overline" | r"\underline":
-            return _object("bar", _values(pos="top" if name == r"\overline" else "bot"), e=args[0])
-        case r"\overset" | r"\underset":
-            return _object("limUpp" if name == r"\overset" else "limLow", e=args[1], lim=args[0])
-        case r"\boxed":
-            return _object("borderBox", e=args[0])
-        case r"\not":
-            return _object("borderBox", _values(hideTop=1, hideBot=1, hideLeft=1, hideRight=1, strikeBLTR=1), e=args[0])
-        case r"\pmod":
-            return _run(_SPACES[r"\quad"]) + _between("(", _run("mod ", _UPRIGHT) + args[0], ")")
-        case r"\pmb":
-            return _row(tuple(_bold(part) for part in node.args[0]))
-    return args[0]  # plain braces
-
-
-def _bold(node: Node) -> Node:
-    return Symbol(node.name, symbols.BOLD) if isinstance(node, Symbol) and not node.font and node != EMPTY else node
-
-
 def _between(left: str, body: str, right: str) -> str:
     begin, end = ("" if name == "." else character(name) for name in (left, right))
     return _object("d", _values(begChr=begin, endChr=end), e=body)
 
 
-def _table(table: Table) -> str:
-    columns = (_tag("mc", _tag("mcPr", _values(count=1, mcJc=_SIDES[side]))) for side in alignment(table))
-    properties = _values(plcHide=1) + _values(cGpRule=3, cGp=0) * (table.name == "aligned") + _tag("mcs", *columns)
-    rows = (_tag("mr", *(_tag("e", _row(cell)) for cell in cells)) for cells in full_rows(table))
-    return _tag("m", _tag("mPr", properties), *rows)
+def _bar(body: str, side: str) -> str:
+    return _object("bar", _values(pos=side), e=body)
+
+
+def _operand_end(nodes: Sequence[Node], start: int) -> int:
+    """An operator holds what follows it, up to a sign, a relation or a comma."""
+    ends = (i for i in range(start, len(nodes)) if kind_of(nodes[i]) in (Kind.REL, Kind.PUNCT) or nodes[i] in _SIGNS)
+    return next(ends, len(nodes))
+
+
+@dataclass(frozen=True)
+class _Writer:
+    for_libreoffice: bool
+    depth: int = 0
+    colour: str = ""
+    is_bold: bool = False
+
+    def row(self, row: Row) -> str:
+        return self.nodes(phrases(with_brackets_as_fences(row) if self.depth < _MAX_DEPTH else row))
+
+    def nodes(self, nodes: Sequence[Node]) -> str:
+        inner = replace(self, depth=self.depth + 1)
+        parts, start, has_operand = [], 0, False
+        while start < len(nodes):
+            node, end = nodes[start], start + 1
+            is_infix = kind_of(node) in (Kind.BIN, Kind.REL)
+            parts += [_NOTHING] * (is_infix and not has_operand and node not in _SIGNS)
+            if self.depth < _MAX_DEPTH and (is_function(node) or is_large_operator(node)):
+                end = argument_end(nodes, end) if is_function(node) else end
+                end = _operand_end(nodes, end) if end == start + 1 else end
+            parts.append(inner.applied(node, nodes[start + 1 : end]))
+            start, has_operand = end, has_operand if is_space(node) else not is_infix
+        return "".join(parts) + _NOTHING * (not has_operand)
+
+    def applied(self, node: Node, operand: Sequence[Node]) -> str:
+        if not isinstance(base := base_of(node), Symbol) or not is_large_operator(node):
+            name = self.node(node)
+            return _object("func", fName=name, e=self.nodes(operand)) if operand else name
+        node = node if isinstance(node, Scripts) else Scripts(node)
+        stacked = base.name in symbols.TAKES_LIMITS if node.limits is None else node.limits
+        properties = _values(
+            chr=text_of(base),
+            limLoc="undOvr" if stacked else "subSup",
+            subHide=int(not node.sub),
+            supHide=int(not node.sup),
+        )
+        sub, sup = (self.row(script) if script else "" for script in (node.sub, node.sup))
+        return _object("nary", properties, sub=sub, sup=sup, e=self.nodes(operand))
+
+    def node(self, node: Node) -> str:
+        match node:
+            case Symbol():
+                return self.symbol(node)
+            case Scripts():
+                return self.scripts(node)
+            case Command():
+                return self.command(node)
+            case Fenced():
+                return _between(node.left, self.row(node.body), node.right)
+            case Styled():
+                return self.row(node.body)
+            case Table():
+                bare = self.table(with_rules_as_cells(node))
+                return _between(outer.left, bare, outer.right) if (outer := fenced(node)) else bare
+        raise TypeError(f"not in normal form: {node}")
+
+    def run(self, text: str, style: str = "", face: str = "") -> str:
+        look = face + f'<w:color w:val="{self.colour[1:]}"/>' * bool(self.colour)
+        properties = _tag("rPr", style) * bool(style) + f"<w:rPr>{look}</w:rPr>" * bool(look)
+        return _tag("r", properties, f'<m:t xml:space="preserve">{escape(text)}</m:t>')
+
+    def symbol(self, symbol: Symbol) -> str:
+        if symbol == EMPTY:
+            return _NOTHING
+        if is_space(symbol):
+            return self.run(_SPACES[symbol.name]) if _SPACES[symbol.name] else ""
+        plain, font = text_of(symbol), symbol.font or symbols.BOLD * self.is_bold
+        if is_function(symbol):
+            return self.run(plain, _LITERAL * (plain not in _ITS_FUNCTIONS) + _UPRIGHT)
+        if symbol.is_text:
+            if font in ALPHABET_OF and plain.isascii() and plain.isalnum():  # LibreOffice heeds no face
+                return self.run(in_font(plain, ALPHABET_OF[font]), _TEXT)
+            return self.run(plain, _TEXT, _FACES.get(font, ""))
+        if symbol.name == r"\bmod":
+            return self.run(" mod ", _LITERAL + _UPRIGHT)
+        text = in_font(plain, font)  # Unicode has a letter for each maths alphabet
+        is_bold = text == plain and font in (symbols.BOLD, r"\mathbf")
+        style = _values(sty="b") if is_bold else _UPRIGHT * is_upright(symbol)
+        return self.run(text, _LITERAL * (text in _SYNTAX or font == r"\mathrm") + style)
+
+    def scripts(self, node: Scripts) -> str:
+        base, name = self.nodes([node.base]), node.base.name if isinstance(node.base, Symbol | Command) else ""
+        sub, sup = (self.row(script) if script else "" for script in (node.sub, node.sup))
+        if node.limits or (node.limits is None and (name in symbols.TAKES_LIMITS or name in symbols.ALL_BRACES)):
+            base = _object("limLow", e=base, lim=sub) if sub else base
+            return _object("limUpp", e=base, lim=sup) if sup else base
+        sup = self.run("′" * primes(node)) if primes(node) else sup
+        if sub and sup:
+            return _object("sSubSup", e=base, sub=sub, sup=sup)
+        return _object("sSub", e=base, sub=sub) if sub else _object("sSup", e=base, sup=sup) if sup else base
+
+    def command(self, node: Command) -> str:
+        name = node.name
+        if struck := struck_out(node):
+            return self.symbol(struck)
+        if is_colour(node) or name == r"\pmb":
+            return (replace(self, colour=name) if is_colour(node) else replace(self, is_bold=True)).row(node.args[0])
+        args = [self.row(arg) for arg in node.args]
+        if name in symbols.MARKS:
+            return self.marked(name, args[0])
+        if name in _BOXES:
+            return self.boxed(_BOXES[name], args[0])
+        if sign := symbols.ALL_ARROWS.get(name.rstrip("[")):
+            arrow = _object("groupChr", _values(chr=sign, pos="bot", vertJc="bot"), e=args[-1])
+            return _object("limLow", e=arrow, lim=args[0]) if name.endswith("[") else arrow
+        if name.endswith("frac"):
+            return _object("f", num=args[0], den=args[1])
+        if name.endswith("binom") or name == symbols.ATOP:
+            pile = _object("f", _values(type="noBar"), num=args[0], den=args[1])
+            return pile if name == symbols.ATOP else _between("(", pile, ")")
+        match name:
+            case r"\sqrt":
+                return _object("rad", _values(degHide=1), deg="", e=args[0])
+            case r"\sqrt[":
+                return _object("rad", deg=args[0], e=args[1])
+            case r"\overset" | r"\underset":
+                return _object("limUpp" if name == r"\overset" else "limLow", e=args[1], lim=args[0])
+            case r"\pmod":
+                return self.run(_SPACES[r"\quad"]) + _between("(", self.run("mod ", _LITERAL + _UPRIGHT) + args[0], ")")
+            case r"\phase":
+                return self.run("∠") + _bar(args[0], "bot")
+        return args[0]  # plain braces
+
+    def marked(self, name: str, body: str) -> str:
+        side, standing = ("bot", "top") if name in symbols.MARKS_BELOW else ("top", "bot")
+        if name in (r"\overline", r"\underline"):
+            return _bar(body, side)
+        if name in (_ITS_ACCENTS if self.for_libreoffice else _ACCENTS):
+            return _object("acc", _values(chr=_ACCENTS[name]), e=body)
+        return _object("groupChr", _values(chr=symbols.MARKS[name], pos=side, vertJc=standing), e=body)
+
+    def boxed(self, properties: Sequence[str], body: str) -> str:
+        if self.for_libreoffice:
+            if "hideTop" not in properties:
+                body = _bar(body, "top")
+                return _between(".", body, "|") if properties else _between("|", _bar(body, "bot"), "|")
+            properties = _BOXES[r"\sout"]
+        return _object("borderBox", _values(**dict.fromkeys(properties, 1)), e=body)
+
+    def table(self, table: Table) -> str:
+        columns = (_tag("mc", _tag("mcPr", _values(count=1, mcJc=_SIDES[side]))) for side in alignment(table))
+        properties = _values(plcHide=1) + _values(cGpRule=3, cGp=0) * (table.name == "aligned") + _tag("mcs", *columns)
+        rows = [_tag("mr", *[_tag("e", self.row(cell)) for cell in cells]) for cells in full_rows(table)]
+        return _tag("m", _tag("mPr", properties), *rows)

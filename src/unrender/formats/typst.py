@@ -1,23 +1,32 @@
 """Typst's maths, without the `$` around it. A symbol that has no lasting short name is written as its character."""
 
 import re
-from itertools import accumulate
+import unicodedata
 
-from unrender.formats.common import alignment, bracket_depths, fenced, full_rows, phrases, plain_name, primes
-from unrender.formats.mathml import character, struck_out
+from unrender.formats.common import (
+    alignment,
+    bracket_depths,
+    by_command,
+    fenced,
+    full_rows,
+    is_colour,
+    phrases,
+    plain_name,
+    primes,
+    rules,
+    size_of,
+    struck_out,
+    text_of,
+)
 from unrender.latex import symbols
-from unrender.latex.tree import EMPTY, HLINE, Command, Fenced, Node, Row, Scripts, Styled, Symbol, Table
-
-
-def _pairs(text: str) -> dict[str, str]:
-    return {"\\" + name: written or name for name, _, written in (pair.partition(":") for pair in text.split())}
-
+from unrender.latex.characters import character
+from unrender.latex.tree import EMPTY, Command, Fenced, Node, Row, Scripts, Styled, Symbol, Table
 
 _NAMES = {
     **{name: name[1:] for name in symbols.FUNCTIONS + symbols.GREEK + symbols.GREEK_CAPITALS},
     **{"\\var" + name: name + ".alt" for name in ("theta", "kappa", "pi", "rho", "sigma")},
     **{"\\var" + name[1:]: f"italic({name[1:]})" for name in symbols.GREEK_CAPITALS},
-    **_pairs(
+    **by_command(
         r"""epsilon:epsilon.alt varepsilon:epsilon phi:phi.alt varphi:phi sum prod:product int:integral
         iint:integral.double iiint:integral.triple oint:integral.cont infty:oo partial nabla ell forall exists neg:not
         leq:<= geq:>= neq:!= ll:<< gg:>> to:-> leftarrow:<- leftrightarrow:<-> Rightarrow:=> Leftrightarrow:<=>
@@ -29,11 +38,14 @@ _NAMES = {
     ),
     **{"{}": '""', "-": "-", "*": "*"},
 }
-_FUNCTIONS = _pairs(
+_FUNCTIONS = by_command(
     """hat widehat:hat tilde widetilde:tilde bar:macron vec:arrow dot ddot:dot.double dddot:dot.triple check:caron
     breve acute grave mathring:circle overrightarrow:arrow overleftarrow:arrow.l overleftrightarrow:arrow.l.r overline
-    underline underbrace overbrace sqrt sqrt[:root frac cfrac:frac binom pmb:bold not:cancel"""
+    underline underbrace overbrace sqrt sqrt[:root frac cfrac:frac binom pmb:bold not:cancel cancel widecheck:caron
+    ddddot:dot.quad overleftharpoon:harpoon.lt overrightharpoon:harpoon overbracket underbracket overgroup:overparen
+    undergroup:underparen overlinesegment:overbracket underlinesegment:underbracket"""
 )
+_ARROWS = symbols.ALL_ARROWS | by_command("xrightarrow:-> xleftarrow:<-")
 _TEMPLATES = {
     symbols.BRACED: "{0}",
     symbols.ATOP: "vec(delim: #none, {0}, {1})",
@@ -43,13 +55,18 @@ _TEMPLATES = {
     r"\tbinom": "inline(binom({0}, {1}))",
     r"\overset": "limits({1})^({0})",
     r"\underset": "limits({1})_({0})",
-    r"\xrightarrow": "stretch(->)^({0})",
-    r"\xleftarrow": "stretch(<-)^({0})",
-    r"\xrightarrow[": "stretch(->)_({0})^({1})",
-    r"\xleftarrow[": "stretch(<-)_({0})^({1})",
-    r"\underrightarrow": "limits({0})_(->)",
+    **{name: f"stretch({sign})^({{0}})" for name, sign in _ARROWS.items()},
+    **{name + "[": f"stretch({sign})_({{0}})^({{1}})" for name, sign in _ARROWS.items()},
+    **{name: f"limits({{0}})_(stretch({sign}))" for name, sign in symbols.MARKS_BELOW.items()},
+    r"\Overrightarrow": "limits({0})^(stretch(=>))",
     r"\pmod": "quad (mod {0})",
+    r"\bcancel": "cancel({0}, inverted: #true)",
+    r"\xcancel": "cancel({0}, cross: #true)",
+    r"\sout": "cancel({0}, angle: #90deg)",
+    r"\phase": "angle underline({0})",
     r"\boxed": "#box(stroke: 0.5pt, inset: 0.3em, $ {0} $)",
+    r"\angl": "#box(stroke: (top: 0.5pt, right: 0.5pt), inset: 0.1em, ${0}$)",
+    r"\textcircled": "#box(stroke: 0.5pt, radius: 1em, inset: 0.2em, ${0}$)",
 }
 _FONTS = {
     **dict.fromkeys((r"\mathrm", r"\text"), "upright({})"),
@@ -67,7 +84,7 @@ _FONTS = {
 _STYLES = ("display", "inline", "script", "sscript")
 _SIZES = {r"\big": 120, r"\Big": 180, r"\bigg": 240, r"\Bigg": 300}
 _SIDES = {"l": "left", "r": "right"}
-_SYNTAX = frozenset('#$&_^/\\"@⌈⌉⌊⌋⟨⟩⌜⌝⌞⌟√')
+_SYNTAX = frozenset('#$&_^/\\"@⌜⌝⌞⌟⎰⎱√∛∜')
 _BRACKETS = "()[]{}"
 _SELF_SIZING = (("(", ")"), ("[", "]"), (r"\{", r"\}"))
 
@@ -110,10 +127,7 @@ def _node(node: Node, escaped: str) -> str:
         case Scripts():
             return _scripts(node, escaped)
         case Command():
-            args = [_argument(arg) for arg in node.args]
-            if node.name in _FUNCTIONS:
-                return struck_out(node) or f"{_FUNCTIONS[node.name]}({', '.join(args)})"
-            return _TEMPLATES[node.name].format(*args)
+            return _command(node)
         case Fenced():
             return _fenced(node)
         case Styled() if node.style is not None:
@@ -124,33 +138,49 @@ def _node(node: Node, escaped: str) -> str:
 
 
 def _sign(name: str, escaped: str = _BRACKETS + ",;") -> str:
-    if name in _NAMES or name[0].isalnum():
+    if name in _NAMES or (name.isascii() and name[0].isalnum()):
         return _NAMES.get(name, name)
     text = character(name)
-    return "\\" * (text in _SYNTAX or text in escaped) + text
+    if len(text) > 1:  # it has accents, or is a word of other letters than ASCII's
+        return _quoted(text)
+    is_syntax = text in _SYNTAX or (not text.isascii() and unicodedata.category(text) in ("Ps", "Pe"))
+    return "\\" * (is_syntax or text in escaped) + text
+
+
+def _quoted(text: str) -> str:
+    return '"' + re.sub(r'["\\]', r"\\\g<0>", text) + '"'
 
 
 def _symbol(symbol: Symbol, escaped: str) -> str:
     name, font = plain_name(symbol), symbol.font
-    if symbol.name in symbols.MIDDLES:
-        return f"mid({_sign(name)})"
-    if size := _SIZES.get(symbol.name.removesuffix(name)):
-        return f"lr({_sign(name)}, size: #{size}%)"
+    if size := size_of(symbol):
+        return f"lr({_sign(name)}, size: #{_SIZES[size]}%)" if size in _SIZES else f"mid({_sign(name)})"
     if not font:
         return _sign(name, escaped)
-    if not font.startswith(r"\text") and (len(name) == 1 or name[0] == "\\"):
+    if not symbol.is_text and (len(name) == 1 or name[0] == "\\"):
         return _FONTS[font].format(_sign(name))
-    quoted = '"' + (character(name) if name[0] == "\\" else name).replace('"', r"\"") + '"'
+    quoted = _quoted(text_of(symbol))
     if font == r"\textsc":
         return f"#smallcaps({quoted})"
     return quoted if font in (r"\mathrm", r"\text") else _FONTS[font].format(quoted)
 
 
+def _command(node: Command) -> str:
+    if (struck := struck_out(node)) and len(struck.name) == 1:
+        return _symbol(struck, "")
+    args = [_argument(arg) for arg in node.args]
+    if is_colour(node):
+        return f'text(fill: #rgb("{node.name}"), {args[0]})'
+    if node.name in _FUNCTIONS:
+        return f"{_FUNCTIONS[node.name]}({', '.join(args)})"
+    return _TEMPLATES[node.name].format(*args)
+
+
 def _scripts(node: Scripts, escaped: str) -> str:
     base = _node(node.base, escaped)
     sub, sup = node.sub, node.sup
-    if isinstance(node.base, Command) and node.base.name in symbols.BRACES and node.limits is None:
-        below = node.base.name == r"\underbrace"
+    if isinstance(node.base, Command) and node.base.name in symbols.ALL_BRACES and node.limits is None:
+        below = node.base.name in symbols.MARKS_BELOW
         if label := sub if below else sup:
             base, sub, sup = f"{base[:-1]}, {_argument(label)})", None if below else sub, sup if below else None
     elif base[0] == "#" or (isinstance(node.base, Command) and node.base.name not in _FUNCTIONS):
@@ -197,13 +227,7 @@ def _matrix(table: Table, options: str) -> str:
     rows = full_rows(table)
     if len(sides := set(alignment(table))) == 1 and (side := _SIDES.get(sides.pop())):
         options += f"align: #{side}, "
-    columns = accumulate(letter != "|" for letter in table.columns)
-    rules: dict[str, list[int]] = {
-        "hline": [index for index, cells in enumerate(table.rows) if HLINE in cells[0] and 0 < index < len(rows)],
-        "vline": [
-            n for n, letter in zip(columns, table.columns, strict=True) if letter == "|" and 0 < n < len(rows[0])
-        ],
-    }
-    if drawn := [f"{name}: ({', '.join(map(str, places))},)" for name, places in rules.items() if places]:
+    ruled = zip(("hline", "vline"), rules(table), strict=True)
+    if drawn := [f"{name}: ({', '.join(map(str, sorted(places)))},)" for name, places in ruled if places]:
         options += f"augment: #({', '.join(drawn)}), "
     return f"mat({options}{'; '.join(', '.join(map(_argument, cells)) for cells in rows)})"

@@ -43,7 +43,9 @@ def lay_out(row: Row, style: Style) -> list[Atom]:
             atoms[-1].gap += width
             atoms[-1].explicit += width
             continue
-        if isinstance(node, Fenced) and _looks_plain(node, kinds[:index][-1:], kinds[index + 1 :][:1], own):
+        if isinstance(node, Fenced) and _looks_plain(
+            node, kinds[max(index - 1, 0) : index], kinds[index + 1 : index + 2], own
+        ):
             node = Group((Symbol(node.left), *node.body, Symbol(node.right)))
         pending, inner = atoms.pop(), _atoms(node, own)
         inner[0].gap += pending.gap + gaps[index]
@@ -96,7 +98,7 @@ def _atoms(node: Node, style: Style) -> list[Atom]:
 def takes_limits(node: Node, style: Style) -> bool:
     """Whether the scripts of `node` go above and below it when nothing says otherwise."""
     if isinstance(node, Command):
-        return node.name in symbols.BRACES
+        return node.name in symbols.ALL_BRACES
     if isinstance(node, Group):
         return style == Style.DISPLAY and node.limits
     return style == Style.DISPLAY and isinstance(node, Symbol) and node.name in symbols.TAKES_LIMITS

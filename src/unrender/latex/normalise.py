@@ -4,7 +4,7 @@ A row is flattened into atoms and gaps, each atom gets its one spelling, and the
 style changes that TeX would not supply by itself are written back.
 """
 
-from itertools import groupby
+from itertools import chain, groupby
 
 from unrender.errors import LatexError
 from unrender.latex import symbols
@@ -13,6 +13,7 @@ from unrender.latex.fonts import bold_accent_base
 from unrender.latex.parser import parse
 from unrender.latex.printer import to_latex
 from unrender.latex.spacing import MU, automatic_gaps, kind_of, spell
+from unrender.latex.stream import MAX_DEPTH
 from unrender.latex.tree import (
     EMPTY,
     HLINE,
@@ -36,14 +37,14 @@ _JOINED = {
     for first, second, both in ((r"\not", "=", r"\neq"), (r"\lim", r"\sup", r"\limsup"), (r"\lim", r"\inf", r"\liminf"))
 }
 _MATRIX_OF = {fences: name for name, fences in symbols.FENCED_MATRICES.items()}
-_MAX_PASSES = 8
+_MAX_PASSES = MAX_DEPTH + 8
 
 
 def normal_form(source: str, own_commands: bool = False) -> Row:
     """The tree of the one spelling of `source`. Raises `LatexError` if it has none."""
     # One rewrite can allow another, as when plain inner brackets let the outer ones be plain too.
     for _ in range(_MAX_PASSES):
-        row = _rewritten(parse(source, own_commands))
+        row = rewritten(parse(source, own_commands))
         previous, source = source, to_latex(row)
         if source == previous:
             return row
@@ -55,7 +56,8 @@ def normalise(source: str) -> str:
     return to_latex(normal_form(source))
 
 
-def _rewritten(row: Row) -> Row:
+def rewritten(row: Row) -> Row:
+    """One pass towards the normal form. It leaves no `Group` and no `Space`."""
     atoms = _unwrapped(lay_out(row, Style.DISPLAY))
     atoms[0].gap = atoms[0].explicit = atoms[-1].gap = atoms[-1].explicit = 0.0
     return _written(atoms, Style.DISPLAY)
@@ -75,7 +77,7 @@ def _unwrapped(atoms: list[Atom]) -> list[Atom]:
         if isinstance(node, Table) and node.name in ("aligned", "gathered") and not atom.has_scripts:
             rows = [cells for cells in node.rows if any(cells)]
             if len(rows) <= 1:
-                inner = _unwrapped(lay_out(sum(sum(rows, ()), ()), Style.DISPLAY))
+                inner = _unwrapped(lay_out(tuple(chain(*chain(*rows))), Style.DISPLAY))
                 inner[0].gap += atom.gap
                 carried = inner.pop().gap
                 result += inner
@@ -198,9 +200,9 @@ def _command(node: Command, style: Style, ambient: Style) -> Command:
         name, ambient = symbols.FRACTIONS[name][style], style
     if node.name in symbols.FRACTIONS or name == symbols.ATOP:
         styles = [(style.of_fraction, ambient.of_fraction)] * 2
-    elif name.rstrip("[") in symbols.ARROWS:
+    elif name.rstrip("[") in symbols.ALL_ARROWS:
         styles = [(style.of_scripts, ambient.of_scripts)] * 2
-    elif name in (*symbols.BRACES, r"\boxed"):
+    elif name in (*symbols.ALL_BRACES, r"\boxed"):
         styles = [(Style.DISPLAY, Style.DISPLAY)]
     elif name == r"\cfrac":
         styles = [(Style.TEXT, Style.TEXT)] * 2

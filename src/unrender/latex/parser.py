@@ -2,14 +2,17 @@
 
 import re
 from dataclasses import replace
+from itertools import pairwise
+from typing import ClassVar
 
 from unrender.errors import LatexError
 from unrender.latex import symbols
 from unrender.latex.fonts import SWITCHES, Font, styled_symbol
+from unrender.latex.lexer import lex
 from unrender.latex.spacing import stack_kind
 from unrender.latex.stream import END, Stream
 from unrender.latex.synonyms import DELIMITER_SYNONYMS, SYNONYMS, TEXT_SWITCHES
-from unrender.latex.text import TEXT_COMMANDS, TextFont, parse_text
+from unrender.latex.text import TEXT_COMMANDS, TextFont, TextParser
 from unrender.latex.tree import (
     EMPTY,
     HLINE,
@@ -32,7 +35,6 @@ MAX_LENGTH = 20_000
 _ENDS_ROW = frozenset([END, "}", "&", "$", r"\\", r"\)", r"\right", r"\end"])
 _STYLES = {style.command: style for style in Style}
 _CLASSES = {rf"\math{kind.name.lower()}": kind for kind in Kind}
-_INFIX = {r"\over": r"\frac", r"\atop": symbols.ATOP, r"\choose": r"\binom"}
 _BIG = {
     size + side: (size, kind)
     for size in symbols.BIG_SIZES
@@ -49,19 +51,28 @@ def parse(source: str, own_commands: bool = False) -> Row:
 
     With `own_commands`, an unknown command is a symbol, and the braces that follow it are kept.
     """
+    check_length(source)
+    parser = Parser(Stream(lex(source)), own_commands)
+    nodes = list(parser.row(Font()))
+    while parser.stream.accept(r"\\"):  # outside a table it breaks no line
+        nodes += parser.row(Font())
+    parser.stream.expect(END)
+    return tuple(nodes)
+
+
+def check_length(source: str) -> None:
     if len(source) > MAX_LENGTH:
         raise LatexError(f"longer than {MAX_LENGTH:,} characters")
-    parser = _Parser(Stream(source), own_commands)
-    row = parser.row(Font())
-    while parser.stream.accept(r"\\"):  # outside a table it breaks no line
-        row += parser.row(Font())
-    parser.stream.expect(END)
-    return row
 
 
-class _Parser:
-    def __init__(self, stream: Stream, own_commands: bool) -> None:
+class Parser:
+    """Parses what the normal form covers."""
+
+    INFIX: ClassVar = {r"\over": r"\frac", r"\atop": symbols.ATOP, r"\choose": r"\binom"}
+
+    def __init__(self, stream: Stream, own_commands: bool = False) -> None:
         self.stream, self.own_commands = stream, own_commands
+        self.text = TextParser(stream, self.closed_row)
 
     def peek(self) -> str:
         while (token := self.stream.peek()) in SYNONYMS:
@@ -82,10 +93,17 @@ class _Parser:
         """What TeX's primitives take: unlike a macro's argument, `\\mathbf x` or `\\frac12` is one."""
         if self.peek() in _ENDS_ROW:
             raise LatexError("missing argument")
-        node = self.atom(self.stream.next(), font)
+        if self.stream.accept("{"):
+            return self.closed_row(font)
+        with self.stream.nested():
+            node = self.atom(self.stream.next(), font)
         return node.body if isinstance(node, Group) and node.kind == Kind.ORD else (node,)
 
     def row(self, font: Font) -> Row:
+        with self.stream.nested():
+            return self._nodes(font)
+
+    def _nodes(self, font: Font) -> Row:
         nodes: list[Node] = []
         switches: list[tuple[int, Style]] = []
         infix: tuple[str, Row] | None = None
@@ -99,15 +117,27 @@ class _Parser:
                 font = Font(SWITCHES[token], font.bold)
             elif token in _STYLES:
                 switches.append((len(nodes), _STYLES[token]))
-            elif token in _INFIX:
+            elif token in self.INFIX:
                 if infix:
                     raise LatexError(f"ambiguous {token}")
-                infix = _INFIX[token], _fold(nodes, switches)
+                infix = self.INFIX[token], self.folded(nodes, switches)
                 nodes, switches = [], []
             elif token not in TEXT_SWITCHES and (node := self.atom(token, font)) != Space():
                 nodes.append(node)
-        row = _fold(nodes, switches)
-        return (Command(infix[0], (infix[1], row)),) if infix else row
+        row = self.folded(nodes, switches)
+        return (self.fraction(infix[0], infix[1], row),) if infix else row
+
+    def folded(self, nodes: list[Node], switches: list[tuple[int, Style]]) -> Row:
+        """Put what follows each style switch under it."""
+        starts = [start for start, _ in switches] + [len(nodes)]
+        runs = zip(switches, pairwise(starts), strict=True)
+        return (*nodes[: starts[0]], *(Styled(style, tuple(nodes[start:end])) for (_, style), (start, end) in runs))
+
+    def fraction(self, name: str, above: Row, below: Row) -> Node:
+        return Command(name, (above, below))
+
+    def symbol(self, name: str, font: Font) -> Symbol:
+        return styled_symbol(name, font)
 
     def script(self, node: Scripts, token: str, font: Font) -> Scripts:
         if token in (r"\limits", r"\nolimits"):
@@ -118,18 +148,18 @@ class _Parser:
             return Scripts(node.base, node.sup, self.field(font), node.limits)
         sup: Row = ()
         if token == "'":
-            sup = (styled_symbol(PRIME.name, font),)
+            count = 1
             while self.stream.accept("'"):
-                sup += sup[:1]
+                count += 1
+            sup = (styled_symbol(PRIME.name, font),) * count
         if token == "^" or self.stream.accept("^"):
             sup += self.field(font)
         return Scripts(node.base, sup, node.sub, node.limits)
 
     def atom(self, token: str, font: Font) -> Node:
         if token in symbols.KINDS:
-            return styled_symbol(token, font)
-        with self.stream.nested():
-            return self.stream.space(token) or self.construct(token, font) or self.decoration(token, font)
+            return self.symbol(token, font)
+        return self.stream.space(token) or self.construct(token, font) or self.decoration(token, font)
 
     def construct(self, token: str, font: Font) -> Node | None:
         """Groups, commands, delimiters and tables."""
@@ -169,7 +199,7 @@ class _Parser:
             body = self.argument(Font(font.alphabet, bold=True))
             return body[0] if len(body) == 1 and isinstance(body[0], Symbol) else Group(body)
         if token in TEXT_COMMANDS:
-            text = parse_text(token, stream, TextFont(bold_maths=font.bold), self.closed_row)
+            text = self.text.argument(token, TextFont(bold_maths=font.bold))
             return Group((Styled(Style.TEXT if token in (r"\mbox", r"\hbox") else None, text),))
         if token == r"\operatorname":
             limits = stream.accept("*")
@@ -189,10 +219,13 @@ class _Parser:
         if token in (r"\smash", r"\lefteqn", r"\ensuremath"):
             stream.option()
             return Group(self.argument(font))
+        return self.unknown(token, font)
+
+    def unknown(self, token: str, font: Font) -> Node:
         if not (self.own_commands and _NAMED.fullmatch(token)):
             raise LatexError(f"unsupported: {token}")
         nodes: list[Node] = [Symbol(token)]
-        while stream.accept("{"):
+        while self.stream.accept("{"):
             nodes.append(Command(symbols.BRACED, (self.closed_row(font),)))
         return Group(tuple(nodes))
 
@@ -229,7 +262,7 @@ class _Parser:
             raise LatexError(f"unsupported delimiter: {name}")
         return name
 
-    def environment(self, font: Font) -> Table:
+    def environment(self, font: Font) -> Node:
         written = self.stream.word()
         name = _TABLE_SYNONYMS.get(written, written)
         if name not in symbols.TABLES or written == "substack":
@@ -240,7 +273,7 @@ class _Parser:
         rows = self.cells(font, r"\end")
         if self.stream.word() != written:
             raise LatexError(f"{written} is ended by another environment")
-        return Table(name, rows, _columns(spec) if name == "array" else "")
+        return Table(name, rows, column_letters(spec) if name == "array" else "")
 
     def cells(self, font: Font, closer: str) -> tuple[tuple[Row, ...], ...]:
         rows: list[list[Row]] = [[]]
@@ -256,17 +289,8 @@ class _Parser:
                 return tuple(map(tuple, rows))
 
 
-def _fold(nodes: list[Node], switches: list[tuple[int, Style]]) -> Row:
-    """Put what follows each style switch under it."""
-    row = tuple(nodes)
-    for start, style in reversed(switches):
-        end = next((i for i in range(start, len(row)) if isinstance(row[i], Styled)), len(row))
-        row = (*row[:start], Styled(style, row[start:end]), *row[end:])
-    return row
-
-
-def _columns(spec: str) -> str:
-    spec = re.sub(r"@\{(\\[a-z]+(\{[^{}]*\})?|\\.|~)*\}", "", spec)
+def column_letters(spec: str) -> str:
+    spec = re.sub(r"@\{(\\[a-z]+(\{[^{}]*\})?|\\[^a-z\n]|~)*\}", "", spec)
     spec = re.sub(r"\*\{?(\d\d?)\}?(?:\{([lcr|]+)\}|([lcr]))", lambda m: int(m[1]) * (m[2] or m[3]), spec)
     spec = spec.replace("{", "").replace("}", "")
     if not re.fullmatch(r"[lcr|]+", spec):

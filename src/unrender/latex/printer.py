@@ -39,24 +39,24 @@ def with_words(row: Row) -> Iterator[Node]:
     """The row with each run of letters in one font as one symbol, whose name is the word."""
     start = 0
     while start < len(row):
-        end = _run_end(row, start)
-        last = row[end - 1]
-        if end - start > 1:
-            word = _run([node for node in map(base_of, row[start:end]) if isinstance(node, Symbol)])
-            last = replace(last, base=word) if isinstance(last, Scripts) else word
-        yield last
-        start = end
+        for end in _word_ends(row, start):
+            last = row[end - 1]
+            if end - start > 1:
+                word = _run([node for node in map(base_of, row[start:end]) if isinstance(node, Symbol)])
+                last = replace(last, base=word) if isinstance(last, Scripts) else word
+            yield last
+            start = end
 
 
 def base_of(node: Node) -> Node:
     return node.base if isinstance(node, Scripts) else node
 
 
-def _run_end(row: Row, start: int) -> int:
+def _word_ends(row: Row, start: int) -> range:
     """The end of the letters from `start` that one font command can hold. Upright words take their spaces."""
     first = row[start]
     if not isinstance(first, Symbol) or not (first.font or first == _THICK):
-        return start + 1
+        return range(start + 1, start + 2)
     font = first.font or _ROMAN
     end, text = start, ""
     while end < len(row) and isinstance(node := base_of(row[end]), Symbol):
@@ -69,9 +69,9 @@ def _run_end(row: Row, start: int) -> int:
         end += 1
         if isinstance(row[end - 1], Scripts):
             break
-    if " " in text and not _WORDS.search(text):
-        end = start + text.index(" ")
-    return max(end, start + 1)
+    is_word = " " not in text or _WORDS.search(text)  # or else it is single letters, far apart
+    end = max(end, start + 1)
+    return range(end if is_word else start + 1, end + 1)
 
 
 def _run(run: list[Symbol]) -> Symbol:

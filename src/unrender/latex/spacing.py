@@ -1,6 +1,7 @@
 """TeX's spacing rules (The TeXbook, chapter 18), and one spelling for each width. Widths are points at 12 pt."""
 
 import math
+import unicodedata
 from collections.abc import Sequence
 
 from unrender.latex import symbols
@@ -27,11 +28,19 @@ _BETWEEN = (
 _UNARY_AFTER = (Kind.BIN, Kind.OP, Kind.REL, Kind.OPEN, Kind.PUNCT)
 _UNARY_BEFORE = (Kind.REL, Kind.CLOSE, Kind.PUNCT)
 _KINDS = symbols.KINDS | symbols.SIZED
+_CATEGORY_KINDS = {"Sm": Kind.REL, "Ps": Kind.OPEN, "Pe": Kind.CLOSE}
+_CHARACTER_KINDS = {
+    **dict.fromkeys("∔⋒⋓⩞⋇⋋⋌⊝⊻⦵", Kind.BIN),
+    **dict.fromkeys("∯∰⨌", Kind.OP),
+    **dict.fromkeys("∆⅁∎", Kind.ORD),
+}
 
 
 def kind_of(node: Node) -> Kind:
     if isinstance(node, Symbol):
-        return Kind.ORD if node.font.startswith(r"\text") else _KINDS.get(node.name, Kind.ORD)
+        if node.is_text:
+            return Kind.ORD
+        return _KINDS.get(node.name, Kind.ORD) if node.name.isascii() else _kind_of_character(node.name[0])
     match node:
         case Scripts():
             return kind_of(node.base)
@@ -43,11 +52,16 @@ def kind_of(node: Node) -> Kind:
             return Kind.INNER
         case Command() if node.name in symbols.STACKS:
             return stack_kind(node.args[1])
-        case Command() if node.name.rstrip("[") in symbols.ARROWS:
+        case Command() if node.name.rstrip("[") in symbols.ALL_ARROWS:
             return Kind.REL
-        case Command() if node.name in symbols.BRACES:
+        case Command() if node.name in symbols.ALL_BRACES:
             return Kind.OP
     return Kind.ORD
+
+
+def _kind_of_character(character: str) -> Kind:
+    """Most of Unicode's mathematical signs that the normal form has no name for are relations."""
+    return _CHARACTER_KINDS.get(character, _CATEGORY_KINDS.get(unicodedata.category(character), Kind.ORD))
 
 
 def stack_kind(base: Row) -> Kind:

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from unrender.errors import LatexError
-from unrender.latex.lexer import lex
 from unrender.latex.spacing import QUAD
 from unrender.latex.synonyms import INVISIBLE
 from unrender.latex.tree import Space
 
 _POINTS = {"pt": 1.0, "bp": 1.004, "pc": 12.0, "mm": 2.845, "cm": 28.45, "in": 72.27, "em": QUAD, "ex": 5.17}
-_LENGTH = re.compile(r"([+-]*)(\d+[.,]?\d*|[.,]\d+)(?:true)?(pt|bp|pc|mm|cm|in|em|ex|mu)")
+_POINTS |= {"px": 1.004, "dd": 1.07, "cc": 12.84, "nd": 1.067, "nc": 12.8, "sp": 2**-16}
+_LENGTH = re.compile(rf"([+-]*)(\d+(?:[.,]\d*)?|[.,]\d+)(?:true)?({'|'.join(_POINTS)}|mu)")
 _WORD_SPACE = Space(points=QUAD / 3)
 _SPACES = {
     **dict.fromkeys((r"\,", r"\thinspace"), Space(mu=3)),
@@ -25,21 +25,21 @@ _SPACES = {
     r"\quad": Space(points=QUAD),
     r"\qquad": Space(points=2 * QUAD),
 }
-_MAX_DEPTH = 50
+MAX_DEPTH = 50
 END = ""
 
 
 class Stream:
-    def __init__(self, source: str) -> None:
-        self._stack = lex(source)[::-1]
-        self._depth = 0
+    def __init__(self, tokens: list[str]) -> None:
+        self._stack = tokens[::-1]
+        self._depth = -1  # the formula's own row is no nesting
 
     @contextmanager
     def nested(self) -> Iterator[None]:
         """Count one more level of nesting, and refuse before Python's own stack would overflow."""
         self._depth += 1
-        if self._depth > _MAX_DEPTH:
-            raise LatexError(f"nested more than {_MAX_DEPTH} deep")
+        if self._depth > MAX_DEPTH:
+            raise LatexError(f"nested more than {MAX_DEPTH} deep")
         yield
         self._depth -= 1
 
@@ -49,6 +49,9 @@ class Stream:
     def next_raw(self) -> str:
         """The next token, which may be a blank."""
         return self._stack.pop() if self._stack else END
+
+    def peek_raw(self) -> str:
+        return self._stack[-1] if self._stack else END
 
     def peek(self) -> str:
         stack = self._stack
@@ -94,12 +97,21 @@ class Stream:
 
     def option(self) -> str:
         """Consume `*` and `[...]` if they come next, with no blank before them. Returns what the brackets hold."""
-        if self._stack[-1:] == ["*"]:
+        if self.peek_raw() == "*":
             self._stack.pop()
-        if self._stack[-1:] != ["["]:
+        if self.peek_raw() != "[":
             return ""
         self._stack.pop()
         return "".join(self.until("]"))
+
+    def dimension(self) -> Space:
+        """A length, with or without braces."""
+        if self.peek() == "{":
+            return length(self.word())
+        text = ""
+        while not _LENGTH.fullmatch(text) and len(text) < 20 and self.peek():
+            text += self.next()
+        return length(text)
 
     def space(self, token: str) -> Space | None:
         """The space that `token` makes, reading its arguments; None if it makes ink."""
@@ -107,12 +119,9 @@ class Stream:
             return _SPACES[token]
         if token in (r"\hspace", r"\mspace"):
             self.accept("*")
-            return _length(self.word())
+            return length(self.word())
         if token in (r"\kern", r"\mkern", r"\hskip", r"\mskip"):
-            text = ""
-            while not _LENGTH.fullmatch(text) and len(text) < 20 and self.peek():
-                text += self.next()
-            return _length(text)
+            return self.dimension()
         if token in INVISIBLE:
             for _ in range(INVISIBLE[token]):
                 self.accept("*")
@@ -121,7 +130,7 @@ class Stream:
         return None
 
 
-def _length(text: str) -> Space:
+def length(text: str) -> Space:
     match = _LENGTH.match(text)
     if not match:
         raise LatexError("unsupported length")

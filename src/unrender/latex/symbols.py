@@ -151,3 +151,38 @@ TABLES: dict[str, tuple[Style, int]] = {
     "smallmatrix": (Style.SCRIPT, 40),
     "substack": (Style.SCRIPT, 1),
 }
+
+
+def _signs(table: str) -> dict[str, str]:
+    return {"\\" + name: sign for name, sign in (pair.split(":") for pair in table.split())}
+
+
+# For conversions to other formats, which also take commands that have no normal form.
+ALL_BRACES = BRACES + _commands("underbracket overbracket")
+ALL_ARROWS = _signs(
+    """xrightarrow:→ xleftarrow:← xRightarrow:⇒ xLeftarrow:⇐ xleftrightarrow:↔ xLeftrightarrow:⇔ xhookleftarrow:↩
+    xhookrightarrow:↪ xmapsto:↦ xlongequal:= xrightharpoondown:⇁ xrightharpoonup:⇀ xleftharpoondown:↽ xleftharpoonup:↼
+    xrightleftharpoons:⇌ xleftrightharpoons:⇋ xtwoheadrightarrow:↠ xtwoheadleftarrow:↞ xtofrom:⇄ xrightleftarrows:⇄
+    xrightequilibrium:⇌ xleftequilibrium:⇋"""
+)
+# What is set over or under an argument. These stretch with it, but for `FIXED_MARKS`.
+FIXED_MARKS = _signs(
+    "hat:ˆ tilde:˜ bar:¯ vec:→ dot:˙ ddot:¨ dddot:… ddddot:···· check:ˇ breve:˘ acute:´ grave:` mathring:˚"
+)
+MARKS_BELOW = _signs(
+    """underline:_ underbrace:⏟ underbracket:⎵ undergroup:⏝ underlinesegment:⎵ underrightarrow:→ underleftarrow:←
+    underleftrightarrow:↔ utilde:˜"""
+)
+MARKS = (
+    FIXED_MARKS
+    | MARKS_BELOW
+    | _signs(
+        """widehat:ˆ widetilde:˜ widecheck:ˇ overline:¯ overbrace:⏞ overbracket:⎴ overgroup:⏜ overlinesegment:⎴
+    overrightarrow:→ overleftarrow:← overleftrightarrow:↔ Overrightarrow:⇒ overleftharpoon:↼ overrightharpoon:⇀"""
+    )
+)
+# What is drawn around or through an argument, by its name in MathML.
+ENCLOSURES = _signs(
+    """boxed:box not:updiagonalstrike cancel:updiagonalstrike bcancel:downdiagonalstrike sout:horizontalstrike
+    angl:actuarial phase:phasorangle textcircled:circle"""
+) | {r"\xcancel": "updiagonalstrike downdiagonalstrike"}

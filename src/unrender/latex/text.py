@@ -10,14 +10,14 @@ from unrender.latex.stream import END, Stream
 from unrender.latex.tree import Group, Node, Row, Space, Style, Styled, Symbol
 
 _ROMAN = r"\text"
-_ALPHABET_OF = {
+ALPHABET_OF = {
     _ROMAN: r"\mathrm",
     r"\textbf": r"\mathbf",
     r"\textit": r"\mathit",
     r"\textsf": r"\mathsf",
     r"\texttt": r"\mathtt",
 }
-FACES = (*_ALPHABET_OF, r"\textsc")
+FACES = (*ALPHABET_OF, r"\textsc")
 # Each command's face; None keeps the face around it.
 TEXT_COMMANDS: dict[str, str | None] = {
     **{face: face for face in FACES},
@@ -44,47 +44,48 @@ class TextFont:
     bold_maths: bool = False
 
 
-MathsParser = Callable[[Font, str], Row]
+class TextParser:
+    def __init__(self, stream: Stream, maths: Callable[[Font, str], Row]) -> None:
+        """`maths` parses up to a closing token."""
+        self.stream, self.maths = stream, maths
 
+    def argument(self, command: str, font: TextFont) -> Row:
+        """Parse the argument of a text command."""
+        self.stream.open_argument()
+        return self.row(replace(font, face=TEXT_COMMANDS[command] or font.face))
 
-def parse_text(command: str, stream: Stream, font: TextFont, maths: MathsParser) -> Row:
-    """Parse the argument of a text command. `maths` parses up to a closing token."""
-    stream.open_argument()
-    return _row(stream, replace(font, face=TEXT_COMMANDS[command] or font.face), maths)
+    def row(self, font: TextFont) -> Row:
+        with self.stream.nested():
+            return self._nodes(font)
 
+    def _nodes(self, font: TextFont) -> Row:
+        nodes: list[Node] = []
+        while (token := self.stream.next_raw()) != "}":
+            if token == END:
+                raise LatexError("missing }")
+            if token == "{":
+                nodes += self.row(font)
+            elif token in ("$", r"\("):
+                nodes.append(Group(self.maths(Font(bold=font.bold_maths), "$" if token == "$" else r"\)")))
+            elif token in TEXT_COMMANDS:
+                nodes += self.argument(token, font)
+            elif token in _SWITCHES:
+                font = replace(font, face=_SWITCHES[token])
+            elif token in (r"\boldmath", r"\unboldmath"):
+                font = replace(font, bold_maths=token == r"\boldmath")
+            elif token in _SIZES:
+                return (*nodes, Styled(_SIZES[token], self.row(font)))
+            else:
+                nodes.append(self.atom(token, font.face))
+        return tuple(nodes)
 
-def _row(stream: Stream, font: TextFont, maths: MathsParser) -> Row:
-    with stream.nested():
-        return _nodes(stream, font, maths)
-
-
-def _nodes(stream: Stream, font: TextFont, maths: MathsParser) -> Row:
-    nodes: list[Node] = []
-    while (token := stream.next_raw()) != "}":
-        if token == END:
-            raise LatexError("missing }")
-        if token == " ":
-            nodes.append(Space(mu=6))
-        elif token == "{":
-            nodes += _row(stream, font, maths)
-        elif token in ("$", r"\("):
-            nodes.append(Group(maths(Font(bold=font.bold_maths), "$" if token == "$" else r"\)")))
-        elif token in TEXT_COMMANDS:
-            nodes += parse_text(token, stream, font, maths)
-        elif token in _SWITCHES:
-            font = replace(font, face=_SWITCHES[token])
-        elif token in (r"\boldmath", r"\unboldmath"):
-            font = replace(font, bold_maths=token == r"\boldmath")
-        elif token in _SIZES:
-            return (*nodes, Styled(_SIZES[token], _row(stream, font, maths)))
-        else:
-            nodes.append(stream.space(token) or _character(token, font.face))
-    return tuple(nodes)
+    def atom(self, token: str, face: str) -> Node:
+        return Space(mu=6) if token == " " else self.stream.space(token) or _character(token, face)
 
 
 def _character(token: str, face: str) -> Node:
     if token in ascii_letters or token in digits:
-        return styled_symbol(token, Font(_ALPHABET_OF[face])) if face in _ALPHABET_OF else Symbol(token, face)
+        return styled_symbol(token, Font(ALPHABET_OF[face])) if face in ALPHABET_OF else Symbol(token, face)
     if token in (r"\ldots", r"\dots"):
         return Group((Symbol(r"\ldots"),))
     if face == _ROMAN and token in _SAME_IN_MATHS:

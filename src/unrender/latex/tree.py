@@ -50,6 +50,10 @@ class Symbol:
     name: str
     font: str = ""
 
+    @property
+    def is_text(self) -> bool:
+        return self.font.startswith(r"\text")
+
     def __str__(self) -> str:
         return f"{self.font}{{{self.name}}}" + "}" * self.font.count("{") if self.font else self.name
 

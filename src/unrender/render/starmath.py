@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from unrender.errors import LatexError
 from unrender.formats.common import alignment, fenced, full_rows, phrases, primes, with_brackets_as_fences
-from unrender.formats.mathml import character
 from unrender.latex import symbols
+from unrender.latex.characters import character, in_font
 from unrender.latex.tree import Command, Fenced, Node, Row, Scripts, Symbol, Table
 
 
@@ -84,7 +84,7 @@ class StarMathWriter:
         if font in (r"\mathrm", r"\text", r"\mathbf") and name[0] != "\\":
             return f'{{bold "{name}"}}' if font == r"\mathbf" else f'"{name}"'
         if font in (r"\mathbb", r"\mathcal"):
-            return f'"{character(str(symbol))}"'
+            return f'"{in_font(name, font)}"'
         if font:
             raise LatexError(f"LibreOffice has no {font}")
         if name in _GREEK:
