@@ -359,7 +359,7 @@ def test_a_stalled_read_holds_up_no_other_and_can_be_cancelled(visit, held_reads
     choose(visit, **{"slow.png": held_reads.picture, "a.png": png, "b.png": png, "c.png": png})
     expect(visit.locator("#tally")).to_have_text("4 pictures: 3 read, 1 to go")
     with visit.expect_event("requestfailed"):
-        visit.click("#cancel")
+        visit.dblclick("#cancel")  # "Read again" takes its place
     expect(visit.locator("#tally")).to_have_text("4 pictures: 3 read, 1 cancelled")
     visit.click("#again")
     visit.click("#cancel-all")

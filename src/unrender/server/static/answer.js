@@ -38,8 +38,7 @@ function candidate(reading) {
   const button = element("button", typeset(reading.latex, element("span"), { spans }));
   button.append(element("code", ...markedSource(reading.latex, spans)));
   button.value = reading.latex;
-  button.onclick = (event) => {
-    if (event.detail > 1) return; // the first click of a double one may have brought this button under the pointer
+  button.onclick = () => {
     const { latex, doubts } = result;
     if (!readingOf(result) && latex.trim()) result.readings.push({ latex, doubts }); // an edit is kept
     Object.assign(result, { latex: reading.latex, doubts: reading.doubts });

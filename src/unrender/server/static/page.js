@@ -67,6 +67,15 @@ $("forget").onclick = () => {
   clear();
 };
 
+// The first half of a double click may bring another button under the pointer, often the one that undoes it.
+let clicked = null;
+function guardClick(event) {
+  const button = event.target.closest("button");
+  if (event.detail < 2) clicked = button;
+  else if (button !== clicked) event.stopPropagation();
+}
+addEventListener("click", guardClick, { capture: true });
+
 document.onpaste = (event) => {
   const { files, types } = event.clipboardData;
   const isTyping = event.target.matches?.("textarea, input") && types.includes("text/plain");
