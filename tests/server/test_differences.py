@@ -26,6 +26,7 @@ def marked(first, *others):
         (r"\begin{cases}a\\b\end{cases}", r"\left\{\begin{aligned}&a\\&b\end{aligned}\right."),
         (r"\binom{n}{k}", r"\begin{pmatrix}n\\k\end{pmatrix}"),
         (r"\sin\hat{x}\bar{y}", r"\mathrm{sin}\widehat{x}\overline{y}"),
+        ("A+b", r"\mathit{A}+b"),
     ],
 )
 def test_a_reading_that_looks_like_the_answer_is_left_out(first, second):
@@ -41,6 +42,8 @@ def test_a_reading_that_looks_like_the_answer_is_left_out(first, second):
         ("x^2+y", "x_2+y", ["2"]),
         ("x+y", r"\hat{x}+y", ["x"]),
         (r"\hat{x}+y", "x+y", ["x"]),
+        (r"\begin{pmatrix}a\\b\end{pmatrix}", r"\begin{bmatrix}a\\b\end{bmatrix}", [r"\begin{bmatrix}"]),
+        ("x_a", r"\underset{a}{x}", ["a", "x"]),
         ("abc", "ac", ["c"]),
         ("a+b.", "a+b", ["b"]),
         ("1+l+1", "l+l+l", ["l", "l"]),
@@ -48,6 +51,11 @@ def test_a_reading_that_looks_like_the_answer_is_left_out(first, second):
 )
 def test_the_symbols_that_differ_are_marked(first, second, marks):
     assert marked(first, second) == [marks]
+
+
+@pytest.mark.parametrize("tokens", [r"\underset{ k }{ \sum ^{ n } } x", r"\overset{ n }{ \sum _{ k } } x"])
+def test_a_limit_that_is_stacked_by_hand_is_no_difference(tokens):
+    assert list(distinct(answer(r"\sum_k^n x"), [Answer(tokens.split(), [])])) == []
 
 
 def test_of_two_others_that_look_alike_the_first_is_kept():

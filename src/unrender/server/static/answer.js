@@ -20,7 +20,7 @@ export function showAnswer(shown, edited) {
   $("error").hidden = !result.error;
   $("error").textContent = result.error ? sentence(result.error) : "";
   $("number").hidden = !result.number;
-  $("number").textContent = `Equation number: ${result.number}`;
+  $("number").textContent = `Equation (${result.number})`;
   $("answer").hidden = !result.readings;
   if (result.readings) listReadings();
   refresh();
