@@ -4,4 +4,5 @@ from unrender.errors import UnrenderError
 from unrender.formats import convert
 from unrender.reader import Reader, Result, read
 
+__version__ = "0.1.0"
 __all__ = ["Reader", "Result", "UnrenderError", "convert", "read"]

@@ -27,7 +27,7 @@ SAVED = {
 @pytest.fixture(scope="module")
 def read(tmp_path_factory):
     folder = tmp_path_factory.mktemp("crops")
-    for name in (*LABELS, "a/twin.png", "b/twin.png"):
+    for name in (*LABELS, "1.svg", "a/twin.png", "b/twin.png"):
         (folder / name).parent.mkdir(exist_ok=True)
         (folder / name).touch()
 
@@ -53,6 +53,13 @@ def test_what_a_csv_writer_wrote_comes_back(read, labels, separator, quoting):
     file, table = io.StringIO(), dict(zip(LABELS, labels, strict=True))
     csv.writer(file, delimiter=separator, quoting=quoting).writerows(table.items())
     assert read(file.getvalue().encode()) == (table, {})
+
+
+@pytest.mark.parametrize("separator", ",;|\t")
+def test_an_unquoted_label_keeps_its_blanks_and_a_quoted_one_may_follow_a_blank(read, separator):
+    label = rf"\text{{if a{separator} then{separator}  b}}"
+    data = f'1.png{separator} {label}\n3.png{separator} "{label}"'
+    assert read(data.encode()) == ({"1.png": label, "3.png": label}, {})
 
 
 def test_bad_rows_are_reported_by_line_and_the_rest_is_used(read):

@@ -1,3 +1,4 @@
+import gzip
 import io
 import struct
 import zlib
@@ -9,7 +10,7 @@ from hypothesis import strategies as st
 from PIL import Image, ImageOps
 
 from unrender import UnrenderError
-from unrender.inputs.image import open_grey
+from unrender.inputs.image import FORMATS, open_grey
 
 
 def saved(image, kind="PNG", **options):
@@ -49,7 +50,7 @@ def sixteen_bits(picture):
 
 
 VARIANTS = {
-    **{kind: lambda p, kind=kind: saved(p.convert("RGB"), kind) for kind in "PNG JPEG WEBP BMP GIF TIFF".split()},
+    **{kind: lambda p, kind=kind: saved(p.convert("RGB"), kind) for kind in FORMATS},
     **{mode: lambda p, mode=mode: saved(p.convert(mode), "TIFF") for mode in "LA RGBA CMYK YCbCr P I F".split()},
     **{f"exif {kind}": lambda p, kind=kind: turned(p, kind) for kind in ("JPEG", "PNG", "WEBP", "TIFF")},
     "CMYK JPEG": lambda p: saved(p.convert("CMYK"), "JPEG", quality=95),
@@ -64,6 +65,7 @@ VARIANTS = {
     "blue on cream": lambda p: ImageOps.colorize(p, "#03c", "#fed"),
     "no margin": lambda p: p.crop(ImageOps.invert(p).getbbox()),
     "wide margin": lambda p: ImageOps.expand(p, (1500, 3, 40, 900), 255),
+    "open file": lambda p: io.BytesIO(saved(p)),
     "array": np.asarray,
     "float array": lambda p: np.asarray(p.convert("RGB")) / 255,
     "int array": lambda p: np.asarray(p).astype(np.int64)[..., None],
@@ -95,6 +97,10 @@ BAD = {
     "the picture is blank": lambda p: np.random.default_rng(0).integers(245, 256, (80, 300)),
     "picture is empty": lambda p: np.zeros((0, 5)),
     "1 to 4 channels": lambda p: np.zeros((3, 40, 40)),
+    "picture is cut off": lambda p: saved(p, "AVIF")[:40],
+    "open as text": lambda p: io.StringIO("x"),
+    "cannot read the file": lambda p: gzip.open(io.BytesIO(gzip.compress(saved(p))[:99])),  # noqa: SIM115
+    "file is larger": lambda p: io.BytesIO(saved(p) + bytes(50_000_000)),
     "not NoneType": lambda p: None,
     "No such file": lambda p: "no/such/file.png",
     "more than a formula": lambda p: np.tile(np.asarray(p), (20, 10)),
@@ -108,7 +114,7 @@ def test_a_bad_picture_gets_a_one_line_error(reader, picture, cause):
     assert "\n" not in str(caught.value)
 
 
-@given(st.sampled_from("PNG JPEG WEBP BMP GIF TIFF".split()), st.integers(0, 300), st.binary(max_size=6), st.booleans())
+@given(st.sampled_from(FORMATS), st.integers(0, 300), st.binary(max_size=6), st.booleans())
 def test_a_corrupted_file_opens_or_gets_our_error(picture, kind, place, junk, cut):
     data = saved(picture, kind)
     try:

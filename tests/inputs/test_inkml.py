@@ -54,11 +54,43 @@ def test_units_channels_and_encodings_do_not_change_the_picture():
     assert {open_grey(other).tobytes() for other in others} == {open_grey(ink(spelt(points))).tobytes()}
 
 
+UPWARDS = (
+    '<traceFormat xml:id="up"><channel name="T"/><channel name="Y" orientation="-ve"/><channel name="X"/></traceFormat>'
+)
+DEFINED = f"""<definitions>
+    <context xml:id="plain"><traceFormat><channel name="X"/><channel name="Y"/></traceFormat></context>
+    <context xml:id="heir" contextRef="#pen"/>
+    <context xml:id="pen"><inkSource xml:id="tablet">{UPWARDS}</inkSource></context>
+    <context xml:id="by-format" traceFormatRef="#up"/><context xml:id="by-source" inkSourceRef="#tablet"/>
+</definitions>"""
+UP, DOWN = "7 -2 1, 8 -4 3", "1 2, 3 4"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        f"{UPWARDS}<trace>{UP}</trace>",
+        f"<definitions>{UPWARDS}</definitions><trace>{UP}</trace>",
+        f'<trace>{DOWN}</trace><context>{UPWARDS}</context><context brushRef="#b"/><trace>{UP}</trace>',
+        *(f'{DEFINED}<trace contextRef="#{name}">{UP}</trace>' for name in ("pen", "heir", "by-format", "by-source")),
+        f'{DEFINED}<traceGroup contextRef="#pen"><trace>{UP}</trace><trace contextRef="#plain">{DOWN}</trace>'
+        f"</traceGroup><trace>{DOWN}</trace>",
+        f'{DEFINED}<context contextRef="#pen"/><trace>{UP}</trace><trace contextRef="#DefaultContext">{DOWN}</trace>',
+    ],
+    ids=range(9),
+)
+def test_each_trace_has_the_channels_and_the_orientation_of_its_own_context(body):
+    strokes = inkml.parse(ink(head=body)).strokes
+    assert [stroke.tolist() for stroke in strokes] == [[[1, 2], [3, 4]]] * body.count("</trace>")
+
+
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
         (ink(), "no strokes"),
         (ink("1 2, 3 4")[:-9], "cut off or damaged"),
+        (ink("1 2", head='<context id="a" contextRef="#a"/>'), "in a circle"),
+        (ink("1 2", head='<context contextRef="pens.inkml#a"/>'), "another file"),
         (ink("1, 3"), "without both X and Y"),
         (ink("0 0, 0 1", "9e8 0, 9e8 1"), "too far apart"),
         (b'<!DOCTYPE ink [<!ENTITY a "1 2">]>' + ink("&a;"), "entities"),

@@ -1,7 +1,7 @@
 import pytest
 
 from unrender import UnrenderError
-from unrender.inputs import pdf
+from unrender.inputs import worker
 
 REGION = (200, 200, 410, 260)
 
@@ -39,6 +39,6 @@ def test_a_damaged_pdf_is_named(reader, paper):
 
 
 def test_drawing_has_a_time_limit(reader, paper, monkeypatch):
-    monkeypatch.setattr(pdf, "SECONDS", 0.001)
+    monkeypatch.setattr(worker, "SECONDS", 0.001)
     with pytest.raises(UnrenderError, match="seconds to draw"):
         reader.read(paper, page=1)

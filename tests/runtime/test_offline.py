@@ -1,5 +1,6 @@
 """Reading stays on this computer. strace refuses every socket, so that nothing gets out even if a test fails."""
 
+import base64
 import os
 import runpy
 import socket
@@ -31,12 +32,15 @@ except PermissionError:
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs strace")
-def test_reading_opens_no_network_socket_and_leaves_no_file(tmp_path, picture, formula):
+def test_reading_opens_no_network_socket_and_leaves_no_file(tmp_path, picture, png, formula):
     (home := tmp_path / "home").mkdir()
-    pictures = [tmp_path / name for name in ("a.png", "a.pdf", "a.heic")]
+    pictures = [tmp_path / name for name in ("a.png", "a.pdf", "a.heic", "a.avif", "a.svg")]
     picture.save(pictures[0])
     picture.save(pictures[1], resolution=100)
     pillow_heif.from_pillow(picture.convert("RGB")).save(pictures[2], quality=90)
+    picture.save(pictures[3])
+    image = f'<image href="data:image/png;base64,{base64.b64encode(png).decode()}"/>'
+    pictures[4].write_text(f'<svg xmlns="http://www.w3.org/2000/svg" width="300" height="99">{image}</svg>')
     tracer = ["strace", "-f", "--seccomp-bpf", "-e", "trace=socket", "-e", "inject=socket:error=EACCES"]
     # Few variables are passed on, since ONNX Runtime also keeps quiet where they show a CI service.
     environment = {name: os.environ[name] for name in ("PATH", "PYTHONPATH") if name in os.environ}

@@ -1,10 +1,11 @@
 """Open whatever a user calls a picture, as one opaque image."""
 
+import contextlib
 import io
 import os
 import stat
 import struct
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,11 +14,17 @@ from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 from unrender.errors import UnrenderError
 from unrender.inputs.selection import WHOLE, Selection
 
-Picture = str | os.PathLike[str] | bytes | bytearray | Image.Image | NDArray[Any]
+
+@runtime_checkable
+class OpenFile(Protocol):
+    def read(self, size: int, /) -> bytes: ...
+
+
+Picture = str | os.PathLike[str] | bytes | bytearray | OpenFile | Image.Image | NDArray[Any]
 
 MAX_BYTES = 50_000_000
 MAX_PIXELS = 50_000_000
-FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF")
+FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF", "AVIF")
 _TOO_MANY_PIXELS = f"the picture has more than {MAX_PIXELS // 10**6} megapixels"
 # Pillow and its plug-ins raise them all.
 _DAMAGE = (OSError, SyntaxError, ValueError, EOFError, TypeError, LookupError, RuntimeError, struct.error)
@@ -31,8 +38,8 @@ def open_grey(picture: Picture) -> Image.Image:
 
 def open_opaque(picture: Picture, selection: Selection = WHOLE, *, trim: bool = True) -> Image.Image:
     """The picture, or a place in it, upright, opaque and in mode `L` or `RGB`. `trim` cuts off a transparent margin."""
-    if isinstance(picture, str | os.PathLike):
-        picture = contents(picture)
+    if isinstance(picture, str | os.PathLike | OpenFile):
+        picture = snapshot(picture)
     if isinstance(picture, bytes | bytearray) and is_pdf(picture):
         from unrender.inputs.pdf import render_page
 
@@ -51,6 +58,8 @@ def snapshot(picture: Picture) -> Picture:
         return contents(picture)
     if isinstance(picture, bytes | bytearray):
         return bytes(picture)
+    if isinstance(picture, OpenFile):
+        return _read_whole(picture)
     return open_image(picture).copy()
 
 
@@ -63,7 +72,9 @@ def open_image(picture: Picture, selection: Selection = WHOLE, *, upright: bool 
     if isinstance(picture, np.ndarray):
         picture = _from_array(picture)
     if not isinstance(picture, bytes | bytearray | Image.Image):
-        raise UnrenderError(f"a picture is a path, bytes, a PIL image or an array, not {type(picture).__name__}")
+        raise UnrenderError(
+            f"a picture is a path, bytes, an open file, a PIL image or an array, not {type(picture).__name__}"
+        )
     try:
         image = picture if isinstance(picture, Image.Image) else _decoded(picture)
         _check_size(image.width, image.height)
@@ -83,6 +94,21 @@ def contents(path: str | os.PathLike[str]) -> bytes:
             return file.read(MAX_BYTES + 1)
     except (OSError, ValueError) as error:
         raise UnrenderError(f"cannot open the file: {getattr(error, 'strerror', None) or error}") from error
+
+
+def _read_whole(file: OpenFile) -> bytes:
+    """Read an open file, from its start if it can seek, as Pillow does: a buffer just saved to stands at its end."""
+    if isinstance(file, io.TextIOBase):
+        raise UnrenderError('the file is open as text; open it with "rb"')
+    with contextlib.suppress(AttributeError, OSError, ValueError):
+        file.seek(0)  # type: ignore[attr-defined]
+    data = bytearray()
+    try:
+        while len(data) <= MAX_BYTES and (part := file.read(MAX_BYTES + 1 - len(data))):
+            data += part
+    except Exception as error:  # each kind of file, such as a member of an archive, has errors of its own
+        raise UnrenderError(f"cannot read the file: {error}") from error
+    return bytes(data)
 
 
 def _check_bytes(size: int) -> None:
@@ -106,18 +132,20 @@ def _decoded(data: bytes | bytearray) -> Image.Image:
     except UnidentifiedImageError as error:
         if data[4:8] == b"ftyp" and data[8:12] in _HEIF_BRANDS:
             return _heif(data)
-        if data.startswith(_SIGNATURES):
+        if data.startswith(_SIGNATURES) or data[4:12] == b"ftypavif":
             raise UnrenderError("the picture is cut off or damaged") from error
-        return _handwriting(data)
+        return _drawing(data)
 
 
-def _handwriting(data: bytes | bytearray) -> Image.Image:
-    from unrender.inputs import inkml, strokes
+def _drawing(data: bytes | bytearray) -> Image.Image:
+    from unrender.inputs import inkml, strokes, svg, xml_files
 
-    if not inkml.is_inkml(data):
-        raise UnrenderError("not a PNG, JPEG, WebP, BMP, GIF, TIFF or HEIC picture, nor a PDF or InkML")
-    written = inkml.parse(data).strokes
-    return strokes.draw(written, strokes.size_of(written))[0]
+    if xml_files.opens_with(data, "ink"):
+        written = inkml.parse(data).strokes
+        return strokes.draw(written, strokes.size_of(written))[0]
+    if xml_files.opens_with(data, "svg"):
+        return svg.draw(data)
+    raise UnrenderError("not a PNG, JPEG, WebP, AVIF, BMP, GIF, TIFF, HEIC or SVG picture, nor a PDF or InkML")
 
 
 def _heif(data: bytes | bytearray) -> Image.Image:

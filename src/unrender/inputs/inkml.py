@@ -8,15 +8,14 @@ from xml.etree import ElementTree
 import numpy as np
 
 from unrender.errors import UnrenderError
+from unrender.inputs import xml_files
+from unrender.inputs.inkml_contexts import id_of, traces_in
 from unrender.inputs.strokes import Stroke
 
 SUFFIX = ".inkml"
-MAX_BYTES = 5_000_000
-_ROOT = re.compile(rb"<(\w+:)?ink[\s>/]")
 _VALUE = re.compile(r"""([!'"]?)\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|[TF?*])""")
 _ORDERS = {"!": 0, "'": 1, '"': 2}  # a value itself, or its first or second difference
 _LARGEST = 1e12
-_XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
 
 
 class Handwriting(NamedTuple):
@@ -26,37 +25,19 @@ class Handwriting(NamedTuple):
     symbols: list[tuple[str, list[int]]]  # each one's label, and the indices of its strokes
 
 
-def is_inkml(data: bytes | bytearray) -> bool:
-    start = bytes(data[:4096]).replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")  # UTF-16 too
-    return start.startswith(b"<") and bool(_ROOT.search(start))
-
-
 def parse(data: bytes | bytearray) -> Handwriting:
-    root = _root(bytes(data))
-    channels = [channel.get("name") for channel in root.iterfind(".//{*}channel")]
-    axes = [channels.index(name) if name in channels else usual for usual, name in enumerate("XY")]
-    traces = [t for t in root.iterfind(".//{*}trace") if (t.text or "").strip() and t.get("type") != "penUp"]
+    root = xml_files.parse(data, "InkML")
+    traces = [(t, axes) for t, axes in traces_in(root) if (t.text or "").strip() and t.get("type") != "penUp"]
     if not traces:
         raise UnrenderError("the InkML file holds no strokes")
-    numbers = {trace.get("id") or trace.get(_XML_ID): number for number, trace in enumerate(traces)}
+    numbers = {id_of(trace): number for number, (trace, _) in enumerate(traces)}
     symbols = []
     for group in root.iterfind(".//{*}traceGroup"):
         names = (view.get("traceDataRef", "").lstrip("#") for view in group.iterfind("{*}traceView"))
         if own := sorted({numbers[name] for name in names if name in numbers}):
             symbols.append((_annotation(group, "truth"), own))
-    strokes = [_stroke(trace.text or "", axes) for trace in traces]
+    strokes = [_stroke(trace.text or "", axes.columns) * axes.signs for trace, axes in traces]
     return Handwriting(strokes, _annotation(root, "truth", "label"), _annotation(root, "writer"), symbols)
-
-
-def _root(data: bytes) -> ElementTree.Element:
-    if len(data) > MAX_BYTES:
-        raise UnrenderError(f"the InkML file is larger than {MAX_BYTES // 10**6} MB")
-    if b"<!ENTITY" in data.replace(b"\0", b""):
-        raise UnrenderError("the InkML file defines entities, which are not read")
-    try:
-        return ElementTree.fromstring(data.lstrip(b" \t\r\n"))
-    except (ElementTree.ParseError, ValueError, LookupError) as error:
-        raise UnrenderError(f"the InkML file is cut off or damaged ({error})") from error
 
 
 def _annotation(element: ElementTree.Element, *kinds: str) -> str:

@@ -1,18 +1,13 @@
-"""Draw a place in a PDF. pdfium runs in a process of its own, so that a file can neither hang nor crash the caller."""
+"""Draw a place in a PDF, with pdfium."""
 
 import json
-import subprocess
-import sys
-from pathlib import Path
 from typing import NamedTuple
 
 from PIL import Image
 
 from unrender.errors import UnrenderError
 from unrender.inputs.selection import Selection
-
-SECONDS = 20
-_WORKER = Path(__file__).with_name("pdf_worker.py")
+from unrender.inputs.worker import run_worker
 
 
 class RenderedPage(NamedTuple):
@@ -23,15 +18,7 @@ class RenderedPage(NamedTuple):
 
 def render_page(data: bytes, selection: Selection, preview: bool = False) -> RenderedPage:
     """For reading or, with `preview`, smaller and whole for a person."""
-    command = [sys.executable, "-P", str(_WORKER), json.dumps([*selection, preview])]
-    try:
-        run = subprocess.run(command, input=data, capture_output=True, timeout=SECONDS, check=False)
-    except subprocess.TimeoutExpired as error:
-        raise UnrenderError(f"the PDF takes more than {SECONDS} seconds to draw") from error
-    header, _, pixels = run.stdout.partition(b"\n")
-    if run.returncode:
-        cause = run.stderr.decode(errors="replace").strip().rpartition("\n")[2] or f"status {run.returncode}"
-        raise UnrenderError(f"the PDF cannot be drawn ({cause})")
+    header, _, pixels = run_worker("PDF", data, *selection, preview).partition(b"\n")
     reply = json.loads(header)
     if "error" in reply:
         raise UnrenderError(reply["error"])

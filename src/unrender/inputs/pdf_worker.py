@@ -1,4 +1,4 @@
-"""The process behind `pdf.draw`: a PDF on stdin; a line of JSON, then pixels, on stdout.
+"""The process behind `pdf.render_page`: a PDF on stdin; a line of JSON, then pixels, on stdout.
 
 It is run as a script and imports nothing of unrender, which would double its start-up time.
 """
