@@ -1,4 +1,7 @@
+import io
 import json
+import multiprocessing
+import pickle
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 
@@ -46,6 +49,42 @@ def test_one_bad_picture_does_not_stop_read_many(reader, picture, formula):
     assert (failed.source, failed.latex, failed.confidence) == ("absent.png", None, None)
     assert "No such file" in failed.error
     assert (good.latex, good.error) == (formula, None)
+
+
+def test_an_open_file_is_read_whole_even_if_a_generator_then_closes_it(reader, picture, formula, tmp_path):
+    def files():
+        picture.save(buffer := io.BytesIO(), "PNG")
+        yield buffer
+        picture.save(tmp_path / "a.png")
+        with open(tmp_path / "a.png", "rb") as file:
+            yield file
+        yield file
+
+    *read, closed = reader.read_many(files())
+    assert [(result.source, result.latex) for result in read] == [(None, formula), (str(tmp_path / "a.png"), formula)]
+    assert "closed file" in closed.error
+    with pytest.raises(unrender.UnrenderError, match="for one, use read"):
+        reader.read_many(io.BytesIO())
+
+
+def test_a_reader_works_in_another_process(reader, png):
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        assert pool.map_async(reader.read, [png, png]).get(120) == [reader.read(png)] * 2
+
+
+def test_a_pickled_reader_holds_only_its_arguments_and_its_copies_share_a_model(png, tmp_path, monkeypatch):
+    folder = shutil.copytree(SHIPPED, tmp_path / "model")
+    monkeypatch.chdir(tmp_path)
+    reader = unrender.Reader("model", beam=2)
+    pickled = pickle.dumps(reader)
+    assert len(pickled) < 500
+    monkeypatch.chdir(folder)
+    first, second, late = (pickle.loads(pickled) for _ in range(3))
+    assert first.read(png) == reader.read(png)
+    assert first._recognizer is second._recognizer
+    shutil.rmtree(folder)
+    with pytest.raises(unrender.UnrenderError, match="not a model folder"):
+        late.read(png)
 
 
 def rewrite(folder, **fields):

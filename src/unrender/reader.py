@@ -4,12 +4,12 @@ import math
 import os
 from collections.abc import Iterable, Iterator, Sequence, Sized
 from dataclasses import dataclass, field
-from functools import cache, partial
+from functools import cache, cached_property, lru_cache, partial
 from itertools import islice
 
 from unrender.decoding.hypothesis import Answer
 from unrender.errors import UnrenderError
-from unrender.inputs.image import Picture, snapshot
+from unrender.inputs.image import OpenFile, Picture, snapshot
 from unrender.inputs.selection import Selection
 from unrender.pipeline.recognizer import MAX_BEAM, Reading, Recognizer
 from unrender.util.thread_map import MAX_THREADS, map_in_order, usable_cores
@@ -24,7 +24,7 @@ _VERIFIED_TOGETHER = 100
 class Result:
     """One picture's answer. Either `latex` and `confidence` are set, or `error` is."""
 
-    source: str | None = None  # the path, if the picture came as one
+    source: str | None = None  # the path, if the picture came as one or as a file opened from one
     latex: str | None = None
     confidence: float | None = None  # the probability that the answer has the right symbols in the right places
     error: str | None = None
@@ -42,7 +42,7 @@ def result_of(answer: Answer, source: str | None, verified: bool | None = None) 
 
 
 class Reader:
-    """Loads a model once. Safe to share between threads."""
+    """Loads a model once. Safe to share between threads, and to pickle for other processes."""
 
     def __init__(
         self, model: str | os.PathLike[str] | None = None, *, beam: int | None = None, threads: int | None = None
@@ -51,12 +51,21 @@ class Reader:
             if value is not None and not (isinstance(value, int) and 1 <= value <= most):
                 raise UnrenderError(f"{name} must be a whole number from 1 to {most}")
         self._recognizer = Recognizer(model, beam)
-        self._threads = threads or usable_cores()
+        self._model, self._beam, self._threads = None if model is None else os.path.abspath(model), beam, threads
+
+    def __getstate__(self) -> dict[str, object]:
+        return {name: value for name, value in vars(self).items() if name != "_recognizer"}
+
+    @cached_property
+    def _recognizer(self) -> Recognizer:
+        """The model of an unpickled reader. It waits for a read, since an error while unpickling hangs a pool."""
+        changed = self._model and os.path.exists(self._model) and os.path.getmtime(self._model)
+        return _shared_recognizer(self._model, self._beam, changed)
 
     def read(
         self, picture: Picture, *, page: int | None = None, region: Region | None = None, verify: bool = False
     ) -> Result:
-        """Read a path, bytes, a PIL image or an array. Raises `UnrenderError` if that cannot be done.
+        """Read a path, bytes, an open file, a PIL image or an array. Raises `UnrenderError` if that cannot be done.
 
         `page` counts from 1. `region` is (left, top, right, bottom), in a picture's pixels or a PDF's points.
         `verify` typesets the candidates with pdfLaTeX, and keeps the one that looks like the picture.
@@ -73,10 +82,11 @@ class Reader:
         verify: bool = False,
     ) -> Iterator[Result]:
         """Yield a result for each picture, in order. One that fails has `error` set, and stops nothing."""
-        if isinstance(pictures, str | bytes | os.PathLike):
+        if isinstance(pictures, str | bytes | os.PathLike | OpenFile):
             raise UnrenderError("read_many takes several pictures; for one, use read")
         attempt = partial(self._attempt, selection=Selection.checked(page, region))
-        threads = min(self._threads, len(pictures) or 1) if isinstance(pictures, Sized) else self._threads
+        threads = self._threads or usable_cores()
+        threads = min(threads, len(pictures) or 1) if isinstance(pictures, Sized) else threads
         if verify:
             return self._verified(map_in_order(attempt, map(_held, pictures), threads))
         return map_in_order(lambda job: _result(attempt(job)), map(_held, pictures), threads)
@@ -115,7 +125,14 @@ def _held(picture: Picture) -> _Job:
 
 
 def _source(picture: Picture) -> str | None:
-    return os.fspath(picture) if isinstance(picture, str | os.PathLike) else None
+    path = picture if isinstance(picture, str | os.PathLike) else getattr(picture, "name", None)
+    return os.fspath(path) if isinstance(path, str | os.PathLike) else None
+
+
+@lru_cache(maxsize=4)
+def _shared_recognizer(model: str | None, beam: int | None, _changed: object) -> Recognizer:
+    """One for all copies of a reader in a process, since a pool sends a new copy with every task."""
+    return Recognizer(model, beam)
 
 
 @cache
