@@ -1,3 +1,6 @@
+import os
+import shutil
+
 import numpy as np
 import pytest
 
@@ -81,3 +84,11 @@ def test_a_missing_tex_says_how_to_install_it(monkeypatch):
 def test_each_font_draws_another_picture(font):
     assert not np.array_equal(render(GOOD, font=font)[0], render(GOOD)[0])
     assert render(GOOD, font=font)[0].min() < 128
+
+
+def test_a_tex_that_ends_its_lines_as_on_windows_is_understood(tmp_path, monkeypatch):
+    (tmp_path / "pdflatex").write_text(f"""#!/bin/sh\n{shutil.which("pdflatex")} "$@" | awk '{{print $0 "\\r"}}'\n""")
+    (tmp_path / "pdflatex").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
+    result = tex.typeset(["x", r"\nonesuch"])
+    assert (list(result.documents[0].pages), result.errors) == ([0], {1: "Undefined control sequence"})

@@ -117,9 +117,13 @@ def _run(formulas: list[str], output: str, font: str, patience: float) -> tuple[
                 timeout=patience + 0.02 * len(formulas),
             )
         except subprocess.TimeoutExpired as late:
-            return (late.stdout or b"").decode(errors="replace") + _LATE, None
+            return _log(late.stdout or b"") + _LATE, None
         document = folder / f"job.{output}"
-        return run.stdout.decode(errors="replace"), document.read_bytes() if document.exists() else None
+        return _log(run.stdout), document.read_bytes() if document.exists() else None
+
+
+def _log(output: bytes) -> str:
+    return output.decode(errors="replace").replace("\r\n", "\n")  # as TeX ends its lines on Windows
 
 
 def _settle(batch: list[int], log: str, data: bytes | None, result: Typeset, font: str) -> Iterator[list[int]]:
