@@ -53,21 +53,32 @@ def test_x11_a_failure_leaves_the_clipboard_alone(cli, xclip, data, kind, cause)
     assert (status, cause in err, xclip(kind=kind)) == (1, True, data)
 
 
-@pytest.mark.parametrize(("system", "program"), [("darwin", "pbcopy"), ("win32", "powershell"), ("wayland", "wl-copy")])
-def test_other_systems_get_utf8_through_their_own_program(cli, picture, png, tmp_path, monkeypatch, system, program):
-    """With stand-ins for the programs."""
+@pytest.fixture
+def stand_in(picture, png, tmp_path, monkeypatch):
+    """Pretend to be another system, with shell scripts for its programs and `shot.png` on its clipboard."""
+
+    def install(system, **scripts):
+        for name, script in scripts.items():
+            (tmp_path / name).write_text(f"#!/bin/sh\n{script}\n")
+            (tmp_path / name).chmod(0o755)
+        monkeypatch.setattr(clipboard, "_system", lambda: system)
+
     (tmp_path / "shot.png").write_bytes(png)
-    scripts = {
-        program: "cat > copied",
-        "wl-paste": 'if [ "$1" = --list-types ]; then echo image/png; else cat shot.png; fi',
-    }
-    for name, script in scripts.items():
-        (tmp_path / name).write_text(f"#!/bin/sh\n{script}\n")
-        (tmp_path / name).chmod(0o755)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
-    monkeypatch.setattr(clipboard, "_system", lambda: system)
     monkeypatch.setattr(ImageGrab, "grabclipboard", lambda: picture)
+    return install
+
+
+def test_macos_copied_files_are_read_and_not_their_icon(cli, stand_in, formula):
+    stand_in("darwin", osascript="""echo '["shot.png", "shot.png"]'""", pbcopy="cat > copied")
+    assert cli("--clipboard") == (0, f"{formula}\n" * 2, "")
+
+
+@pytest.mark.parametrize(("system", "program"), [("darwin", "pbcopy"), ("win32", "powershell"), ("wayland", "wl-copy")])
+def test_other_systems_get_utf8_through_their_own_program(cli, stand_in, tmp_path, system, program):
+    paste = 'if [ "$1" = --list-types ]; then echo image/png; else cat shot.png; fi'
+    stand_in(system, osascript="echo []", **{program: "cat > copied", "wl-paste": paste})
     status, out, _ = cli("--clipboard", "--format", "mathml")
     assert (status, "≥" in out) == (0, True)
     assert (tmp_path / "copied").read_text("utf-8") == out.strip()

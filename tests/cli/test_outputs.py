@@ -3,13 +3,13 @@ import json
 import os
 import subprocess
 import sys
-import time
 import zipfile
 
 import pypdfium2
 import pytest
 from PIL import Image
 
+from unrender import reader
 from unrender.render.raster import as_in_paper, render
 
 NAMES = ["=1+1.png", r"a_b $x$ \input{y} <i>`%.png", "broken.png", "é\n.png"]
@@ -81,9 +81,51 @@ def test_failed_and_changed_pictures_are_read_again_in_their_place(cli, folder, 
     cli(*NAMES, "-o", out)
     for name in (NAMES[0], NAMES[2]):
         (folder / name).write_bytes(png)
-        os.utime(name, (out.stat().st_mtime + 1,) * 2)
     assert cli(*NAMES, "-o", out)[0] == 0
     assert [(record["source"], record["latex"]) for record in lines(out)] == [(name, formula) for name in NAMES]
+
+
+def test_a_picture_that_changes_during_the_run_is_read_again(cli, folder, png, formula, monkeypatch):
+    def take_and_change(path, take=reader.snapshot):
+        taken = take(path)
+        (folder / path).write_bytes(png)
+        return taken
+
+    monkeypatch.setattr(reader, "snapshot", take_and_change)
+    for answer in (NEGATIVE, formula):
+        cli(NAMES[0], "-o", "out.jsonl")
+        assert [line["latex"] for line in lines(folder / "out.jsonl")] == [answer]
+
+
+def test_a_row_is_judged_by_its_own_picture_and_not_by_any_time(cli, folder, png, formula):
+    cli(*NAMES[:2], "-o", "out.jsonl")
+    for name in NAMES[:2]:  # the second with what it held before
+        (folder / name).write_bytes(png)
+    cli(NAMES[3], "-o", "out.jsonl")
+    assert "already has 1 of the 2" in cli(*NAMES[:2], "-o", "out.jsonl")[2]
+    assert [line["latex"] for line in lines(folder / "out.jsonl")] == [formula] * 3
+
+
+def test_corrections_by_hand_outlive_any_number_of_runs(cli, folder):
+    out, corrected = folder / "labels.csv", []
+    cli(NAMES[0], "-o", out)
+    out.chmod(0o600)
+    for number in (1, 2):
+        out.write_text(out.read_text().replace(NEGATIVE, f"mine {number}"))
+        corrected.append(out.read_text())
+        status, _, err = cli(NAMES[0], "-o", out)
+        assert (status, f"kept in {out}.{number}.bak" in err, NEGATIVE in out.read_text()) == (0, True, True)
+        cli(NAMES[0], "-o", out)
+    backups = sorted(folder.glob("*.bak"))
+    assert [path.read_text() for path in backups] == corrected
+    assert {path.stat().st_mode & 0o777 for path in (out, *backups)} == {0o600}
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.docx"])
+def test_a_script_that_overwrites_its_own_output_gets_no_backup(cli, folder, name):
+    (folder / name).touch()
+    assert [cli(picture, "-o", name) for picture in NAMES[:2]] == [(0, "", "")] * 2
+    assert not list(folder.glob("*.bak"))
 
 
 def test_another_place_in_the_same_file_is_a_new_line(cli, folder, paper, formula):
@@ -113,7 +155,6 @@ def test_resuming_keeps_a_deleted_pictures_answer_and_sees_one_moved_into_place(
     (folder / "old.png").write_bytes(png)
     (folder / "gone.png").write_bytes(png)
     cli("gone.png", NAMES[0], "-o", "out.jsonl")
-    time.sleep(0.05)  # a file system's clock is coarse
     os.remove("gone.png")
     os.replace("old.png", NAMES[0])
     assert cli("./gone.png", f"./{NAMES[0]}", "-o", "out.jsonl")[0] == 0

@@ -1,8 +1,12 @@
 import io
 import json
+import os
+import subprocess
 import sys
 
 import pytest
+
+import unrender
 
 
 @pytest.fixture
@@ -35,6 +39,39 @@ def test_a_folder_is_read_in_order_of_name_without_hidden_or_other_files(cli, tm
     assert status == 0
     names = ["a.jpg", "b.PNG", "sub/c.png"]
     assert [json.loads(line)["source"] for line in out.splitlines()] == [str(tmp_path / name) for name in names]
+
+
+def test_linked_folders_are_read_once_and_whatever_is_passed_over_is_named(cli, tmp_path, picture, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("crops/real/a.avif", "elsewhere/b.png", "beside/c.png", "crops/.d.png"):
+        os.makedirs(os.path.dirname(name), exist_ok=True)
+        picture.save(name)
+    for link, target in {"alias": "real", "linked": "../elsewhere", "up": ".."}.items():
+        os.symlink(target, f"crops/{link}")
+    for name in "abcd":
+        (tmp_path / f"crops/{name}.jxl").touch()
+    os.mkfifo("crops/pipe.png")
+    status, out, err = cli("crops", "--json")
+    assert status == 0
+    assert [json.loads(line)["source"] for line in out.splitlines()] == ["crops/linked/b.png", "crops/real/a.avif"]
+    assert [line.removeprefix("unrender: crops: passed over ") for line in err.splitlines()] == [
+        "1 file (hidden): .d.png",
+        "4 files (not in a format that is read): a.jxl, b.jxl, c.jxl, ...",
+        "1 file (a pipe or a device): pipe.png",
+        "2 files (linked twice or in a loop): alias, up",
+    ]
+
+
+@pytest.mark.parametrize("redirection", ["2>&-", "2</dev/null"])
+def test_answers_come_in_utf8_whatever_the_code_page_and_without_a_stderr(good, redirection):
+    command = [sys.executable, "-m", "unrender", "absent.png", good, "--format", "mathml"]
+    environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    run = subprocess.run(["sh", "-c", f'exec "$@" {redirection}', "sh", *command], env=environment, capture_output=True)
+    assert (run.returncode, ["≥" in line for line in run.stdout.decode().splitlines()]) == (1, [False, True])
+
+
+def test_the_version_is_the_packages(cli):
+    assert cli("--version") == (0, f"unrender {unrender.__version__}\n", "")
 
 
 def test_shards_share_out_a_folder(cli, tmp_path, picture):

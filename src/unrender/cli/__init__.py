@@ -1,7 +1,6 @@
 """The command line. Each command has a module with `configure(parser)` and `run(arguments)`."""
 
 import argparse
-import contextlib
 import importlib
 import io
 import os
@@ -9,7 +8,7 @@ import sys
 import warnings
 from collections.abc import Sequence
 
-from unrender.cli.common import complain
+from unrender.cli.common import complain, discard
 from unrender.errors import UnrenderError
 
 _COMMANDS = ("serve", "explain", "finetune", "dataset", "train", "eval")
@@ -20,6 +19,7 @@ _EXTRA_OF = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    _prepare_streams()
     words = list(sys.argv[1:] if argv is None else argv)
     command = words.pop(0) if words and words[0] in _COMMANDS else ""
     module = importlib.import_module(f"unrender.cli.{command or 'read'}")
@@ -27,8 +27,6 @@ def main(argv: Sequence[str] | None = None) -> int:
     module.configure(parser)
     arguments = parser.parse_intermixed_args(words)
     warnings.filterwarnings("ignore", module="PIL")  # about size, which gets our own error, and odd metadata
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(line_buffering=True, errors="backslashreplace")
     try:
         return int(module.run(arguments))
     except UnrenderError as error:
@@ -40,8 +38,18 @@ def main(argv: Sequence[str] | None = None) -> int:
     except OSError as error:
         if not isinstance(error, BrokenPipeError):
             complain(": ".join(str(part) for part in (error.filename, error.strerror or error) if part))
-        with contextlib.suppress(io.UnsupportedOperation):
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the final flush fails too
+        discard(sys.stdout)
     except KeyboardInterrupt:
         return 130
     return 1
+
+
+def _prepare_streams() -> None:
+    """Put the null device in place of a closed stream, and write UTF-8 to pipes and files whatever the locale."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # in this order each gets its own descriptor, which an output file must not
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            encoding = None if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace", line_buffering=True)

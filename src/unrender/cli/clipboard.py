@@ -1,5 +1,6 @@
 """Take a picture from the system's clipboard, and put text on it, through each system's own programs."""
 
+import json
 import os
 import subprocess
 import sys
@@ -15,6 +16,10 @@ _FILES = "text/uri-list"
 _XCLIP = ("xclip", "-selection", "clipboard")
 # clip.exe would guess the encoding, or keep a byte-order mark.
 _POWERSHELL = "[Console]::InputEncoding = [Text.Encoding]::UTF8; Set-Clipboard -Value ([Console]::In.ReadToEnd())"
+_FINDER_FILES = (
+    'ObjC.import("AppKit"); const board = $.NSPasteboard.generalPasteboard;'
+    'JSON.stringify(ObjC.deepUnwrap(board.propertyListForType("NSFilenamesPboardType")) || [])'
+)
 
 
 def _system() -> str:
@@ -51,7 +56,11 @@ def _run(*command: str, text: str | None = None) -> bytes | None:
 def paste() -> list[Picture]:
     """The picture on the clipboard, or the files that were copied to it."""
     system = _system()
-    pictures = _paste_with_pillow() if system in ("darwin", "win32") else _paste_by_type(system)
+    if system == "darwin":  # files first, since the Finder copies their icon too
+        pictures = json.loads(_run("osascript", "-l", "JavaScript", "-e", _FINDER_FILES) or "[]")
+        pictures = pictures or _paste_with_pillow()
+    else:
+        pictures = _paste_with_pillow() if system == "win32" else _paste_by_type(system)
     if not pictures:
         raise UnrenderError(_NO_PICTURE)
     return pictures

@@ -1,10 +1,14 @@
 """What the commands share."""
 
 import argparse
+import contextlib
+import io
 import math
+import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
+from typing import TextIO
 
 from unrender.errors import UnrenderError
 from unrender.inputs.selection import Selection
@@ -15,7 +19,16 @@ from unrender.util.thread_map import MAX_THREADS
 
 def complain(message: str) -> None:
     """One line on stderr. On a terminal it takes the place of the progress bar, which then moves down."""
-    print("\r\x1b[K" * sys.stderr.isatty() + "unrender:", printable(message), file=sys.stderr)
+    try:
+        print("\r\x1b[K" * sys.stderr.isatty() + "unrender:", printable(message), file=sys.stderr)
+    except OSError:  # nobody listens, which is no reason to stop reading
+        discard(sys.stderr)
+
+
+def discard(stream: TextIO) -> None:
+    """Send a broken stream to the null device, or its final flush would fail too."""
+    with contextlib.suppress(io.UnsupportedOperation), open(os.devnull, "w") as null:
+        os.dup2(null.fileno(), stream.fileno())
 
 
 def up_to(most: int) -> Callable[[str], int]:

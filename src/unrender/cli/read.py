@@ -4,31 +4,26 @@ import argparse
 import json
 import os
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from unrender import __version__
 from unrender.cli.common import add_reader_options, add_selection_options, add_shard_option, complain
 from unrender.cli.sources import expand, results
 from unrender.errors import UnrenderError
 from unrender.formats import FORMATS
+from unrender.inputs.image import Picture
 from unrender.inputs.selection import Selection
 from unrender.outputs.records import Record, record_of
 from unrender.pipeline.confidence import LOW
 from unrender.reader import Reader, Result
-from unrender.util.files import check_writable, write_atomically
+from unrender.util.files import check_writable
 
 # The format that each kind of file holds; None where --format chooses.
 _FILES = {".jsonl": None, ".csv": None, ".md": "latex", ".tex": "latex", ".docx": "omml"}
-
-
-class _Version(argparse.Action):
-    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
-        from importlib.metadata import version  # slow to import
-
-        print("unrender", version("unrender"))
-        parser.exit()
+_Pictures = Iterable[Picture]
 
 
 def _output(text: str) -> Path:
@@ -49,7 +44,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_shard_option(parser, "pictures")
     add_selection_options(parser)
     add_reader_options(parser)
-    add("--version", action=_Version, nargs=0, help="show the version and exit")
+    add("--version", action="version", version=f"unrender {__version__}", help="show the version and exit")
     parser.epilog = "Other commands, each with its own --help: serve, explain, finetune, dataset, train and eval."
     parser.set_defaults(refuse=parser.error)
 
@@ -75,12 +70,14 @@ def run(arguments: argparse.Namespace) -> int:
     elif suffix == ".jsonl":
         _continue(job, output)
     else:
+        from unrender.outputs.backup import replace_with_backup
         from unrender.outputs.documents import WRITERS
 
         document = WRITERS[suffix](job.records(job.sources))
         if not job.answered and output.exists():
             raise UnrenderError(f"nothing was read, so {output} is left as it was")
-        write_atomically(output, document)
+        if backup := replace_with_backup(output, document):
+            complain(f"{output} may have held changes made by hand; they are kept in {backup}")
     if job.to_copy:
         from unrender.cli.clipboard import copy
 
@@ -101,8 +98,9 @@ class _Job:
         self._read = partial(reader.read_many, page=arguments.page, region=arguments.region, verify=arguments.verify)
         self._warns = not shows_confidence
 
-    def records(self, sources: Sequence[str]) -> Iterator[Record]:
-        found = results(self._read, sources) if self._arguments.images else self._pasted()
+    def records(self, sources: Sequence[str], via: Callable[[_Pictures], _Pictures] = list) -> Iterator[Record]:
+        """The pictures pass through `via` on their way to the reader."""
+        found = results(lambda some: self._read(via(some)), sources) if self._arguments.images else self._pasted()
         for result in self._with_progress(found, len(sources)):
             record = record_of(result, self.format, self.extras)
             yield record
@@ -143,6 +141,6 @@ def _continue(job: _Job, path: Path) -> None:
     )
     if done := results_file.resume(job.sources):
         complain(f"{path} already has {len(done):,} of the {len(job.sources):,} answers; to read them again, delete it")
-    results_file.extend(job.records([source for source in job.sources if source not in done]))
+    results_file.extend(job.records([source for source in job.sources if source not in done], results_file.checksummed))
     if done:
         results_file.put_in_order(job.sources)

@@ -1,6 +1,7 @@
 """A JSON Lines file that grows by a line for each picture, so that an interrupted run can go on."""
 
 import contextlib
+import hashlib
 import json
 import os
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,10 +9,12 @@ from os.path import normpath
 from pathlib import Path
 
 from unrender.errors import UnrenderError
+from unrender.inputs.image import Picture, contents
 from unrender.outputs.records import Record
 from unrender.util.files import write_atomically
 
 _START = b'{"source": '
+_CHECKSUM = "sha256"
 
 
 class JsonlFile:
@@ -22,24 +25,34 @@ class JsonlFile:
         """
         self._path, self._format, self._selection = path, format, json.loads(json.dumps(selection))
         self._extras = set(extras)
+        self._checksums: dict[str, str | None] = {}
 
     def resume(self, sources: Sequence[str]) -> set[str]:
         """The sources that have their answer. A cut-off line, and lines for the other sources, are removed."""
-        if not self._path.exists():
+        if not self._path.is_file():
             return set()
         with self._reporting("read"):
-            written, wanted, done = self._path.stat().st_mtime, set(map(normpath, sources)), set()
-            kept = []
+            written, wanted, done, kept = self._path.stat().st_mtime, set(map(normpath, sources)), set(), []
             for line, record in self._lines():
-                if normpath(record["source"]) in wanted and self._is_for_this_selection(record):
-                    is_whole = record.get(self._format) and self._extras <= record.keys()
-                    if not (is_whole and _still_holds(record["source"], written)):
+                source = record["source"]
+                if _CHECKSUM not in record:  # its only evidence is the file's time, which the next write changes
+                    record[_CHECKSUM] = _checksum(source) if _is_older(source, written) else None
+                    line = _line(record)
+                if normpath(source) in wanted and self._is_for_this_selection(record):
+                    if not (record.get(self._format) and self._extras <= record.keys() and _still_holds(record)):
                         continue
-                    done.add(normpath(record["source"]))
+                    done.add(normpath(source))
                 kept.append(line)
-            if sum(map(len, kept)) != self._path.stat().st_size:
-                write_atomically(self._path, b"".join(kept))
+            if (content := b"".join(kept)) != self._path.read_bytes():
+                write_atomically(self._path, content)
         return {source for source in sources if normpath(source) in done}
+
+    def checksummed(self, pictures: Iterable[Picture]) -> Iterator[Picture]:
+        """Pass the pictures on to the reader, and note each file's checksum at the moment it is taken."""
+        for picture in pictures:
+            if isinstance(picture, str):
+                self._checksums[picture] = _checksum(picture)
+            yield picture
 
     def extend(self, records: Iterable[Record]) -> None:
         with self._reporting("write"):
@@ -47,7 +60,7 @@ class JsonlFile:
             file = self._path.open("ab", buffering=0)
         with file:
             for record in records:
-                line = json.dumps(record | self._selection).encode() + b"\n"
+                line = _line(record | self._selection | {_CHECKSUM: self._checksums.get(record["source"])})
                 with self._reporting("write"):
                     while line:
                         line = line[file.write(line) :]
@@ -89,9 +102,25 @@ class JsonlFile:
             raise UnrenderError(f"cannot {verb} {self._path}: {error.strerror}") from error
 
 
-def _still_holds(source: str, written: float) -> bool:
-    """Whether an answer from that time is still good. That of a picture that is gone is all that is left of it."""
-    if source == "-" or not os.path.isfile(source):
-        return source != "-"
-    status = os.stat(source)
-    return max(status.st_mtime, status.st_ctime) <= written  # a file that is moved into place keeps its mtime
+def _line(record: Record) -> bytes:
+    return json.dumps(record).encode() + b"\n"
+
+
+def _checksum(source: str) -> str | None:
+    """The SHA-256 of a file. A pipe has none, since it can be read only once."""
+    with contextlib.suppress(UnrenderError):
+        if source != "-" and os.path.isfile(source):
+            return hashlib.sha256(contents(source)).hexdigest()
+    return None
+
+
+def _still_holds(record: Record) -> bool:
+    """Whether the answer is for the picture as it is now. That of a picture that is gone is all that is left of it."""
+    source, checksum = record["source"], record[_CHECKSUM]
+    is_gone = source != "-" and not os.path.exists(source)
+    return is_gone or (checksum is not None and checksum == _checksum(source))
+
+
+def _is_older(source: str, time: float) -> bool:
+    """A file that is moved into place keeps its mtime, so its ctime counts too."""
+    return os.path.isfile(source) and max(os.path.getmtime(source), os.path.getctime(source)) <= time

@@ -1,6 +1,9 @@
 """Printable names, and atomic writes."""
 
+import contextlib
 import os
+import stat
+from collections.abc import Iterator
 from pathlib import Path
 
 from unrender.errors import UnrenderError
@@ -15,27 +18,54 @@ def check_writable(path: Path) -> None:
     """Refuse now what `write_atomically` would refuse once the work is done."""
     if path.is_dir():
         raise UnrenderError(f"cannot write {path}: it is a folder")
-    probe = path.with_name(f".{path.name}.probe")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        probe.touch()
-        probe.unlink()
-    except OSError as error:
-        raise UnrenderError(f"cannot write {path}: {error.strerror}") from error
+    if not _is_stream(path):
+        with _partial_file(path) as (partial, _):
+            partial.touch()
 
 
-def write_atomically(path: Path, data: bytes | str) -> None:
-    """After a crash or a full disk, `path` holds either its old content or all of the new."""
-    partial = path.with_name(f".{path.name}.partial")
+def write_atomically(path: Path, data: bytes | str, like: Path | None = None) -> None:
+    """Write a file so that, after a crash or a full disk, it holds either its old content or all of the new.
+
+    A symbolic link stays one. The file keeps its mode and owner, or takes those of `like`.
+    """
+    data = data.encode() if isinstance(data, str) else data
+    if _is_stream(path):
+        path.write_bytes(data)
+        return
+    with _partial_file(path) as (partial, target):
+        with partial.open("wb") as file:
+            _copy_access(like or target, partial)
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(target)
+
+
+def _is_stream(path: Path) -> bool:
+    """Whether this is a pipe or a device, which must be written to and never replaced."""
+    return os.path.exists(path) and not (path.is_file() or path.is_dir())
+
+
+@contextlib.contextmanager
+def _partial_file(path: Path) -> Iterator[tuple[Path, Path]]:
+    """A temporary name beside the file that `path` leads to, and that file."""
+    target = Path(os.path.realpath(path))
+    partial = target.with_name(f".{target.name}.partial")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        partial.unlink(missing_ok=True)  # a crash may have left one that is read-only
         try:
-            with partial.open("wb") as file:
-                file.write(data.encode() if isinstance(data, str) else data)
-                file.flush()
-                os.fsync(file.fileno())
-            partial.replace(path)
+            yield partial, target
         finally:
             partial.unlink(missing_ok=True)
     except OSError as error:
         raise UnrenderError(f"cannot write {path}: {error.strerror}") from error
+
+
+def _copy_access(source: Path, destination: Path) -> None:
+    with contextlib.suppress(OSError):  # there may be no source yet, and not everyone may give a file away
+        status = source.stat()
+        destination.chmod(stat.S_IMODE(status.st_mode))
+        if hasattr(os, "chown"):
+            os.chown(destination, -1, status.st_gid)
+            os.chown(destination, status.st_uid, -1)
