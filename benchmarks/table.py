@@ -1,4 +1,4 @@
-"""The paper's table of results, for the models that `recipes/table` trains, with the paper's figures in brackets."""
+"""The paper's table of results, for trained runs, with the paper's figures in brackets."""
 
 import argparse
 import math
@@ -49,9 +49,9 @@ def work_per_token(model: Path, pictures: Sequence[Pixels]) -> tuple[str, str]:
     return cells or "", f"{1000 * seconds / tokens:.2f}" if tokens else ""
 
 
-def difference(row: Sequence[Outcome], standard: Sequence[Outcome], measure: str) -> str:
-    """With a 95% interval from the differences on each formula."""
-    pairs = [(own, other) for own, other in zip(row, standard, strict=True) if not own.skipped]
+def difference(row: Sequence[Outcome], reference: Sequence[Outcome], measure: str) -> str:
+    """Give a row's gain over another, with a 95% interval from the differences on each formula."""
+    pairs = [(own, other) for own, other in zip(row, reference, strict=True) if not own.skipped]
     gaps = [100 * (getattr(own, measure) - getattr(other, measure)) for own, other in pairs]
     return f"{fmean(gaps):+.1f} ± {1.96 * stdev(gaps) / math.sqrt(len(gaps)):.1f}"
 
@@ -61,20 +61,23 @@ def main() -> None:
     parser.add_argument("labels", type=Path)
     parser.add_argument("runs", type=Path, help="holds NAME/model for each row")
     parser.add_argument("--sample", type=int)
+    parser.add_argument("--rows", nargs="+", action="append", metavar="NAME", help="a group, compared with its first")
     arguments = parser.parse_args()
     cases = load_cases(arguments.labels, None, None, arguments.sample)
     drawn = render([case.label for case in cases[:: max(len(cases) // _TIMED, 1)]])
     pictures = [as_in_paper(pixels) for pixels in drawn if pixels is not None and pixels.size]
-    models = [arguments.runs / name / "model" for name in PAPER]
-    rows = score_several(cases, [ReaderOptions(model, BEAM, 1) for model in models])
+    groups = arguments.rows or [list(PAPER)]
+    models = {name: arguments.runs / name / "model" for group in groups for name in group}
+    rows = dict(zip(models, score_several(cases, [ReaderOptions(m, BEAM, 1) for m in models.values()]), strict=True))
     print("| | BLEU | Match | Match-ws | coarse + fine cells | Exact | Δ Match | Δ Exact | ms a token | training |")
     print("|---" * 10 + "|")
-    for (name, theirs), model, outcomes in zip(PAPER.items(), models, rows, strict=True):
-        summary, (cells, milliseconds) = summarise(outcomes), work_per_token(model, pictures)
+    for name, first in ((name, group[0]) for group in groups for name in group):
+        summary, (cells, milliseconds) = summarise(rows[name]), work_per_token(models[name], pictures)
         ours = [*(f"{summary[key]:.2f}" for key in ("bleu", "match", "match_ws")), cells]
+        theirs = PAPER.get(Path(name).name, [""] * len(ours))
         fields = [f"{own} ({other})" if other else own for own, other in zip(ours, theirs, strict=True)]
-        trained = "{samples:,} pictures, {minutes:.0f} min".format(**verified_description(model)["history"][-1])
-        gaps = ["" if outcomes is rows[0] else difference(outcomes, rows[0], measure) for measure in ("match", "exact")]
+        trained = "{samples:,} pictures, {minutes:.0f} min".format(**verified_description(models[name])["history"][-1])
+        gaps = ["" if name == first else difference(rows[name], rows[first], measure) for measure in ("match", "exact")]
         fields += [f"{summary['exact']:.2f}", *gaps, milliseconds, trained]
         print(f"| {name} | {' | '.join(fields)} |", flush=True)
 
