@@ -7,15 +7,16 @@ from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean, stdev
 
+from unrender.decoding.beam import beam_search
 from unrender.errors import UnrenderError
 from unrender.evaluation.cases import load_cases
 from unrender.evaluation.scores import Outcome, ReaderOptions, score_several
 from unrender.evaluation.summary import summarise
 from unrender.explain.attention import replay
-from unrender.inputs.image import open_opaque
-from unrender.pipeline.recognizer import BEAM, Recognizer
-from unrender.preprocess.background import remove_background
+from unrender.pipeline.decode import most_tokens
+from unrender.pipeline.recognizer import BEAM
 from unrender.preprocess.ops import Pixels
+from unrender.reader import load_recognizer
 from unrender.render.raster import as_in_paper, render
 from unrender.runtime.manifest import verified_description
 
@@ -35,16 +36,18 @@ _TIMED = 200  # pictures
 
 def work_per_token(model: Path, pictures: Sequence[Pixels]) -> tuple[str, str]:
     """The cells scored, without padding, and the milliseconds of the search on one thread."""
-    recognizer, seconds, tokens, seen = Recognizer(model, BEAM), 0.0, 0, []
+    recognizer, seconds, tokens, seen = load_recognizer(model, BEAM), 0.0, 0, []
+    backend = recognizer.backend
     for pixels in pictures:
         try:
-            view = recognizer.view(remove_background(open_opaque(pixels)))
-            began = time.perf_counter()
-            answer = recognizer.search(view).answer
+            scaled = recognizer.prepare(pixels).scaled
+            assert scaled
+            encoded, began = backend.encode(scaled.ink), time.perf_counter()
+            answer = beam_search(backend, encoded, BEAM, longest=most_tokens(scaled))[0]
         except UnrenderError:
             continue
         seconds, tokens = seconds + time.perf_counter() - began, tokens + len(answer.scores)
-        seen += replay(recognizer.model, view.encoded, answer.tokens) if recognizer.model.attention != "ctc" else []
+        seen += replay(backend, encoded, answer.tokens) if backend.capabilities.attention != "ctc" else []
     cells = seen and f"{fmean(s.coarse_scored for s in seen):.0f} + {fmean(s.fine_scored for s in seen):.0f}"
     return cells or "", f"{1000 * seconds / tokens:.2f}" if tokens else ""
 

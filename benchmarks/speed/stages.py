@@ -12,15 +12,20 @@ from onnx import TensorProto, helper, numpy_helper
 from torch.utils.flop_counter import FlopCounterMode
 
 from unrender.inputs.image import open_opaque
-from unrender.pipeline.recognizer import Recognizer
+from unrender.pipeline.attempt import FIRST, Attempt, Crop
+from unrender.pipeline.clean_up import clean_up
+from unrender.pipeline.decode import decode
+from unrender.pipeline.decoding_fallbacks import DECODING_FALLBACKS
+from unrender.pipeline.loop import improve
 from unrender.preprocess.background import remove_background
 from unrender.preprocess.ink import Ink
+from unrender.reader import load_recognizer
 from unrender.runtime.manifest import FAST_DECODER, SHIPPED
 from unrender.runtime.offline import onnxruntime
 from unrender.training.export.model_folder import load_network
 
 T = TypeVar("T")
-_ENCODING, _SEARCH = "find the scale, encode, drop clutter", "search under the grammar"
+_ENCODING, _SEARCH = "find the scale, encode, clean up", "search under the grammar"
 
 
 def _quickest(work: Callable[[], object], times: int) -> float:
@@ -62,7 +67,7 @@ def _encoder_operations(inks: Sequence[Ink]) -> float:
 
 
 def report(paths: Sequence[Path]) -> None:
-    recognizer, inks, steps = Recognizer(), [], 0.0
+    recognizer, inks, steps = load_recognizer(), [], 0.0
     spent: dict[str, float] = defaultdict(float)
 
     def timed(stage: str, work: Callable[..., T], *arguments: object) -> T:
@@ -72,13 +77,15 @@ def report(paths: Sequence[Path]) -> None:
         return result
 
     for path in paths:
-        sheet = timed("take away the backdrop", remove_background, timed("open the file", open_opaque, path))
-        view = timed(_ENCODING, recognizer.view, sheet)
-        first = timed(_SEARCH, recognizer.search, view)
-        answer = timed("a second look, where unsure", recognizer.look_again, first).answer
-        timed("write the LaTeX", getattr, answer, "latex")
-        inks.append(view.encoded.ink)
-        steps += len(first.answer.scores) / len(paths)
+        image, context = timed("open the file", open_opaque, path), recognizer.context()
+        cleaned = timed("remove the background", remove_background, image)
+        start = timed(_ENCODING, clean_up, context, Attempt(FIRST, Crop(cleaned, cleaned.pixels)))
+        first = timed(_SEARCH, decode, context, start)
+        best = timed("fallbacks, where unsure", improve, context, first, DECODING_FALLBACKS)
+        if start.scaled and first.answer and best.answer:
+            timed("write the LaTeX", getattr, best.answer, "latex")
+            inks.append(start.scaled.ink)
+            steps += len(first.answer.scores) / len(paths)
     weights, operations = (SHIPPED / FAST_DECODER).stat().st_size, _encoder_operations(inks)
     rate, bandwidth = _product_rate(), _bandwidth(weights)
     floors = {

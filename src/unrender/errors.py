@@ -9,5 +9,9 @@ class LatexError(UnrenderError):
     """A formula that is malformed, or that uses a command outside the normal form."""
 
 
+class CancelledError(Exception):
+    """Nobody waits for the answer any more. It is no `UnrenderError`, so that no fallback takes it for a failure."""
+
+
 class TooLongError(UnrenderError):
-    """A formula of more tokens than can be read."""
+    """More than can be read: too many tokens, or too much work. No other view of the image would help."""

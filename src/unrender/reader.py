@@ -2,16 +2,21 @@
 
 import math
 import os
+import threading
 from collections.abc import Iterable, Iterator, Sequence, Sized
 from dataclasses import dataclass, field
 from functools import cache, cached_property, lru_cache, partial
 from itertools import islice
+from pathlib import Path
 
 from unrender.decoding.hypothesis import Answer
 from unrender.errors import UnrenderError
 from unrender.inputs.image import OpenFile, Picture, snapshot
 from unrender.inputs.selection import Selection
+from unrender.pipeline.budget import IsCancelled
 from unrender.pipeline.recognizer import MAX_BEAM, Reading, Recognizer
+from unrender.runtime.manifest import SHIPPED
+from unrender.runtime.onnx_model import OnnxModel
 from unrender.util.thread_map import MAX_THREADS, map_in_order, usable_cores
 
 Region = Sequence[float]
@@ -28,6 +33,7 @@ class Result:
     latex: str | None = None
     confidence: float | None = None  # the probability that the answer has the right symbols in the right places
     error: str | None = None
+    number: str | None = None  # the equation's, without its parentheses; it is no part of `latex`
     verified: bool | None = None  # with `verify`: whether the answer, typeset, looks like the picture
     tokens: tuple[tuple[str, float], ...] = field(default=(), repr=False)  # the model's, each with its probability
 
@@ -38,7 +44,15 @@ class Result:
 
 def result_of(answer: Answer, source: str | None, verified: bool | None = None) -> Result:
     tokens = tuple((token, round(math.exp(s), 4)) for token, s in zip(answer.tokens, answer.scores, strict=False))
-    return Result(source=source, latex=answer.latex, confidence=answer.confidence, verified=verified, tokens=tokens)
+    number = answer.number.text if answer.number else None
+    return Result(
+        source=source, latex=answer.latex, confidence=answer.confidence, number=number, verified=verified, tokens=tokens
+    )
+
+
+def load_recognizer(model: str | os.PathLike[str] | None = None, beam: int | None = None) -> Recognizer:
+    """Open a model folder, or the shipped model. A beam searches in fp32, in place of the int8 greedy loop."""
+    return Recognizer(OnnxModel(SHIPPED if model is None else Path(model), fast=beam is None), beam)
 
 
 class Reader:
@@ -50,7 +64,7 @@ class Reader:
         for name, value, most in (("beam", beam, MAX_BEAM), ("threads", threads, MAX_THREADS)):
             if value is not None and not (isinstance(value, int) and 1 <= value <= most):
                 raise UnrenderError(f"{name} must be a whole number from 1 to {most}")
-        self._recognizer = Recognizer(model, beam)
+        self._recognizer = load_recognizer(model, beam)
         self._model, self._beam, self._threads = None if model is None else os.path.abspath(model), beam, threads
 
     def __getstate__(self) -> dict[str, object]:
@@ -84,17 +98,20 @@ class Reader:
         """Yield a result for each picture, in order. One that fails has `error` set, and stops nothing."""
         if isinstance(pictures, str | bytes | os.PathLike | OpenFile):
             raise UnrenderError("read_many takes several pictures; for one, use read")
-        attempt = partial(self._attempt, selection=Selection.checked(page, region))
+        ended = threading.Event()
+        attempt = partial(self._attempt, selection=Selection.checked(page, region), is_cancelled=ended.is_set)
         threads = self._threads or usable_cores()
         threads = min(threads, len(pictures) or 1) if isinstance(pictures, Sized) else threads
         if verify:
-            return self._verified(map_in_order(attempt, map(_held, pictures), threads))
-        return map_in_order(lambda job: _result(attempt(job)), map(_held, pictures), threads)
+            return self._verified(map_in_order(attempt, map(_held, pictures), threads, ended.set))
+        return map_in_order(lambda job: _result(attempt(job)), map(_held, pictures), threads, ended.set)
 
-    def _attempt(self, job: _Job, selection: Selection) -> _Done:
+    def _attempt(self, job: _Job, selection: Selection, is_cancelled: IsCancelled) -> _Done:
         source, picture = job
+        if isinstance(picture, UnrenderError):
+            return source, picture
         try:
-            return source, picture if isinstance(picture, UnrenderError) else self._recognizer.read(picture, selection)
+            return source, self._recognizer.read(picture, selection, is_cancelled)
         except UnrenderError as error:
             return source, error
 
@@ -132,7 +149,7 @@ def _source(picture: Picture) -> str | None:
 @lru_cache(maxsize=4)
 def _shared_recognizer(model: str | None, beam: int | None, _changed: object) -> Recognizer:
     """One for all copies of a reader in a process, since a pool sends a new copy with every task."""
-    return Recognizer(model, beam)
+    return load_recognizer(model, beam)
 
 
 @cache

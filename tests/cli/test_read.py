@@ -25,7 +25,7 @@ def test_json_has_a_line_for_each_picture_in_order(cli, good, formula):
     status, out, _ = cli("absent.png", "--json", good, "--beam", 2, "--threads", 2)
     failed, read = map(json.loads, out.splitlines())
     assert status == 1
-    assert list(read) == list(failed) == ["source", "latex", "confidence", "error"]
+    assert list(read) == list(failed) == ["source", "latex", "confidence", "error", "number"]
     assert (read["source"], read["latex"], read["error"]) == (str(good), formula, None)
     assert (failed["latex"], failed["confidence"]) == (None, None)
 

@@ -11,7 +11,7 @@ from unrender.latex.tokens import END, ESSENTIAL
 from unrender.runtime.backend import GreedyChunk
 
 TABLE = r"\begin{gathered}"
-ENCODED = SimpleNamespace(memory={}, state=[()])
+ENCODED = SimpleNamespace(state=[()], places=np.array([(0, 9 * cell) for cell in range(30)]))
 
 
 class TwoRows:
@@ -29,7 +29,7 @@ class TwoRows:
             rf"{TABLE} a \\ b": {"}": 1},
         }
 
-    def run_greedily(self, memory, state, token, stack, steps):
+    def run_greedily(self, encoded, state, token, stack, steps):
         names, (written,), rows, states = self.grammar.vocabulary, state, [], []
         while len(rows) < steps and (token or not rows):
             written += (names[token],)
@@ -39,22 +39,22 @@ class TwoRows:
             token = rows[-1].argmax()
         return GreedyChunk(np.array(rows), states.__getitem__)
 
-    def unread(self, encoded, state, beam):
-        return [0] * self.left["b" in state[0]]
+    def coverage(self, state):
+        return np.array([np.arange(30) >= self.left["b" in state[0]]])
 
 
-def detoured(model):
+def forced(model):
     trail = greedy_search(model, ENCODED)
     assert trail.answer.tokens == ["a"]
     return force_rows(model, ENCODED, 50, trail)
 
 
-def test_a_missed_turn_is_taken_and_counts_as_an_even_chance():
-    answer = detoured(TwoRows())
+def test_a_missed_table_is_forced_and_counts_as_an_even_chance():
+    answer = forced(TwoRows())
     assert answer.tokens == [TABLE, "a", r"\\", "b", "}"]
     assert math.isclose(answer.probability, 0.5 * 0.9, rel_tol=1e-4)
 
 
 @pytest.mark.parametrize("why_not", [{"turn": 1e-6}, {"legible": 0.01}, {"unread_before": 5}, {"unread_after": 15}])
-def test_a_turn_is_not_taken_if_it_is_hopeless_illegible_or_gains_little(why_not):
-    assert detoured(TwoRows(**why_not)) is None
+def test_a_table_is_not_forced_if_it_is_hopeless_illegible_or_gains_little(why_not):
+    assert forced(TwoRows(**why_not)) is None

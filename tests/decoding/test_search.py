@@ -10,7 +10,7 @@ from unrender.decoding.hypothesis import Answer
 from unrender.decoding.repetition import is_stuck
 from unrender.latex.grammar import Grammar
 from unrender.latex.tokens import END, ESSENTIAL
-from unrender.pipeline.recognizer import Recognizer
+from unrender.reader import load_recognizer
 from unrender.render.raster import as_in_paper, render
 from unrender.runtime.backend import GreedyChunk
 
@@ -21,18 +21,21 @@ class Chain:
     def __init__(self, odds):
         self.odds, self.grammar = odds, Grammar([*ESSENTIAL, "a", "b", "c"])
 
-    def step(self, memory, state, tokens, openers):
+    def step(self, encoded, state, tokens, openers):
         names = self.grammar.vocabulary
         rows = [self.odds(names[int(before)], names[last]) for before, last in zip(state[0], tokens, strict=True)]
         return np.log([[row.get(name, 1e-9) for name in names] for row in rows]), [np.array(tokens)]
 
-    def unread(self, encoded, state, beam):
-        return []
+    def select(self, state, beams):
+        return [state[0][beams]]
 
-    def run_greedily(self, memory, state, token, stack, steps):
+    def coverage(self, state):
+        return None
+
+    def run_greedily(self, encoded, state, token, stack, steps):
         rows, states = [], []
         while len(rows) < steps and (token or not rows):
-            (row,), state = self.step(memory, state, [token], stack[:1])
+            (row,), state = self.step(encoded, state, [token], stack[:1])
             token = row.argmax()
             rows.append(row)
             states.append(state)
@@ -110,7 +113,7 @@ def test_the_looping_graph_agrees_with_single_steps_in_fp32():
     """The formula nests, so the graph's own stack of openers is at work."""
     latex = r"\left(\frac{x_{i}^{2}}{\sqrt{y+1}}\right)^{n}=\begin{pmatrix}a&b\\ c&d\end{pmatrix}"
     picture = as_in_paper(render([latex])[0])
-    fast, exact = (recognizer.read(picture).answer for recognizer in (Recognizer(), Recognizer(beam=1)))
+    fast, exact = (recognizer.read(picture).answer for recognizer in (load_recognizer(), load_recognizer(beam=1)))
     assert fast.latex == exact.latex == latex
     np.testing.assert_allclose(fast.scores, exact.scores, atol=0.1)
 
@@ -132,7 +135,7 @@ def test_an_answer_that_fell_out_of_a_loop_is_an_error(width, monkeypatch):
         search(odds, width)
 
 
-def test_a_rival_loses_its_equation_number_too(picture):
-    recognizer = Recognizer()
+def test_an_alternative_loses_its_equation_number_too(picture):
+    recognizer = load_recognizer()
     numbered = Answer(["z", r"\qquad", "(", "3", ")"], [0.0] * 6)
     assert recognizer.alternatives(recognizer.read(picture)._replace(second_opinion=numbered))[0].latex == "z"

@@ -15,7 +15,7 @@ from unrender.nn.config import NetworkConfig
 from unrender.nn.ctc import _exclusive_logcumsumexp
 from unrender.nn.grid import Grid
 from unrender.nn.network import Network
-from unrender.pipeline.rescale import best_view
+from unrender.reader import load_recognizer
 from unrender.runtime.onnx_model import OnnxModel
 from unrender.training.export.model_folder import Traits, export, load_network
 from unrender.training.reinforce import reinforce, returns
@@ -80,7 +80,7 @@ def test_a_model_that_cannot_tell_sizes_reads_at_the_size_that_it_learnt(tmp_pat
     widths = []
     for read_at in ((), (190, 210)):
         export(Network(config("coarse"), ESSENTIAL), tmp_path / "model", traits=Traits(read_at=read_at))
-        widths.append(best_view(OnnxModel(tmp_path / "model"), np.asarray(picture)).encoded.ink.shape[1])
+        widths.append(load_recognizer(tmp_path / "model").prepare(picture).scaled.ink.shape[1])
     assert widths[1] == pytest.approx(2 * widths[0], abs=16)
 
 
@@ -143,6 +143,6 @@ def test_ctc_steps_multiply_to_the_probability_of_all_paths_that_spell_a_label(t
     for label in ((), (2,), (1, 1), (3, 1, 4), (2, 2, 1)):
         state, log_p = encoded.state, 0.0
         for last, token in itertools.pairwise((0, *label, 0)):
-            scores, state, *_ = model.step(encoded.memory, state, [last], [0])
+            scores, state, *_ = model.step(encoded, state, [last], [0])
             log_p += scores[0, token]
         assert np.exp(log_p) == pytest.approx(totals[label], rel=1e-3)

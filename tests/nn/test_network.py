@@ -59,7 +59,7 @@ def test_the_export_gives_the_same_scores_as_pytorch(name, tmp_path):
         encoded = model.encode(ink.numpy())
         state = [part.repeat(3, 0) for part in encoded.state]
         for token, expected in zip(tokens, scores(network, ink[None], tokens)[0], strict=True):
-            found, state, *_ = model.step(encoded.memory, state, [token] * 3, [token] * 3)
+            found, state, *_ = model.step(encoded, state, [token] * 3, [token] * 3)
             np.testing.assert_allclose(found, expected.expand(3, -1), atol=1e-4)
 
 

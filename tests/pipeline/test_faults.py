@@ -62,3 +62,8 @@ def test_any_small_picture_is_read_or_gets_our_error(reader, seed):
     ImageOps.expand(image, int(rng.integers(0, 3)) ** 3, "white").save(file, "PNG")
     (result,) = reader.read_many([file.getvalue()])
     assert bool(result.latex) != bool(result.error)
+
+
+def test_an_unknown_accent_is_not_read_upside_down(reader):
+    result = reader.read(FAULTS / "four-dots.png")
+    assert result.latex.endswith("=0") and result.confidence < 0.5

@@ -1,9 +1,11 @@
 import pytest
 
+from unrender.decoding.coverage import unread_rows
+from unrender.decoding.greedy import greedy_search
 from unrender.decoding.hypothesis import Answer
 from unrender.errors import UnrenderError
-from unrender.pipeline.recognizer import Recognizer
 from unrender.pipeline.split_rows import join_rows
+from unrender.reader import load_recognizer
 from unrender.render.raster import as_in_paper, render
 
 ROWS = r"\begin{aligned}x&=\frac{a+b}{c}\\ y&=\sum_{k=1}^{n}k^{2}\end{aligned}"
@@ -25,25 +27,22 @@ def test_parts_become_the_rows_of_one_formula(grammar, upper, lower, body):
 
 
 @pytest.mark.parametrize("fault", ["dropped", "endless"])
-def test_rows_that_defeat_the_search_are_read_one_by_one(monkeypatch, fault):
-    recognizer = Recognizer()
-    search = recognizer.search
-
-    def faulty(view, *limit):
-        reading, rows = search(view, *limit), view.encoded.places[:, 0]
-        if r"\\" not in reading.answer.tokens:
-            return reading
+def test_rows_that_defeat_the_search_are_read_one_by_one(reader, monkeypatch, fault):
+    def faulty(backend, encoded, *limit):
+        found, rows = greedy_search(backend, encoded, *limit), encoded.places[:, 0]
+        if r"\\" not in found.answer.tokens:
+            return found
         if fault == "endless":
             raise UnrenderError("no end")
-        return reading._replace(answer=Answer(["x"], [0.0, 0.0], rows[rows > 0.45 * rows.max()].tolist()))
+        return found._replace(answer=Answer(["x"], [0.0, 0.0], rows[rows > 0.45 * rows.max()].tolist()))
 
-    monkeypatch.setattr(recognizer, "search", faulty)
-    assert recognizer.read(as_in_paper(render([ROWS])[0])).answer.latex == ROWS
+    monkeypatch.setattr("unrender.pipeline.decode.greedy_search", faulty)
+    assert reader.read(as_in_paper(render([ROWS])[0])).latex == ROWS
 
 
 def test_ink_that_the_answer_has_not_reached_counts_as_unread():
-    recognizer = Recognizer()
+    recognizer = load_recognizer()
     reading = recognizer.read(as_in_paper(render([ROWS])[0]))
-    encoded = reading.view.encoded
+    encoded = reading.scaled.encoded
     assert len(reading.answer.unread) < 0.1 * len(encoded.places)
-    assert len(recognizer.model.unread(encoded, encoded.state, 0)) == len(encoded.places)
+    assert len(unread_rows(recognizer.backend, encoded, encoded.state)) == len(encoded.places)

@@ -6,8 +6,8 @@ from unrender.decoding.hypothesis import Answer
 from unrender.latex.normalise import normal_form
 from unrender.latex.tokens import to_tokens
 from unrender.metrics.image_distance import Target
-from unrender.pipeline.recognizer import Recognizer
 from unrender.pipeline.verify import verify
+from unrender.reader import load_recognizer
 from unrender.render.raster import as_in_paper, render
 
 RIGHT = r"\frac{a_{i}+b}{2}=\alpha x^{3}-y"
@@ -38,7 +38,7 @@ def test_a_wrong_symbol_is_further_from_the_picture_than_a_wrong_space(dpi):
     ],
 )
 def test_the_candidate_that_looks_like_the_picture_is_kept(monkeypatch, font, alternatives, score, expected, agrees):
-    recognizer = Recognizer()
+    recognizer = load_recognizer()
     reading = recognizer.read(as_in_paper(render([RIGHT], font=font)[0]))._replace(answer=answer(WRONG[1], score + 0.1))
     monkeypatch.setattr(recognizer, "alternatives", lambda *_: [answer(latex, score) for latex in alternatives])
     (verdict,) = verify(recognizer, [reading])

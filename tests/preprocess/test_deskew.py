@@ -3,7 +3,7 @@ import pytest
 from PIL import Image
 
 from unrender import UnrenderError
-from unrender.pipeline.recognizer import Recognizer
+from unrender.decoding.greedy import greedy_search
 from unrender.preprocess.deskew import deskew
 from unrender.render.raster import render
 
@@ -22,14 +22,14 @@ def test_a_formula_that_lies_askew_is_read(reader, degrees):
 
 
 def test_it_is_read_level_even_if_the_first_reading_fails(reader, monkeypatch):
-    picture, search = turned(FORMULA, 13), Recognizer.search
+    picture = turned(FORMULA, 13)
 
-    def failing_on_a_slope(recognizer, view, *rest):
-        if len(view.pixels) > 0.85 * (len(picture) - 80):
+    def failing_on_a_slope(backend, encoded, *rest):
+        if encoded.places[:, 0].max() > 9:
             raise UnrenderError("endless")
-        return search(recognizer, view, *rest)
+        return greedy_search(backend, encoded, *rest)
 
-    monkeypatch.setattr(Recognizer, "search", failing_on_a_slope)
+    monkeypatch.setattr("unrender.pipeline.decode.greedy_search", failing_on_a_slope)
     assert reader.read(picture).latex == FORMULA
 
 

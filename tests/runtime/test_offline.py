@@ -15,6 +15,7 @@ from unrender.runtime.offline import onnxruntime
 PROGRAM = """
 import socket, sys, unrender
 from starlette.testclient import TestClient
+from unrender.reader import load_recognizer
 from unrender.pipeline.recognizer import Recognizer
 from unrender.server.access import Access
 from unrender.server.app import create_app
@@ -22,7 +23,7 @@ from unrender.server.app import create_app
 for result in unrender.Reader().read_many(sys.argv[1:], verify=True):
     assert unrender.convert(result.latex, "mathml")
     print(result.latex)
-client = TestClient(create_app(Recognizer(), Access("", frozenset()), 1), "http://localhost")
+client = TestClient(create_app(load_recognizer(), Access("", frozenset()), 1), "http://localhost")
 print(client.post("/v1/read", files={"file": open(sys.argv[1], "rb")}).json()["latex"])
 try:
     socket.socket(socket.AF_INET, socket.SOCK_SEQPACKET)

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import httpx
 import pytest
 
-from unrender.pipeline.recognizer import Recognizer
+from unrender.reader import load_recognizer
 from unrender.server.access import Access
 from unrender.server.app import create_app
 from unrender.server.connection import server_for
@@ -14,7 +14,7 @@ from unrender.server.connection import server_for
 
 @pytest.fixture(scope="session")
 def recognizer():
-    return Recognizer()
+    return load_recognizer()
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from mpxpy.mathpix_client import MathpixClient
 from PIL import ExifTags, Image
 
 from unrender import convert
-from unrender.pipeline.recognizer import Recognizer
+from unrender.reader import load_recognizer
 
 
 def data_uri(data):
@@ -70,7 +70,7 @@ def test_the_reply_describes_the_picture_and_the_model(serve, png, picture, repo
     assert (reply["image_width"], reply["image_height"]) == picture.size
     assert (reply["is_printed"], reply["is_handwritten"]) == (True, False)
     assert reply["version"] == f"unrender-{version('unrender')}"
-    client = serve(recognizer=Recognizer(repository / "models/handwriting"))
+    client = serve(recognizer=load_recognizer(repository / "models/handwriting"))
     reply = ask(client, (repository / "examples/handwriting.inkml").read_bytes())
     assert (reply["is_printed"], reply["is_handwritten"]) == (False, True)
 

@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 from unrender import convert
 from unrender.decoding.hypothesis import Answer
 from unrender.inputs import inkml
-from unrender.pipeline.recognizer import Recognizer
+from unrender.reader import load_recognizer
 
 expect.set_options(timeout=20_000)
 SEND = """([kind, bytes]) => {
@@ -96,7 +96,7 @@ def swipe(page, start, end):
 def answer_with(monkeypatch, recognizer, answer, *others):
     read = recognizer.read
     monkeypatch.setattr(recognizer, "read", lambda *given, **options: read(*given, **options)._replace(answer=answer))
-    monkeypatch.setattr(recognizer, "alternatives", lambda *_: list(others))
+    monkeypatch.setattr(recognizer, "alternatives", lambda *_, **__: list(others))
 
 
 def sure(tokens, score=0.0):
@@ -153,7 +153,7 @@ def test_doubts_are_marked_and_another_reading_is_one_click_away(visit, recogniz
 
 
 def test_an_edit_is_kept_when_another_reading_is_chosen(visit, recognizer, png, monkeypatch):
-    monkeypatch.setattr(recognizer, "alternatives", lambda _: [Answer(["z"], [-1.0, 0.0])])
+    monkeypatch.setattr(recognizer, "alternatives", lambda *_, **__: [Answer(["z"], [-1.0, 0.0])])
     choose(visit, **{"a.png": png})
     visit.fill("#latex", "y+1")
     visit.locator("#candidates button", has_text="z").last.click()
@@ -179,7 +179,7 @@ def test_only_a_model_of_handwriting_gets_a_pad(visit):
 
 
 def test_what_is_written_on_the_pad_is_read(page, serve, repository):
-    page.goto(str(serve(recognizer=Recognizer(repository / "models/handwriting")).base_url))
+    page.goto(str(serve(recognizer=load_recognizer(repository / "models/handwriting")).base_url))
     strokes, label, *_ = inkml.parse((repository / "examples/handwriting.inkml").read_bytes())
     expect(page.locator("#read-pad")).to_be_disabled()
     pad = page.locator("#canvas").bounding_box()

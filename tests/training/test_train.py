@@ -179,7 +179,7 @@ def test_sparse_rows_trains_with_a_frozen_cnn_and_reads_as_its_network_does(cli,
     expected = after.decoder.logits(steps.outputs, steps.contexts)[0].log_softmax(-1)
     model = OnnxModel(tmp_path / "model")
     encoded = model.encode(ink.numpy())
-    exported = model.step(encoded.memory, encoded.state, [0], [0])[0]
+    exported = model.step(encoded, encoded.state, [0], [0])[0]
     torch.testing.assert_close(torch.from_numpy(exported), expected, atol=0.02, rtol=0)
 
 

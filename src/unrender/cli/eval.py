@@ -7,7 +7,7 @@ from pathlib import Path
 
 from unrender.cli.common import add_reader_options, add_workers_option, up_to
 from unrender.errors import UnrenderError
-from unrender.pipeline.recognizer import Recognizer
+from unrender.reader import load_recognizer
 from unrender.util.files import write_atomically
 
 
@@ -43,7 +43,7 @@ def run(arguments: argparse.Namespace) -> int:
     cases = load_cases(arguments.labels, arguments.predictions, arguments.pictures, arguments.sample, arguments.lines)
     options = None
     if not arguments.predictions:
-        Recognizer(arguments.model, arguments.beam)  # a bad model is refused before the work begins
+        load_recognizer(arguments.model, arguments.beam)  # a bad model is refused before the work begins
         threads = arguments.threads or 1
         options = ReaderOptions(arguments.model, arguments.beam, threads, arguments.verify, arguments.screenshots)
     outcomes = score(cases, options, arguments.workers)

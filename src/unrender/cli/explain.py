@@ -8,7 +8,7 @@ from unrender.errors import UnrenderError
 from unrender.explain.attention import replay
 from unrender.explain.draw import attention_html, attention_png
 from unrender.inputs.selection import Selection
-from unrender.pipeline.recognizer import Recognizer
+from unrender.reader import load_recognizer
 from unrender.util.files import write_atomically
 
 
@@ -26,18 +26,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    recognizer = Recognizer(arguments.model, arguments.beam)
+    recognizer = load_recognizer(arguments.model, arguments.beam)
     try:
         reading = recognizer.read(arguments.image, Selection(arguments.page, arguments.region))
     except UnrenderError as error:
         raise UnrenderError(f"{arguments.image}: {error}") from error
     if arguments.output.exists() and arguments.output.samefile(arguments.image):
         raise UnrenderError(f"{arguments.output} is the picture itself; choose another name")
-    answer, encoded = reading.answer, reading.view.encoded
-    latex, seen = answer.latex, replay(recognizer.model, encoded, answer.tokens)
+    backend, ink = recognizer.backend, reading.scaled.ink
+    latex, seen = reading.answer.latex, replay(backend, backend.encode(ink), reading.answer.tokens)
     is_png = arguments.output.suffix.lower() == ".png"
-    write_atomically(
-        arguments.output, attention_png(encoded.ink, seen) if is_png else attention_html(encoded.ink, seen, latex)
-    )
+    write_atomically(arguments.output, attention_png(ink, seen) if is_png else attention_html(ink, seen, latex))
     print(latex)
     return 0

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from unrender.cli.common import add_workers_option, complain, minutes
 from unrender.errors import UnrenderError
-from unrender.pipeline.recognizer import Recognizer
+from unrender.reader import load_recognizer
 from unrender.runtime.manifest import SHIPPED
 from unrender.util.files import check_writable, printable
 
@@ -30,7 +30,7 @@ def run(arguments: argparse.Namespace) -> int:
     if output.exists() and not (output.is_dir() and not any(output.iterdir())):
         raise UnrenderError(f"{arguments.output} already exists; choose another name, or delete it")
     check_writable(output.with_name(f"{output.name}.model.json"))
-    Recognizer(arguments.model)  # a bad model is refused before the work begins
+    load_recognizer(arguments.model)  # a bad model is refused before the work begins
     rows, faults = read_table(arguments.labels, arguments.pictures)
     found = list(prepared(rows, arguments.model, arguments.workers))
     for line, cause in sorted(faults + [fault for fault in found if isinstance(fault, Fault)]):

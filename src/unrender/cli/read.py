@@ -35,9 +35,10 @@ def _output(text: str) -> Path:
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("images", nargs="*", metavar="IMAGE", help="a picture or a PDF, a folder of them, or - for stdin")
-    add("--json", action="store_true", help="JSON Lines: source, latex, confidence, error")
+    add("--json", action="store_true", help="JSON Lines: source, latex, confidence, error, number")
     add("--verify", action="store_true", help="typeset the candidates with pdfLaTeX and compare them with the picture")
     add("--tokens", action="store_true", help="add to JSON each token with its probability")
+    add("--tags", action="store_true", help=r"write an equation's number as \tag{…}")
     add("--format", choices=FORMATS, metavar="F", help=f"one of {', '.join(FORMATS)} (default: latex)")
     add("-o", "--output", type=_output, metavar="FILE", help=f"write {', '.join(_FILES)}; a .jsonl file is continued")
     add("--clipboard", action="store_true", help="copy the answer; without IMAGE, read the clipboard's picture")
@@ -59,11 +60,13 @@ def run(arguments: argparse.Namespace) -> int:
         arguments.refuse(f"a {suffix} file has its own format")
     if arguments.tokens and not (arguments.json or suffix == ".jsonl"):
         arguments.refuse("--tokens is only for --json or a .jsonl file")
+    if arguments.tags and format == "inline":
+        arguments.refuse("an inline formula cannot have a tag")
     if output:
         check_writable(output)
         if output.exists() and any(os.path.exists(name) and output.samefile(name) for name in arguments.images):
             arguments.refuse(f"{output} is one of the inputs; choose another name")
-    job = _Job(arguments, format, shows_confidence=arguments.json or suffix in (".jsonl", ".csv"))
+    job = _Job(arguments, format, suffix)
     if not output:
         for record in job.records(job.sources):
             print(json.dumps(record) if arguments.json else record[format] or "")
@@ -88,21 +91,23 @@ def run(arguments: argparse.Namespace) -> int:
 class _Job:
     """Reads what the arguments name, and keeps track of how that went."""
 
-    def __init__(self, arguments: argparse.Namespace, format: str, shows_confidence: bool) -> None:
+    def __init__(self, arguments: argparse.Namespace, format: str, suffix: str) -> None:
         self._arguments, self.format, self.selection = arguments, format, Selection(arguments.page, arguments.region)
         reader = Reader(arguments.model, beam=arguments.beam, threads=arguments.threads)
         self.sources, self.failed = expand(arguments.images)[arguments.shard], False
-        self.answered = False
+        self.settings = {**self.selection._asdict(), "tags": arguments.tags}
+        self.answered, writes_json = False, arguments.json or suffix == ".jsonl"
         self.to_copy: list[str] = []
         self.extras = ["verified"] * arguments.verify + ["tokens"] * arguments.tokens
+        self._fields = self.extras + ["number"] * writes_json
         self._read = partial(reader.read_many, page=arguments.page, region=arguments.region, verify=arguments.verify)
-        self._warns = not shows_confidence
+        self._warns = not (writes_json or suffix == ".csv")
 
     def records(self, sources: Sequence[str], via: Callable[[_Pictures], _Pictures] = list) -> Iterator[Record]:
         """The pictures pass through `via` on their way to the reader."""
         found = results(lambda some: self._read(via(some)), sources) if self._arguments.images else self._pasted()
         for result in self._with_progress(found, len(sources)):
-            record = record_of(result, self.format, self.extras)
+            record = record_of(_tagged(result) if self._arguments.tags else result, self.format, self._fields)
             yield record
             if record["error"]:
                 complain(f"{record['source']}: {record['error']}")
@@ -128,6 +133,10 @@ class _Job:
         return tqdm(found, total=len(self.sources), initial=len(self.sources) - total, unit=" pictures")
 
 
+def _tagged(result: Result) -> Result:
+    return replace(result, latex=rf"{result.latex}\tag{{{result.number}}}") if result.number else result
+
+
 def _warning(record: Record) -> str:
     reasons = [f"its confidence is only {record['confidence']:.2f}"] * (record["confidence"] < LOW)
     return ", and ".join(reasons + ["it could not be verified"] * (record.get("verified") is False))
@@ -136,9 +145,7 @@ def _warning(record: Record) -> str:
 def _continue(job: _Job, path: Path) -> None:
     from unrender.outputs.jsonl import JsonlFile
 
-    results_file = JsonlFile(
-        path, job.format, {key: value for key, value in job.selection._asdict().items() if value}, job.extras
-    )
+    results_file = JsonlFile(path, job.format, {key: value for key, value in job.settings.items() if value}, job.extras)
     if done := results_file.resume(job.sources):
         complain(f"{path} already has {len(done):,} of the {len(job.sources):,} answers; to read them again, delete it")
     results_file.extend(job.records([source for source in job.sources if source not in done], results_file.checksummed))

@@ -9,7 +9,7 @@ import sys
 
 from unrender.cli.common import add_reader_options
 from unrender.errors import UnrenderError
-from unrender.pipeline.recognizer import Recognizer
+from unrender.reader import load_recognizer
 from unrender.util.thread_map import usable_cores
 
 
@@ -47,7 +47,7 @@ def run(arguments: argparse.Namespace) -> int:
     from unrender.server.app import create_app
     from unrender.server.connection import server_for
 
-    recognizer = Recognizer(arguments.model, arguments.beam)
+    recognizer = load_recognizer(arguments.model, arguments.beam)
     listener = _listen(arguments.host, arguments.port)
     address, port = listener.getsockname()[:2]
     token = arguments.token or ("" if is_loopback(address) else secrets.token_urlsafe(18))

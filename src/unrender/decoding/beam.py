@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from unrender.decoding.coverage import unread_rows
 from unrender.decoding.hypothesis import END_ID, Answer, answer_of
 from unrender.decoding.repetition import ENDLESS, is_stuck
 from unrender.errors import UnrenderError
 from unrender.latex.grammar import State
 from unrender.latex.tokens import MAX_TOKENS
-from unrender.runtime.backend import Encoded, Floats
-from unrender.runtime.onnx_model import OnnxModel
+from unrender.runtime.backend import Backend, Encoded, Floats
 
 _HOPELESS = 7.0  # a beam whose log-probability is this far behind the best is dropped
 
@@ -24,16 +24,16 @@ class _Hypothesis(NamedTuple):
 
 
 def beam_search(
-    model: OnnxModel, encoded: Encoded, width: int, wanted: int = 1, longest: int = MAX_TOKENS
+    backend: Backend, encoded: Encoded, width: int, wanted: int = 1, longest: int = MAX_TOKENS
 ) -> list[Answer]:
-    """Up to `wanted` answers, the best first."""
-    grammar, state = model.grammar, encoded.state
+    """Find up to `wanted` answers, the best first."""
+    grammar, state = backend.grammar, encoded.state
     beams = [_Hypothesis(0.0, (), (END_ID,), State())]
     finished: list[tuple[float, Answer]] = []
     floor = -math.inf  # scores only fall, so what lies below this can no longer be among the answers
     for _ in range(longest + 1):
         last, openers = [beam.tokens[-1] for beam in beams], [beam.grammar.opener for beam in beams]
-        scores, state, *_ = model.step(encoded.memory, state, last, openers)
+        scores, state, *_ = backend.step(encoded, state, last, openers)
         flat = (scores + np.array([grammar.mask(beam.grammar) + beam.total for beam in beams])).ravel()
         hopeful = np.flatnonzero(flat > max(flat.max() - _HOPELESS, floor))
         grown, parents = [], []
@@ -44,7 +44,7 @@ def beam_search(
             if total <= floor:
                 break
             if token == END_ID:
-                unread = model.unread(encoded, state, parent)
+                unread = unread_rows(backend, encoded, state, parent)
                 finished.append((total, answer_of(grammar, tokens[1:], np.array(rows), unread)))
                 finished = sorted(finished, key=lambda done: -done[0])[:wanted]
                 floor = finished[-1][0] if len(finished) == wanted else finished[0][0] - _HOPELESS
@@ -53,7 +53,7 @@ def beam_search(
                 parents.append(parent)
         if not grown:
             break
-        beams, state = grown, [part[parents] for part in state]
+        beams, state = grown, backend.select(state, parents)
     if not (answers := [answer for _, answer in finished if not is_stuck(answer.tokens)]):
         raise UnrenderError(ENDLESS)
     return answers

@@ -14,11 +14,18 @@ from unrender.runtime.backend import Floats
 END_ID = 0
 
 
+class EquationNumber(NamedTuple):
+    text: str  # without its parentheses; those of several rows are joined by commas
+    is_left: bool = False
+
+
 class Answer(NamedTuple):
     tokens: list[str]
     scores: list[float]  # the log-probability of each token and of the end, without doubt about spaces or alignment
     unread: Sequence[int] = ()  # the row of each cell whose ink it seems to leave out
-    calibrated: float | None = None
+    calibrated: float | None = None  # the probability that it is Exact, if the right ink was read
+    trust: float = 1.0  # the probability of that: none of the formula was removed, and it is the right way up
+    number: EquationNumber | None = None
 
     @property
     def latex(self) -> str:
@@ -40,11 +47,11 @@ class Answer(NamedTuple):
     @property
     def confidence(self) -> float:
         """The probability that the answer is Exact."""
-        return round(self.probability if self.calibrated is None else self.calibrated, 4)
+        return round(self.trust * (self.probability if self.calibrated is None else self.calibrated), 4)
 
 
 def answer_of(grammar: Grammar, tokens: Sequence[int], scores: Floats, unread: Sequence[int]) -> Answer:
-    """`scores` has a row for each token and for the end.
+    """Make an answer of token ids. `scores` has a row for each token and for the end.
 
     Spaces and alignment do not make an answer wrong, so a step is right if it gives any, or the next other token
     or its twin.

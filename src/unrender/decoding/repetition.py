@@ -8,7 +8,7 @@ from unrender.latex.tokens import MAX_TOKENS
 from unrender.preprocess.ops import runs
 
 ENDLESS = f"found no formula that it can read within {MAX_TOKENS:,} tokens; crop the picture to one formula"
-_LOOP, _LONGEST_TURN = 300, 12  # tokens
+_LOOP, _LONGEST_PERIOD = 300, 12  # tokens
 _MOST_QQUADS = 64  # in one row: 128 em, over three times a page's line
 
 
@@ -22,5 +22,5 @@ def is_stuck(tokens: Sequence[str]) -> bool:
     if len(tokens) < _LOOP:
         return False
     row = np.array(tokens)
-    repeats = (runs(row[period:] == row[:-period]) for period in range(1, _LONGEST_TURN + 1))
+    repeats = (runs(row[period:] == row[:-period]) for period in range(1, _LONGEST_PERIOD + 1))
     return any(end - start >= _LOOP for stretches in repeats for start, end in stretches)

@@ -7,8 +7,7 @@ from numpy.typing import NDArray
 
 from unrender.errors import UnrenderError
 from unrender.preprocess.ink import CELL_PX
-from unrender.runtime.backend import Encoded, Floats
-from unrender.runtime.onnx_model import OnnxModel
+from unrender.runtime.backend import Backend, Capabilities, Encoded, Floats
 
 Box = tuple[int, int, int, int]  # left, top, right, bottom, in pixels of the ink
 _FAINT = 0.02
@@ -24,22 +23,22 @@ class TokenAttention(NamedTuple):
     fine_scored: int
 
 
-def replay(model: OnnxModel, encoded: Encoded, tokens: list[str]) -> list[TokenAttention]:
-    if model.attention == "ctc":
+def replay(backend: Backend, encoded: Encoded, tokens: list[str]) -> list[TokenAttention]:
+    if backend.capabilities.attention == "ctc":
         raise UnrenderError("a CTC model has no attention to show")
-    numbers = [model.grammar.vocabulary.index(token) for token in tokens]
+    numbers = [backend.grammar.vocabulary.index(token) for token in tokens]
     state, found = encoded.state, []
-    for last, number, opener in zip([0, *numbers], numbers, model.grammar.openers(numbers) or [], strict=False):
-        step = model.step(encoded.memory, state, [last], [opener])
+    for last, number, opener in zip([0, *numbers], numbers, backend.grammar.openers(numbers) or [], strict=False):
+        step = backend.step(encoded, state, [last], [opener])
         state = step.state
         cells = step.opened[:, None] * step.weights.shape[1] + np.arange(step.weights.shape[1])
-        seen = _seen(model, encoded, cells.ravel(), step.weights.ravel())
-        found.append(TokenAttention(model.grammar.vocabulary[number], float(np.exp(step.scores[0, number])), *seen))
+        seen = _seen(backend.capabilities, encoded, cells.ravel(), step.weights.ravel())
+        found.append(TokenAttention(backend.grammar.vocabulary[number], float(np.exp(step.scores[0, number])), *seen))
     return found
 
 
 def _seen(
-    model: OnnxModel, encoded: Encoded, cells: NDArray[np.int64], weights: Floats
+    model: Capabilities, encoded: Encoded, cells: NDArray[np.int64], weights: Floats
 ) -> tuple[list[tuple[Box, float]], list[Box], int, int]:
     attention, block = model.attention, model.block
     span, scored = block if attention == "coarse" else 1, int(encoded.valid[cells].sum())

@@ -24,6 +24,7 @@ Picture = str | os.PathLike[str] | bytes | bytearray | OpenFile | Image.Image | 
 
 MAX_BYTES = 50_000_000
 MAX_PIXELS = 50_000_000
+MAX_SIDE = 200_000  # each row costs memory and time of its own
 FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF", "AVIF")
 _TOO_MANY_PIXELS = f"the picture has more than {MAX_PIXELS // 10**6} megapixels"
 # Pillow and its plug-ins raise them all.
@@ -123,6 +124,8 @@ def _check_size(width: int, height: int) -> None:
         raise UnrenderError("the picture is empty")
     if width * height > MAX_PIXELS:
         raise UnrenderError(_TOO_MANY_PIXELS)
+    if max(width, height) > MAX_SIDE:
+        raise UnrenderError(f"a side of the picture is longer than {MAX_SIDE:,} pixels")
 
 
 def _decoded(data: bytes | bytearray) -> Image.Image:

@@ -19,7 +19,7 @@ _CHECKSUM = "sha256"
 
 class JsonlFile:
     def __init__(self, path: Path, format: str, selection: dict[str, object], extras: Sequence[str]) -> None:
-        """`selection` holds the page and the region, where they are given. Each line repeats them.
+        """`selection` holds the page, the region and `tags`, where they are given. Each line repeats them.
 
         `extras` names further fields that an answer must have to count as done.
         """
@@ -39,7 +39,7 @@ class JsonlFile:
                     record[_CHECKSUM] = _checksum(source) if _is_older(source, written) else None
                     line = _line(record)
                 if normpath(source) in wanted and self._is_for_this_selection(record):
-                    if not (record.get(self._format) and self._extras <= record.keys() and _still_holds(record)):
+                    if not (self._is_whole(record) and _still_holds(record)):
                         continue
                     done.add(normpath(source))
                 kept.append(line)
@@ -75,6 +75,11 @@ class JsonlFile:
             ]
         if (ordered := sorted(ranked, key=lambda pair: pair[0])) != ranked:
             write_atomically(self._path, b"".join(line for _, line in ordered))
+
+    def _is_whole(self, record: Record) -> bool:
+        """Whether it holds an answer, with all that this run asks for."""
+        has_fields = record.get(self._format) and self._extras <= record.keys()
+        return bool(has_fields) and record.get("tags") == self._selection.get("tags")
 
     def _is_for_this_selection(self, record: Record) -> bool:
         return all(record.get(key) == self._selection.get(key) for key in ("page", "region"))

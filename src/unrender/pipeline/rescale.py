@@ -1,87 +1,108 @@
-"""Bring a picture's type to the size that the network reads.
+"""Bring an image's type to the size that the network reads.
 
 The thickness of the strokes gives a first guess. The network then says how large the type still is.
 """
 
-import contextlib
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 import numpy as np
 from PIL import Image
 
 from unrender.errors import UnrenderError
-from unrender.preprocess.ink import CELL_PX, Ink, ink_levels, inked_cells, prepare
+from unrender.pipeline.budget import Budget
+from unrender.preprocess.ink import CELL_PX, INKED, Ink, ink_levels, inked_cells, prepare
 from unrender.preprocess.ops import Pixels, stroke_width
-from unrender.runtime.backend import Encoded
-from unrender.runtime.onnx_model import OnnxModel
+from unrender.runtime.backend import Backend, Encoded
 
 MAX_CELLS = 7000  # with ink; a formula of 1,024 tokens has about 5,000
 _MAX_AREA = 8_000_000
+_TOO_MUCH = "the picture holds more than a formula; crop it to one"
 _EM = 12 * 100 / 72.27  # pixels
 _OVERSHOOT = 1.25  # far from its range, the network underestimates how far
 _TRIES = 4
 _THIN = 1.95  # pixels; thinner strokes say little about size
 _STROKE = 0.82  # of 12 pt type at 100 dpi
 _BORDER = 6
-_TALL, _BAND = 400, 120  # pixels, once zoomed: about eight rows of a formula, and two
-_SOLID, _LARGEST_DOT = 0.22, 48  # a stroke's share of the picture; and pixels
+_LARGE, _SAMPLE = (400, 2400), (120, 1200)  # heights and widths, once zoomed: about eight rows of a formula, and two
+_SOLID, _LARGEST_DOT = 0.22, 48  # a stroke's share of the image; and pixels
 
 
-class ScaledInput(NamedTuple):
-    pixels: Pixels  # black on white
+@dataclass(frozen=True, eq=False)
+class ScaledInput:
+    pixels: Pixels  # black on white, before the zoom
     zoom: float
-    encoded: Encoded
+    ink: Ink  # after it
+    scale: float  # the size of the type in `ink`, against 12 pt at 100 dpi
+    encoded: Encoded | None = None  # a large formula is read in parts, and never encoded whole
 
     @property
     def em(self) -> float:
         """The size of the type, in pixels before the zoom."""
-        return _EM * self.encoded.scale / self.zoom
+        return _EM * self.scale / self.zoom
 
 
-def view_at(model: OnnxModel, pixels: Pixels, zoom: float) -> ScaledInput:
-    return ScaledInput(pixels, zoom, model.encode(_ink(pixels, zoom)))
+def zoomed(budget: Budget, pixels: Pixels, zoom: float, scale: float = 1.0) -> ScaledInput:
+    """Resample an image for the network. `scale` is the size that its type is then taken to have."""
+    if pixels.size * zoom**2 > _MAX_AREA:
+        raise UnrenderError(_TOO_MUCH)
+    budget.spend_on_pixels(pixels.size * max(zoom, 1) ** 2)
+    resized = pixels
+    if zoom != 1:
+        padded = np.pad(pixels, round(_BORDER / min(zoom, 1)), constant_values=255)
+        height, width = (round(side * zoom) for side in padded.shape)
+        resized = np.asarray(Image.fromarray(padded).resize((width, height), Image.Resampling.LANCZOS))
+    ink, _ = prepare(resized, 255)
+    if ink.size > MAX_CELLS * CELL_PX**2 and inked_cells(ink) > MAX_CELLS:
+        raise UnrenderError(_TOO_MUCH)
+    return ScaledInput(pixels, zoom, ink, scale)
 
 
-def best_view(model: OnnxModel, pixels: Pixels) -> ScaledInput:
-    if not model.rescales:  # it takes every picture for one of 100 dpi
-        return view_at(model, pixels, model.fixed_zoom)
+def with_encoding(backend: Backend, scaled: ScaledInput) -> ScaledInput:
+    """Encode the ink, unless that is done, and take over the network's estimate of its scale."""
+    if scaled.encoded:
+        return scaled
+    encoded = backend.encode(scaled.ink)
+    return replace(scaled, scale=encoded.scale, encoded=encoded)
+
+
+def rescale(backend: Backend, budget: Budget, pixels: Pixels) -> ScaledInput:
+    """Find the zoom at which the network reads an image. A large one is measured on a sample of itself."""
+    if not backend.capabilities.estimates_scale:
+        return zoomed(budget, pixels, backend.capabilities.fixed_zoom)
+    budget.spend_on_pixels(pixels.size)
+    low, high = (dpi / 100 for dpi in backend.capabilities.read_at)
+    ideal = (low + high) / 2
+    zoom = _first_zoom(pixels, ideal) or (1.0 if low <= 1 else ideal)  # thin strokes most often come from a screen
+    for _ in range(_TRIES):
+        sample = with_encoding(backend, zoomed(budget, _sample(pixels, zoom), zoom))
+        if low <= sample.scale <= high:
+            break
+        zoom = _zoom_for(sample, ideal)
+    return sample if sample.pixels is pixels else zoomed(budget, pixels, sample.zoom, sample.scale)
+
+
+def enlarged(backend: Backend, budget: Budget, scaled: ScaledInput) -> ScaledInput:
+    """Zoom to the largest size that the network reads, which best complements a first reading."""
+    return zoomed(budget, scaled.pixels, _zoom_for(scaled, backend.capabilities.read_at[1] / 100))
+
+
+def _first_zoom(pixels: Pixels, ideal: float) -> float | None:
+    """None if the strokes are too thin to tell."""
     stroke = stroke_width(np.pad(ink_levels(pixels, 255)[pixels], 1))
     if min(pixels.shape) > _LARGEST_DOT and stroke > _SOLID * max(pixels.shape):
         raise UnrenderError("the picture holds a solid shape, not a formula")
-    low, high = (dpi / 100 for dpi in model.read_at)
-    ideal = (low + high) / 2
-    # Thin strokes most often come from a screen of about 100 dpi.
-    zoom = ideal * _STROKE / stroke if stroke >= _THIN else 1.0 if low <= 1 else ideal
-    if len(pixels) * zoom > _TALL:  # a wrong guess costs less on a band than on the whole
-        middle, half = len(pixels) // 2, round(_BAND / zoom / 2)
-        with contextlib.suppress(UnrenderError):
-            band = view_at(model, pixels[middle - half : middle + half], zoom)
-            zoom = zoom if low <= band.encoded.scale <= high else _zoom_for(band, ideal)
-    view = view_at(model, pixels, zoom)
-    for _ in range(_TRIES - 1):
-        if low <= view.encoded.scale <= high:
-            break
-        view = view_at(model, pixels, _zoom_for(view, ideal))
-    return view
+    return ideal * _STROKE / stroke if stroke >= _THIN else None
 
 
-def other_view(model: OnnxModel, view: ScaledInput) -> ScaledInput:
-    """As large as the network reads: of the views tried on development pictures, the best complement to the first."""
-    return view_at(model, view.pixels, _zoom_for(view, model.read_at[1] / 100))
+def _sample(pixels: Pixels, zoom: float) -> Pixels:
+    """Cut a large image to its most inked rows and columns. Any other comes back as it is."""
+    for axis, large, size in zip((0, 1), _LARGE, _SAMPLE, strict=True):
+        if pixels.shape[axis] * zoom > large:
+            totals, length = (pixels < INKED).sum(1 - axis).cumsum(), max(round(size / zoom), 1)
+            start = int((totals[length:] - totals[:-length]).argmax()) + 1
+            pixels = pixels.take(range(start, start + length), axis)
+    return pixels
 
 
-def _zoom_for(view: ScaledInput, scale: float) -> float:
-    return float(view.zoom * (scale / view.encoded.scale) ** _OVERSHOOT)
-
-
-def _ink(pixels: Pixels, zoom: float) -> Ink:
-    if pixels.size * zoom**2 > _MAX_AREA:
-        raise UnrenderError("the picture holds more than a formula; crop it to one")
-    if zoom != 1:
-        pixels = np.pad(pixels, round(_BORDER / min(zoom, 1)), constant_values=255)
-        height, width = (round(side * zoom) for side in pixels.shape)
-        pixels = np.asarray(Image.fromarray(pixels).resize((width, height), Image.Resampling.LANCZOS))
-    ink, _ = prepare(pixels, 255)
-    if ink.size > MAX_CELLS * CELL_PX**2 and inked_cells(ink) > MAX_CELLS:
-        raise UnrenderError("the picture holds more than a formula; crop it to one")
-    return ink
+def _zoom_for(scaled: ScaledInput, scale: float) -> float:
+    return float(scaled.zoom * (scale / scaled.scale) ** _OVERSHOOT)

@@ -18,20 +18,20 @@ _FEWEST_CELLS = 14  # that could be a row
 _ROW_GAP = 0.25  # ems; TeX leaves a third of one between rows
 
 
-def find_row_gap(view: ScaledInput, answer: Answer | None) -> int | None:
-    """A blank row of the view's pixels: beside a row that the answer drops or, without an answer, near the middle."""
+def find_row_gap(scaled: ScaledInput, answer: Answer | None) -> int | None:
+    """Find a blank row of pixels: beside a row that the answer drops or, without an answer, near the middle."""
     if answer and len(answer.unread) < _FEWEST_CELLS:
         return None
-    bands = runs(view.pixels.min(1) < INKED, _ROW_GAP * view.em)
+    bands = runs(scaled.pixels.min(1) < INKED, _ROW_GAP * scaled.em)
     if len(bands) < 2:
         return None
     starts, ends = np.array(bands).T
     gaps, middles = starts[1:] - ends[:-1], (starts[1:] + ends[:-1]) // 2
-    is_thin = ends - starts < 0.3 * view.em  # a fraction's bar, or a row of accents
-    worth = gaps * ~(is_thin[1:] | is_thin[:-1]) * (1 - np.abs(middles / len(view.pixels) - 0.5))
-    if answer:
-        edges = np.array([-np.inf, *(middles * view.zoom + 2) / CELL_PX - 0.5, np.inf])
-        cells, misses = (np.histogram(rows, edges)[0] for rows in (view.encoded.places[:, 0], answer.unread))
+    is_thin = ends - starts < 0.3 * scaled.em  # a fraction's bar, or a row of accents
+    worth = gaps * ~(is_thin[1:] | is_thin[:-1]) * (1 - np.abs(middles / len(scaled.pixels) - 0.5))
+    if answer and scaled.encoded:
+        edges = np.array([-np.inf, *(middles * scaled.zoom + 2) / CELL_PX - 0.5, np.inf])
+        cells, misses = (np.histogram(rows, edges)[0] for rows in (scaled.encoded.places[:, 0], answer.unread))
         large = np.flatnonzero(cells >= _FEWEST_CELLS / 2)  # a smaller band, such as a limit, may belong to either side
         is_dropped, between = misses > 0.6 * cells, np.zeros(len(gaps), np.bool_)
         for upper, lower in pairwise(large):
@@ -41,7 +41,7 @@ def find_row_gap(view: ScaledInput, answer: Answer | None) -> int | None:
 
 
 def join_rows(upper: Answer, lower: Answer, grammar: Grammar) -> Answer | None:
-    """Both as the rows of one formula. None if the model could not have written that."""
+    """Make both the rows of one formula. None if the model could not have written that."""
     steps = [(_ALIGNED, 0.0), *_rows(upper), (ROW, upper.scores[-1]), *_rows(lower), (CLOSE, lower.scores[-1])]
     tokens, scores = map(list, zip(*steps, strict=True))
     ids = {token: index for index, token in enumerate(grammar.vocabulary)}

@@ -1,6 +1,7 @@
 """The paper's own test, compile(ŷ) ≈ x, used while reading: typeset the candidates and compare them with the picture.
 
-TeX is slow to start, so pictures are verified in batches.
+The picture is taken as it came, with its number and with whatever whole symbols a clean-up removed, so that an answer
+which lacks some of its ink cannot agree. TeX is slow to start, so pictures are verified in batches.
 """
 
 import threading
@@ -22,6 +23,7 @@ _CANDIDATES = 6
 _CLOSE_FONT, _OTHER_FONT = 0.012, 0.06  # the usual stretch
 _PRIOR = 9.0  # the distance that one unit of log-probability is worth
 _SURE = 0.98  # about the share of verified answers that are Exact, on the harder development set
+_TRUSTED = 0.75
 _pdfium = threading.Lock()  # it is not safe for threads
 
 
@@ -40,11 +42,13 @@ class _Trial(NamedTuple):
         """No stretch stands out. A noisy picture hides a wrong symbol, so the model must then be surer."""
         _, worst, usual = self.distance
         doubt = -sum(self.answer.scores)
+        if self.answer.trust < _TRUSTED:  # what the edge cuts cannot be compared, and may be the formula's
+            return False
         return usual < _OTHER_FONT and worst / (usual + 0.002) + 30 * usual + (0.8 + 150 * usual) * doubt < 4.2
 
 
 def verify(recognizer: Recognizer, readings: Sequence[Reading]) -> list[Verdict]:
-    targets = [Target(reading.view.pixels, reading.view.em) for reading in readings]
+    targets = [Target(reading.crop.original, reading.scaled.em) for reading in readings]
     firsts = [_Trial(FAR, FONTS[0], reading.answer) for reading in readings]
     for font in FONTS:
         unsettled = [(i, first.answer) for i, first in enumerate(firsts) if first.distance.usual > _CLOSE_FONT]
@@ -69,13 +73,20 @@ def _verdict(trials: Sequence[_Trial]) -> Verdict:
     if noise < _OTHER_FONT:
         best = min(trials, key=lambda trial: trial.distance.total - _PRIOR * noise * sum(trial.answer.scores))
     if best.agrees:
-        return Verdict(best.answer._replace(calibrated=max(best.answer.confidence, _SURE)), True)
+        return Verdict(best.answer._replace(calibrated=max(best.answer.confidence, _SURE), trust=1.0), True)
     return Verdict(best.answer, False)
+
+
+def _as_printed(answer: Answer) -> str:
+    if not (number := answer.number):
+        return answer.latex
+    text = rf"\text{{({number.text})}}"
+    return rf"{text}\quad {answer.latex}" if number.is_left else rf"{answer.latex}\quad{text}"
 
 
 def _tried(candidates: Sequence[tuple[int, Answer]], font: str, targets: Sequence[Target]) -> list[tuple[int, _Trial]]:
     """Each candidate comes with the index of its picture."""
-    result, trials = typeset([answer.latex for _, answer in candidates], font=font), []
+    result, trials = typeset([_as_printed(answer) for _, answer in candidates], font=font), []
     with _pdfium:
         for place, page in small_pages(result):
             index, answer = candidates[place]

@@ -1,28 +1,70 @@
-"""Find a frame around a formula, a card that it lies on, or a window's edge beside it."""
+"""Find a frame around a formula, a card that it lies on, a table's borders, or a window's edge beside it."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from unrender.preprocess.ops import Pixels, bounds
+from unrender.preprocess.ops import Mask, Pixels, bounds, runs
 
 Box = tuple[slice, slice]
 _FULL = 0.8  # of a side that is a line; rounded corners take the rest
+_SCRAP, _MOST_CELLS = 0.3, 25  # of the cell beside it
+_THICKEST = 0.05  # of the shorter side; a thicker line is a highlight
 _SMALLEST = 28  # pixels; a smaller square is a symbol
 
 
 def inside_frame(pixels: Pixels, ink: Pixels) -> Box | None:
-    """The rows and columns within the outermost frame, if there is one and it holds something."""
+    """Find the rows and columns within the outermost frame, if there is one and it holds something."""
     box = bounds(ink)
     marked = ink[box] > 0
     if max(marked.shape) < _SMALLEST:
         return None
-    if min(side.mean() for side in _sides(marked)) > _FULL:
-        inside = _within(pixels[box])
-        return inside and _offset(inside, box)
-    return _beside_edge_line(ink)
+    is_framed = min(side.mean() for side in _sides(marked)) > _FULL
+    if is_framed and (inside := _within(pixels[box])):
+        return _offset(inside, box)
+    rows, columns = (slice(max(side.start - 1, 0), side.stop + 1) for side in box)  # to see where ink meets the edge
+    if cell := _table_cell(ink[rows, columns] > 0):
+        return _offset(cell, (rows, columns))
+    return None if is_framed else _beside_edge_line(ink)
 
 
-def _sides(marked: NDArray[np.bool_]) -> tuple[NDArray[np.bool_], ...]:
+def _table_cell(marked: Mask) -> Box | None:
+    """Find the one cell with content between lines that cross or meet. With several, they are a formula's own array.
+
+    What little of a neighbour's cell the crop has taken in, up to its edge, is no content.
+    """
+    rows, columns = _lines(marked), _lines(marked.T)
+    if not (rows.any() and columns.any() and marked[np.ix_(rows, columns)].any()):
+        return None
+    # A line's rim may be too faint to be unbroken.
+    downs, acrosses = (runs(np.convolve(lines, np.ones(3), "same") == 0) for lines in (rows, columns))
+    if not 0 < len(downs) * len(acrosses) <= _MOST_CELLS:
+        return None
+    cells = [(slice(*down), slice(*across)) for down in downs for across in acrosses]
+    *others, fullest = sorted(cells, key=lambda cell: marked[cell].sum())
+    for cell in (cell for cell in others if marked[cell].any()):
+        if rows.argmax() < 3 and len(runs(rows)) == len(runs(columns)) == 1:
+            return None  # a tall root, with its hook
+        sides = zip(cell, fullest, marked.shape, bounds(marked[cell]), strict=True)
+        if not any(_is_scrap(*side) for side in sides):
+            return None
+    return fullest if marked[fullest].any() else None
+
+
+def _lines(marked: Mask) -> Mask:
+    """Mark the rows in which one thin, unbroken line spans most of the width."""
+    lines = marked.mean(1) > _FULL
+    for start, end in runs(lines):
+        longest = max(b - a for a, b in runs(marked[(start + end) // 2]))
+        lines[start:end] = end - start < 3 + _THICKEST * min(marked.shape) and longest > _FULL * marked.shape[1]
+    return lines
+
+
+def _is_scrap(cell: slice, fullest: slice, size: int, ink: slice) -> bool:
+    """Whether, along one axis, a cell is narrow and its ink runs up to the edge."""
+    is_cut = cell.start + ink.start == 0 or cell.start + ink.stop == size
+    return is_cut and cell.stop - cell.start < _SCRAP * (fullest.stop - fullest.start)
+
+
+def _sides(marked: Mask) -> tuple[Mask, ...]:
     """Each side's two outermost lines, merged: a thin frame may be faint in one of them."""
     return marked[:2].max(0), marked[-2:].max(0), marked[:, :2].max(1), marked[:, -2:].max(1)
 

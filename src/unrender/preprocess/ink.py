@@ -25,8 +25,12 @@ def ink_levels(grey: Pixels, paper: int) -> Pixels:
     return np.where(levels < FLOOR, 0, np.minimum(levels, 1) * 255).round().astype(np.uint8)
 
 
+def inked_cells_by_row(ink: Ink) -> NDArray[np.intp]:
+    return ink.reshape(-1, CELL_PX, ink.shape[1]).any(1).reshape(len(ink) // CELL_PX, -1, CELL_PX).any(2).sum(1)
+
+
 def inked_cells(ink: Ink) -> int:
-    return int(ink.reshape(-1, CELL_PX, ink.shape[1] // CELL_PX, CELL_PX).any(axis=(1, 3)).sum())
+    return int(inked_cells_by_row(ink).sum())
 
 
 def prepare(grey: Pixels, paper: int) -> tuple[Ink, tuple[int, int]]:

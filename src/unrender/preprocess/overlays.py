@@ -6,13 +6,11 @@ Parts of the formula itself may be pale or coloured. Marks reach past it on oppo
 import math
 
 import numpy as np
-from numpy.typing import NDArray
 from PIL import Image
 
 from unrender.preprocess.background import CleanImage, remove_background
-from unrender.preprocess.ops import bounds, min_max_filter, stroke_width, trimmed
+from unrender.preprocess.ops import Mask, bounds, min_max_filter, stroke_width, trimmed
 
-Mask = NDArray[np.bool_]
 _MAX_PIXELS = 1_000_000
 _DARK, _HAIRLINE, _FAINT = 170, 110, 20  # levels of ink
 _COLOURFUL = 60  # levels between a pixel's strongest and weakest channel

@@ -14,7 +14,7 @@ _LOWEST_CARET = 0.85
 _PALE = 240  # darker than this
 
 
-def without_bar(pixels: Pixels, em: float) -> Pixels:
+def remove_quotation_bar(pixels: Pixels, em: float) -> Pixels:
     """The bar beside a quotation or a call-out is solid, thicker than a bracket, and as tall as what it marks."""
     marked = pixels < _PALE
     pieces = runs(marked.max(0), _BAR_GAP * em)
@@ -27,7 +27,7 @@ def without_bar(pixels: Pixels, em: float) -> Pixels:
     return trimmed(pixels[:, pieces[0][1] + 1 :]) if is_bar else pixels
 
 
-def without_caret(pixels: Pixels, em: float, read: Callable[[Pixels], str]) -> Pixels:
+def remove_caret(pixels: Pixels, em: float, read: Callable[[Pixels], list[str]]) -> Pixels:
     """A caret at either end is a thin rectangle of one shade, with no bar or angle bracket that it could pair with.
 
     Type is smoothed, so its own bars are paler at their ends or sides.
@@ -41,7 +41,7 @@ def without_caret(pixels: Pixels, em: float, read: Callable[[Pixels], str]) -> P
         line, beside = pixels[rows, start:end], marked[rows, kept]
         is_caret = len(line) > _LOWEST_CARET * em and end - start < _THINNEST_BAR * em and not np.ptp(line)
         if is_caret and beside.mean(0).max() < 0.9 and _is_smoothed(rest := trimmed(pixels[:, kept])):
-            latex = read(rest)
+            latex = "".join(read(rest))
             if latex and latex.count(r"\langle") + latex.count("<") == latex.count(r"\rangle") + latex.count(">"):
                 return rest
     return pixels

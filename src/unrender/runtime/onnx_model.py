@@ -10,45 +10,35 @@ import numpy as np
 
 from unrender.errors import UnrenderError
 from unrender.latex.grammar import Grammar
-from unrender.preprocess.ink import BLOCK, Ink
+from unrender.preprocess.ink import Ink
 from unrender.runtime.backend import Encoded, Floats, GreedyChunk, Step
 from unrender.runtime.manifest import (
     DECODER,
-    DEFAULT_READ_AT,
     ENCODER,
     FAST_DECODER,
     FAST_ENCODER,
+    capabilities_of,
     verified_description,
 )
 from unrender.runtime.offline import onnxruntime
 
 _COVERAGE = 4  # its place in the state
-_SEEN, _NEAR = 0.1, 2  # of one token's attention; and cells
 _GPU_PROVIDERS = ("CUDAExecutionProvider", "MIGraphXExecutionProvider", "ROCMExecutionProvider")
 
 
 class OnnxModel:
-    """With `fast`, the folder's int8 graphs are used if it has them. Every graph runs on one thread."""
+    """A `Backend`. With `fast`, the folder's int8 graphs are used if it has them. Every graph runs on one thread."""
 
     def __init__(self, folder: Path, fast: bool = False) -> None:
         description = verified_description(folder)
-        self.grammar = Grammar(description["vocabulary"])
-        self.attention = str(description["network"].get("attention"))
-        self.block: int = description["network"].get("block", BLOCK)
-        self.is_sparse = description["network"].get("encoder") == "sparse"
-        self.rescales = bool(description.get("rescales"))
-        self.read_at: Sequence[int] = description.get("read_at") or DEFAULT_READ_AT
-        self.fixed_zoom = sum(self.read_at) / 200 if description.get("read_at") else 1.0
-        self.reads_handwriting = bool(description.get("handwriting"))
-        self.calibration: list[float] | None = description.get("calibration")
-        self.is_fast = fast and FAST_ENCODER in description["checksums"]
-        self._folder = folder
-        self._encoder = _on_gpu(folder / ENCODER) or _session(folder / (FAST_ENCODER if self.is_fast else ENCODER))
+        self.grammar, self.capabilities = Grammar(description["vocabulary"]), capabilities_of(description, fast)
+        self._folder, is_fast = folder, self.capabilities.has_greedy_loop
+        self._encoder = _on_gpu(folder / ENCODER) or _session(folder / (FAST_ENCODER if is_fast else ENCODER))
         self._takes_sizes = len(self._encoder.get_inputs()) > 1
         outputs = [value.name for value in self._encoder.get_outputs()]
         self._memories = [name for name in outputs if name.startswith("memory")]
         self._states = [name for name in outputs if name.startswith("state")]
-        if self.is_fast:
+        if is_fast:
             self._greedy = _session(folder / FAST_DECODER)
             size = int(self._greedy.get_modelmeta().custom_metadata_map["vocabulary"])
         else:
@@ -65,30 +55,25 @@ class OnnxModel:
         sizes = {"sizes": np.array([ink.shape], np.int64)} if self._takes_sizes else {}
         log_scale, places, valid, *rest = self._encoder.run(None, {"ink": ink[None], **sizes})
         memory = dict(zip(self._memories, rest, strict=False))
-        return Encoded(float(np.exp(log_scale[0])), memory, rest[len(memory) :], ink, places[0], valid[0])
+        return Encoded(float(np.exp(log_scale[0])), places[0], valid[0], memory, rest[len(memory) :])
 
-    def step(self, memory: dict[str, Floats], state: list[Floats], tokens: list[int], openers: list[int]) -> Step:
-        feed = {"tokens": np.array(tokens, np.int64), "openers": np.array(openers, np.int64), **memory}
+    def step(self, encoded: Encoded, state: list[Floats], tokens: list[int], openers: list[int]) -> Step:
+        feed = {"tokens": np.array(tokens, np.int64), "openers": np.array(openers, np.int64), **encoded.memory}
         feed.update(zip(self._states, state, strict=True))
         session, names = self._decoder
         scores, weights, opened, *state = session.run(None, {name: feed[name] for name in names})
         return Step(scores, state, weights, opened)
 
-    def unread(self, encoded: Encoded, state: list[Floats], beam: int) -> list[int]:
-        """The row of each cell near which no glyph was written. Only tracking attention remembers that."""
-        if self.attention != "tracking":
-            return []
-        rows, columns = encoded.places.astype(np.intp).T
-        seen = np.zeros((rows.max() + 1 + 2 * _NEAR, columns.max() + 1 + 2 * _NEAR), np.bool_)
-        reach, read = np.arange(2 * _NEAR + 1), state[_COVERAGE][beam] > _SEEN
-        seen[(rows[read, None] + reach)[:, :, None], (columns[read, None] + reach)[:, None]] = True
-        return rows[~seen[rows + _NEAR, columns + _NEAR]].tolist()
+    def select(self, state: list[Floats], beams: list[int]) -> list[Floats]:
+        return [part[beams] for part in state]
+
+    def coverage(self, state: list[Floats]) -> Floats | None:
+        return state[_COVERAGE] if self.capabilities.attention == "tracking" else None
 
     def run_greedily(
-        self, memory: dict[str, Floats], state: list[Floats], token: int, stack: list[int], steps: int
+        self, encoded: Encoded, state: list[Floats], token: int, stack: list[int], steps: int
     ) -> GreedyChunk:
-        """Go on from `token` until the end, for at most `steps` steps."""
-        feed = {"steps": np.array(steps, np.int64), "token": np.array([token], np.int64), **memory}
+        feed = {"steps": np.array(steps, np.int64), "token": np.array([token], np.int64), **encoded.memory}
         feed |= {"stack": np.array(stack, np.int64)}
         feed.update(zip(self._states, state, strict=True))
         records = self._greedy.run(None, feed)[0][:, 0]

@@ -1,6 +1,7 @@
 """Put the page and the routes together, behind the gate."""
 
 import mimetypes
+from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -21,7 +22,6 @@ from unrender.server.api_docs import api_page
 from unrender.server.converter import Converter
 from unrender.server.errors import RefusalError
 from unrender.server.middleware import MAX_UPLOAD, MAX_WAITING, Admission, wants_json
-from unrender.server.service import Service
 
 _STATIC = Path(__file__).parent / "static"
 
@@ -30,7 +30,7 @@ def create_app(recognizer: Recognizer, access: Access, threads: int, room: int =
     MultiPartParser.spool_max_size = 2 * MAX_UPLOAD  # or a large picture would be written to a temporary file
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise, and browsers then refuse it
     app = FastAPI(title="unrender", version=version("unrender"), docs_url=None, redoc_url=None, redirect_slashes=False)
-    app.state.service = Service(recognizer, threads)
+    app.state.recognizer, app.state.pool = recognizer, ThreadPoolExecutor(threads)
     app.state.converter = Converter()
     for module in (routes, compat_routes, mathpix):
         app.include_router(module.router)
@@ -38,7 +38,7 @@ def create_app(recognizer: Recognizer, access: Access, threads: int, room: int =
         app.add_exception_handler(kind, _refuse)
     app.mount("/static", StaticFiles(directory=_STATIC))
     html = (_STATIC / "index.html").read_text(encoding="utf-8")
-    if recognizer.model.reads_handwriting:
+    if recognizer.backend.capabilities.reads_handwriting:
         html = html.replace('"pad-title" hidden>', '"pad-title">')
 
     @app.get("/", include_in_schema=False)

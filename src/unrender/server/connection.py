@@ -7,6 +7,7 @@ from starlette.types import ASGIApp
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 HEADER_SECONDS = 20.0
+_GRACE_SECONDS = 0.3  # for the requests in hand when the server stops
 MAX_HEADER = 100_000  # bytes
 
 
@@ -36,6 +37,11 @@ class _Protocol(HttpToolsProtocol):
         super().on_response_complete()
         self._timer.cancel()
         self._timer = self.loop.call_later(HEADER_SECONDS, self._close_unless_answering)
+
+    def shutdown(self) -> None:
+        """Hang up on a request that is not answered at once, which ends its work."""
+        super().shutdown()
+        self.loop.call_later(_GRACE_SECONDS, self.transport.close)
 
     def _close_unless_answering(self) -> None:
         if self.cycle is None or self.cycle.response_complete:

@@ -21,9 +21,8 @@ from unrender.formats import convert
 from unrender.inputs.image import is_pdf, open_image, open_opaque
 from unrender.inputs.pdf import render_page
 from unrender.inputs.selection import Selection
-from unrender.pipeline.recognizer import Recognizer
 from unrender.server.errors import MATHPIX_PATH, RefusalError
-from unrender.server.service import Shared
+from unrender.server.jobs import Job, ThisJob
 
 _VERSION = f"unrender-{version('unrender')}"
 router = APIRouter()
@@ -62,7 +61,7 @@ class _Options(BaseModel):
 
 
 @router.post(MATHPIX_PATH)
-async def mathpix(service: Shared, request: Request) -> dict[str, Any]:
+async def mathpix(job: ThisJob, request: Request) -> dict[str, Any]:
     """As Mathpix: JSON whose `src` is a data URI, or a form with `file` and `options_json`.
 
     Errors come with status 200, as `error` and `error_info.id`.
@@ -74,7 +73,7 @@ async def mathpix(service: Shared, request: Request) -> dict[str, Any]:
             picture = await file.read() if isinstance(file, UploadFile) else None
     else:
         options, picture = _options(await request.body()), None
-    return await service.run(lambda: _reply(service.recognizer, picture, options))
+    return await job.run(lambda: _reply(job, picture, options))
 
 
 def _options(text: str | bytes) -> _Options:
@@ -120,10 +119,10 @@ def _refused_as(mathpix_id: str) -> Iterator[None]:
         raise RefusalError(422, str(error), mathpix_id) from error
 
 
-def _reply(recognizer: Recognizer, picture: bytes | None, options: _Options) -> dict[str, Any]:
+def _reply(job: Job, picture: bytes | None, options: _Options) -> dict[str, Any]:
     image, (width, height) = _opened(picture, options)
     with _refused_as("image_no_content"):
-        answer = recognizer.read(image).answer
+        answer = job.read(image).answer
     confidences = _confidences(answer, options)
     with _refused_as("math_syntax"):
         texts = _texts(answer.latex, options)
@@ -132,8 +131,8 @@ def _reply(recognizer: Recognizer, picture: bytes | None, options: _Options) -> 
         "version": _VERSION,
         "image_width": round(width),
         "image_height": round(height),
-        "is_printed": not recognizer.model.reads_handwriting,
-        "is_handwritten": recognizer.model.reads_handwriting,
+        "is_printed": not job.recognizer.backend.capabilities.reads_handwriting,
+        "is_handwritten": job.recognizer.backend.capabilities.reads_handwriting,
         **confidences,
         **texts,
     }

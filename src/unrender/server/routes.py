@@ -19,7 +19,7 @@ from unrender.pipeline.uncertain_spans import uncertain_spans
 from unrender.reader import result_of
 from unrender.server.differences import distinct
 from unrender.server.errors import RefusalError
-from unrender.server.service import Shared
+from unrender.server.jobs import ThisJob
 
 _FORMAT = f"One of {', '.join(FORMATS)}. The reply gets a field of this name."
 _PREVIEW_SIDE = 2000
@@ -32,6 +32,7 @@ class Reply(BaseModel):
     source: str | None = Field(description="The upload's file name.")
     latex: str | None = Field(description="The formula, without `$`.")
     confidence: float | None = Field(description="The probability that it is right.")
+    number: str | None = Field(None, description="The equation's number, such as `2.14`, if it has one.")
     error: str | None = Field(description="The cause, with a 4xx status.")
 
 
@@ -55,7 +56,7 @@ async def health() -> dict[str, str]:
 @router.post("/v1/read", response_model=Reply)
 async def read(
     request: Request,
-    service: Shared,
+    job: ThisJob,
     file: Upload,
     format: Annotated[str | None, Form(description=_FORMAT + " It may also be given in the query.")] = None,
     page: Page = None,
@@ -69,17 +70,17 @@ async def read(
 
     def work() -> Record:
         check_format(wanted)
-        reading = service.recognizer.read(picture, Selection.checked(page, region))
-        record = record_of(result_of(reading.answer, file.filename), wanted)
+        reading = job.read(picture, Selection.checked(page, region))
+        record = record_of(result_of(reading.answer, file.filename), wanted, ["number"])
         if details:
-            alternatives = service.recognizer.alternatives(reading)
+            alternatives = job.alternatives(reading)
             record |= {
                 "doubts": _doubts(reading.answer),
                 "candidates": [_candidate(*other) for other in distinct(reading.answer, alternatives)],
             }
         return record
 
-    record = await service.run(work, file.filename)
+    record = await job.run(work, file.filename)
     return JSONResponse(record, 422 if record["error"] else 200)
 
 
@@ -99,7 +100,7 @@ async def convert_latex(request: Request, conversion: Conversion) -> dict[str, s
 
 
 @router.post("/page/preview", include_in_schema=False)
-async def preview(service: Shared, file: Upload, page: Page = None) -> Response:
+async def preview(job: ThisJob, file: Upload, page: Page = None) -> Response:
     """For the web page alone: a page to drag a box on, with its size in the units of `region`."""
     data = await file.read()
 
@@ -115,4 +116,4 @@ async def preview(service: Shared, file: Upload, page: Page = None) -> Response:
         facts = {"X-Pages": pages, "X-Width": size[0], "X-Height": size[1], "Cache-Control": "no-store"}
         return Response(png.getvalue(), headers={k: str(v) for k, v in facts.items()}, media_type="image/png")
 
-    return await service.run(work, file.filename)
+    return await job.run(work, file.filename)

@@ -16,7 +16,7 @@ from unrender.errors import UnrenderError
 from unrender.inputs.image import Picture
 from unrender.metrics.exact import exact, layouts
 from unrender.pipeline.confidence import features
-from unrender.pipeline.recognizer import Recognizer
+from unrender.reader import load_recognizer
 from unrender.runtime.manifest import N_FEATURES, verified_description
 from unrender.synthesis.config import DataConfig
 from unrender.synthesis.render_samples import SampleRenderer
@@ -33,7 +33,7 @@ class Trial(NamedTuple):
 
 def run_trials(folder: Path, pictures: Iterable[tuple[Formula, Picture]]) -> list[Trial]:
     """An answer is right if it is Exact, or has the label's own tokens, which TeX may not know."""
-    recognizer, formulas, readings = Recognizer(folder), [], list[tuple[Answer, list[float]] | None]()
+    recognizer, formulas, readings = load_recognizer(folder), [], list[tuple[Answer, list[float]] | None]()
     for formula, picture in pictures:
         formulas.append(formula)
         try:

@@ -15,14 +15,13 @@ from unrender.data import dataset
 from unrender.data.formula import Formula, dedup_key
 from unrender.data.label_table import Fault, Row
 from unrender.errors import LatexError, UnrenderError
-from unrender.inputs.image import open_opaque
 from unrender.latex.handwriting_form import plain_label
 from unrender.latex.normalise import normal_form
 from unrender.latex.printer import to_latex
 from unrender.latex.tokens import MAX_TOKENS, has_glyph, to_tokens
 from unrender.pipeline.recognizer import Recognizer
-from unrender.preprocess.background import remove_background
-from unrender.runtime.onnx_model import OnnxModel
+from unrender.reader import load_recognizer
+from unrender.runtime.backend import Capabilities
 from unrender.synthesis.config import DataConfig
 from unrender.training.calibrate import Trial, calibrate, run_trials
 from unrender.training.export.model_folder import Traits, export, load_network
@@ -50,14 +49,15 @@ def prepared(rows: Sequence[Row], start: Path, workers: int | None) -> Iterator[
 
 
 def _prepared(rows: Sequence[Row], start: Path) -> list[Pair | Fault]:
-    recognizer = Recognizer(start)
+    recognizer = load_recognizer(start)
     return [_pair(row, recognizer) for row in rows]
 
 
 def _pair(row: Row, recognizer: Recognizer) -> Pair | Fault:
     try:
         tree = normal_form(
-            plain_label(row.label) if recognizer.model.reads_handwriting else row.label, own_commands=True
+            plain_label(row.label) if recognizer.backend.capabilities.reads_handwriting else row.label,
+            own_commands=True,
         )
         tokens = to_tokens(tree)
         if len(tokens) >= MAX_TOKENS or not any(map(has_glyph, tokens)):
@@ -65,11 +65,15 @@ def _pair(row: Row, recognizer: Recognizer) -> Pair | Fault:
     except LatexError as error:
         return Fault(row.line, f"the label cannot be used: {error}")
     try:
-        view = recognizer.view(remove_background(open_opaque(row.picture)))
+        scaled = recognizer.prepare(row.picture).scaled
     except UnrenderError as error:
         return Fault(row.line, f"{row.picture.name}: {error}")
-    file, dpi = io.BytesIO(), 100 * view.encoded.scale / view.zoom if recognizer.model.rescales else 100
-    Image.fromarray(np.pad(view.pixels, round(dpi / 16), constant_values=255)).save(file, "PNG", dpi=(dpi, dpi))
+    assert scaled
+    file, dpi = (
+        io.BytesIO(),
+        100 * scaled.scale / scaled.zoom if recognizer.backend.capabilities.estimates_scale else 100,
+    )
+    Image.fromarray(np.pad(scaled.pixels, round(dpi / 16), constant_values=255)).save(file, "PNG", dpi=(dpi, dpi))
     return Pair(Formula(_OWN, to_latex(tree), " ".join(tokens), str(row.picture)), file.getvalue())
 
 
@@ -87,20 +91,21 @@ def split(pairs: Sequence[Pair]) -> tuple[list[Pair], list[Pair]]:
 def finetune(
     pairs: Sequence[Pair], start: Path, output: Path, minutes: float, workers: int | None, say: Callable[[str], None]
 ) -> None:
-    model, (train, held_out) = OnnxModel(start), split(pairs)
+    recognizer, (train, held_out) = load_recognizer(start), split(pairs)
+    model, vocabulary = recognizer.backend.capabilities, recognizer.backend.grammar.vocabulary
     recipe = _recipe(start, model, minutes)
     say(f"Training on {len(train):,} pictures; {len(held_out):,} are held out.")
-    if new := sorted({token for pair in train for token in pair.formula.tokens.split()} - {*model.grammar.vocabulary}):
+    if new := sorted({token for pair in train for token in pair.formula.tokens.split()} - {*vocabulary}):
         say(f"New in the vocabulary: {' '.join(new)}")
     checks = [(pair.formula, pair.formula.picture) for pair in held_out]
     say(f"Before: {_score(before := run_trials(start, checks))}")
-    origins = look_alikes(Recognizer(start), (pair.formula for pair in train), new)
+    origins = look_alikes(recognizer, (pair.formula for pair in train), new)
     with tempfile.TemporaryDirectory(prefix="unrender-") as name:
         folder = Path(name)
         _write_data(folder, train, with_typeset=not model.reads_handwriting)
         final = fit(Run(recipe, [folder], folder / "run", workers, start, origins))
     if final:
-        traits = Traits(model.rescales, recipe.data.read_at, model.reads_handwriting)
+        traits = Traits(model.estimates_scale, recipe.data.read_at, model.reads_handwriting)
         export(final.network, output, final.progress.history, traits)
         calibrate(output, after := run_trials(output, checks), model.calibration)
         say(f"After:  {_score(after)}")
@@ -123,7 +128,7 @@ def _write_data(folder: Path, pairs: Sequence[Pair], with_typeset: bool) -> None
     dataset.save(folder, {"train": formulas, "dev": [], "test": []}, [])
 
 
-def _recipe(start: Path, model: OnnxModel, minutes: float) -> Recipe:
+def _recipe(start: Path, model: Capabilities, minutes: float) -> Recipe:
     corpora = {_OWN: 1.0} if model.reads_handwriting else {_OWN: 1 - _TYPESET_SHARE, _TYPESET: _TYPESET_SHARE}
     data = DataConfig(
         corpora=corpora,
@@ -132,7 +137,7 @@ def _recipe(start: Path, model: OnnxModel, minutes: float) -> Recipe:
         vocabulary="both",
         mutated=0.7,
         captured=0.4,
-        read_at=tuple(model.read_at) if model.rescales or model.fixed_zoom != 1 else (),
+        read_at=tuple(model.read_at) if model.estimates_scale or model.fixed_zoom != 1 else (),
         batch=12,
     )
     training = TrainingConfig(
@@ -144,7 +149,7 @@ def _recipe(start: Path, model: OnnxModel, minutes: float) -> Recipe:
         decay_share=1.0,
         warmup_steps=10,
         clip=2.0,
-        scale_loss=0.3 * model.rescales,
+        scale_loss=0.3 * model.estimates_scale,
         score_minutes=1.0,
         checkpoint_minutes=minutes,
     )

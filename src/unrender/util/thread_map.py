@@ -18,8 +18,10 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def map_in_order(work: Callable[[T], R], items: Iterable[T], threads: int) -> Iterator[R]:
-    """Like `map`, but a bounded number of items ahead."""
+def map_in_order(
+    work: Callable[[T], R], items: Iterable[T], threads: int, cancel: Callable[[], None] | None = None
+) -> Iterator[R]:
+    """Like `map`, but a bounded number of items ahead. `cancel` tells work in hand that nobody waits for it."""
     items = iter(items)
     if threads == 1:
         yield from map(work, items)
@@ -45,4 +47,6 @@ def map_in_order(work: Callable[[T], R], items: Iterable[T], threads: int) -> It
         while pending:
             yield pending.popleft().result()
     finally:
+        if cancel:
+            cancel()
         pool.shutdown(cancel_futures=True)

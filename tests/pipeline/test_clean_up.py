@@ -3,8 +3,6 @@
 import numpy as np
 import pytest
 
-from unrender.decoding.hypothesis import Answer
-from unrender.preprocess.crop_artifacts import without_written_number
 from unrender.preprocess.despeckle import despeckle
 from unrender.render.raster import render
 
@@ -16,21 +14,31 @@ def test_a_close_crop_keeps_what_looks_like_a_frame_a_sliver_or_a_number(reader,
     assert reader.read(render([latex], 150)[0]).latex == latex
 
 
-@pytest.mark.parametrize(
-    ("written", "kept"),
-    [
-        (r"x , \qquad \qquad ( \mathrm{A} . 3 )", "x ,"),
-        (r"\begin{aligned} x & = 1 \\ & = y & \qquad ( 3 ) }", r"\begin{aligned} x & = 1 \\ & = y }"),
-        (r"x \qquad ( x > 0 )", None),
-        (r"f \, ( 3 )", None),
-        (r"\qquad ( 3 )", None),
-        (r"\sqrt{ x \qquad ( 3 ) }", None),
-    ],
-)
-def test_a_number_that_was_read_with_the_formula_is_dropped(written, kept):
-    answer = without_written_number(Answer(written.split(), [0.0] * (written.count(" ") + 2)))
-    assert answer.tokens == (kept or written).split()
-    assert len(answer.scores) == len(answer.tokens) + 1
+SUM = r"p(x)=\prod_{i=1}^{n}\sum_{z=1}^{k}f(x_{i},z)+g(x)"
+
+
+def with_scrap(pixels, depth):
+    """The tops of some letters at the bottom edge, on the right, and no lower than the formula by `depth` pixels."""
+    pixels, (text,) = np.pad(pixels, ((20, depth), (20, 20)), constant_values=255), render([r"\text{of}"], DPI)
+    pixels[-4:, -text.shape[1] :] = text[:4]
+    return pixels
+
+
+@pytest.mark.parametrize("depth", [2, 5])
+def test_a_scrap_at_the_edge_does_not_take_the_limits_beside_it(reader, depth):
+    assert reader.read(with_scrap(render([SUM], DPI)[0], depth)).latex == SUM
+
+
+def test_limits_that_touch_the_edge_are_read(reader):
+    pixels = np.pad(render([SUM], DPI)[0][:-1], ((20, 0), (20, 20)), constant_values=255)
+    assert reader.read(pixels).latex == SUM
+
+
+def test_removed_ink_that_was_never_read_lowers_the_confidence_and_is_not_verified(reader, monkeypatch):
+    monkeypatch.setattr("unrender.pipeline.image_fallbacks.CROP_FALLBACKS", ())
+    result = reader.read(with_scrap(render([SUM], DPI)[0], 2), verify=True)
+    assert "i=1" not in result.latex
+    assert (result.confidence <= 0.5, result.verified) == (True, False)
 
 
 @pytest.mark.parametrize("gap", [3, 12, 25])

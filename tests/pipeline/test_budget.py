@@ -1,0 +1,62 @@
+"""No image costs more than the longest formula may, and work that nobody waits for ends."""
+
+import threading
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import unrender
+from unrender.errors import CancelledError
+from unrender.latex.normalise import normal_form
+from unrender.latex.tokens import to_tokens
+from unrender.pipeline.budget import LIMIT, Budget
+from unrender.reader import load_recognizer
+from unrender.render.raster import as_in_paper, render
+
+SLOW = Path(__file__).parents[1] / "faults/slow"
+
+
+@pytest.mark.parametrize("name", ["dots.png", "line_20k.png"])
+def test_a_picture_of_dots_gets_an_error_or_no_confidence(reader, name):
+    (result,) = reader.read_many([SLOW / name])
+    assert result.error or result.confidence < 0.05
+
+
+@pytest.mark.parametrize("shape", [(1, 200_001), (200_001, 1)])
+def test_an_endless_strip_is_refused(reader, shape):
+    with pytest.raises(unrender.UnrenderError, match="longer than 200,000 pixels"):
+        reader.read(np.zeros(shape, np.uint8))
+
+
+def test_a_formula_of_a_thousand_tokens_is_read_well_within_the_budget():
+    row = r"y_{N}&=\frac{a+N}{b}x^{2}-\sqrt{c+Nz}+\alpha(t)-\sum_{k=1}^{n}\beta_{k}f(x_{k})+e^{-t}\cos\omega t"
+    latex = r"\begin{aligned}" + r"\\".join(row.replace("N", str(n % 9 + 1)) for n in range(17)) + r"\end{aligned}"
+    assert len(to_tokens(normal_form(latex))) >= 1000
+    reading = load_recognizer().read(as_in_paper(render([latex])[0]))
+    assert reading.answer.inked == tuple(token for token in to_tokens(normal_form(latex)) if token != "&")
+    assert reading.work < 0.7 * LIMIT
+
+
+def test_leaving_read_many_cancels_the_reads_in_hand(png, monkeypatch):
+    reader, begun, outcomes = unrender.Reader(threads=2), threading.Event(), []
+    read = reader._recognizer.read
+
+    def endless(picture, selection, is_cancelled):
+        if picture == png:
+            begun.wait(20)
+            return read(picture)
+        begun.set()
+        try:
+            for _ in range(2000):
+                Budget(is_cancelled).spend(1)
+                threading.Event().wait(0.01)
+        except CancelledError as error:
+            outcomes.append(error)
+            raise
+
+    monkeypatch.setattr(reader._recognizer, "read", endless)
+    results = reader.read_many([png, b"endless"])
+    assert next(results).latex
+    results.close()
+    assert len(outcomes) == 1
