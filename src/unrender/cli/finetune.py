@@ -24,7 +24,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     from unrender.data.label_table import Fault, read_table
-    from unrender.training.finetune import Pair, finetune, prepared
+    from unrender.training.finetune import Pair, finetune, prepare_pairs
 
     output: Path = arguments.output.resolve()
     if output.exists() and not (output.is_dir() and not any(output.iterdir())):
@@ -32,7 +32,7 @@ def run(arguments: argparse.Namespace) -> int:
     check_writable(output.with_name(f"{output.name}.model.json"))
     load_recognizer(arguments.model)  # a bad model is refused before the work begins
     rows, faults = read_table(arguments.labels, arguments.pictures)
-    found = list(prepared(rows, arguments.model, arguments.workers))
+    found = list(prepare_pairs(rows, arguments.model, arguments.workers))
     for line, cause in sorted(faults + [fault for fault in found if isinstance(fault, Fault)]):
         complain(f"{arguments.labels}, line {line}: {cause}")
     pairs = [pair for pair in found if isinstance(pair, Pair)]

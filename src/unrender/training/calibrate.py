@@ -27,12 +27,17 @@ _Floats = NDArray[np.float64]
 
 
 class Trial(NamedTuple):
+    """The features of one answer's confidence, and whether the answer was right."""
+
     evidence: list[float] | None  # None if there was no answer
     is_right: bool
 
 
 def run_trials(folder: Path, pictures: Iterable[tuple[Formula, Picture]]) -> list[Trial]:
-    """An answer is right if it is Exact, or has the label's own tokens, which TeX may not know."""
+    """Read each picture and judge its answer.
+
+    An answer is right if it is Exact, or has the label's own tokens, which TeX may not know.
+    """
     recognizer, formulas, readings = load_recognizer(folder), [], list[tuple[Answer, list[float]] | None]()
     for formula, picture in pictures:
         formulas.append(formula)
@@ -52,7 +57,10 @@ def run_trials(folder: Path, pictures: Iterable[tuple[Formula, Picture]]) -> lis
 
 
 def calibrate(folder: Path, trials: Sequence[Trial], prior: Sequence[float] | None = None) -> None:
-    """`prior` is the calibration of the model that this one was tuned from."""
+    """Fit the confidence to the trials, and write it into the model's manifest.
+
+    `prior` is the calibration of the model that this one was tuned from.
+    """
     if answered := [trial for trial in trials if trial.evidence]:
         evidence, right = (np.array(column, np.float64) for column in zip(*answered, strict=True))
         weights = fit(evidence, right, np.array(prior or _PRIOR)).round(4).tolist()
@@ -79,7 +87,7 @@ def fit(evidence: _Floats, right: _Floats, prior: _Floats) -> _Floats:
 def development_pictures(
     development: Sequence[Formula], config: DataConfig, vocabulary: Sequence[str]
 ) -> Iterator[tuple[Formula, Picture]]:
-    """A formula's own picture, or one made as in training. Each of the recipe's fonts gets its share."""
+    """Yield each formula's own picture, or one made as in training. Each of the recipe's fonts gets its share."""
     rng, renderer = random.Random(0), SampleRenderer(config, vocabulary, development)
     chosen = rng.sample(development, min(len(development), config.calibration_formulas))
     yield from ((formula, formula.picture) for formula in chosen if formula.picture)

@@ -40,15 +40,18 @@ _BATCH = 250
 
 
 class Pair(NamedTuple):
+    """One of the user's pictures, with its label."""
+
     formula: Formula  # its picture is the user's file
     png: bytes  # the formula as the model sees it, before rescaling
 
 
-def prepared(rows: Sequence[Row], start: Path, workers: int | None) -> Iterator[Pair | Fault]:
-    return map_batches(partial(_prepared, start=start), rows, _BATCH, workers, "opening")
+def prepare_pairs(rows: Sequence[Row], start: Path, workers: int | None) -> Iterator[Pair | Fault]:
+    """Normalise each row's label and preprocess its picture, or say why the row cannot be used."""
+    return map_batches(partial(_prepare_batch, start=start), rows, _BATCH, workers, "opening")
 
 
-def _prepared(rows: Sequence[Row], start: Path) -> list[Pair | Fault]:
+def _prepare_batch(rows: Sequence[Row], start: Path) -> list[Pair | Fault]:
     recognizer = load_recognizer(start)
     return [_pair(row, recognizer) for row in rows]
 
@@ -78,7 +81,7 @@ def _pair(row: Row, recognizer: Recognizer) -> Pair | Fault:
 
 
 def split(pairs: Sequence[Pair]) -> tuple[list[Pair], list[Pair]]:
-    """The pairs to train on and those to hold out. All pictures of one formula go the same way."""
+    """Split into the pairs to train on and those to hold out. All pictures of one formula go the same way."""
     formulas = sorted({dedup_key(pair.formula.tokens) for pair in pairs})
     formulas.sort(key=lambda formula: zlib.crc32(formula.encode()))
     if len(formulas) < FEWEST:
@@ -91,6 +94,7 @@ def split(pairs: Sequence[Pair]) -> tuple[list[Pair], list[Pair]]:
 def finetune(
     pairs: Sequence[Pair], start: Path, output: Path, minutes: float, workers: int | None, say: Callable[[str], None]
 ) -> None:
+    """Train from the model in `start`, export to `output`, and `say` the held-out score before and after."""
     recognizer, (train, held_out) = load_recognizer(start), split(pairs)
     model, vocabulary = recognizer.backend.capabilities, recognizer.backend.grammar.vocabulary
     recipe = _recipe(start, model, minutes)
@@ -119,7 +123,7 @@ def _score(trials: Sequence[Trial]) -> str:
 
 
 def _write_data(folder: Path, pairs: Sequence[Pair], with_typeset: bool) -> None:
-    """The labels are also typeset, and varied, in the usual fonts. That keeps the model from forgetting those."""
+    """Write a data set of the pictures, and of their labels to be typeset, so that the usual fonts are not lost."""
     formulas = []
     for number, (formula, png) in enumerate(pairs):
         (folder / f"{number}.png").write_bytes(png)

@@ -13,6 +13,7 @@ _ENOUGH = 10  # votes
 
 
 def look_alikes(recognizer: Recognizer, formulas: Iterable[Formula], new: Collection[str]) -> dict[str, str]:
+    """Map each new token to the one that the model most often reads in its place."""
     votes: dict[str, Counter[str]] = {token: Counter() for token in new}
     for formula in formulas:
         label = formula.tokens.split()
