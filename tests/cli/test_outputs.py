@@ -1,9 +1,7 @@
 import csv
 import json
 import os
-import subprocess
 import sys
-import zipfile
 
 import pypdfium2
 import pytest
@@ -54,16 +52,6 @@ def test_the_tex_file_compiles_and_shows_names_as_text(cli, folder, compile_late
     text = pypdfium2.PdfDocument(compile_latex((folder / "out.tex").read_text()))[0].get_textpage().get_text_range()
     assert r"a_b $x$ \input{y} <i>" in text
     assert text.count("≥") == 2
-
-
-def test_libreoffice_opens_the_word_file_with_editable_equations(cli, folder):
-    cli(*NAMES, "-o", "out.docx")
-    profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
-    subprocess.run(["soffice", profile, "--headless", "--convert-to", "odt", "out.docx"], check=True, timeout=120)
-    with zipfile.ZipFile("out.odt") as opened:
-        equations = [opened.read(name).decode() for name in opened.namelist() if name.endswith("/content.xml")]
-        assert "&lt;i&gt;`%.png" in opened.read("content.xml").decode()
-    assert sorted(("<mfrac>" in text, "<msqrt>" in text) for text in equations) == [(False, False), *[(True, True)] * 2]
 
 
 def test_an_interrupted_run_goes_on_where_it_stopped(cli, folder):

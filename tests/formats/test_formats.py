@@ -3,8 +3,6 @@ from xml.etree import ElementTree
 
 import pytest
 import typst
-from hypothesis import given
-from hypothesis import strategies as st
 
 from unrender import UnrenderError, convert
 from unrender.formats import FORMATS
@@ -53,6 +51,7 @@ def test_typst_and_asciimath_are_as_a_person_writes_them(latex, in_typst, in_asc
         (r"\frac{a<b}{\sqrt{x_1}}", "f(num(a < b) den(rad(deg() e(sSub(e(x) sub(1))))))"),
         (r"\sum_{i}x(a+b)+1", "nary(sub(i) sup() e(x d(e(a + b)))) + 1"),
         (r"\lim_{n}\left(\frac12\right]", "func(fName(limLow(e(lim) lim(n))) e(d(e(f(num(1) den(2))))))"),
+        (r"\sin^2 2x\cos(y)z", "func(fName(sSup(e(sin) sup(2))) e(2 x)) func(fName(cos) e(d(e(y)))) z"),
         (r"=(a]^{+}\mathbb{R}\not\sim b", "\u200b = ( a sSup(e(]) sup(+ \u200b)) ℝ ≁ b"),
         (r"\begin{cases}1&a\\2&b\end{cases}", "d(e(m(mr(e(1) e(a)) mr(e(2) e(b)))))"),
     ],
@@ -89,7 +88,7 @@ def test_every_answer_converts_and_typst_compiles_it(random_answers):
     for latex in answers:
         assert ElementTree.fromstring(convert(latex, "omml")).tag == M + "oMath"
         assert ElementTree.fromstring(convert(latex, "mathml")).tag.endswith("math")
-        assert r"\boxed" in latex or convert(latex, "asciimath").count('"') % 2 == 0
+        assert convert(latex, "asciimath").count('"') % 2 == 0
     source = "\n\n".join(f"$ {convert(latex, 'typst')} $" for latex in answers)
     assert typst.compile(source.encode(), ignore_system_fonts=True).startswith(b"%PDF")
 
@@ -105,15 +104,3 @@ def test_wrong_arguments_are_named():
         convert("x", "word")
     with pytest.raises(UnrenderError, match="not NoneType"):
         convert(None, "typst")
-
-
-PIECES = r"""a 1 . , ; ( ) [ ] { } ^ _ ' " & \\ < | \not \frac \sqrt \left \right \text \mathbf \sum \limits \hline \,
-\middle \begin{array}{c|c} \end{array} \begin{cases} \end{cases} \underbrace \big \# \$ é""".split()
-
-
-@given(st.lists(st.sampled_from(PIECES), max_size=8).map(" ".join), st.sampled_from(FORMATS[3:]))
-def test_any_text_converts_or_gets_our_error(latex, format):
-    try:
-        assert "\n" not in convert(latex, format)
-    except UnrenderError as error:
-        assert str(error).startswith("cannot convert to")

@@ -16,8 +16,7 @@ from unrender.errors import UnrenderError
 from unrender.formats import FORMATS
 from unrender.inputs.image import Picture
 from unrender.inputs.selection import Selection
-from unrender.outputs.records import Record, record_of
-from unrender.pipeline.confidence import LOW
+from unrender.outputs.records import Record, record_of, warning_of
 from unrender.reader import Reader, Result
 from unrender.util.files import check_writable
 
@@ -74,9 +73,8 @@ def run(arguments: argparse.Namespace) -> int:
         _continue(job, output)
     else:
         from unrender.outputs.backup import replace_with_backup
-        from unrender.outputs.documents import WRITERS
 
-        document = WRITERS[suffix](job.records(job.sources))
+        document = _document(job, suffix)
         if not job.answered and output.exists():
             raise UnrenderError(f"nothing was read, so {output} is left as it was")
         if backup := replace_with_backup(output, document):
@@ -105,7 +103,7 @@ class _Job:
 
     def records(self, sources: Sequence[str], via: Callable[[_Pictures], _Pictures] = list) -> Iterator[Record]:
         """The pictures pass through `via` on their way to the reader."""
-        found = results(lambda some: self._read(via(some)), sources) if self._arguments.images else self._pasted()
+        found = results(lambda some: self._read(via(some)), sources) if self._arguments.images else self._pasted(via)
         for result in self._with_progress(found, len(sources)):
             record = record_of(_tagged(result) if self._arguments.tags else result, self.format, self._fields)
             yield record
@@ -114,15 +112,15 @@ class _Job:
                 self.failed = True
                 continue
             self.answered = True
-            if self._warns and (warning := _warning(record)):
-                complain(f"{record['source']}: check this answer; {warning}")
+            if self._warns and (warning := warning_of(record)):
+                complain(f"{record['source']}: {warning}")
             if self._arguments.clipboard:
                 self.to_copy.append(record[self.format])
 
-    def _pasted(self) -> list[Result]:
+    def _pasted(self, via: Callable[[_Pictures], _Pictures]) -> list[Result]:
         from unrender.cli.clipboard import paste
 
-        return [replace(result, source=result.source or "clipboard") for result in self._read(paste())]
+        return [replace(result, source=result.source or "clipboard") for result in self._read(via(paste()))]
 
     def _with_progress(self, found: Iterable[Result], total: int) -> Iterable[Result]:
         """Answers that scroll by on the terminal are progress enough."""
@@ -137,9 +135,16 @@ def _tagged(result: Result) -> Result:
     return replace(result, latex=rf"{result.latex}\tag{{{result.number}}}") if result.number else result
 
 
-def _warning(record: Record) -> str:
-    reasons = [f"its confidence is only {record['confidence']:.2f}"] * (record["confidence"] < LOW)
-    return ", and ".join(reasons + ["it could not be verified"] * (record.get("verified") is False))
+def _document(job: _Job, suffix: str) -> bytes:
+    if suffix != ".docx":
+        from unrender.outputs.documents import WRITERS
+
+        return WRITERS[suffix](job.records(job.sources))
+    from unrender.outputs import docx
+    from unrender.outputs.originals import Originals
+
+    originals = Originals(job.selection)
+    return docx.write(job.records(job.sources, originals.noted), originals.image_of)
 
 
 def _continue(job: _Job, path: Path) -> None:

@@ -21,7 +21,8 @@ from unrender.formats.common import (
 )
 from unrender.latex import symbols
 from unrender.latex.printer import base_of
-from unrender.latex.tree import EMPTY, Command, Fenced, Node, Row, Scripts, Styled, Symbol, Table
+from unrender.latex.spacing import kind_of
+from unrender.latex.tree import EMPTY, Command, Fenced, Kind, Node, Row, Scripts, Styled, Symbol, Table
 
 _NAMES = {
     **by_command(
@@ -51,7 +52,7 @@ _TEMPLATES = {
         for name, sign in symbols.MARKS.items()
     },
     **{name: f"overset{{0}}({sign})" for name, sign in _ARROWS.items()},
-    **{name + "[": f"underset{{0}}(overset{{1}}({sign}))" for name, sign in _ARROWS.items()},
+    **{name + "[": f"overset{{1}}(underset{{0}}({sign}))" for name, sign in _ARROWS.items()},
     **dict.fromkeys((r"\boxed", r"\textcircled"), "abs(bar(ul{0}))"),
     r"\angl": "{{: bar{0} :|",
     r"\phase": "{{: /_ ul{0} :}}",
@@ -117,9 +118,6 @@ def _piece(node: Node, quoted: bool = False) -> _Piece:
 def _joined(pieces: Sequence[_Piece]) -> str:
     """Two bars with nothing between them that could mislead the parser are written as a person would."""
     texts = [piece.text for piece in pieces]
-    for index, piece in enumerate(pieces):  # such a function takes whatever follows as its argument
-        if isinstance(piece.node, Scripts) and is_function(piece.node) and texts[index + 1 : index + 2] in ([], [","]):
-            texts[index] = f"{{: {piece.text} :}}"
     start = None
     for index, piece in enumerate(pieces):
         if isinstance(bar := base_of(piece.node), Symbol) and not bar.font and plain_name(bar) == "|":
@@ -131,9 +129,15 @@ def _joined(pieces: Sequence[_Piece]) -> str:
 
 
 def _can_stand_between_bars(pieces: Sequence[_Piece]) -> bool:
-    if not pieces or pieces[0].text[0] == "," or is_function(pieces[-1].node) or _is_matrix(pieces):
+    if not pieces or kind_of(pieces[-1].node) not in (Kind.ORD, Kind.CLOSE, Kind.INNER):
         return False
-    return not any("|" in piece.text for piece in pieces)
+    has_sign = any("|" in piece.text or piece.text[0] == "," for piece in pieces)
+    return not (has_sign or _is_matrix(pieces) or _takes_next(pieces))
+
+
+def _takes_next(pieces: Sequence[_Piece]) -> bool:
+    """After `sin^2` or `sin x_1`, the parser gives the function whatever comes next, even a bar or a comma."""
+    return isinstance(pieces[-1].node, Scripts) and any(is_function(piece.node) for piece in pieces[-2:])
 
 
 def _is_matrix(pieces: Sequence[_Piece]) -> bool:
@@ -221,6 +225,11 @@ def _inside(left: str, body: Row, right: str) -> _Piece:
     opening, closing = "[]" if right == "}" else "()"
     lines = []
     for cells in rows:
-        pieces = [piece for cell in cells for piece in (*(_pieces(cell, True) or [_Piece('""')]), _Piece(","))]
+        pieces = [piece for cell in cells for piece in (*_cell(cell), _Piece(","))]
         lines.append(_bracketed(opening, pieces[:-1], closing).text)
     return _around(left, ", ".join(lines), right)
+
+
+def _cell(cell: Row) -> list[_Piece]:
+    pieces = _pieces(cell, in_table=True) or [_Piece('""')]
+    return [_bracketed("{:", pieces, ":}")] if _takes_next(pieces) else pieces

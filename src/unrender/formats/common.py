@@ -209,7 +209,7 @@ def with_rules_as_cells(table: Table) -> Table:
     rows, sides = full_rows(table), list(alignment(table))
     horizontal, vertical = rules(table)
     for place in sorted(horizontal, reverse=True):
-        rows.insert(place, [(Symbol("―", r"\text"),)] * len(sides))
+        rows.insert(place, [(Symbol("┄┄", r"\text"),)] * len(sides))
     for place in sorted(vertical, reverse=True):
         sides.insert(place, "c")
         for cells in rows:

@@ -14,6 +14,7 @@ from unrender.formats.common import (
     is_function,
     is_large_operator,
     is_space,
+    is_term,
     is_upright,
     phrases,
     primes,
@@ -228,8 +229,8 @@ def _scripts(node: Scripts, style: Style) -> Element:
     base = _node(node.base, style)
     is_stacked = takes_limits(node.base, style) if node.limits is None else node.limits
     sub, sup = (_row(script, style.of_scripts) if script else None for script in (node.sub, node.sup))
-    if primes(node) > 1:
-        sup = _token("mo", "′" * primes(node), lspace="0", rspace="0")
+    if 1 < primes(node) < 5:
+        sup = _token("mo", "″‴⁗"[primes(node) - 2])
     if is_stacked and style != Style.DISPLAY and is_large_operator(node):
         base.set("movablelimits", "false")
     return _attached(base, sub, sup, is_stacked)
@@ -274,6 +275,10 @@ def _command(node: Command, style: Style) -> Element:
         case r"\pmod":
             left, right = (_token("mo", bracket, stretchy="false") for bracket in "()")
             return _element("mrow", _space(18), left, _token("mi", "mod"), _space(6), body, right)
+        case r"\pmb" if (
+            len(args[0]) == 1 and isinstance(symbol := args[0][0], Symbol) and not symbol.font and is_term(symbol)
+        ):
+            return _symbol(Symbol(symbol.name, symbols.BOLD), Kind.ORD)
         case r"\pmb":
             return _element("mstyle", body, **_FACES[r"\textbf"])
     return _element("mstyle", body, mathcolor=name) if is_colour(node) else _element("mrow", body)

@@ -34,7 +34,7 @@ WORD_NAMESPACE = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 _SPACES = {r"\,": "\u2009", r"\;": "\u2005", r"\!": "", r"\quad": "\u2003", r"\qquad": "\u2003\u2003"}
 _UPRIGHT, _TEXT, _LITERAL = '<m:sty m:val="p"/>', "<m:nor/>", "<m:lit/>"
 # LibreOffice parses what is not marked as literal in its own language, where `and` is ∧ and `#` ends a cell.
-_SYNTAX = frozenset("|()[]{}#%&_\\")
+_SYNTAX = frozenset("|/#%&_\\")
 _ITS_FUNCTIONS = frozenset("sin cos tan cot sinh cosh tanh coth arcsin arccos arctan exp ln log".split())
 _FACES = {r"\textbf": "<w:b/>", r"\textit": "<w:i/>", r"\textsc": "<w:smallCaps/>"}
 _ACCENTS = {
@@ -59,12 +59,13 @@ _BOXES = {
 _SIDES = {"l": "left", "c": "center", "r": "right"}
 # Word shows a dotted box for an empty argument, and LibreOffice an error for a sign that lacks an operand.
 _NOTHING = "<m:r><m:rPr><m:nor/></m:rPr><m:t>\u200b</m:t></m:r>"
+_SLASHES = ("/", r"\backslash")
 _SIGNS = (Symbol("+"), Symbol("-"), Symbol(r"\pm"), Symbol(r"\mp"))
 _MAX_DEPTH = 24  # below it, plain brackets, operators and functions no longer hold what follows them
 
 
 def write(row: Row, for_libreoffice: bool = False) -> str:
-    """LibreOffice draws no boxes, and only some accents; `for_libreoffice` builds them from what it does draw."""
+    """LibreOffice draws no boxes, and not all arrows, accents and fences; `for_libreoffice` does without them."""
     body = _Writer(for_libreoffice).row(row)
     namespaces = f'xmlns:m="{NAMESPACE}"' + f' xmlns:w="{WORD_NAMESPACE}"' * ("<w:" in body)
     return f"<m:oMath {namespaces}>{body}</m:oMath>"
@@ -146,7 +147,7 @@ class _Writer:
             case Command():
                 return self.command(node)
             case Fenced():
-                return _between(node.left, self.row(node.body), node.right)
+                return self.between(node.left, self.row(node.body), node.right)
             case Styled():
                 return self.row(node.body)
             case Table():
@@ -154,7 +155,15 @@ class _Writer:
                 return _between(outer.left, bare, outer.right) if (outer := fenced(node)) else bare
         raise TypeError(f"not in normal form: {node}")
 
+    def between(self, left: str, body: str, right: str) -> str:
+        if self.for_libreoffice and (left in (*symbols.CLOSING, *_SLASHES) or right in (*symbols.OPENING, *_SLASHES)):
+            first, last = (self.run(character(name), _LITERAL) * (name != ".") for name in (left, right))
+            return _between(".", first + body + last, ".")
+        return _between(left, body, right)
+
     def run(self, text: str, style: str = "", face: str = "") -> str:
+        if self.for_libreoffice:  # these would end its quotation
+            text = text.replace("\\", "∖").replace('"', "”")
         look = face + f'<w:color w:val="{self.colour[1:]}"/>' * bool(self.colour)
         properties = _tag("rPr", style) * bool(style) + f"<w:rPr>{look}</w:rPr>" * bool(look)
         return _tag("r", properties, f'<m:t xml:space="preserve">{escape(text)}</m:t>')
@@ -163,7 +172,7 @@ class _Writer:
         if symbol == EMPTY:
             return _NOTHING
         if is_space(symbol):
-            return self.run(_SPACES[symbol.name]) if _SPACES[symbol.name] else ""
+            return self.run(_SPACES[symbol.name], _LITERAL) if _SPACES[symbol.name] else ""
         plain, font = text_of(symbol), symbol.font or symbols.BOLD * self.is_bold
         if is_function(symbol):
             return self.run(plain, _LITERAL * (plain not in _ITS_FUNCTIONS) + _UPRIGHT)
@@ -176,7 +185,8 @@ class _Writer:
         text = in_font(plain, font)  # Unicode has a letter for each maths alphabet
         is_bold = text == plain and font in (symbols.BOLD, r"\mathbf")
         style = _values(sty="b") if is_bold else _UPRIGHT * is_upright(symbol)
-        return self.run(text, _LITERAL * (text in _SYNTAX or font == r"\mathrm") + style)
+        is_literal = text in _SYNTAX or font == r"\mathrm" or kind_of(symbol) in (Kind.OPEN, Kind.CLOSE)
+        return self.run(text, _LITERAL * is_literal + style)
 
     def scripts(self, node: Scripts) -> str:
         base, name = self.nodes([node.base]), node.base.name if isinstance(node.base, Symbol | Command) else ""
@@ -191,7 +201,7 @@ class _Writer:
 
     def command(self, node: Command) -> str:
         name = node.name
-        if struck := struck_out(node):
+        if (struck := struck_out(node)) and len(struck.name) == 1:
             return self.symbol(struck)
         if is_colour(node) or name == r"\pmb":
             return (replace(self, colour=name) if is_colour(node) else replace(self, is_bold=True)).row(node.args[0])
@@ -202,6 +212,8 @@ class _Writer:
             return self.boxed(_BOXES[name], args[0])
         if sign := symbols.ALL_ARROWS.get(name.rstrip("[")):
             arrow = _object("groupChr", _values(chr=sign, pos="bot", vertJc="bot"), e=args[-1])
+            if self.for_libreoffice:
+                arrow = _object("limUpp", e=self.run(sign, _LITERAL), lim=args[-1])
             return _object("limLow", e=arrow, lim=args[0]) if name.endswith("[") else arrow
         if name.endswith("frac"):
             return _object("f", num=args[0], den=args[1])
@@ -216,7 +228,9 @@ class _Writer:
             case r"\overset" | r"\underset":
                 return _object("limUpp" if name == r"\overset" else "limLow", e=args[1], lim=args[0])
             case r"\pmod":
-                return self.run(_SPACES[r"\quad"]) + _between("(", self.run("mod ", _LITERAL + _UPRIGHT) + args[0], ")")
+                return self.run(_SPACES[r"\quad"], _LITERAL) + _between(
+                    "(", self.run("mod ", _LITERAL + _UPRIGHT) + args[0], ")"
+                )
             case r"\phase":
                 return self.run("∠") + _bar(args[0], "bot")
         return args[0]  # plain braces
@@ -227,6 +241,8 @@ class _Writer:
             return _bar(body, side)
         if name in (_ITS_ACCENTS if self.for_libreoffice else _ACCENTS):
             return _object("acc", _values(chr=_ACCENTS[name]), e=body)
+        if self.for_libreoffice and name not in symbols.BRACES:
+            return _object("limLow" if side == "bot" else "limUpp", e=body, lim=self.run(symbols.MARKS[name], _LITERAL))
         return _object("groupChr", _values(chr=symbols.MARKS[name], pos=side, vertJc=standing), e=body)
 
     def boxed(self, properties: Sequence[str], body: str) -> str:

@@ -107,13 +107,13 @@ def takes_limits(node: Node, style: Style) -> bool:
 def _scripted(node: Scripts, style: Style) -> list[Atom]:
     script_style = style.of_scripts
     sup, sub = (row if row and _has_ink(row) else () for row in (node.sup, node.sub))
-    atoms = _atoms(node.base, style)
     if not sup and not sub:
-        return atoms
+        return _atoms(node.base, style)
     limits = takes_limits(node.base, style) if node.limits is None else node.limits
     if limits and isinstance(node.base, Group) and node.base.kind == Kind.OP:
         # Whether this is an operator with limits or a stack shows only once its base is in normal form.
         return [Atom(node.base, style, 0, 0, sup, sub, script_style, True), Atom(EMPTY, style)]
+    atoms = _atoms(node.base, style)
     if isinstance(node.base, Group) and len(atoms) > 1:
         last = atoms[-2]
         if (sup and any(atom.sup for atom in atoms)) or (sub and last.sub):

@@ -1,11 +1,10 @@
-"""All results in one CSV, Markdown, LaTeX or Word file. File names and answers stay text in each."""
+"""All results in one CSV, Markdown or LaTeX file. File names and answers stay text in each."""
 
 import csv
 import io
 import re
 from collections.abc import Callable, Iterable
 
-from unrender.outputs import docx
 from unrender.outputs.records import Record, caption_of
 from unrender.util.files import printable
 
@@ -50,9 +49,4 @@ def _tex(records: Iterable[Record]) -> bytes:
     return (_PREAMBLE + "\n" + "\n\n".join(blocks) + "\n\n\\end{document}\n").encode()
 
 
-WRITERS: dict[str, Callable[[Iterable[Record]], bytes]] = {
-    ".csv": _csv,
-    ".md": _markdown,
-    ".tex": _tex,
-    ".docx": docx.write,
-}
+WRITERS: dict[str, Callable[[Iterable[Record]], bytes]] = {".csv": _csv, ".md": _markdown, ".tex": _tex}

@@ -5,6 +5,7 @@ from typing import Any
 
 from unrender.errors import UnrenderError
 from unrender.formats import convert
+from unrender.pipeline.confidence import LOW
 from unrender.reader import Result
 from unrender.util.files import printable
 
@@ -25,3 +26,10 @@ def record_of(result: Result, format: str = "latex", extras: Sequence[str] = ())
 
 def caption_of(record: Record) -> str:
     return printable(record["source"] + (f": {record['error']}" if record["error"] else ""))
+
+
+def warning_of(record: Record) -> str:
+    """Why an answer should be checked, if it should."""
+    reasons = [f"its confidence is only {record['confidence']:.2f}"] * (record["confidence"] < LOW)
+    reasons += ["it could not be verified"] * (record.get("verified") is False)
+    return "check this answer; " + ", and ".join(reasons) if reasons else ""

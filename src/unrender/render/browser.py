@@ -26,7 +26,7 @@ _PAGE = f"""<!doctype html><link rel="stylesheet" href="katex.min.css"><script s
 body {{ margin: 0; width: {_SHEET}px; display: flex; flex-wrap: wrap; align-items: flex-start }}
 div {{ padding: .7em .9em; flex: none; white-space: nowrap }}
 .katex-display {{ margin: 0 }} .katex {{ font-size: 1em }} math {{ font-family: inherit }} mtd {{ padding: .3ex .4em }}
-menclose {{ border: .05em solid; padding: .25em }} mover[accent=true] > :last-child {{ translate: 0 -.08em }}
+mover[accent=true] > :last-child {{ translate: 0 -.08em }}
 .typed :is(mi, mn, mtext, mo[stretchy=false]) {{ font-family: var(--typed); text-transform: none }}
 </style><body>"""
 # Fills the sheet from the first of `items`, and returns a box for each that it took, unless that one failed.
