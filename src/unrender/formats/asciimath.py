@@ -43,7 +43,7 @@ _FUNCTIONS = by_command(
     underbrace:ubrace overbrace:obrace sqrt sqrt[:root frac dfrac:frac tfrac:frac cfrac:frac overset underset pmb:bb
     not:cancel cancel bcancel:cancel xcancel:cancel sout:cancel"""
 )
-_SIGNS = {"→": "->", "←": "larr", "↔": "harr", "`": "ˋ", "…": "...", "····": '"...."'}
+_SIGNS = {"→": "->", "←": "larr", "↔": "harr", "`": "ˋ", "~": "˜", "…": "...", "····": '"...."'}
 _ARROWS = {name: _SIGNS.get(sign, sign) for name, sign in symbols.ALL_ARROWS.items()}
 # Each takes its arguments in their brackets.
 _TEMPLATES = {

@@ -54,7 +54,7 @@ _FACES = {
     r"\textsc": {"style": "font-variant: small-caps"},
 }
 _COMBINING = {r"\vec": "\u20d7", r"\dddot": "\u20db", r"\ddddot": "\u20dc", r"\widehat": "\u0302"}
-_COMBINING |= {r"\widetilde": "\u0303", r"\widecheck": "\u030c"}
+_COMBINING |= {r"\widecheck": "\u030c"}
 _LINE = "0.05em solid"
 _STROKE = "linear-gradient(to {}, transparent 47%, currentcolor 50%, transparent 53%)"
 _STROKES = {"updiagonalstrike": "top left", "downdiagonalstrike": "top right", "horizontalstrike": "top"}

@@ -171,13 +171,13 @@ FIXED_MARKS = _signs(
 )
 MARKS_BELOW = _signs(
     """underline:_ underbrace:⏟ underbracket:⎵ undergroup:⏝ underlinesegment:⎵ underrightarrow:→ underleftarrow:←
-    underleftrightarrow:↔ utilde:˜"""
+    underleftrightarrow:↔ utilde:~"""
 )
 MARKS = (
     FIXED_MARKS
     | MARKS_BELOW
     | _signs(
-        """widehat:ˆ widetilde:˜ widecheck:ˇ overline:¯ overbrace:⏞ overbracket:⎴ overgroup:⏜ overlinesegment:⎴
+        """widehat:ˆ widetilde:~ widecheck:ˇ overline:¯ overbrace:⏞ overbracket:⎴ overgroup:⏜ overlinesegment:⎴
     overrightarrow:→ overleftarrow:← overleftrightarrow:↔ Overrightarrow:⇒ overleftharpoon:↼ overrightharpoon:⇀"""
     )
 )
