@@ -401,3 +401,9 @@ def test_when_the_tab_has_no_room_pictures_make_way_for_edits(visit, png, formul
     expect(visit.locator("#picture")).to_be_hidden()
     visit.fill("#latex", "%" + "y" * 19_000)
     expect(visit.locator("#status")).to_contain_text("a reload will lose them")
+
+
+def test_an_equations_number_is_shown_beside_the_answer(visit, repository):
+    visit.set_input_files("#files", repository / "tests/faults/equation-number.png")
+    expect(visit.locator("#number")).to_have_text("Equation (2.14)")
+    assert "2.14" not in visit.input_value("#latex")
