@@ -407,3 +407,9 @@ def test_an_equations_number_is_shown_beside_the_answer(visit, repository):
     visit.set_input_files("#files", repository / "tests/faults/equation-number.png")
     expect(visit.locator("#number")).to_have_text("Equation (2.14)")
     assert "2.14" not in visit.input_value("#latex")
+
+
+def test_a_picture_that_the_browser_will_not_let_a_script_copy_is_still_answered(visit):
+    svg = b'<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><foreignObject width="5" height="5"/></svg>'
+    visit.set_input_files("#files", {"name": "a.svg", "mimeType": "image/svg+xml", "buffer": svg})
+    expect(visit.locator("#error")).to_be_visible()

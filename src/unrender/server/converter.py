@@ -1,6 +1,6 @@
 """Convert the LaTeX that clients send, apart from the threads that read pictures.
 
-A conversion is pure Python, so a long one would keep the interpreter's lock from every other request. It gets a
+A long conversion would keep the interpreter's lock from every other request. It gets a
 process of its own, which is this module run as a script.
 """
 

@@ -43,14 +43,17 @@ async function answerFor({ file, place }, signal) {
   }
 }
 
-// The server draws what a browser cannot, such as HEIC, TIFF and PDF.
-async function drawPicture(result, signal) {
-  const image = await loaded(result.url ?? URL.createObjectURL(result.file))
-    .catch(async () => loaded((await preview(result.file, 1, signal)).url))
-    .catch(() => null); // reading says what is wrong with it
-  if (!image || signal.aborted) return;
-  keepPicture(result, image);
-  update(result, { url: image.src });
+// The server draws what a browser cannot, such as HEIC, TIFF and PDF, or will not let a script copy, such as some SVG.
+function drawPicture(result, signal) {
+  const use = (image) => {
+    signal.throwIfAborted();
+    keepPicture(result, image);
+    update(result, { url: image.src });
+  };
+  return loaded(result.url ?? URL.createObjectURL(result.file))
+    .then(use)
+    .catch(() => preview(result.file, 1, signal).then(({ url }) => loaded(url)).then(use))
+    .catch(() => {}); // reading says what is wrong with it
 }
 
 function loaded(src) {
