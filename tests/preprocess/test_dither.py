@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageOps
 
-from unrender.preprocess.dither import undithered
+from unrender.preprocess.dither import undither
 from unrender.render.raster import render
 
 LATEX = r"\int_{0}^{1}f(x)dx=\frac{a+b}{2}"
@@ -19,4 +19,4 @@ def test_a_dithered_picture_is_read(reader, dpi, paper, is_dark):
 def test_a_grey_picture_and_a_plainly_thresholded_one_stay_as_they_are():
     grey = Image.fromarray(render([LATEX], 300)[0])
     for image in (grey, grey.convert("1", dither=Image.Dither.NONE).convert("L")):
-        assert undithered(image) is image
+        assert undither(image) is image

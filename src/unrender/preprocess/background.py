@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image, ImageFilter
 
 from unrender.preprocess.borders import inside_frame
-from unrender.preprocess.dither import undithered
+from unrender.preprocess.dither import undither
 from unrender.preprocess.ink import FLOOR, ink_levels
 from unrender.preprocess.ops import Pixels, bounds, min_max_filter, stroke_width
 
@@ -25,7 +25,7 @@ class CleanImage(NamedTuple):
 
 def remove_background(image: Image.Image) -> CleanImage:
     """`image` is in mode L or RGB."""
-    image = undithered(image)
+    image = undither(image)
     for _ in range(_MAX_FRAMES):
         grey = image.convert("L")
         counts = np.cumsum(grey.histogram())

@@ -7,7 +7,7 @@ _FEWEST, _SHARE = 10, 0.05  # lone dots, and their share of the ink; a plain thr
 _BLUR = 0.8  # pixels
 
 
-def undithered(image: Image.Image) -> Image.Image:
+def undither(image: Image.Image) -> Image.Image:
     """Any other picture comes back as it is. `image` is in mode L or RGB."""
     if len(image.getcolors(2) or ()) < 2:
         return image
