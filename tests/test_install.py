@@ -35,3 +35,11 @@ def test_a_command_that_needs_an_extra_says_how_to_install_it(installed, words):
     run = installed(*words)
     assert run.returncode == 1
     assert re.fullmatch(rf"unrender: {words[0]} needs .* pip install '\.\[{words[0]}\]'\n", run.stderr)
+
+
+def test_the_tests_of_reading_import_neither_pytorch_nor_playwright():
+    reading = ["inputs", "preprocess", "runtime", "decoding", "pipeline", "util", "test_reader.py", "test_compat.py"]
+    barred = "import sys, pytest; sys.modules.update(torch=None, playwright=None); sys.exit(pytest.main())"
+    command = [sys.executable, "-c", barred, "--collect-only", "--quiet", *(ROOT / "tests" / name for name in reading)]
+    run = subprocess.run(command, capture_output=True, text=True)
+    assert run.returncode == 0, run.stdout

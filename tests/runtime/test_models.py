@@ -1,14 +1,21 @@
 """The models in the repository, outside the wheel."""
 
+import pytest
+
 from unrender.inputs import inkml
-
-
-def test_the_handwriting_model_reads_inkml(cli, repository):
-    path = repository / "examples/handwriting.inkml"
-    status, out, _ = cli(path, "--model", repository / "models/handwriting")
-    assert (status, out) == (0, inkml.parse(path.read_bytes()).label + "\n")
+from unrender.runtime.manifest import verified_description
 
 
 def test_the_coarse_to_fine_model_reads_print(cli, repository, tmp_path, picture, formula):
     picture.save(tmp_path / "a.png")
     assert cli(tmp_path / "a.png", "--model", repository / "models/coarse-to-fine")[:2] == (0, formula + "\n")
+
+
+@pytest.mark.parametrize("folder", ["src/unrender/weights", "models/coarse-to-fine", "models/handwriting"])
+@pytest.mark.parametrize("search", [[], ["--beam", 2]])
+def test_each_model_folder_of_version_1_reads_with_either_search(cli, repository, folder, search):
+    assert verified_description(repository / folder)["version"] == 1
+    path, label = repository / "tests/faults/lone-symbol.png", r"\lambda"
+    if "handwriting" in folder:
+        label = inkml.parse((path := repository / "examples/handwriting.inkml").read_bytes()).label
+    assert cli(path, "--model", repository / folder, *search)[:2] == (0, label + "\n")

@@ -56,6 +56,6 @@ def _candidates(grammar: Grammar, trace: GreedyTrace) -> list[tuple[int, int]]:
 
 
 def _as_decided(trace: GreedyTrace) -> Answer:
-    """The ink speaks for a forced token as the network speaks against it, so it counts as an even chance."""
+    """Score each forced token as an even chance: the ink speaks for it as the network speaks against it."""
     scores = [math.log(0.5) if step in trace.forced else score for step, score in enumerate(trace.answer.scores)]
     return trace.answer._replace(scores=scores)

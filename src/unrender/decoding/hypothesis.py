@@ -20,6 +20,8 @@ class EquationNumber(NamedTuple):
 
 
 class Answer(NamedTuple):
+    """One reading of a formula."""
+
     tokens: list[str]
     scores: list[float]  # the log-probability of each token and of the end, without doubt about spaces or alignment
     unread: Sequence[int] = ()  # the row of each cell whose ink it seems to leave out

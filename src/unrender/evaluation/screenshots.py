@@ -34,10 +34,10 @@ class Screenshot(NamedTuple):
 
 
 def _highlighted(grey: Image.Image, rng: random.Random) -> Image.Image:
-    backdrop, start = Image.new("RGB", grey.size, "white"), rng.uniform(0, 0.6) * grey.width
+    background, start = Image.new("RGB", grey.size, "white"), rng.uniform(0, 0.6) * grey.width
     box = start, 0.1 * grey.height, start + rng.uniform(0.2, 0.4) * grey.width, 0.9 * grey.height
-    ImageDraw.Draw(backdrop).rectangle(box, rng.choice(("#ff5", "#b4d5fe", "#9f9", "#fbd")))
-    return ImageChops.multiply(backdrop, grey.convert("RGB"))
+    ImageDraw.Draw(background).rectangle(box, rng.choice(("#ff5", "#b4d5fe", "#9f9", "#fbd")))
+    return ImageChops.multiply(background, grey.convert("RGB"))
 
 
 def _transparent(grey: Image.Image, rng: random.Random) -> Image.Image:

@@ -24,6 +24,7 @@ class TokenAttention(NamedTuple):
 
 
 def replay(backend: Backend, encoded: Encoded, tokens: list[str]) -> list[TokenAttention]:
+    """Feed an answer's tokens to the decoder one by one, and record its attention for each."""
     if backend.capabilities.attention == "ctc":
         raise UnrenderError("a CTC model has no attention to show")
     numbers = [backend.grammar.vocabulary.index(token) for token in tokens]

@@ -206,7 +206,7 @@ def _plain(image: Image.Image, trim: bool) -> Image.Image:
 
 
 def _opaque(grey: Image.Image, alpha: Image.Image, trim: bool) -> Image.Image:
-    """Put a backdrop behind transparent pixels: the paper's own colour, or else the opposite of the ink's."""
+    """Put a background behind transparent pixels: the paper's own colour, or else the opposite of the ink's."""
     faintest, strongest = np.flatnonzero(alpha.histogram())[[0, -1]]
     if faintest == strongest > 0:
         return grey

@@ -9,7 +9,7 @@ LOW = 0.5  # an answer below this is more likely wrong than right
 
 
 def features(answer: Answer, second_opinion: Answer | None) -> list[float]:
-    """What speaks for and against an answer. `second_opinion` comes from another view of the picture."""
+    """List what speaks for and against an answer. `second_opinion` comes from the same crop at another size."""
     doubt, agrees = sum(answer.scores), second_opinion and second_opinion.inked == answer.inked
     return [
         1.0,
@@ -22,8 +22,9 @@ def features(answer: Answer, second_opinion: Answer | None) -> list[float]:
     ]
 
 
-def calibrated(answer: Answer, evidence: Sequence[float], weights: Sequence[float] | None) -> Answer:
+def calibrated(answer: Answer, values: Sequence[float], weights: Sequence[float] | None) -> Answer:
+    """Set an answer's confidence from the values of its features. Without weights it keeps the network's own."""
     if weights is None:
         return answer
-    odds = sum(weight * sign for weight, sign in zip(weights, evidence, strict=True))
+    odds = sum(weight * value for weight, value in zip(weights, values, strict=True))
     return answer._replace(calibrated=(1 + math.tanh(odds / 2)) / 2)

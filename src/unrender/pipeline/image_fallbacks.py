@@ -102,12 +102,12 @@ def odds_share(best: Attempt, trace: Sequence[Attempt]) -> float:
     if best.crop.restorable and not any(own.stage == RESTORE_INK.name for own in trace):
         return 1 / (1 + min(max(prior for _, prior in best.crop.restorable), 1))  # that ink was never read
     others = [own for own in trace if not own.depth and own.crop.interpretation != best.crop.interpretation]
-    rivals = (
+    weights = (
         own.weight
         for own in others
         if _symbols(own) != _symbols(best) or ROTATE.name in (own.crop.interpretation, best.crop.interpretation)
     )
-    return best.weight / (best.weight + rival) if (rival := max(rivals, default=0.0)) else 1.0
+    return best.weight / (best.weight + other) if (other := max(weights, default=0.0)) else 1.0
 
 
 ROTATE = Fallback("rotate", _is_lost, _rotate)

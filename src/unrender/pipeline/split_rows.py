@@ -51,7 +51,7 @@ def join_rows(upper: Answer, lower: Answer, grammar: Grammar) -> Answer | None:
 
 
 def _rows(answer: Answer) -> list[tuple[str, float]]:
-    """Its tokens as rows of `aligned`. A row without an alignment point gets one, before its first relation."""
+    """Spell an answer as rows of `aligned`. A row without an alignment point gets one, before its first relation."""
     steps = list(zip(answer.tokens, answer.scores, strict=False))
     depths = np.cumsum([{"push": 1, "pop": -1}.get(stack_move(token), 0) for token in answer.tokens])
     if answer.tokens[0] in (_ALIGNED, _GATHERED) and depths[:-1].all():

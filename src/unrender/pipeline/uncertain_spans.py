@@ -11,7 +11,7 @@ _MOST = 30
 
 
 def uncertain_spans(answer: Answer) -> list[tuple[int, int, float]]:
-    """The start, the end and the probability of each doubtful symbol, in order.
+    """List the start, the end and the probability of each doubtful symbol, in order.
 
     Doubt about structure, such as a `^{`, or at a space falls on the next symbol.
     """
@@ -26,7 +26,7 @@ def uncertain_spans(answer: Answer) -> list[tuple[int, int, float]]:
 
 
 def _span(answer: Answer, latex: str, index: int) -> tuple[int, int]:
-    """The printer reorders and merges tokens, so a token is found by what changes when it is swapped for another."""
+    """Find a token in the LaTeX by what changes when it is swapped, since the printer reorders and merges tokens."""
     token = answer.tokens[index]
     stand_in = {Role.LEFT: r"\left.", Role.RIGHT: r"\right."}.get(role(token), "?" if token == "@" else "@")
     if (symbol := symbol_of(token)).font and symbol.name.isalnum():

@@ -48,6 +48,7 @@ class _Trial(NamedTuple):
 
 
 def verify(recognizer: Recognizer, readings: Sequence[Reading]) -> list[Verdict]:
+    """Keep, for each reading, the candidate that looks most like its picture, and say whether it agrees."""
     targets = [Target(reading.crop.original, reading.scaled.em) for reading in readings]
     firsts = [_Trial(FAR, FONTS[0], reading.answer) for reading in readings]
     for font in FONTS:
@@ -68,7 +69,7 @@ def verify(recognizer: Recognizer, readings: Sequence[Reading]) -> list[Verdict]
 
 
 def _verdict(trials: Sequence[_Trial]) -> Verdict:
-    """The first is the model's own answer, which stands if the picture's font is none of ours."""
+    """Choose among trials. The first is the model's own answer, which stands if the picture's font is none of ours."""
     best, noise = trials[0], min(trial.distance.usual for trial in trials)
     if noise < _OTHER_FONT:
         best = min(trials, key=lambda trial: trial.distance.total - _PRIOR * noise * sum(trial.answer.scores))
@@ -85,7 +86,7 @@ def _as_printed(answer: Answer) -> str:
 
 
 def _tried(candidates: Sequence[tuple[int, Answer]], font: str, targets: Sequence[Target]) -> list[tuple[int, _Trial]]:
-    """Each candidate comes with the index of its picture."""
+    """Typeset candidates and measure their distances. Each comes with the index of its picture."""
     result, trials = typeset([_as_printed(answer) for _, answer in candidates], font=font), []
     with _pdfium:
         for place, page in small_pages(result):

@@ -20,11 +20,11 @@ _MAX_GAIN = 5
 
 class CleanImage(NamedTuple):
     pixels: Pixels  # black on white, cut to the ink
-    touches: tuple[bool, ...] = (False,) * 4  # whether ink reached the picture's top, bottom, left and right edge
+    touches: tuple[bool, ...] = (False,) * 4  # whether ink reached the image's top, bottom, left and right edge
 
 
 def remove_background(image: Image.Image) -> CleanImage:
-    """`image` is in mode L or RGB."""
+    """Turn an image in mode L or RGB into black ink on white, without frames or margins."""
     image = undither(image)
     for _ in range(_MAX_FRAMES):
         grey = image.convert("L")
@@ -52,7 +52,7 @@ def remove_background(image: Image.Image) -> CleanImage:
 
 
 def _black_on_white(image: Image.Image, paper: int, noise: float) -> Pixels:
-    """`noise` is the standard deviation of the paper's grey."""
+    """Separate the ink from its background. `noise` is the standard deviation of the paper's grey."""
     pixels = np.asarray(image.convert("L"))
     is_inverse = int(pixels.max()) - paper > paper - int(pixels.min())
     if is_inverse:
@@ -63,7 +63,7 @@ def _black_on_white(image: Image.Image, paper: int, noise: float) -> Pixels:
         channels = [np.asarray(channel) ^ np.uint8(255 * is_inverse) for channel in image.split()]
         gain = _colour_gain(ink, [_ink(channel, int(np.median(channel[::3, ::3])), window) for channel in channels])
         ink = np.multiply(ink, gain, out=gain).clip(0, 255, gain).astype(np.uint8)
-    if window:  # the backdrop runs along the lightest of the noise, so paper itself now has some ink
+    if window:  # the background runs along the lightest of the noise, so paper itself now has some ink
         low, paper, high = np.percentile(ink[::2, ::2], [35, 50, 65])
         noise, ink = (high - low) / 0.77, ink - np.minimum(ink, int(paper))
     darkest = max(int(ink.max()), 1)
@@ -73,7 +73,7 @@ def _black_on_white(image: Image.Image, paper: int, noise: float) -> Pixels:
 
 
 def _ink(pixels: Pixels, paper: int, window: int) -> Pixels:
-    """How much darker each pixel is than its backdrop. With a window, that is found around each pixel."""
+    """Measure how much darker each pixel is than its background. With a window, that is found around each pixel."""
     if not window:
         return paper - np.minimum(pixels, paper)
     darkest, (behind, own) = int(pixels.min()), np.ogrid[:256, :256]
@@ -92,19 +92,20 @@ def _has_patches(pixels: Pixels, paper: int) -> bool:
 
 
 def _window(pixels: Pixels, paper: int) -> int:
+    """Choose the odd side of a square that is wider than any stroke."""
     darkest = int(pixels.min())
     cores = np.pad(pixels <= darkest + 0.35 * (paper - darkest), 1).astype(np.uint8)
     return min(int(_WIDEST_INK * stroke_width(cores)), 150) // 2 * 2 + 3
 
 
 def _is_colourful(image: Image.Image) -> bool:
-    """Averaging first cancels the coloured fringes of a screen's text."""
+    """Whether the hue varies. Averaging first cancels the coloured fringes of a screen's text."""
     channels = np.asarray(image.reduce(_PATCH), np.int16)
     return bool(np.ptp(np.diff(channels), axis=(0, 1)).max() > 24)
 
 
 def _colour_gain(ink: Pixels, channels: list[Pixels]) -> Any:
-    """Orange or green ink is faint in grey, but strong in some channel: by how much."""
+    """Measure how much stronger each pixel's ink is in some channel than in grey, as orange or green ink is."""
     grey, *colours = (np.asarray(Image.fromarray(part).filter(ImageFilter.BoxBlur(3))) for part in (ink, *channels))
     gain = np.maximum.reduce(colours) / np.maximum(grey, np.float32(2))
     gain[gain <= 1.25] = 1

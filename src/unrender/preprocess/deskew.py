@@ -8,12 +8,12 @@ from unrender.preprocess.ops import Pixels, trimmed
 _ANGLES = np.arange(-30, 31) / 2  # degrees
 _LEAST = 2.0  # degrees
 _NARROWEST = 4.0  # ems; in less, a script looks like a slope
-_SHARPER = 1.25  # than the picture as it is
+_SHARPER = 1.25  # than the image as it is
 _MOST_POINTS = 1500
 
 
 def deskew(pixels: Pixels, em: float) -> Pixels | None:
-    """None if it seems level. `pixels` are black on white, and `em` is the size of their type."""
+    """Rotate the formula until it is level; None if it seems to be. `em` is the size of its type."""
     if pixels.shape[1] < _NARROWEST * em or abs(angle := _skew(pixels, em)) < _LEAST:
         return None
     image = Image.fromarray(np.pad(pixels, 2, constant_values=255))
@@ -21,13 +21,13 @@ def deskew(pixels: Pixels, em: float) -> Pixels | None:
 
 
 def rotations(pixels: Pixels) -> list[Pixels]:
-    """The other ways up in which the ink is wider than tall, as most formulas are."""
+    """List the other ways up in which the ink is wider than tall, as most formulas are."""
     height, width = pixels.shape
     return [np.ascontiguousarray(np.rot90(pixels, turns)) for turns in ((1, 3) if height > width else (2,))]
 
 
 def _skew(pixels: Pixels, em: float) -> float:
-    """The angle along which the lower edges of the ink line up best, as baselines, bars and signs make them."""
+    """Find the angle along which the lower edges of the ink line up best, as baselines, bars and signs make them."""
     inked = np.pad(pixels < 170, ((0, 1), (0, 0)))
     edges = np.flatnonzero(inked[:-1] > inked[1:])
     rows, columns = np.divmod(edges[:: len(edges) // _MOST_POINTS + 1], pixels.shape[1])

@@ -26,7 +26,7 @@ class _Box(NamedTuple):
 
 
 def despeckle(pixels: Pixels, em: float) -> Pixels:
-    """Dots between the formula's symbols stay. If nothing is taken away, the same array comes back."""
+    """Crop away specks around the formula, but not dots between its symbols. Without any, the same array comes back."""
     islands = list(_islands(pixels < INKED, _APART * em))
     symbols = [box for box in islands if max(box.bottom - box.top, box.right - box.left) > _LARGEST * em]
     if len(symbols) in (0, len(islands)):

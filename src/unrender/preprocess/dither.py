@@ -1,4 +1,4 @@
-"""Bring back the greys of a picture that was dithered to two colours, as a scanner's or a fax's may be."""
+"""Bring back the greys of an image that was dithered to two colours, as a scanner's or a fax's may be."""
 
 import numpy as np
 from PIL import Image, ImageFilter
@@ -8,7 +8,7 @@ _BLUR = 0.8  # pixels
 
 
 def undither(image: Image.Image) -> Image.Image:
-    """Any other picture comes back as it is. `image` is in mode L or RGB."""
+    """Blur a dithered image. Any other comes back as it is. `image` is in mode L or RGB."""
     if len(image.getcolors(2) or ()) < 2:
         return image
     grey = np.asarray(image.convert("L"))

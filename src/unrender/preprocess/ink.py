@@ -12,12 +12,12 @@ CELL_PX = 8  # pixels on each side of a cell of the grid
 BLOCK = 4  # cells on each side of the paper's coarse cell
 _MIN_CONTRAST = 24
 FLOOR = 0.12  # fainter ink is noise, or the ringing of JPEG or of a resampling filter
-INKED = 215  # on a clean sheet, what is darker is surely ink
+INKED = 215  # on a clean image, what is darker is surely ink
 _MARGIN = 2
 
 
 def ink_levels(grey: Pixels, paper: int) -> Pixels:
-    """For each grey level, its ink from 0 to 255. Ink lies on the side of `paper` that reaches further."""
+    """Map each grey level to its ink from 0 to 255. Ink lies on the side of `paper` that reaches further."""
     darker, lighter = paper - int(grey.min()), int(grey.max()) - paper
     if max(darker, lighter) < _MIN_CONTRAST:
         raise UnrenderError("the picture is blank")

@@ -11,7 +11,7 @@ Mask = NDArray[np.bool_]
 
 
 def bounds(marked: NDArray[np.generic]) -> tuple[slice, slice]:
-    """The rows and columns of the smallest box around the non-zero pixels."""
+    """Find the rows and columns of the smallest box around the non-zero pixels."""
     rows, columns = (np.flatnonzero(marked.any(axis=axis)) for axis in (1, 0))
     if not rows.size:
         return slice(0, 0), slice(0, 0)
@@ -19,12 +19,12 @@ def bounds(marked: NDArray[np.generic]) -> tuple[slice, slice]:
 
 
 def trimmed(pixels: Pixels) -> Pixels:
-    """Black on white, without its margin."""
+    """Cut the margin off an image that is black on white."""
     return pixels[bounds(pixels < 240)]
 
 
 def runs(marked: NDArray[np.bool_], gap: float = 1) -> list[tuple[int, int]]:
-    """The start and the end of each stretch that is marked, across gaps shorter than `gap`."""
+    """List the start and the end of each stretch that is marked, across gaps shorter than `gap`."""
     places = np.flatnonzero(marked)
     if not places.size:
         return []
@@ -33,7 +33,7 @@ def runs(marked: NDArray[np.bool_], gap: float = 1) -> list[tuple[int, int]]:
 
 
 def min_max_filter(pixels: Pixels, window: int, extreme: Callable[..., Any]) -> Pixels:
-    """The maximum or minimum over a square around each pixel, in a number of passes that is the window's logarithm."""
+    """Take the maximum or minimum over a square around each pixel, in as many passes as the window's logarithm."""
     pixels = np.pad(pixels, window // 2, "edge")
     for _ in range(2):
         covered = 1
@@ -45,7 +45,7 @@ def min_max_filter(pixels: Pixels, window: int, extreme: Callable[..., Any]) -> 
 
 
 def stroke_width(ink: Pixels) -> float:
-    """The mean, in pixels: twice the area over the outline, which is a staircase here. `ink` has a blank border."""
+    """Estimate the mean width in pixels: twice the area over the outline, a staircase. `ink` has a blank border."""
     levels = ink.astype(np.int16)
     outline = sum(int(np.abs(np.diff(levels, axis=axis)).sum()) for axis in (0, 1))
     return 2.5 * int(levels.sum()) / max(outline, 1)

@@ -1,6 +1,6 @@
-"""Take away marks that run behind or around a formula: the lines of ruled paper, a watermark, a coloured pen's ring.
+"""Remove overlays, which run behind or around a formula: the lines of ruled paper, a watermark, a coloured pen's ring.
 
-Parts of the formula itself may be pale or coloured. Marks reach past it on opposite sides, or are far broader.
+Parts of the formula itself may be pale or coloured. Overlays reach past it on opposite sides, or are far broader.
 """
 
 import math
@@ -19,10 +19,10 @@ _BROAD = 2.5  # times the formula's strokes
 _ALL_ALONG, _PARTLY = 0.9, 0.25  # of the formula's inked columns
 
 
-def remove_overlays(image: Image.Image, sheet: CleanImage) -> CleanImage | None:
-    """None if there seem to be none. `sheet` is the cleaned `image`."""
+def remove_overlays(image: Image.Image, cleaned: CleanImage) -> CleanImage | None:
+    """Clean the image again without its overlays; None if there seem to be none. `cleaned` is `image` with them."""
     black = _without_colour(image)
-    return _without_pale(black or sheet) or black
+    return _without_pale(black or cleaned) or black
 
 
 def _without_colour(image: Image.Image) -> CleanImage | None:
@@ -42,8 +42,8 @@ def _without_colour(image: Image.Image) -> CleanImage | None:
     return remove_background(Image.fromarray((255 - weakest).astype(np.uint8)))
 
 
-def _without_pale(sheet: CleanImage) -> CleanImage | None:
-    ink = 255 - sheet.pixels
+def _without_pale(cleaned: CleanImage) -> CleanImage | None:
+    ink = 255 - cleaned.pixels
     dark = ink > _DARK
     pale = (ink > _FAINT) & (min_max_filter(ink, 7, np.maximum) <= _DARK)  # without the rims of strokes
     if _lie_behind(pale, dark, _PARTLY):
@@ -51,19 +51,19 @@ def _without_pale(sheet: CleanImage) -> CleanImage | None:
     elif _stroke(pale) < _BROAD * max(_stroke(dark), 1):
         return None
     level = np.percentile(ink[pale], 98) + _FAINT / 2
-    return CleanImage(trimmed(np.where(ink > level, sheet.pixels, np.uint8(255)))) if level < _HAIRLINE else None
+    return CleanImage(trimmed(np.where(ink > level, cleaned.pixels, np.uint8(255)))) if level < _HAIRLINE else None
 
 
-def _lie_behind(marks: Mask, formula: Mask, share: float) -> bool:
-    """Marks that reach past the top and the bottom need to be in only `share` of the formula's columns."""
-    if not (marks.any() and formula.any()):
+def _lie_behind(overlay: Mask, formula: Mask, share: float) -> bool:
+    """Whether the overlay reaches past the formula: above and below in `share` of its columns, or on both sides."""
+    if not (overlay.any() and formula.any()):
         return False
     past = _PAST * _stroke(formula)
     is_taller, is_wider = (
         min(inner.start - outer.start, outer.stop - inner.stop) > past
-        for inner, outer in zip(bounds(formula), bounds(marks), strict=True)
+        for inner, outer in zip(bounds(formula), bounds(overlay), strict=True)
     )
-    along = marks.max(0)[formula.max(0)].mean()
+    along = overlay.max(0)[formula.max(0)].mean()
     return bool((is_taller and along > share) or (is_wider and along > _ALL_ALONG))
 
 

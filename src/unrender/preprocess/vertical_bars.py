@@ -15,7 +15,7 @@ _PALE = 240  # darker than this
 
 
 def remove_quotation_bar(pixels: Pixels, em: float) -> Pixels:
-    """The bar beside a quotation or a call-out is solid, thicker than a bracket, and as tall as what it marks."""
+    """Cut off a bar on the left that is solid, thicker than a bracket, and as tall as what it marks."""
     marked = pixels < _PALE
     pieces = runs(marked.max(0), _BAR_GAP * em)
     if len(pieces) < 2:
@@ -28,7 +28,7 @@ def remove_quotation_bar(pixels: Pixels, em: float) -> Pixels:
 
 
 def remove_caret(pixels: Pixels, em: float, read: Callable[[Pixels], list[str]]) -> Pixels:
-    """A caret at either end is a thin rectangle of one shade, with no bar or angle bracket that it could pair with.
+    """Cut off a caret at either end: a thin rectangle of one shade, with no bar or angle bracket to pair with.
 
     Type is smoothed, so its own bars are paler at their ends or sides.
     """

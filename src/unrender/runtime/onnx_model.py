@@ -84,7 +84,7 @@ class OnnxModel:
 
 
 def _on_gpu(path: Path) -> onnxruntime.InferenceSession | None:
-    """Only the encoder runs there: a step of the decoder takes less time than starting a GPU's kernels."""
+    """Open the encoder on a GPU, if one starts. A step of the decoder takes less time than starting its kernels."""
     providers = [name for name in onnxruntime.get_available_providers() if name in _GPU_PROVIDERS]
     with contextlib.suppress(UnrenderError):
         if providers and (session := _session(path, providers[:1])).get_providers()[0] in providers:
