@@ -45,6 +45,12 @@ def test_typst_and_asciimath_are_as_a_person_writes_them(latex, in_typst, in_asc
     assert (convert(latex, "typst"), convert(latex, "asciimath")) == (in_typst, in_asciimath)
 
 
+def test_a_sized_bracket_neither_hides_a_comma_from_typst_nor_closes_a_plain_one():
+    assert convert(r"\sqrt{(a\big)\big(b,c\big)}", "typst").replace(", size: #120%", "") == (
+        r"sqrt(\(a lr(\)) lr(\() b\, c lr(\)))"
+    )
+
+
 @pytest.mark.parametrize(
     ("latex", "expected"),
     [

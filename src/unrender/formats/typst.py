@@ -20,6 +20,7 @@ from unrender.formats.common import (
 )
 from unrender.latex import symbols
 from unrender.latex.characters import character
+from unrender.latex.printer import base_of
 from unrender.latex.tree import EMPTY, Command, Fenced, Node, Row, Scripts, Styled, Symbol, Table
 
 _NAMES = {
@@ -98,7 +99,9 @@ def write(row: Row) -> str:
 def _row(row: Row, is_argument: bool) -> str:
     """In an argument, a comma or a semicolon outside brackets would end it."""
     nodes, text = phrases(row), ""
-    for node, depth in zip(nodes, bracket_depths(nodes), strict=True):
+    # A bracket of a fixed size is a call of its own, and so pairs with nothing.
+    unsized = [EMPTY if isinstance(base := base_of(node), Symbol) and size_of(base) else node for node in nodes]
+    for node, depth in zip(nodes, bracket_depths(unsized), strict=True):
         piece = _node(node, _BRACKETS if depth is None else ",;" if is_argument and not depth else "")
         text += " " * _needs_blank(text, piece) + piece
     return text

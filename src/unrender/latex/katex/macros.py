@@ -9,9 +9,10 @@ from typing import NamedTuple
 from unrender.errors import LatexError
 from unrender.latex.characters import character
 from unrender.latex.lexer import lex
+from unrender.latex.parser import MAX_LENGTH
 from unrender.latex.stream import Stream
 
-MAX_EXPANDED = 50_000  # tokens that all macros together may give
+_ALLOWANCE = 5000  # all macros together may give this many tokens, and two more for each character of the source
 LITERAL = "\0"  # starts the token of a character that is text, whatever it would otherwise mean
 _MAX_MARKS = 8
 
@@ -55,7 +56,7 @@ _BUILT_IN = _macros(
     + " ".join(rf"\{name}=\operatorname{{{name}}}" for name in "arctg arcctg ch cosec cotg ctg cth sh tg th".split())
 )
 # What the bars in these commands' arguments become, and how many of them do.
-_BARS = {r"\Braket": ([r"\middle", "|"], MAX_EXPANDED), r"\Set": ([r"\middle", "|"], 1), r"\set": ([r"\mid"], 1)}
+_BARS = {r"\Braket": ([r"\middle", "|"], MAX_LENGTH), r"\Set": ([r"\middle", "|"], 1), r"\set": ([r"\mid"], 1)}
 _TEXT_ACCENTS = {
     "\\" + name: chr(0x300 + offset)
     for name, offset in zip("`'^~=u.\"rHvc", (0, 1, 2, 3, 4, 6, 7, 8, 10, 11, 12, 0x27), strict=True)
@@ -67,7 +68,7 @@ _SYNTAX = frozenset(["", " ", *"{}[]$&^_~'"])
 
 def expand(source: str) -> list[str]:
     """The tokens of `source`, without macros. A letter and its accents are one token."""
-    return _Expander(lex(_VERB.sub(_verbatim, source))).run()
+    return _Expander(lex(_VERB.sub(_verbatim, source)), _ALLOWANCE + 2 * len(source)).run()
 
 
 def _verbatim(found: re.Match[str]) -> str:
@@ -75,8 +76,9 @@ def _verbatim(found: re.Match[str]) -> str:
 
 
 class _Expander:
-    def __init__(self, tokens: list[str]) -> None:
-        self.stream, self.room = Stream([_checked(token) for token in tokens if not _is_invisible(token)]), MAX_EXPANDED
+    def __init__(self, tokens: list[str], room: int) -> None:
+        self.stream = Stream([_checked(token) for token in tokens if not _is_invisible(token)])
+        self.room = room
         self.macros: dict[str, _Macro | None] = dict(_BUILT_IN)
         self.hidden: list[dict[str, _Macro | None]] = [{}]  # for each open group, what its definitions replaced
 
@@ -92,10 +94,7 @@ class _Expander:
             elif token in _DEFINITIONS or token == r"\global":
                 self.define(self.stream.next() if token == r"\global" else token, token in (r"\global", r"\gdef"))
             elif token in _TEXT_ACCENTS:
-                first, *rest = self.stream.argument() or [LITERAL + token[1]]
-                self.push(
-                    [{r"\i": "i", r"\j": "j"}.get(first, first), *_TEXT_ACCENTS[token] * (first[0] != LITERAL)], rest
-                )
+                self.accent(token)
             elif token == r"\char":
                 tokens.append(LITERAL + self.numbered_character())
             elif unicodedata.category(token[0]).startswith("M"):
@@ -108,11 +107,16 @@ class _Expander:
     def spend(self, count: int) -> None:
         self.room -= count + 1
         if self.room < 0:
-            raise LatexError(f"its macros give more than {MAX_EXPANDED:,} tokens")
+            raise LatexError("its macros give too many tokens")
 
-    def push(self, first: list[str], rest: list[str]) -> None:
+    def accent(self, command: str) -> None:
+        """Put the combining mark after the argument's first letter. Without one, the accent stands alone."""
+        if not (argument := self.stream.argument()):
+            self.stream.push([LITERAL + command[1]])
+            return
+        first, *rest = argument
         self.spend(len(rest))
-        self.stream.push(first + rest)
+        self.stream.push([{r"\i": "i", r"\j": "j"}.get(first, first), _TEXT_ACCENTS[command], *rest])
 
     def applied(self, name: str, macro: _Macro) -> list[str]:
         arguments = [self.stream.argument() for _ in range(macro.arity)]

@@ -23,6 +23,7 @@ MAX_CELLS = MAX_LENGTH  # in all tables together, with the empty ones that fill 
 _FENCED_INFIX = {r"\brace": (r"\{", r"\}"), r"\brack": ("[", "]")}
 _WRAPPERS = frozenset([*symbols.MARKS, *symbols.ENCLOSURES]) - set(symbols.ARITY)
 _COMMAND = re.compile(r"\\[a-zA-Z]+")
+_SKIP = re.compile(r"\\(vspace|kern|jot|[a-z]{1,12}skip)")
 _INKED_SEPARATOR = re.compile(r"@\{(?!(\\[,:;!> ]|~|\\q?quad|\\(hspace|extracolsep)\{[^{}]*\})*\})")
 
 
@@ -32,12 +33,12 @@ class KatexParser(Parser):
     def __init__(self, stream: Stream) -> None:
         super().__init__(stream)
         self.text = KatexTextParser(stream, self.closed_row, self.field)
-        self.tag: Row = ()
+        self.tag: list[Node] = []
         self.cells_left = MAX_CELLS
 
     def take_tag(self) -> Row:
         """The equation's number, if a `\\tag` has given one, after some space."""
-        tag, self.tag = self.tag, ()
+        tag, self.tag = tuple(self.tag), []
         return tag
 
     def peek(self) -> str:
@@ -65,8 +66,8 @@ class KatexParser(Parser):
     def line_break(self) -> bool:
         if not self.stream.accept(r"\\"):
             return False
-        if self.stream.peek_raw() == "[":
-            length(self.stream.option().replace(" ", ""))  # anything else in these brackets would be lost
+        if self.stream.peek_raw() == "[" and not _SKIP.search(option := self.stream.option().replace(" ", "")):
+            length(option)  # anything else in these brackets would be lost
         return True
 
     def folded(self, nodes: list[Node], switches: list[tuple[int, Style]]) -> Row:
@@ -89,15 +90,15 @@ class KatexParser(Parser):
     def atom(self, token: str, font: Font) -> Node:
         stream = self.stream
         if token == r"\tag":
-            if self.tag:
-                raise LatexError(r"more than one \tag")
             left, right = ([], []) if stream.accept("*") else (["("], [")"])
             stream.push([r"\text", "{", *left, *stream.argument(), *right, "}"])
-            self.tag = (Space(points=2 * QUAD), *self.field(Font()))
+            number = self.field(Font())
+            self.tag += (Space(points=2 * QUAD), *number)
             return Space()
+        if token == r"\noalign" and not _SKIP.match(stream.word()):
+            raise LatexError(r"unsupported: \noalign with more than space")
         if token == r"\noalign":
-            stream.open_argument()
-            return Group(self.closed_row(font))
+            return Space()
         if token == r"\middle":
             return Symbol(token + name) if (name := self.delimiter()) != "." else Space()
         if token in symbols.ALL_ARROWS:
@@ -167,7 +168,7 @@ class KatexParser(Parser):
             option = stream.option()
             if written.endswith("matrix*") and option in ("l", "c", "r"):
                 columns = option * symbols.TABLES["array"][1]
-            elif option not in ("t", "c", "b") or name not in ("array", "aligned", "gathered"):
+            elif option not in ("", "t", "c", "b") or name not in ("array", "aligned", "gathered"):
                 stream.push(["[", *lex(option), "]"])
         spec = stream.word() if name in ("array", "darray", "alignat", "alignedat", "subarray") else ""
         if name in ("array", "darray"):
@@ -187,8 +188,11 @@ class KatexParser(Parser):
         tags: list[Row] = []
         while not rows or self.line_break():
             rules: list[Node] = []
-            while self.peek() == HLINE.name and self.stream.next():
-                rules.append(HLINE)
+            while self.peek() in (HLINE.name, r"\noalign"):
+                if (token := self.stream.next()) == HLINE.name:
+                    rules.append(HLINE)
+                else:
+                    self.atom(token, font)
             rows.append([(*rules, *self.row(Font(bold=font.bold)))])
             while self.stream.accept("&"):
                 rows[-1].append(self.row(Font(bold=font.bold)))
