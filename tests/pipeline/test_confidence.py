@@ -7,6 +7,7 @@ import pytest
 from unrender.decoding.hypothesis import answer_of
 from unrender.latex.grammar import Grammar
 from unrender.latex.tokens import ESSENTIAL
+from unrender.reader import load_recognizer
 
 
 @pytest.mark.parametrize("alternative", [r"\;", "&"])
@@ -43,3 +44,9 @@ def test_each_token_has_a_probability(cli, reader, picture, tmp_path):
     assert tuple(map(tuple, tokens)) == reader.read(picture).tokens
     assert [text for text, _ in tokens[:3]] == [r"\frac{", "a", "+"]
     assert 0.5 < math.prod(probability for _, probability in tokens) < 1
+
+
+def test_an_alternative_is_no_likelier_than_the_answer_leaves_room_for(repository):
+    recognizer = load_recognizer()
+    reading = recognizer.read(repository / "tests/faults/determinant.png")
+    assert max(other.confidence for other in recognizer.alternatives(reading)) + reading.answer.confidence < 1.001

@@ -101,3 +101,10 @@ def test_html_holds_what_the_data_options_ask_for(client, png, kinds, tags):
     assert [part.tag.rpartition("}")[2] for part in span] == tags
     for entry in reply["data"]:
         assert span.findtext(entry["type"]) == entry["value"] or entry["value"] in reply["html"]
+
+
+@pytest.mark.parametrize(("wanted", "text"), [("false", r"\( y=kx+b \)"), ("true", "\\[\ny=kx+b\\tag{2}\n\\]")])
+def test_an_equations_number_is_written_only_if_it_is_asked_for(client, repository, wanted, text):
+    picture = (repository / "tests/faults/ink/near-number-2.png").read_bytes()
+    options = {"options_json": f'{{"include_equation_tags": {wanted}}}'}
+    assert client.post("/v3/text", files={"file": picture}, data=options).json()["text"] == text

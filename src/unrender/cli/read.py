@@ -16,6 +16,7 @@ from unrender.errors import UnrenderError
 from unrender.formats import FORMATS
 from unrender.inputs.image import Picture
 from unrender.inputs.selection import Selection
+from unrender.latex.printer import with_tag
 from unrender.outputs.records import Record, record_of, warning_of
 from unrender.reader import Reader, Result
 from unrender.util.files import check_writable
@@ -132,7 +133,7 @@ class _Job:
 
 
 def _tagged(result: Result) -> Result:
-    return replace(result, latex=rf"{result.latex}\tag{{{result.number}}}") if result.number else result
+    return replace(result, latex=with_tag(result.latex, result.number)) if result.latex else result
 
 
 def _document(job: _Job, suffix: str) -> bytes:

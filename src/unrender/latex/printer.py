@@ -121,3 +121,8 @@ def _table(node: Table) -> str:
         return rf"\substack{{{body}}}"
     columns = f"{{{node.columns}}}" if node.columns else ""
     return rf"\begin{{{node.name}}}{columns}{body}\end{{{node.name}}}"
+
+
+def with_tag(latex: str, number: str | None) -> str:
+    """End a formula with its equation's number, if it has one."""
+    return rf"{latex}\tag{{{number}}}" if number else latex

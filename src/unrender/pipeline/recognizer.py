@@ -85,7 +85,9 @@ class Recognizer:
         for other in sorted(found, key=lambda other: -other.probability):
             if other.probability > reading.answer.probability / 1000:
                 finished = self._finished(other, reading.crop, None)
-                distinct.setdefault(finished.inked, finished)
+                # Only one of the two can be right.
+                capped = min(finished.confidence, 1 - reading.answer.confidence) / finished.trust
+                distinct.setdefault(finished.inked, finished._replace(calibrated=capped))
         return list(distinct.values())[1 : most + 1]
 
     def _finished(self, answer: Answer, crop: Crop, second_opinion: Answer | None) -> Answer:

@@ -6,7 +6,6 @@ import contextlib
 import uuid
 from collections.abc import Iterator
 from html import escape
-from importlib.metadata import version
 from typing import Any
 from urllib.parse import unquote
 
@@ -15,16 +14,18 @@ from PIL import Image
 from pydantic import BaseModel, ValidationError, field_validator
 from starlette.datastructures import UploadFile
 
+from unrender import __version__
 from unrender.decoding.hypothesis import Answer
 from unrender.errors import UnrenderError
 from unrender.formats import convert
 from unrender.inputs.image import is_pdf, open_image, open_opaque
 from unrender.inputs.pdf import render_page
 from unrender.inputs.selection import Selection
+from unrender.latex.printer import with_tag
 from unrender.server.errors import MATHPIX_PATH, RefusalError
 from unrender.server.jobs import Job, ThisJob
 
-_VERSION = f"unrender-{version('unrender')}"
+_VERSION = f"unrender-{__version__}"
 router = APIRouter()
 
 
@@ -51,6 +52,7 @@ class _Options(BaseModel):
     region: _Region | None = None
     math_inline_delimiters: tuple[str, str] | None = None
     math_display_delimiters: tuple[str, str] | None = None
+    include_equation_tags: bool | None = None
     confidence_threshold: float | None = None
     confidence_rate_threshold: float | None = None
 
@@ -125,7 +127,7 @@ def _reply(job: Job, picture: bytes | None, options: _Options) -> dict[str, Any]
         answer = job.read(image).answer
     confidences = _confidences(answer, options)
     with _refused_as("math_syntax"):
-        texts = _texts(answer.latex, options)
+        texts = _texts(answer, options)
     return {
         "request_id": uuid.uuid4().hex,
         "version": _VERSION,
@@ -148,10 +150,12 @@ def _confidences(answer: Answer, options: _Options) -> dict[str, float]:
     return found
 
 
-def _texts(latex: str, options: _Options) -> dict[str, Any]:
+def _texts(answer: Answer, options: _Options) -> dict[str, Any]:
+    number = answer.number.text if answer.number and options.include_equation_tags else None
+    latex = with_tag(answer.latex, number)
     formats, wanted = options.formats or [], options.data_options or _DataOptions()
     before, after = options.math_inline_delimiters or (r"\( ", r" \)")
-    if is_block := latex.startswith((r"\begin{aligned}", r"\begin{gathered}")):
+    if is_block := number or latex.startswith((r"\begin{aligned}", r"\begin{gathered}")):
         before, after = options.math_display_delimiters or ("\\[\n", "\n\\]")
     texts: dict[str, Any] = {"text": before + latex + after, "latex_styled": latex}
     kinds = [kind for kind in ("asciimath", "mathml", "latex") if getattr(wanted, f"include_{kind}")]
