@@ -31,7 +31,7 @@ def test_doubt_whether_a_bracket_stretches_is_no_doubt_but_doubt_about_its_size_
 def test_plain_output_warns_of_a_low_confidence_and_json_does_not(cli, picture, formula, tmp_path, monkeypatch):
     picture.save(path := tmp_path / "a.png")
     assert cli(path) == (0, formula + "\n", "")
-    monkeypatch.setattr("unrender.cli.read.LOW", 1.1)
+    monkeypatch.setattr("unrender.outputs.records.LOW", 1.1)
     status, out, err = cli(path)
     assert (status, out) == (0, formula + "\n")
     assert err.startswith(f"unrender: {path}: check this answer; its confidence is only ")
