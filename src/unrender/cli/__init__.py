@@ -13,7 +13,7 @@ from unrender.errors import UnrenderError
 
 _COMMANDS = ("serve", "explain", "finetune", "dataset", "train", "eval")
 _EXTRA_OF = {
-    **dict.fromkeys(("torch", "onnx", "safetensors", "matplotlib", "playwright", "sacrebleu"), "train"),
+    **dict.fromkeys(("torch", "onnx", "safetensors", "matplotlib", "fontTools", "playwright", "sacrebleu"), "train"),
     **dict.fromkeys(("fastapi", "starlette", "pydantic", "uvicorn", "python_multipart"), "serve"),
 }
 

@@ -69,7 +69,13 @@ OFFICE_PACKAGES = "libreoffice-writer libreoffice-math fonts-liberation2"
 # Set by matplotlib, as in the labels of a figure.
 MATHTEXT = {"mathtext-sans": "dejavusans", "mathtext-stix": "stix", "mathtext-cm": "cm"}
 
+# Composed glyph by glyph, each formula in another house style: as metal type, Word or MathType, or a typewriter set it.
+COMPOSED = ("composed-metal", "composed-office", "composed-typewriter", "composed-held-out")
+COMPOSED_PACKAGES = (
+    f"{MORE_FONTS} {TYPED_PACKAGES} fonts-crosextra-caladea fonts-freefont-otf fonts-urw-base35 fonts-dejavu-extra"
+)
+
 HANDWRITING = "handwriting"  # set in the handwritten symbols of the data set
 
-FONTS = (*TEX, *BROWSER, *OFFICE, *MATHTEXT, HANDWRITING)
-FOR_DEVELOPMENT = ("utopia", "kepler")  # no recipe of ours trains on them
+FONTS = (*TEX, *BROWSER, *OFFICE, *MATHTEXT, *COMPOSED, HANDWRITING)
+FOR_DEVELOPMENT = ("utopia", "kepler")  # no recipe of ours trains on them, or on composed-held-out

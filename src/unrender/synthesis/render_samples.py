@@ -17,7 +17,9 @@ from unrender.render import fonts
 from unrender.render.external_rasterisers import rasterise_pages
 from unrender.render.raster import MEASURE_DPI, rasterise, small_pages
 from unrender.render.tex import Document, Typeset, typeset
+from unrender.synthesis.compose.drawing import compose
 from unrender.synthesis.config import DataConfig
+from unrender.synthesis.formulas.plain_spelling import typed_spaces
 from unrender.synthesis.glyph_positions import GlyphLocator
 from unrender.synthesis.handwriting.drawing import HandwritingRenderer
 from unrender.synthesis.image_augment import (
@@ -79,10 +81,17 @@ class SampleRenderer:
                         self._handwriting.synthetic(formula, chance),
                         self._sometimes_captured(plain_image, rng),
                     )
+        elif font in fonts.COMPOSED:
+            for formula in unseen:
+                with contextlib.suppress(LatexError):
+                    yield *compose(formula, font, chance), captured_image
         elif unseen:
             drawn = self._typeset(unseen, font, rng) if font in fonts.TEX else _drawn_directly(unseen, font, chance)
             for index, drawing, is_varied in drawn:
-                yield unseen[index], drawing, captured_image if is_varied else paper_image
+                formula = unseen[index]
+                if self._config.typed_spaces and not font.startswith(("cm", "katex")):
+                    formula, drawing = _with_typed_spaces(formula, drawing)
+                yield formula, drawing, captured_image if is_varied else paper_image
 
     def _typeset(self, formulas: Sequence[Formula], font: str, rng: random.Random | None) -> Iterator[_Drawn]:
         if font not in self._locators:
@@ -106,6 +115,13 @@ class SampleRenderer:
                     yield index, _by_pdfium(page, points, drawing_dpi(rng), larger, (rng.random(), rng.random())), True
                 else:
                     yield index, _by_pdfium(page, points, MEASURE_DPI, larger, (0, 0)), False
+
+
+def _with_typed_spaces(formula: Formula, drawing: Drawing) -> tuple[Formula, Drawing]:
+    """Take out of the label the spaces that no author would have typed. The picture keeps its gaps."""
+    kept = dict(typed_spaces(formula.tokens.split()))
+    points = drawing.points[list(kept)] if len(drawing.points) else drawing.points
+    return formula._replace(tokens=" ".join(kept.values())), drawing._replace(points=points)
 
 
 def _by_pdfium(page: pdfium.PdfPage, points: Points, dpi: float, larger: float, offset: tuple[float, float]) -> Drawing:

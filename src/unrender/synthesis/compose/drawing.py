@@ -1,0 +1,70 @@
+"""Compose a formula: choose a house style, lay the formula out, print it, and wear it."""
+
+import math
+import random
+from collections.abc import Iterator
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageOps
+
+from unrender.data.formula import Formula
+from unrender.errors import LatexError
+from unrender.latex.tokens import from_tokens, has_glyph
+from unrender.latex.tree import Style
+from unrender.synthesis.compose.boxes import Box, Placed, Stamp, Stroke
+from unrender.synthesis.compose.house_style import house_style
+from unrender.synthesis.compose.layout import Layout
+from unrender.synthesis.compose.wear import worn
+from unrender.synthesis.formulas.plain_spelling import for_compositor
+from unrender.synthesis.image_augment import Drawing, drawing_dpi
+
+_MARGIN = 0.4  # ems
+_MOST_AREA = 1500  # square ems
+_BOLD = (r"\mathbf", r"\boldsymbol", r"\textbf")
+
+
+def compose(formula: Formula, font: str, rng: random.Random) -> tuple[Formula, Drawing]:
+    """Draw a formula, and return it as the drawing shows it. Raises `LatexError` if it cannot be set."""
+    tokens, house = for_compositor(formula.tokens.split(), rng), house_style(font, rng)
+    while house.is_bold and any(token.startswith(_BOLD) for token in tokens):
+        house = house_style(font, rng)
+    box = Layout(house, rng).row(from_tokens(tokens), Style.DISPLAY)
+    if not box.parts or box.width * box.height > _MOST_AREA:
+        raise LatexError("the formula is blank or too large")
+    em = rng.uniform(42, 54)
+    ink, centres = _printed(box, em)
+    anchors = np.full((len(tokens), 2), np.nan, np.float32)
+    anchors[[has_glyph(token) for token in tokens]] = centres
+    dpi = em * 72.27 / 12
+    if house.is_worn:
+        ink = worn(ink, em, rng)
+    zoom = (rng.uniform(130, 250) if house.is_worn else drawing_dpi(rng)) / dpi
+    ink = ink.resize((round(ink.width * zoom), round(ink.height * zoom)), Image.Resampling.HAMMING)
+    drawing = Drawing(np.asarray(ImageOps.invert(ink)), anchors * zoom, dpi * zoom)
+    return formula._replace(tokens=" ".join(tokens)), drawing
+
+
+def _printed(box: Box, em: float) -> tuple[Image.Image, list[tuple[float, float]]]:
+    """Paint a box white on black, with `em` pixels to the em. Also returns the y and x of each token's glyph."""
+    size = (math.ceil((side + 2 * _MARGIN) * em) for side in (box.width, box.height))
+    ink = Image.new("L", (next(size), next(size)))
+    pen, centres = ImageDraw.Draw(ink), []
+    for part, x, y in _leaves(box, _MARGIN, _MARGIN - box.top):
+        if isinstance(part, Stamp):
+            left, top, width, height = (x + part.left) * em, (y + part.top) * em, part.width * em, part.height * em
+            mask = part.mask.resize((max(round(width), 1), max(round(height), 1)), Image.Resampling.BILINEAR)
+            ink.paste(255, (round(left), round(top + height) - mask.height), mask)
+            centres += [(top + height / 2, left + width / 2)] * part.is_anchor
+        elif len(points := [((x + px) * em, (y + py) * em) for px, py in part.points]) == 1:
+            pen.circle(points[0], part.thickness * em / 2, 255)
+        else:
+            pen.line(points, 255, max(round(part.thickness * em), 1), "curve")
+    return ink, centres
+
+
+def _leaves(box: Box, x: float, y: float) -> Iterator[tuple[Stamp | Stroke, float, float]]:
+    for part in box.parts:
+        if isinstance(part, Placed):
+            yield from _leaves(part.box, x + part.x, y + part.y)
+        else:
+            yield part, x, y

@@ -1,0 +1,114 @@
+"""A house style: the typefaces and the habits of one imagined compositor. Lengths are in ems."""
+
+import random
+from dataclasses import dataclass
+
+from unrender.synthesis.compose import typefaces
+from unrender.synthesis.compose.typefaces import Family
+
+
+@dataclass(frozen=True)
+class HouseStyle:
+    family: Family
+    maths: str  # the font of symbols
+    greek: str  # from the `family`, or from `maths`: `italic`, `upright`, or `slanted` as MathType slants it
+    upright: str  # the variables that are not italic: `none`, `capitals` or `all`
+    is_bold: bool  # throughout, so that bold means nothing
+    italic_digits: bool
+    old_style_digits: bool
+    widening: float  # of every letter
+    sign_widening: float  # of = and −, which metal type casts on a whole em
+    sign_size: float
+    tracking: float  # between any two atoms
+    thin: float  # TeX's three spaces are 0.17, 0.22 and 0.28
+    medium: float
+    thick: float
+    bracket_space: float  # before an opening bracket
+    script_spacing: float  # the share of those spaces that scripts keep
+    script_size: float
+    rise: float  # of a superscript
+    drop: float  # of a subscript
+    stagger: float  # the share of a subscript's width by which a superscript is moved along
+    rule: float  # a bar's thickness
+    clearance: float  # between a bar and what is over or under it
+    overhang: float  # of a fraction's bar
+    operator_size: float  # of a sum in display style, against the font's own
+    integral_size: float
+    integral_shear: float
+    limit_gap: float
+    roundness: float  # how far a bracket is scaled before it is given a straight middle
+    radical_slant: float
+    radical_gap: float  # between a radical and a bar that is a piece of its own
+    harpoon: bool  # a vector's arrow has half a head
+    row_gap: float
+    column_gap: float
+    jitter: float  # of each glyph's place and size
+    is_worn: bool
+
+
+def house_style(font: str, rng: random.Random) -> HouseStyle:
+    """Imagine a compositor of one of the kinds in `render.fonts.COMPOSED`."""
+    kind = font.removeprefix("composed-")
+    is_typed = kind == "typewriter"
+    is_old = is_typed or kind == "metal" or (kind == "held-out" and rng.random() < 0.5)
+    families, maths = _typefaces(kind, rng)
+    is_sans = families is typefaces.SANS
+
+    def between(new: tuple[float, float], old: tuple[float, float] | None = None) -> float:
+        return rng.uniform(*(old if is_old and old else new))
+
+    def chance(new: float, old: float) -> bool:
+        return rng.random() < (old if is_old else new)
+
+    looseness = rng.choice((0.15, 0.5, 0.8, 1.0, 1.0, 1.3, 2.0) if is_old else (0.25, 0.7, 0.8, 1.0, 1.0, 1.2, 1.8))
+    looseness *= 1.7 if is_typed else 1.0
+    is_upright = chance(0.5, 0.0) if is_sans else is_typed and rng.random() < 0.9
+    return HouseStyle(
+        family=rng.choice(families),
+        maths=rng.choice(maths),
+        greek=rng.choices(("family", "italic", "upright", "slanted"), (3, 4, 1.5, 2))[0],
+        upright="all" if is_upright or chance(0.03, 0.02) else "capitals" if chance(0.02, 0.12) else "none",
+        is_bold=chance(0.12, 0.04),
+        italic_digits=chance(0.06, 0.02) and not is_typed,
+        old_style_digits=chance(0.03, 0.08) and not is_typed,
+        widening=between((0.93, 1.07), (0.9, 1.12)),
+        sign_widening=1.0 if is_typed else between((0.85, 1.15), (0.9, 1.55)),
+        sign_size=between((0.85, 1.1), (0.8, 1.2)),
+        tracking=between((-0.02, 0.04), (-0.015, 0.05)) + 0.1 * chance(0.02, 0.1) * rng.random(),
+        thin=between((0.03, 0.22), (0.05, 0.35)),
+        medium=0.22 * looseness * rng.uniform(0.6, 1.2),
+        thick=0.28 * looseness * rng.uniform(0.7, 1.3),
+        bracket_space=rng.uniform(0.05, 0.25) * chance(0.15, 0.3),
+        script_spacing=rng.uniform(0.3, 1.0) * chance(0.25, 0.4),
+        script_size=1.0 if is_typed and rng.random() < 0.7 else between((0.56, 0.78)),
+        rise=between((0.34, 0.52), (0.3, 0.5)) + 0.06 * is_typed,
+        drop=between((0.13, 0.28), (0.08, 0.28)) + 0.2 * is_typed,
+        stagger=rng.uniform(0.5, 1.0) * chance(0.06, 0.15),
+        rule=between((0.028, 0.06), (0.025, 0.07)),
+        clearance=between((0.08, 0.28), (0.06, 0.3)),
+        overhang=between((0.0, 0.12), (0.0, 0.22)),
+        operator_size=between((1.1, 1.8), (0.8, 1.7)),
+        integral_size=between((1.3, 2.2), (1.2, 2.3)),
+        integral_shear=rng.choice((0.0, 0.0, -0.12, 0.1)),
+        limit_gap=between((0.05, 0.22), (0.04, 0.28)),
+        roundness=rng.choice((1.3, 1.8, 2.6, 4.0)),
+        radical_slant=between((0.12, 0.45), (0.1, 0.6)),
+        radical_gap=rng.uniform(0.0, 0.12) * chance(0.0, 0.5),
+        harpoon=chance(0.25, 0.05),
+        row_gap=between((0.15, 0.75), (0.15, 0.9)),
+        column_gap=between((0.5, 1.3)),
+        jitter=between((0.0, 0.008), (0.004, 0.022)),
+        is_worn=is_old or rng.random() < 0.08,
+    )
+
+
+def _typefaces(kind: str, rng: random.Random) -> tuple[list[Family], tuple[str, ...]]:
+    """Choose the families for letters and the fonts for symbols."""
+    times, other = (typefaces.TIMES, typefaces.TIMES_MATHS), typefaces.MATHS
+    modern, old_style = (typefaces.MODERN, other), (typefaces.OLD_STYLE, other)
+    if kind == "metal":
+        return rng.choices((times, modern, old_style), (4, 5, 2))[0]
+    if kind == "office":
+        screen, sans = (typefaces.SCREEN_SERIF, other), (typefaces.SANS, (*typefaces.SANS_MATHS, *times[1]))
+        return rng.choices((times, screen, sans, modern, old_style), (9, 5, 3, 1, 2))[0]
+    return typefaces.TYPEWRITER if kind == "typewriter" else typefaces.HELD_OUT, other

@@ -1,0 +1,73 @@
+"""Draw what stretches over or around a box: accents, arrows, braces, radicals and frames. Lengths are in ems."""
+
+import math
+
+import numpy as np
+
+from unrender.synthesis.compose.boxes import Box, Placed, Stroke, bar, beside, group, stroked
+from unrender.synthesis.compose.house_style import HouseStyle
+
+_DOTS = {r"\dot": 1, r"\ddot": 2, r"\dddot": 3}
+_TURN = np.linspace(0, 1, 13).tolist()
+
+
+def mark(name: str, width: float, size: float, style: HouseStyle) -> Box:
+    """Draw an accent, a line, an arrow or a brace for a base of this width."""
+    pen = style.rule * size**0.5
+    if name in _DOTS:
+        dot = stroked(Stroke([(0.05 * size, 0)], 0.11 * size))._replace(width=0.19 * size)
+        return beside([dot] * _DOTS[name])
+    if name in (r"\overline", r"\underline"):
+        return bar(width, pen)
+    if "arrow" in name:
+        return _arrow(max(width, 0.5 * size), size, pen, "right" in name, "left" in name)
+    if name == r"\vec":
+        return _arrow(0.48 * size, 0.7 * size, pen, True, False, style.harpoon)
+    if name.endswith("brace"):
+        rise, curl = (-0.13 if name == r"\overbrace" else 0.13) * size, min(0.15 * size, width / 5)
+        xs = 0, curl, width / 2 - curl, width / 2, width / 2 + curl, width - curl, width
+        return stroked(Stroke(list(zip(xs, [rise * step for step in (0, 1, 1, 2, 1, 1, 0)], strict=True)), 1.4 * pen))
+    span = max(0.9 * width, 0.5 * size) if name.startswith(r"\wide") else (0.36 + 0.3 * style.overhang) * size
+    rise = (0.13 + 0.04 * min(span, 2)) * size
+    shapes = {
+        "hat": [(0, 0), (0.5, -1), (1, 0)],
+        "check": [(0, -1), (0.5, 0), (1, -1)],
+        "tilde": [(t, -0.35 * math.sin(2 * math.pi * t)) for t in _TURN],
+        "breve": [(0.5 - 0.5 * math.cos(math.pi * t), 0.9 * math.sin(math.pi * t)) for t in _TURN],
+        "bar": [(0, 0), (1.1, 0)],
+        "acute": [(0, 0), (0.5, -1.2)],
+        "grave": [(0, -1.2), (0.5, 0)],
+        "mathring": [(0.22 + 0.22 * math.cos(2 * math.pi * t), 0.6 * math.sin(2 * math.pi * t)) for t in _TURN],
+    }
+    shape = shapes[name.removeprefix("\\").removeprefix("wide")]
+    return stroked(Stroke([(x * span, y * rise) for x, y in shape], max(pen, 0.04 * size)))
+
+
+def _arrow(width: float, size: float, pen: float, to_right: bool, to_left: bool, is_half: bool = False) -> Box:
+    length, spread = 0.22 * size, 0.13 * size
+    strokes = [Stroke([(0, 0), (width, 0)], pen)]
+    for tip, back in [(width, width - length)] * to_right + [(0.0, length)] * to_left:
+        strokes.append(Stroke([(back, -spread), (tip, 0), (back, spread)][: 3 - is_half], pen))
+    return stroked(*strokes)
+
+
+def radical(body: Box, size: float, style: HouseStyle) -> Box:
+    pen, top = style.rule * size**0.5, min(body.top, -0.6 * size) - 0.7 * style.clearance * size - 0.03
+    bottom = max(body.bottom, 0.0) + 0.08 * size
+    hook = min(0.5 * (bottom - top), 0.6 * size) * (1 + 3 * style.radical_gap)
+    foot = 0.3 * size
+    head = foot + style.radical_slant * size * min(bottom - top, 1.6) ** 0.5
+    start = head + style.radical_gap * size
+    sign = stroked(
+        Stroke([(0.02, bottom - 0.85 * hook), (0.13 * size, bottom - hook), (foot, bottom), (head, top)], pen),
+        Stroke([(0.13 * size, bottom - hook), (foot - 0.02, bottom - 0.08)], 0.075 * size),
+        Stroke([(start, top + style.radical_gap / 2), (start + body.width + 0.08, top + style.radical_gap / 2)], pen),
+    )
+    return group([Placed(sign), Placed(body, start + 0.04)], sign.width + 0.04)
+
+
+def frame(body: Box, style: HouseStyle) -> Box:
+    margin = 0.12 + style.clearance
+    right, top, bottom = body.width + 2 * margin, body.top - margin, body.bottom + margin
+    outline = stroked(Stroke([(0, top), (right, top), (right, bottom), (0, bottom), (0, top)], style.rule))
+    return group([Placed(outline), Placed(body, margin)])

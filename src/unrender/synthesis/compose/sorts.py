@@ -1,0 +1,150 @@
+"""Set single symbols in a house style: letters, signs, large operators and brackets. Lengths are in ems."""
+
+import random
+from functools import cache
+
+import numpy as np
+from PIL import Image
+
+from unrender.errors import LatexError
+from unrender.latex import symbols
+from unrender.latex.characters import character, in_font
+from unrender.latex.tree import Kind, Symbol
+from unrender.synthesis.compose.boxes import Box, Stamp, beside, moved_down
+from unrender.synthesis.compose.house_style import HouseStyle
+from unrender.synthesis.compose.typefaces import (
+    CALLIGRAPHIC,
+    COMPLETE,
+    SANS,
+    SCRIPT,
+    TYPEWRITER,
+    Glyph,
+    glyph_of,
+)
+
+AXIS = -0.25
+# Text faces disagree on which of the two forms these have, so they come from a maths font.
+_TWO_FORMS = frozenset("εϵθϑκϰφϕρϱπϖβ")
+_IN_TEXT_FACES = frozenset("()[],.;:!?/%&#@'\"-_$")
+_WIDE_SIGNS = frozenset("=−≡")
+_SLANT = 0.22
+_KERN = 0.035  # the most by which a glyph reaches out of its box
+
+
+class Sorts:
+    def __init__(self, style: HouseStyle, rng: random.Random) -> None:
+        self._style, self._rng = style, rng
+
+    def symbol(self, symbol: Symbol, size: float) -> Box:
+        """Set a symbol, or the letters of a function's name. Raises `LatexError` if no font has it."""
+        name, font = symbol.name, symbol.font
+        if name in (r"\not", r"\varinjlim", r"\varprojlim") or font == r"\textsc":
+            raise LatexError(f"no sort for {symbol}")
+        if name in symbols.FUNCTIONS or name == r"\bmod":
+            name, font = name.removeprefix(r"\b").removeprefix("\\"), r"\mathrm"
+        if name.startswith(r"\var") and name[4].isupper():
+            name, font = "\\" + name[4:], r"\mathit"
+        text = name if symbol.is_text and len(name) == 1 else character(name)
+        is_sign = symbols.KINDS.get(name) in (Kind.BIN, Kind.REL) and text not in _IN_TEXT_FACES
+        return beside(self._set(letter, font, size, is_sign, not index) for index, letter in enumerate(text))
+
+    def operator(self, name: str, size: float, is_display: bool) -> Box:
+        style, glyph = self._style, self._from_maths(character(name))
+        if name in symbols.INTEGRALS:
+            glyph = _sheared(glyph, style.integral_shear)
+            tall = (style.integral_size if is_display else 1.1) / glyph.height
+            box = self._stamped(glyph, size * tall**0.6, size * tall)
+        else:
+            scale = size * min(0.9 / glyph.height, 1.2) * (style.operator_size if is_display else 0.95)
+            box = self._stamped(glyph, scale * style.widening, scale)
+        return moved_down(box, AXIS * size - box.middle)
+
+    def bracket(self, name: str, height: float, size: float, is_anchor: bool = True) -> Box:
+        """Set a delimiter of at least its natural height, centred on the axis."""
+        glyph = self._glyph(text := character(name), "")
+        growth = max(height / (glyph.height * size), 1.0)
+        scaled = min(growth, self._style.roundness if text in "(){}" else growth if text in "⟨⟩/\\∖" else 1.0)
+        mask = _lengthened(glyph.mask, growth / scaled, (0.27, 0.73) if text in "{}" else (0.5,))
+        box = self._stamped(glyph._replace(mask=mask), size * scaled**0.35, size * growth, is_anchor)
+        return moved_down(box, AXIS * size - box.middle)
+
+    def _set(self, letter: str, font: str, size: float, is_sign: bool, is_anchor: bool) -> Box:
+        style, glyph = self._style, self._glyph(letter, font)
+        if is_sign:
+            tall = size * style.sign_size
+            box = self._stamped(glyph, tall * (style.sign_widening if letter in _WIDE_SIGNS else 1), tall, is_anchor)
+            return moved_down(box, AXIS * (size - tall))
+        if style.old_style_digits and letter.isdigit():
+            box = self._stamped(glyph, size * 0.95, size * (0.7 if letter in "012" else 1), is_anchor)
+            return moved_down(box, 0.2 * size * (letter in "34579"))
+        return self._stamped(glyph, size * style.widening, size, is_anchor)
+
+    def _stamped(self, glyph: Glyph, wide: float, tall: float, is_anchor: bool = True) -> Box:
+        """Scale a glyph, and set it a little off its place."""
+        left = max(glyph.left, -_KERN)
+        advance = max(glyph.advance + left - glyph.left, left + glyph.width - _KERN)
+        dx, dy, growth = (self._rng.gauss(0, self._style.jitter) for _ in range(3))
+        top, height = glyph.top * tall * (1 + growth) + dy * min(tall, 1), glyph.height * tall * (1 + growth)
+        stamp = Stamp(glyph.mask, left * wide + dx, top, glyph.width * wide * (1 + growth), height, is_anchor)
+        return Box(advance * wide, top, top + height, [stamp])
+
+    def _glyph(self, letter: str, font: str) -> Glyph:
+        style = self._style
+        is_bold = style.is_bold or font in (r"\mathbf", r"\textbf", symbols.BOLD)
+        if font in (r"\mathcal", r"\mathscr", symbols.BOLD_CALLIGRAPHIC):
+            return _first(in_font(letter, font), SCRIPT if font == r"\mathscr" else CALLIGRAPHIC)
+        if font in (r"\mathbb", r"\mathfrak"):
+            return self._from_maths(in_font(letter, font))
+        if "Α" <= letter <= "ϵ":
+            return self._greek(letter, is_bold, font == r"\mathit")
+        family = SANS[0] if font.endswith("sf") else TYPEWRITER[3] if font.endswith("tt") else style.family
+        is_variable = letter.isalpha() and font in ("", symbols.BOLD)
+        is_upright = style.upright == "all" or (style.upright == "capitals" and letter.isupper())
+        is_italic = font.endswith("it") or (is_variable and not is_upright)
+        is_italic |= style.italic_digits and letter.isdigit() and not font
+        is_typed = style.family in TYPEWRITER and letter in "=+<>|"
+        is_in_family = letter.isascii() and (letter.isalnum() or letter in _IN_TEXT_FACES or is_typed or bool(font))
+        found = glyph_of(family[2 * is_bold + is_italic], letter) if is_in_family else None
+        return found or self._from_maths(in_font(letter, symbols.BOLD) if is_bold else letter)
+
+    def _greek(self, letter: str, is_bold: bool, is_italic: bool) -> Glyph:
+        style = self._style
+        # Old print slants the capitals too.
+        is_italic |= (letter.islower() or style.italic_digits or style.stagger > 0.75) and style.greek != "upright"
+        own = glyph_of(style.family[2 * is_bold + is_italic], letter)
+        if style.greek == "family" and own and letter not in _TWO_FORMS and style.family not in TYPEWRITER:
+            return own
+        if not is_italic or style.greek == "slanted":
+            upright = self._from_maths(in_font(letter, r"\mathbf") if is_bold else letter)
+            return _sheared(upright, _SLANT * is_italic)
+        return self._from_maths(in_font(letter, symbols.BOLD if is_bold else r"\mathit"))
+
+    def _from_maths(self, letter: str) -> Glyph:
+        return _first(letter, self._style.maths)
+
+
+@cache
+def _first(letter: str, file: str) -> Glyph:
+    if glyph := glyph_of(file, letter) or glyph_of(COMPLETE, letter):
+        return glyph
+    raise LatexError(f"no sort for {letter}")
+
+
+def _sheared(glyph: Glyph, slant: float) -> Glyph:
+    if not slant:
+        return glyph
+    width, height = glyph.mask.size
+    wider, per_pixel = width + round(abs(slant) * height) + 1, glyph.width / width
+    matrix = 1, slant, -max(slant, 0) * height, 0, 1, 0
+    mask = glyph.mask.transform((wider, height), Image.Transform.AFFINE, matrix, Image.Resampling.BILINEAR)
+    left, _, right, _ = mask.getbbox() or (0, 0, wider, 0)
+    width_after = (right - left) * per_pixel
+    advance = glyph.advance + (width_after - glyph.width) / 2
+    return glyph._replace(mask=mask.crop((left, 0, right, height)), width=width_after, advance=advance)
+
+
+def _lengthened(mask: Image.Image, growth: float, places: tuple[float, ...]) -> Image.Image:
+    """Make a bracket taller by repeating its rows at these shares of its height."""
+    repeats = np.ones(mask.height, np.intp)
+    repeats[[int(place * mask.height) for place in places]] += round((growth - 1) * mask.height / len(places))
+    return Image.fromarray(np.repeat(np.asarray(mask), repeats, 0))
