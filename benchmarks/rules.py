@@ -8,13 +8,14 @@ import argparse
 import contextlib
 import random
 from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 from unittest.mock import patch
 
 import numpy as np
-from PIL import Image, ImageChops, ImageDraw, ImageOps
+from PIL import Image, ImageChops, ImageDraw, ImageFont, ImageOps
 
 from unrender.errors import UnrenderError
 from unrender.evaluation.cases import Case, load_cases
@@ -41,6 +42,7 @@ CLEAN_UPS: dict[str, tuple[str, Callable[..., Any]]] = {
     "wide gaps": ("pipeline.clean_up.narrow_gaps", lambda pixels, *_: pixels),
 }
 _DPI, _MARGIN = 150, 60
+_WORDS = "applying the first equality, we get just the following property of every such quantity".split()
 _Labelled = list[tuple[Picture, str]]
 
 
@@ -64,10 +66,16 @@ def _faults(image: Image.Image, rng: random.Random) -> Iterator[tuple[str, Image
     yield "ruled", lines("#9be", 2, *((0, y, image.width, y) for y in range(rng.randrange(40), image.height, 40)))
     yield "quoted", lines("royalblue", 6, (left - 20, top - 10, left - 20, bottom + 10))
     yield "caret", lines("black", 1, (right + 3, middle - 15, right + 3, middle + 15))
-    spots = [(rng.randrange(image.width), rng.choice((rng.randrange(40), image.height - 20))) for _ in range(3)]
+    spots = [(rng.randrange(image.width), rng.randrange(image.height)) for _ in range(12)]
+    spots = [(x, y) for x, y in spots if not (left - 20 < x < right + 20 and top - 20 < y < bottom + 20)][:3]
     yield "dusty", lines("black", 3, *((x, y, x + 2, y) for x, y in spots))
     across = [(0, y, image.width, y) for y in (top - 12, bottom + 12)]
     yield "in a table", lines("black", 1, *across, *((x, 0, x, image.height) for x in (left - 14, right + 14)))
+    text = Image.new("L", image.size, 255)
+    for y, anchor in ((top - rng.randint(4, 14), "ld"), (bottom + rng.randint(4, 14), "la")):
+        words = " ".join(rng.sample(_WORDS, rng.choice((2, len(_WORDS)))))
+        ImageDraw.Draw(text).text((rng.randrange(-9, right), y), words, 0, ImageFont.load_default(24), anchor)
+    yield "between lines", ImageChops.darker(image, text).crop((40, top - 27, image.width - 40, bottom + 27))
     two_tone = ImageOps.colorize(image, "orange", "white")
     two_tone.paste(image.crop((0, 0, image.width // 2, image.height)))
     yield "partly orange", two_tone
@@ -76,13 +84,22 @@ def _faults(image: Image.Image, rng: random.Random) -> Iterator[tuple[str, Image
 def _faulty_sets(labels: Sequence[str]) -> dict[str, _Labelled]:
     sets: dict[str, _Labelled] = {}
     rng = random.Random(0)
-    gapped = [rf"{label}\hspace{{12em}}\forall x" for label in labels]
-    for name, sources, wanted in (("", labels, labels), ("wide gap", gapped, gapped)):
+
+    def rows(first: str, second: str) -> list[str]:
+        """Pairs of labels as two rows, each with something more at its end."""
+        return [rf"\begin{{aligned}}&{a}{first}\\ &{b}{second}\end{{aligned}}" for a, b in pairwise(labels)]
+
+    typeset = {  # what is set, what should be read, and its number
+        "": (labels, labels, ""),
+        "wide gap": (rows(r"&\hspace{25em}x>0", "&y<1"), rows("&x>0", "&y<1"), ""),
+        "numbered rows": (rows(r"&\hspace{6em}(1)", "&(2)"), rows("", ""), "1, 2"),
+    }
+    for name, (sources, wanted, number) in typeset.items():
         for label, pixels in zip(wanted, render(sources, _DPI), strict=True):
             if pixels is not None and pixels.size:
                 image = Image.fromarray(np.pad(pixels, _MARGIN, constant_values=255))
                 for fault, faulty in [(name, image)] if name else _faults(image, rng):
-                    sets.setdefault(fault, []).append((faulty, label.replace(r"\hspace{12em}", r"\qquad")))
+                    sets.setdefault(fault, []).append((faulty, rf"{label}\#{number}"))
     return sets
 
 
@@ -130,8 +147,11 @@ def _watched(applied: set[str], off: str) -> Iterator[None]:
         yield
 
 
-def measure(pictures: _Labelled) -> tuple[str, dict[str, int]]:
-    """Return how many answers are the Same, and how many fewer without each rule that applies to any."""
+def measure(pictures: _Labelled, is_strict: bool = False) -> tuple[str, dict[str, int]]:
+    """Return how many answers are the Same, and how many fewer without each rule that applies to any.
+
+    If it is strict, final punctuation counts, and so does the number, which then ends each label after a `#`.
+    """
     recognizer, answers = load_recognizer(), {}
 
     def read(off: str, numbers: Sequence[int]) -> Iterator[set[str]]:
@@ -141,7 +161,9 @@ def measure(pictures: _Labelled) -> tuple[str, dict[str, int]]:
                 applied.clear()
                 answers[off, number] = ""
                 with contextlib.suppress(UnrenderError):
-                    answers[off, number] = recognizer.read(pictures[number][0]).answer.latex
+                    answer = recognizer.read(pictures[number][0]).answer
+                    ending = rf"\#{answer.number.text if answer.number else ''}"
+                    answers[off, number] = answer.latex + ending * is_strict
                 yield applied.copy()
 
     rules = list(read("", range(len(pictures))))
@@ -174,8 +196,8 @@ def main() -> None:
     for folder in folders:
         cases = load_cases(folder / "labels.tsv", None, folder, None)
         found[folder.name] = measure([(folder / case.name, case.label) for case in cases])
-    short = [case.label for case in sample(200, "single") if len(case.label) < 90][:40]
-    faults = {name: measure(pictures) for name, pictures in _faulty_sets(short).items()}
+    short = [case.label for case in sample(200, "single") if len(case.label) < 90 and "&" not in case.label][:40]
+    faults = {name: measure(pictures, True) for name, pictures in _faulty_sets(short).items()}
     print(f"| | {' | '.join(found)} | formulas with one fault |\n{'|---' * (len(found) + 2)}|")
     print(f"| Same, with every rule | {' | '.join(same for same, _ in found.values())} | |")
     for rule in (*FALLBACKS, *CLEAN_UPS):

@@ -15,6 +15,7 @@ class HouseStyle:
     upright: str  # the variables that are not italic: `none`, `capitals` or `all`
     is_bold: bool  # throughout, so that bold means nothing
     italic_digits: bool
+    italic_greek_capitals: bool
     old_style_digits: bool
     widening: float  # of every letter
     sign_widening: float  # of = and −, which metal type casts on a whole em
@@ -70,6 +71,7 @@ def house_style(font: str, rng: random.Random) -> HouseStyle:
         upright="all" if is_upright or chance(0.03, 0.02) else "capitals" if chance(0.02, 0.12) else "none",
         is_bold=chance(0.12, 0.04),
         italic_digits=chance(0.06, 0.02) and not is_typed,
+        italic_greek_capitals=chance(0.1, 0.15),
         old_style_digits=chance(0.03, 0.08) and not is_typed,
         widening=between((0.93, 1.07), (0.9, 1.12)),
         sign_widening=1.0 if is_typed else between((0.85, 1.15), (0.9, 1.55)),

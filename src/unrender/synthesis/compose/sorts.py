@@ -109,8 +109,7 @@ class Sorts:
 
     def _greek(self, letter: str, is_bold: bool, is_italic: bool) -> Glyph:
         style = self._style
-        # Old print slants the capitals too.
-        is_italic |= (letter.islower() or style.italic_digits or style.stagger > 0.75) and style.greek != "upright"
+        is_italic |= (letter.islower() or style.italic_greek_capitals) and style.greek != "upright"
         own = glyph_of(style.family[2 * is_bold + is_italic], letter)
         if style.greek == "family" and own and letter not in _TWO_FORMS and style.family not in TYPEWRITER:
             return own

@@ -1,0 +1,95 @@
+"""Composed pictures show their labels. The tests use the fonts that a plain installation has."""
+
+import random
+
+import numpy as np
+import pytest
+
+from unrender.data.formula import Formula
+from unrender.errors import LatexError, UnrenderError
+from unrender.latex.normalise import normal_form
+from unrender.latex.printer import to_latex
+from unrender.latex.tokens import from_tokens, has_glyph, to_tokens
+from unrender.synthesis.compose import house_style, sorts, typefaces
+from unrender.synthesis.compose.drawing import compose
+from unrender.synthesis.config import DataConfig
+from unrender.synthesis.formulas.plain_spelling import for_compositor
+from unrender.synthesis.render_samples import SampleRenderer
+
+MATHS = "texgyretermes-math.otf"
+
+
+@pytest.fixture(autouse=True)
+def few_fonts(monkeypatch):
+    monkeypatch.setattr(house_style, "_typefaces", lambda *_: (typefaces.TIMES[:1], (MATHS,)))
+    for name in ("COMPLETE", "CALLIGRAPHIC", "SCRIPT"):
+        monkeypatch.setattr(sorts, name, MATHS)
+    monkeypatch.setattr(sorts, "TYPEWRITER", typefaces.TYPEWRITER[-1:] * 4)
+
+
+def formula_of(latex):
+    return Formula("test", latex, " ".join(to_tokens(normal_form(latex))))
+
+
+def composed(latex, seed, font="composed-office"):
+    return compose(formula_of(latex), font, random.Random(seed))
+
+
+def test_whatever_the_grammar_accepts_is_set_or_refused_and_its_label_stays_grammatical(random_answers, grammar):
+    drawn = 0
+    for seed, latex in enumerate(random_answers(120)[:120]):
+        try:
+            formula, drawing = composed(latex, seed, "composed-metal" if seed % 2 else "composed-office")
+        except LatexError:
+            continue
+        drawn, tokens = drawn + 1, formula.tokens.split()
+        assert (~np.isnan(drawing.points[:, 0])).tolist() == list(map(has_glyph, tokens))
+        assert not {*tokens} <= {*grammar.vocabulary} or grammar.openers([*map(grammar.vocabulary.index, tokens), 0])
+    assert drawn > 20
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_each_anchor_lies_on_its_own_glyph(seed):
+    formula, drawing = composed(r"\frac{a}{b}+x_{s}^{e}=\sum_{k}^{n}\sqrt[3]{z}", seed, "composed-metal")
+    y, x = (dict(zip(formula.tokens.split(), axis, strict=True)) for axis in drawing.points.T)
+    assert y["a"] < y["+"] < y["b"] and y["e"] < y["x"] < y["s"] and y["n"] < y[r"\sum"] < y["k"]
+    assert x["a"] < x["+"] < x["x"] < x["e"] < x["="] < x[r"\sum"] < x["3"] < x["z"]
+    reach = round(drawing.dpi / 30)
+    for row, column in drawing.points[~np.isnan(drawing.points[:, 0])].astype(int):
+        assert drawing.pixels[row - reach : row + reach, column - reach : column + reach].min() < 160
+
+
+def test_the_shipped_model_reads_most_composed_pictures(reader):
+    latex = r"y=\frac{a+b}{2}-\sqrt{x^{2}+1}"
+    answers = [reader.read(composed(latex, seed)[1].pixels).latex for seed in range(12)]
+    assert answers.count(latex) >= 8, answers
+
+
+def test_the_same_seed_gives_the_same_picture_and_another_another():
+    first, again, other = (composed("x+y", seed, "composed-metal")[1].pixels for seed in (1, 1, 2))
+    assert np.array_equal(first, again) and not np.array_equal(first, other)
+
+
+def test_a_missing_font_says_what_to_install():
+    with pytest.raises(UnrenderError, match=r"Nonesuch\.otf is not installed.*apt-get"):
+        typefaces.glyph_of("Nonesuch.otf", "x")
+
+
+@pytest.mark.parametrize(
+    ("written", "typed"),
+    [
+        (r"0\!\leq\!y\;=\;L\,,\;\;z", r"0\leq y=L,\;z"),
+        (r"f\left(x\right)\,dx\qquad\qquad\bigl[a\,b\bigr]", r"f(x)\,dx\qquad[ab]"),
+        (r"3\,\mathrm{m}+\left(\frac{a}{b}\right)+p\!\!\!/", None),
+    ],
+)
+def test_a_label_keeps_only_what_an_author_would_type(written, typed):
+    tokens = for_compositor(formula_of(written).tokens.split(), random.Random(0))
+    assert to_latex(from_tokens(tokens)) == (typed or written)
+
+
+@pytest.mark.parametrize(("font", "tokens"), [("cm", r"a \; = \; b"), ("times", "a = b")])
+def test_only_computer_moderns_labels_keep_every_space(font, tokens):
+    renderer = SampleRenderer(DataConfig(typed_spaces=True), ["a", "=", "b"])
+    ((formula, image),) = renderer.pictures([formula_of(r"a\;=\;b")], font, random.Random(0))
+    assert (formula.tokens, np.isfinite(image.points[:, 0]).tolist()) == (tokens, list(map(has_glyph, tokens.split())))
