@@ -141,11 +141,15 @@ class Sampler:
         self._orders = {name: (0, self._shuffled(name, 0)) for name in shares}
         self.epoch_size = sum(len(order) for _, order in self._orders.values())
 
-    def chunk(self, number: int) -> list[list[Sample]]:
-        """Draw, vary and render the formulas of one chunk, and group them into batches."""
+    def chunk(self, number: int, fonts_of: int | None = None) -> list[list[Sample]]:
+        """Draw, vary and render the formulas of one chunk, and group them into batches.
+
+        It takes the fonts of the chunk `fonts_of`, so that workers who must wait for each other draw equally long.
+        """
         rng = random.Random(f"{self.seed} {number}")
         by_font = defaultdict(list)
-        fonts = rng.choices(list(self.config.fonts), list(self.config.fonts.values()), k=_FONTS_PER_CHUNK)
+        font_rng = rng if fonts_of in (None, number) else random.Random(f"{self.seed} {fonts_of}")
+        fonts = font_rng.choices(list(self.config.fonts), list(self.config.fonts.values()), k=_FONTS_PER_CHUNK)
         for formula in self._drawn(number):
             varied = self._varied(formula, rng)
             by_font[rng.choice(fonts)].append(varied)

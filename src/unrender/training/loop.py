@@ -109,7 +109,7 @@ class Trainer:
 
     def chunk(self, first: int, rank: int) -> list[list[Sample]]:
         """Return a worker's next batches, where `first` is the number of the first worker's chunk."""
-        chunk = self.sampler.chunk(first + rank)
+        chunk = self.sampler.chunk(first + rank, fonts_of=first)
         random.Random(first).shuffle(chunk)  # alike in all workers, so that their steps take equally long
         return chunk
 
