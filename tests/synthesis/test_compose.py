@@ -7,9 +7,10 @@ import pytest
 
 from unrender.data.formula import Formula
 from unrender.errors import LatexError, UnrenderError
+from unrender.latex.grammar import Grammar
 from unrender.latex.normalise import normal_form
 from unrender.latex.printer import to_latex
-from unrender.latex.tokens import from_tokens, has_glyph, to_tokens
+from unrender.latex.tokens import ESSENTIAL, from_tokens, has_glyph, to_tokens
 from unrender.synthesis.compose import house_style, sorts, typefaces
 from unrender.synthesis.compose.drawing import compose
 from unrender.synthesis.config import DataConfig
@@ -35,7 +36,11 @@ def composed(latex, seed, font="composed-office"):
     return compose(formula_of(latex), font, random.Random(seed))
 
 
-def test_whatever_the_grammar_accepts_is_set_or_refused_and_its_label_stays_grammatical(random_answers, grammar):
+def test_whatever_the_grammar_accepts_is_set_or_refused_and_its_label_stays_grammatical(random_answers):
+    def is_grammatical(tokens):
+        own = Grammar([*ESSENTIAL, *{*tokens} - {*ESSENTIAL}])
+        return own.openers([*map(own.vocabulary.index, tokens), 0])
+
     drawn = 0
     for seed, latex in enumerate(random_answers(120)[:120]):
         try:
@@ -44,7 +49,7 @@ def test_whatever_the_grammar_accepts_is_set_or_refused_and_its_label_stays_gram
             continue
         drawn, tokens = drawn + 1, formula.tokens.split()
         assert (~np.isnan(drawing.points[:, 0])).tolist() == list(map(has_glyph, tokens))
-        assert not {*tokens} <= {*grammar.vocabulary} or grammar.openers([*map(grammar.vocabulary.index, tokens), 0])
+        assert is_grammatical(tokens) or not is_grammatical(formula_of(latex).tokens.split())
     assert drawn > 20
 
 

@@ -34,7 +34,7 @@ def compose(formula: Formula, font: str, rng: random.Random) -> tuple[Formula, D
     em = rng.uniform(42, 54)
     ink, centres = _printed(box, em)
     anchors = np.full((len(tokens), 2), np.nan, np.float32)
-    anchors[[has_glyph(token) for token in tokens]] = centres
+    anchors[[has_glyph(token) for token in tokens]] = np.reshape(centres, (-1, 2))
     dpi = em * 72.27 / 12
     if house.is_worn:
         ink = worn(ink, em, rng)
