@@ -13,16 +13,19 @@ import pypdfium2 as pdfium
 import typst
 from PIL import Image
 
+from unrender.data.formula import Formula
 from unrender.errors import LatexError
 from unrender.evaluation.cases import Case, load_cases
-from unrender.evaluation.scores import ReaderOptions, score
+from unrender.evaluation.scores import ReaderOptions, score, with_same
 from unrender.evaluation.summary import summarise
 from unrender.formats import convert
-from unrender.latex.normalise import normalise
+from unrender.latex.normalise import normal_form, normalise
+from unrender.latex.tokens import to_tokens
 from unrender.preprocess.ops import Pixels
 from unrender.render import browser, fonts, office
 from unrender.render.raster import pages, rasterise
 from unrender.render.tex import typeset
+from unrender.synthesis.compose.drawing import compose
 
 _EMS = (18, 45)  # pixels
 _TYPST_POINTS = 11
@@ -40,7 +43,15 @@ def by_tex(formulas: Sequence[str], font: str, ems: Sequence[float]) -> Iterator
         yield index, rasterise(page, ems[index] * 72 / fonts.TEX[font].points)
 
 
+def by_compositor(formulas: Sequence[str], font: str, _ems: Sequence[float]) -> Iterator[tuple[int, Pixels]]:
+    rng = random.Random(0)
+    for index, source in enumerate(formulas):
+        with contextlib.suppress(LatexError):
+            yield index, compose(Formula("", source, " ".join(to_tokens(normal_form(source)))), font, rng)[1].pixels
+
+
 DRAW = {
+    **dict.fromkeys(fonts.COMPOSED, by_compositor),
     **dict.fromkeys(fonts.TEX, by_tex),
     **dict.fromkeys(fonts.OFFICE, office.draw),
     **dict.fromkeys(fonts.BROWSER, browser.draw),
@@ -65,14 +76,18 @@ def main() -> None:
     parser.add_argument("labels", type=Path)
     parser.add_argument("--sample", type=int, default=300)
     parser.add_argument("--model", type=Path)
-    parser.add_argument("--fonts", nargs="+", choices=DRAW, default=[*fonts.OFFICE, *fonts.TYPED, "typst"])
+    parser.add_argument(
+        "--fonts", nargs="+", choices=DRAW, default=[*fonts.OFFICE, *fonts.TYPED, "typst", "composed-held-out"]
+    )
     arguments = parser.parse_args()
     cases = load_cases(arguments.labels, None, None, arguments.sample, "single")
-    print("| font | scored | Exact | calibration error |\n|---|---|---|---|")
+    print("| font | scored | Same | Exact | calibration error |\n|---|---|---|---|---|")
     for font in arguments.fonts:
         with tempfile.TemporaryDirectory() as folder:
-            found = summarise(score(list(drawn(cases, font, Path(folder))), ReaderOptions(arguments.model, None, 1)))
-        print(f"| `{font}` | {found['scored']:,} | {found['exact']:.1f} | {found['calibration_error']:.3f} |")
+            outcomes = score(list(drawn(cases, font, Path(folder))), ReaderOptions(arguments.model, None, 1))
+        found = summarise(with_same(outcomes))
+        scores = "{scored:,} | {same:.1f} | {exact:.1f} | {calibration_error:.3f}".format(**found)
+        print(f"| `{font}` | {scores} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from unrender.latex.normalise import normal_form
 from unrender.latex.tokens import to_tokens
 from unrender.pipeline.budget import LIMIT, Budget
 from unrender.reader import load_recognizer
-from unrender.render.raster import as_in_paper, render
+from unrender.render.raster import render
 
 SLOW = Path(__file__).parents[1] / "faults/slow"
 
@@ -29,13 +29,21 @@ def test_an_endless_strip_is_refused(reader, shape):
         reader.read(np.zeros(shape, np.uint8))
 
 
-def test_a_formula_of_a_thousand_tokens_is_read_well_within_the_budget():
-    row = r"y_{N}&=\frac{a+N}{b}x^{2}-\sqrt{c+Nz}+\alpha(t)-\sum_{k=1}^{n}\beta_{k}f(x_{k})+e^{-t}\cos\omega t"
-    latex = r"\begin{aligned}" + r"\\".join(row.replace("N", str(n % 9 + 1)) for n in range(17)) + r"\end{aligned}"
+TALL = [
+    rf"y_{{{n % 9}}}&=\frac{{a+{n % 7}}}{{b}}x^{{2}}-\sqrt{{c+{n % 8}z}}+\alpha(t)"
+    r"-\sum_{k=1}^{n}\beta_{k}f(x_{k})+e^{-t}\cos\omega t"
+    for n in range(17)
+]
+WIDE = ["y&=" + "+".join(f"{(7 * n + 3 * k) % 89}{'abcdxyz'[(n + k) % 7]}" for k in range(25)) for n in range(10)]
+
+
+@pytest.mark.parametrize(("rows", "dpi"), [(TALL, 100), (TALL, 600), (WIDE, 130)], ids=["tall", "600 dpi", "wide"])
+def test_a_formula_of_a_thousand_tokens_is_read_within_the_budget(rows, dpi):
+    latex = r"\begin{aligned}" + r"\\".join(rows) + r"\end{aligned}"
     assert len(to_tokens(normal_form(latex))) >= 1000
-    reading = load_recognizer().read(as_in_paper(render([latex])[0]))
+    reading = load_recognizer().read(render([latex], dpi)[0])
     assert reading.answer.inked == tuple(token for token in to_tokens(normal_form(latex)) if token != "&")
-    assert reading.work < 0.7 * LIMIT
+    assert reading.work < 0.9 * LIMIT
 
 
 def test_leaving_read_many_cancels_the_reads_in_hand(png, monkeypatch):

@@ -21,6 +21,10 @@ _STEP, _STEP_CELLS_PER_UNIT = 5, 700
 _MOST_CELLS = 5000  # that a step is charged for: the paper's grid has blank cells too
 
 
+class OverBudgetError(TooLongError):
+    pass
+
+
 def never() -> bool:
     return False
 
@@ -30,11 +34,11 @@ class Budget:
         self.spent, self._is_cancelled = 0.0, is_cancelled
 
     def require(self, units: float) -> None:
-        """Raise `CancelledError` if the work is no longer wanted, and `TooLongError` if it cannot be afforded."""
+        """Raise `CancelledError` if the work is no longer wanted, and `OverBudgetError` if it cannot be afforded."""
         if self._is_cancelled():
             raise CancelledError
         if self.spent + units > LIMIT:
-            raise TooLongError("the picture holds more than a formula; crop it to one")
+            raise OverBudgetError("the picture holds more than a formula; crop it to one")
 
     def spend(self, units: float) -> None:
         self.require(units)

@@ -7,7 +7,7 @@ from unrender.decoding.forced_rows import force_rows
 from unrender.errors import TooLongError
 from unrender.latex.tokens import MAX_TOKENS
 from unrender.pipeline.attempt import Attempt, Context
-from unrender.pipeline.budget import LIMIT
+from unrender.pipeline.budget import LIMIT, OverBudgetError
 from unrender.pipeline.decode import decode, most_tokens
 from unrender.pipeline.loop import Fallback, improve
 from unrender.pipeline.rescale import enlarged, zoomed
@@ -63,7 +63,7 @@ def _split_rows(context: Context, best: Attempt) -> Iterator[Attempt]:
     for pixels in (scaled.pixels[:row], scaled.pixels[row:]):
         side = zoomed(context.budget, trimmed(pixels), scaled.zoom, scaled.scale)
         part = read_scaled(context, Attempt(best.stage, best.crop, side, depth=best.depth + 1))
-        if isinstance(part.error, TooLongError):
+        if isinstance(part.error, TooLongError) and not (best.answer and isinstance(part.error, OverBudgetError)):
             yield replace(best, answer=None, greedy=None, error=part.error)
         if not part.answer or (best.answer and part.answer.mean_score < _LEGIBLE):
             return

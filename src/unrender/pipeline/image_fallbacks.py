@@ -17,7 +17,7 @@ from unrender.preprocess.deskew import deskew, rotations
 from unrender.preprocess.overlays import remove_overlays
 
 _SURE = 0.8  # an answer's probability; below it, the image is checked for skew
-_LOST, _FLUENT = 0.1, -0.08  # a probability and a mean log-probability; below both, the image is rotated
+_FLUENT = -0.08  # a mean log-probability; an answer above it is unlikely only because it is long
 _ROTATED = 0.02  # the odds that a formula is not the right way up
 _FEWEST_ROTATED = 6  # symbols; fewer may make sense either way up, and dots do so in any number
 _DOTS = (".", ",", r"\cdot", r"\ldots", r"\cdots", r"\vdots", r"\ddots", ":", ";")
@@ -80,7 +80,9 @@ def _remove_overlays(image: Image.Image, context: Context, best: Attempt) -> Ite
 
 def _is_lost(best: Attempt) -> bool:
     return (
-        best.scaled is not None and _is_below(_LOST, best) and not (best.answer and best.answer.mean_score >= _FLUENT)
+        best.scaled is not None
+        and _is_below(_ROTATED, best)
+        and not (best.answer and best.answer.mean_score >= _FLUENT)
     )
 
 

@@ -20,11 +20,13 @@ from unrender.pipeline.equation_number import split_number
 from unrender.pipeline.image_fallbacks import odds_share, read_image
 from unrender.pipeline.rescale import ScaledInput
 from unrender.preprocess.background import remove_background
+from unrender.preprocess.ink import inked_cells
 from unrender.runtime.backend import Backend
 
 BEAM = 5  # for a backend without a greedy loop, and for finding alternatives
 MAX_BEAM = 100
 _ALTERNATIVES = 3
+_ENOUGH_READ = 0.5  # of the ink; calibration has seen too few answers that leave out more
 
 
 class Tried(NamedTuple):
@@ -63,7 +65,8 @@ class Recognizer:
             raise best.error
         trace = [Tried(own.stage, own.depth, own.answer or str(own.error)) for own in context.trace]
         second, trust = _second_opinion(best, context.trace), best.crop.trust * odds_share(best, context.trace)
-        crop = replace(best.crop, trust=trust)
+        read_share = 1 - len(best.answer.unread) / inked_cells(best.scaled.ink)
+        crop = replace(best.crop, trust=trust * min(max(read_share / _ENOUGH_READ, 0.01), 1))
         return Reading(
             self._finished(best.answer, crop, second), best.scaled, crop, second, trace, context.budget.spent
         )

@@ -23,7 +23,8 @@ _TRIES = 4
 _THIN = 1.95  # pixels; thinner strokes say little about size
 _STROKE = 0.82  # of 12 pt type at 100 dpi
 _BORDER = 6
-_LARGE, _SAMPLE = (400, 2400), (120, 1200)  # heights and widths, once zoomed: about eight rows of a formula, and two
+_LARGE, _SAMPLE = (400, 2400), (120, 700)  # heights and widths, once zoomed: about eight rows of a formula, and two
+_MUCH_INK = 25_000  # pixels, once zoomed: about 1,400 cells
 _SOLID, _LARGEST_DOT = 0.22, 48  # a stroke's share of the image; and pixels
 
 
@@ -96,9 +97,12 @@ def _first_zoom(pixels: Pixels, ideal: float) -> float | None:
 
 def _sample(pixels: Pixels, zoom: float) -> Pixels:
     """Cut a large image to its most inked rows and columns. Any other comes back as it is."""
-    for axis, large, size in zip((0, 1), _LARGE, _SAMPLE, strict=True):
-        if pixels.shape[axis] * zoom > large:
-            totals, length = (pixels < INKED).sum(1 - axis).cumsum(), max(round(size / zoom), 1)
+    has_much_ink = np.count_nonzero(pixels < INKED) * zoom**2 > _MUCH_INK
+    if not (has_much_ink or any(side * zoom > large for side, large in zip(pixels.shape, _LARGE, strict=True))):
+        return pixels
+    for axis, size in enumerate(_SAMPLE):
+        if pixels.shape[axis] > (length := max(round(size / zoom), 1)):
+            totals = (pixels < INKED).sum(1 - axis).cumsum()
             start = int((totals[length:] - totals[:-length]).argmax()) + 1
             pixels = pixels.take(range(start, start + length), axis)
     return pixels

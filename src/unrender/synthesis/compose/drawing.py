@@ -9,6 +9,7 @@ from PIL import Image, ImageDraw, ImageOps
 
 from unrender.data.formula import Formula
 from unrender.errors import LatexError
+from unrender.latex.printer import to_latex
 from unrender.latex.tokens import from_tokens, has_glyph
 from unrender.latex.tree import Style
 from unrender.synthesis.compose.boxes import Box, Placed, Stamp, Stroke
@@ -28,7 +29,8 @@ def compose(formula: Formula, font: str, rng: random.Random) -> tuple[Formula, D
     tokens, house = for_compositor(formula.tokens.split(), rng), house_style(font, rng)
     while house.is_bold and any(token.startswith(_BOLD) for token in tokens):
         house = house_style(font, rng)
-    box = Layout(house, rng).row(from_tokens(tokens), Style.DISPLAY)
+    tree = from_tokens(tokens)
+    box = Layout(house, rng).row(tree, Style.DISPLAY)
     if not box.parts or box.width * box.height > _MOST_AREA:
         raise LatexError("the formula is blank or too large")
     em = rng.uniform(42, 54)
@@ -41,7 +43,7 @@ def compose(formula: Formula, font: str, rng: random.Random) -> tuple[Formula, D
     zoom = (rng.uniform(130, 250) if house.is_worn else drawing_dpi(rng)) / dpi
     ink = ink.resize((round(ink.width * zoom), round(ink.height * zoom)), Image.Resampling.HAMMING)
     drawing = Drawing(np.asarray(ImageOps.invert(ink)), anchors * zoom, dpi * zoom)
-    return formula._replace(tokens=" ".join(tokens)), drawing
+    return formula._replace(source=to_latex(tree), tokens=" ".join(tokens)), drawing
 
 
 def _printed(box: Box, em: float) -> tuple[Image.Image, list[tuple[float, float]]]:
