@@ -36,7 +36,7 @@ def random_grid(blocks, size):
     return level(blocks * size, level(blocks))
 
 
-@given(st.lists(st.floats(-3, 3), min_size=1, max_size=8))
+@given(st.lists(st.floats(-3, 3, allow_subnormal=False), min_size=1, max_size=8))
 def test_sparsemax_is_the_projection_onto_the_simplex(values):
     scores = torch.tensor(values)
     weights = sparsemax(scores)

@@ -17,6 +17,8 @@ class HouseStyle:
     italic_digits: bool
     italic_greek_capitals: bool
     old_style_digits: bool
+    upright_bold: bool  # bold Greek is upright, as in Word
+    borrows: bool  # Σ and Π for a sum and a product, < and > for angle brackets, and I before P for a double-struck P
     widening: float  # of every letter
     sign_widening: float  # of = and −, which metal type casts on a whole em
     sign_size: float
@@ -69,10 +71,12 @@ def house_style(font: str, rng: random.Random) -> HouseStyle:
         maths=rng.choice(maths),
         greek=rng.choices(("family", "italic", "upright", "slanted"), (3, 4, 1.5, 2))[0],
         upright="all" if is_upright or chance(0.03, 0.02) else "capitals" if chance(0.02, 0.12) else "none",
-        is_bold=chance(0.12, 0.04),
-        italic_digits=chance(0.06, 0.02) and not is_typed,
-        italic_greek_capitals=chance(0.1, 0.15),
+        is_bold=(is_bold := chance(0.12, 0.04)),
+        italic_digits=chance(0.4 if is_bold else 0.05, 0.02) and not is_typed,
+        italic_greek_capitals=chance(0.12, 0.3),
         old_style_digits=chance(0.03, 0.08) and not is_typed,
+        upright_bold=chance(0.4, 0.3),
+        borrows=is_typed or chance(0.06, 0.2),
         widening=between((0.93, 1.07), (0.9, 1.12)),
         sign_widening=1.0 if is_typed else between((0.85, 1.15), (0.9, 1.55)),
         sign_size=between((0.85, 1.1), (0.8, 1.2)),
@@ -93,7 +97,7 @@ def house_style(font: str, rng: random.Random) -> HouseStyle:
         integral_size=between((1.3, 2.2), (1.2, 2.3)),
         integral_shear=rng.choice((0.0, 0.0, -0.12, 0.1)),
         limit_gap=between((0.05, 0.22), (0.04, 0.28)),
-        roundness=rng.choice((1.3, 1.8, 2.6, 4.0)),
+        roundness=rng.choice((0.8, 1.2, 1.8, 2.6, 4.0)),
         radical_slant=between((0.12, 0.45), (0.1, 0.6)),
         radical_gap=rng.uniform(0.0, 0.12) * chance(0.0, 0.5),
         harpoon=chance(0.25, 0.05),

@@ -27,6 +27,8 @@ AXIS = -0.25
 _TWO_FORMS = frozenset("εϵθϑκϰφϕρϱπϖβ")
 _IN_TEXT_FACES = frozenset("()[],.;:!?/%&#@'\"-_$")
 _WIDE_SIGNS = frozenset("=−≡")
+_BORROWED = {r"\sum": "Σ", r"\prod": "Π", r"\langle": "<", r"\rangle": ">"}
+_STEMMED = frozenset("BDEFHKLMNPR")
 _SLANT = 0.22
 _KERN = 0.035  # the most by which a glyph reaches out of its box
 
@@ -45,11 +47,19 @@ class Sorts:
         if name.startswith(r"\var") and name[4].isupper():
             name, font = "\\" + name[4:], r"\mathit"
         text = name if symbol.is_text and len(name) == 1 else character(name)
+        if self._style.borrows and font == r"\mathbb" and name in _STEMMED:
+            stem, letter = (self._set(own, "", size, False, own == name) for own in ("I", name))
+            return beside([stem._replace(width=0.17 * size), letter])
+        if self._style.family in TYPEWRITER and name == r"\prime":
+            text = "'"
+        text = _BORROWED.get(name, text) if self._style.borrows else text
         is_sign = symbols.KINDS.get(name) in (Kind.BIN, Kind.REL) and text not in _IN_TEXT_FACES
         return beside(self._set(letter, font, size, is_sign, not index) for index, letter in enumerate(text))
 
     def operator(self, name: str, size: float, is_display: bool) -> Box:
         style, glyph = self._style, self._from_maths(character(name))
+        if style.borrows and name in _BORROWED:
+            glyph = self._greek(_BORROWED[name], False, False)
         if name in symbols.INTEGRALS:
             glyph = _sheared(glyph, style.integral_shear)
             tall = (style.integral_size if is_display else 1.1) / glyph.height
@@ -110,6 +120,7 @@ class Sorts:
     def _greek(self, letter: str, is_bold: bool, is_italic: bool) -> Glyph:
         style = self._style
         is_italic |= (letter.islower() or style.italic_greek_capitals) and style.greek != "upright"
+        is_italic &= not (is_bold and style.upright_bold and not style.is_bold)
         own = glyph_of(style.family[2 * is_bold + is_italic], letter)
         if style.greek == "family" and own and letter not in _TWO_FORMS and style.family not in TYPEWRITER:
             return own

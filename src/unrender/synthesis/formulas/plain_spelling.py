@@ -4,6 +4,7 @@ In Computer Modern a gap beside `=` was typed. In other print it is the composit
 """
 
 import random
+import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
@@ -17,6 +18,8 @@ _BEGINS = (Role.SUP, Role.SUB, Role.COMMAND, Role.LEFT, Role.TABLE, Role.ROW, Ro
 _ENDS = (Role.RIGHT, Role.ROW, Role.NEXT, Role.CLOSE, Role.END)
 _TALL = ("frac", "binom", r"\begin", r"\sqrt", r"\middle", r"\over", r"\under", r"\Big", r"\bigg")
 _BIG = {symbols.sized(r"\big", name): name for name in symbols.DELIMITERS}
+_NUMERIC_FRACTION = re.compile(r"\\frac(\{ (?:\d )+\}\{ (?:\d )+\})")
+_SMALL_FRACTIONS_SHARE = 0.2  # of formulas, in which fractions of plain numbers are set small
 _LIMITS_SHARE = 0.25  # of formulas, in which integrals have their limits above and below
 
 
@@ -32,10 +35,14 @@ def typed_spaces(tokens: Sequence[str]) -> Iterator[tuple[int, str]]:
 
 
 def _as_typed(spaces: list[str], before: str, after: str) -> list[str]:
-    """Keep a quad or two, a space between words or after a comma, one before a differential, and a slash's overlap."""
+    """Keep a quad or two, a space between words or after a comma, one before a differential, and overlaps."""
     width = sum(symbols.SPACES.get(space, 0) + 18 * symbols.QUADS.get(space, 0) for space in spaces)
     if width < 0:
-        return spaces if after == "/" and len(spaces) > 1 else []
+        return (
+            spaces
+            if (after == "/" and len(spaces) > 1) or (symbol_of(before).name == "I" and after[-2:].isupper())
+            else []
+        )
     if width >= _QUAD:
         return [r"\quad" if width < 2 * _QUAD else r"\qquad"]
     left, right = symbol_of(before), symbol_of(after)
@@ -65,6 +72,8 @@ def for_compositor(tokens: Sequence[str], rng: random.Random) -> list[str]:
         for index in reversed(range(1, len(plain))):
             if plain[index - 1] in symbols.INTEGRALS and plain[index] in (SUP, SUB):
                 plain.insert(index, r"\limits")
+    if rng.random() < _SMALL_FRACTIONS_SHARE:
+        return _NUMERIC_FRACTION.sub(r"\\tfrac\1", " ".join(plain)).split()
     return plain
 
 
