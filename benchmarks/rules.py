@@ -182,6 +182,7 @@ def main() -> None:
     parser.add_argument("formulas", type=Path, help="a development list")
     parser.add_argument("folders", type=Path, nargs="*", help="each with pictures and a labels.tsv")
     parser.add_argument("--drawn", type=Path, default=Path("runs/rules"), help="keeps the pictures drawn from the list")
+    parser.add_argument("--sample", type=int, help="the most pictures to read from each set")
     arguments = parser.parse_args()
 
     def sample(count: int, lines: str) -> list[Case]:
@@ -194,7 +195,7 @@ def main() -> None:
     ]
     found = {}
     for folder in folders:
-        cases = load_cases(folder / "labels.tsv", None, folder, None)
+        cases = load_cases(folder / "labels.tsv", None, folder, arguments.sample)
         found[folder.name] = measure([(folder / case.name, case.label) for case in cases])
     short = [case.label for case in sample(200, "single") if len(case.label) < 90 and "&" not in case.label][:40]
     faults = {name: measure(pictures, True) for name, pictures in _faulty_sets(short).items()}
