@@ -5,6 +5,7 @@ import random
 import numpy as np
 import pytest
 
+from unrender import Reader
 from unrender.data.formula import Formula
 from unrender.errors import LatexError, UnrenderError
 from unrender.latex.grammar import Grammar
@@ -64,7 +65,8 @@ def test_each_anchor_lies_on_its_own_glyph(seed):
         assert drawing.pixels[row - reach : row + reach, column - reach : column + reach].min() < 160
 
 
-def test_the_shipped_model_reads_most_composed_pictures(reader):
+def test_the_print_model_reads_most_composed_pictures_without_litter(repository):
+    reader = Reader(repository / "models/print")
     latex = r"y=\frac{a+b}{2}-\sqrt{x^{2}+1}"
     answers = [reader.read(composed(latex, seed)[1].pixels).latex for seed in range(12)]
     assert answers.count(latex) >= 8, answers

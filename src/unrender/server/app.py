@@ -2,7 +2,6 @@
 
 import mimetypes
 from concurrent.futures import ThreadPoolExecutor
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +13,7 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 from starlette.formparsers import MultiPartParser
 
+from unrender import __version__
 from unrender.errors import UnrenderError
 from unrender.pipeline.recognizer import Recognizer
 from unrender.server import compat_routes, mathpix, routes
@@ -29,7 +29,7 @@ _STATIC = Path(__file__).parent / "static"
 def create_app(recognizer: Recognizer, access: Access, threads: int, room: int = MAX_WAITING) -> Admission:
     MultiPartParser.spool_max_size = 2 * MAX_UPLOAD  # or a large picture would be written to a temporary file
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise, and browsers then refuse it
-    app = FastAPI(title="unrender", version=version("unrender"), docs_url=None, redoc_url=None, redirect_slashes=False)
+    app = FastAPI(title="unrender", version=__version__, docs_url=None, redoc_url=None, redirect_slashes=False)
     app.state.recognizer, app.state.pool = recognizer, ThreadPoolExecutor(threads)
     app.state.converter = Converter()
     for module in (routes, compat_routes, mathpix):
