@@ -44,8 +44,8 @@ def hard_pictures(folder: Path, others: list[Path]) -> Iterator[Path]:
         "noise, 500 × 400": rng.integers(0, 256, (400, 500), np.uint8),
         "coloured noise, 2,000 × 1,500": rng.integers(0, 256, (1500, 2000, 3), np.uint8),
         "sparse dots, 2,000 × 1,500": np.where(rng.random((1500, 2000)) < 5e-4, 0, 255).astype(np.uint8),
-        "1 × 49,000,000": np.tile(np.uint8([[0], [255]]), (24_500_000, 1)),
-        "49,000,000 × 1": np.tile(np.uint8([0, 255]), (1, 24_500_000)),
+        "1 × 49,000,000": np.tile(np.array([[0], [255]], np.uint8), (24_500_000, 1)),
+        "49,000,000 × 1": np.tile(np.array([0, 255], np.uint8), (1, 24_500_000)),
     }
     yield from sorted(SLOW.glob("*.png"))
     for name, pixels in drawn.items():

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from unrender.synthesis.compose.boxes import Box, Placed, Stroke, bar, beside, group, stroked
+from unrender.synthesis.compose.boxes import Box, Placed, Point, Stroke, bar, beside, group, stroked
 from unrender.synthesis.compose.house_style import HouseStyle
 
 _DOTS = {r"\dot": 1, r"\ddot": 2, r"\dddot": 3}
@@ -29,7 +29,7 @@ def mark(name: str, width: float, size: float, style: HouseStyle) -> Box:
         return stroked(Stroke(list(zip(xs, [rise * step for step in (0, 1, 1, 2, 1, 1, 0)], strict=True)), 1.4 * pen))
     span = max(0.9 * width, 0.5 * size) if name.startswith(r"\wide") else (0.36 + 0.3 * style.overhang) * size
     rise = (0.13 + 0.04 * min(span, 2)) * size
-    shapes = {
+    shapes: dict[str, list[Point]] = {
         "hat": [(0, 0), (0.5, -1), (1, 0)],
         "check": [(0, -1), (0.5, 0), (1, -1)],
         "tilde": [(t, -0.35 * math.sin(2 * math.pi * t)) for t in _TURN],
