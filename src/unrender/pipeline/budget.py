@@ -14,7 +14,7 @@ from unrender.runtime.backend import Backend, DecoderState, Encoded, Floats, Gre
 
 IsCancelled = Callable[[], bool]
 
-LIMIT = 30_000  # a formula of 1,024 tokens takes about 20,000
+LIMIT = 33_000  # a formula of 1,024 tokens takes 18,000 in short rows, and up to 29,000 in long ones
 _REACH = 29  # rows of cells that attend to each other
 _PAIRS_PER_UNIT, _PIXELS_PER_UNIT = 600, 1500
 _STEP, _STEP_CELLS_PER_UNIT = 5, 700

@@ -19,11 +19,11 @@ _MAX_AREA = 8_000_000
 _TOO_MUCH = "the picture holds more than a formula; crop it to one"
 _EM = 12 * 100 / 72.27  # pixels
 _OVERSHOOT = 1.25  # far from its range, the network underestimates how far
-_TRIES = 4
+_TRIES, _SAMPLE_TRIES = 4, 2  # a large formula needs its budget for reading
 _THIN = 1.95  # pixels; thinner strokes say little about size
 _STROKE = 0.82  # of 12 pt type at 100 dpi
 _BORDER = 6
-_LARGE, _SAMPLE = (400, 2400), (120, 700)  # heights and widths, once zoomed: about eight rows of a formula, and two
+_LARGE, _SAMPLE = (400, 2400), (120, 900)  # heights and widths, once zoomed: about eight rows of a formula, and two
 _MUCH_INK = 25_000  # pixels, once zoomed: about 1,400 cells
 _SOLID, _LARGEST_DOT = 0.22, 48  # a stroke's share of the image; and pixels
 
@@ -74,11 +74,13 @@ def rescale(backend: Backend, budget: Budget, pixels: Pixels) -> ScaledInput:
     low, high = (dpi / 100 for dpi in backend.capabilities.read_at)
     ideal = (low + high) / 2
     zoom = _first_zoom(pixels, ideal) or (1.0 if low <= 1 else ideal)  # thin strokes most often come from a screen
-    for _ in range(_TRIES):
+    for tried in range(1, _TRIES + 1):
         sample = with_encoding(backend, zoomed(budget, _sample(pixels, zoom), zoom))
         if low <= sample.scale <= high:
             break
         zoom = _zoom_for(sample, ideal)
+        if sample.pixels is not pixels and tried == _SAMPLE_TRIES:
+            return zoomed(budget, pixels, zoom, ideal)
     return sample if sample.pixels is pixels else zoomed(budget, pixels, sample.zoom, sample.scale)
 
 
