@@ -23,6 +23,13 @@ def test_a_picture_of_dots_gets_an_error_or_no_confidence(reader, name):
     assert result.error or result.confidence < 0.05
 
 
+def test_noise_is_refused_before_it_is_decoded(scripted):
+    recognizer = scripted(lambda ink: ("a", 1.0))
+    with pytest.raises(unrender.UnrenderError, match="more than a formula"):
+        recognizer.read(np.random.default_rng(0).integers(0, 256, (400, 500), np.uint8))
+    assert recognizer.backend.steps == 0
+
+
 @pytest.mark.parametrize("shape", [(1, 200_001), (200_001, 1)])
 def test_an_endless_strip_is_refused(reader, shape):
     with pytest.raises(unrender.UnrenderError, match="longer than 200,000 pixels"):

@@ -16,6 +16,7 @@ from unrender.runtime.backend import Backend, Encoded
 
 MAX_CELLS = 7000  # with ink; a formula of 1,024 tokens has about 5,000
 _MAX_AREA = 8_000_000
+_LARGE_AREA, _CROWDED = 90_000, 0.9  # pixels, and the share of their cells with ink; a formula leaves more blank
 _TOO_MUCH = "the picture holds more than a formula; crop it to one"
 _EM = 12 * 100 / 72.27  # pixels
 _OVERSHOOT = 1.25  # far from its range, the network underestimates how far
@@ -53,7 +54,8 @@ def zoomed(budget: Budget, pixels: Pixels, zoom: float, scale: float = 1.0) -> S
         height, width = (round(side * zoom) for side in padded.shape)
         resized = np.asarray(Image.fromarray(padded).resize((width, height), Image.Resampling.LANCZOS))
     ink, _ = prepare(resized, 255)
-    if ink.size > MAX_CELLS * CELL_PX**2 and inked_cells(ink) > MAX_CELLS:
+    cells = inked_cells(ink) if ink.size > _LARGE_AREA else 0
+    if cells > MAX_CELLS or (len(ink) > 2 * _SAMPLE[0] and cells * CELL_PX**2 > _CROWDED * ink.size):
         raise UnrenderError(_TOO_MUCH)
     return ScaledInput(pixels, zoom, ink, scale)
 
