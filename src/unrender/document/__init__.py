@@ -1,0 +1,1 @@
+"""Pages → blocks of prose, formulas and figures, in reading order."""
