@@ -1,0 +1,157 @@
+"""A page's ink as connected pieces, and what the finder says of each."""
+
+import enum
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from unrender.preprocess.ops import Mask, Pixels, min_max_filter
+
+Integers = NDArray[np.int32]
+Floats = NDArray[np.float32]
+
+_FAINTEST = 44  # of 255; a hairline on a screen is little darker
+_BLOCK = 4  # pixels on a side, in which the paper's shade is measured
+_WIDEST_INK = 5  # blocks; a grey patch that is wider lies behind the ink
+_EM = 1.48  # the size of type over the height of its taller letters
+
+
+class Kind(enum.IntEnum):
+    PROSE = 0  # with the sentence's punctuation after an inline formula, and the cells of a table
+    INLINE = 1
+    DISPLAY = 2  # with the words and the punctuation that are set in the display
+    NUMBER = 3  # of an equation, with its brackets
+    FIGURE = 4  # with its labels, but not its caption
+    FURNITURE = 5  # running heads, page numbers, stamps in the margin
+    HEADING = 6  # on a line of its own; its maths is INLINE
+    RULE = 7  # a table's lines, a frame, the line above footnotes
+    SPECK = 8
+
+
+@dataclass(frozen=True)
+class Ink:
+    """A page, cut into connected pieces: mostly a glyph each, or the dot of one, or a few that touch."""
+
+    darkness: Pixels  # 0 for paper of any shade, up to 255
+    owners: Integers  # for each pixel, the index of its piece, or -1
+    boxes: Integers  # (pieces, 4): left, top, right, bottom, of which the last two lie outside
+    areas: Integers  # in pixels
+    em: float  # the size of the page's type in pixels, roughly, by the heights of its pieces
+
+    def __len__(self) -> int:
+        return len(self.boxes)
+
+    def box(self, pieces: NDArray[np.integer]) -> tuple[int, int, int, int]:
+        """Find the box around some pieces."""
+        boxes = self.boxes[pieces]
+        return *boxes[:, :2].min(0).tolist(), *boxes[:, 2:].max(0).tolist()
+
+    def cut_out(self, pieces: NDArray[np.integer], margin: int = 4) -> Pixels:
+        """Draw some pieces alone, black on white, with the faint pixels around them that belong to no piece."""
+        left, top, right, bottom = self.box(pieces)
+        window = np.s_[max(top - 2, 0) : bottom + 2, max(left - 2, 0) : right + 2]
+        owners, chosen = self.owners[window], np.zeros(len(self) + 1, np.uint8)
+        chosen[pieces] = 1
+        own = chosen[owners]
+        others = (owners >= 0).view(np.uint8) - own
+        near = min_max_filter(own, 5, np.maximum) > min_max_filter(others, 3, np.maximum)
+        rim = min_max_filter(own, 3, np.maximum) > others
+        return np.pad(255 - self.darkness[window] * (near | rim), margin, constant_values=255)
+
+
+@dataclass(frozen=True)
+class Labels:
+    """What the finder says of each piece, and of pairs of pieces that lie near each other."""
+
+    chances: Floats  # (pieces, kinds)
+    sizes: Floats  # of the type of the piece's line, in pixels to the em; a script has its line's size
+    baselines: Floats  # the row on which its line stands; in a display, that of its row of the display
+    bold: Floats  # the chance that it is bold prose
+    italic: Floats
+    in_table: Floats
+    pairs: Integers  # (pairs, 2)
+    same_line: Floats  # for each pair: one line of one column, with its scripts and fractions
+    same_formula: Floats  # both are maths, and of one formula; a display of many rows is one
+
+    @property
+    def kinds(self) -> NDArray[np.intp]:
+        return self.chances.argmax(1)
+
+
+def find_ink(pixels: Pixels) -> Ink:
+    """Cut a grey page into its pieces of ink. The paper may be of any shade, and darker than the ink."""
+    darkness = _darkness(pixels)
+    # Against the darkest pixel nearby, so that a faint hairline stays whole and heavy letters stay apart.
+    nearby = min_max_filter(darkness, 3, np.maximum)
+    owners, boxes, areas = connected_components((darkness > _FAINTEST) & (darkness > (nearby >> 1) - (nearby >> 4)))
+    return Ink(darkness, owners, boxes, areas, _type_size(boxes))
+
+
+def connected_components(marked: Mask) -> tuple[Integers, Integers, Integers]:
+    """Number the pieces whose pixels touch, diagonals included. Returns `owners`, `boxes` and `areas` as in `Ink`."""
+    stride = marked.shape[1] + 1
+    flat = np.concatenate([[False], np.pad(marked, ((0, 0), (0, 1))).ravel()])
+    starts, ends = np.flatnonzero(flat[1:] != flat[:-1]).reshape(-1, 2).T.copy()  # of each run along a row
+    first = np.searchsorted(ends, starts + stride)  # of the runs that it touches in the next row
+    counts = np.searchsorted(starts, ends + stride, "right") - first
+    upper = np.repeat(np.arange(len(starts)), counts)
+    lower = np.arange(len(upper)) + np.repeat(first + counts - counts.cumsum(), counts)
+    roots = merge(len(starts), upper, lower)
+    is_root = roots == np.arange(len(roots))
+    pieces = (is_root.cumsum(dtype=np.int32) - 1)[roots]
+    rows, columns = np.divmod(starts, stride)
+    lengths = ends - starts
+    left, right, bottom = columns[is_root], columns[is_root], rows[is_root]
+    np.minimum.at(left, pieces, columns)
+    np.maximum.at(right, pieces, columns + lengths)
+    np.maximum.at(bottom, pieces, rows + 1)
+    owners = np.full(marked.shape, -1, np.int32)
+    owners[marked] = np.repeat(pieces, lengths)
+    boxes = np.stack([left, rows[is_root], right, bottom], 1).astype(np.int32)
+    return owners, boxes, np.bincount(pieces, lengths).astype(np.int32)
+
+
+def merge(count: int, first: NDArray[np.integer], second: NDArray[np.integer]) -> NDArray[np.intp]:
+    """Give each of `count` things the lowest index that links between `first` and `second` lead it to."""
+    roots = np.arange(count)
+    while len(first):
+        np.minimum.at(roots, np.maximum(first, second), np.minimum(first, second))
+        while not np.array_equal(roots, higher := roots[roots]):
+            roots = higher
+        first, second = roots[first], roots[second]
+        apart = first != second
+        first, second = first[apart], second[apart]
+    return roots
+
+
+def _darkness(pixels: Pixels) -> Pixels:
+    """Measure each pixel against the paper around it."""
+    image = Image.fromarray(pixels)
+    counts = np.cumsum(image.histogram())
+    darkest, paper, lightest = np.searchsorted(counts, [min(10, counts[-1]), counts[-1] / 2, counts[-1] - 9]).tolist()
+    if lightest - paper > paper - darkest:
+        pixels, darkest, paper = 255 - pixels, 255 - lightest, 255 - paper
+    contrast = max(paper - darkest, 48)
+    blocks = np.pad(pixels, [(0, -side % _BLOCK) for side in pixels.shape], "edge")
+    for _ in range(2):
+        blocks = np.maximum.reduce([blocks[start::_BLOCK] for start in range(_BLOCK)]).T
+    # Ink is closed over. The edge of a shaded box takes the darker side, or it would be drawn as a line.
+    blocks = min_max_filter(min_max_filter(blocks, _WIDEST_INK, np.maximum), _WIDEST_INK + 2, np.minimum)
+    blocks = np.where(blocks < paper - 0.55 * contrast, paper, blocks)  # that is solid ink
+    behind = np.ascontiguousarray(blocks).repeat(_BLOCK, 1).repeat(_BLOCK, 0)[: len(pixels), : pixels.shape[1]]
+    levels = np.minimum(np.arange(256) * 255 // contrast, 255)
+    return np.asarray(Image.fromarray(behind - np.minimum(pixels, behind)).point(levels.tolist()))
+
+
+def _type_size(boxes: Integers) -> float:
+    """Estimate the size of the type from the heights of the pieces, among which specks and figures count little."""
+    widths, heights = (boxes[:, 2:] - boxes[:, :2]).T
+    if not len(heights):
+        return 16.0
+    heights = np.sort(np.maximum(heights, np.minimum(widths, 4)))
+    heights = heights[heights >= min(4, heights[-1])]
+    weights = np.minimum(heights, 3 * heights[len(heights) * 3 // 4]).cumsum()
+    low, high = np.searchsorted(weights, weights[-1] * np.array([0.55, 0.8]))
+    return max(_EM * float(heights[low : high + 1].mean()), 6.0)
