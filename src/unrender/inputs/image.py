@@ -28,7 +28,7 @@ MAX_SIDE = 200_000  # each row costs memory and time of its own
 FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF", "AVIF")
 _TOO_MANY_PIXELS = f"the picture has more than {MAX_PIXELS // 10**6} megapixels"
 # Pillow and its plug-ins raise them all.
-_DAMAGE = (OSError, SyntaxError, ValueError, EOFError, TypeError, LookupError, RuntimeError, struct.error)
+DAMAGE = (OSError, SyntaxError, ValueError, EOFError, TypeError, LookupError, RuntimeError, struct.error)
 _HEIF_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1")
 _SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\0", b"MM\0*")
 
@@ -44,7 +44,7 @@ def open_opaque(picture: Picture, selection: Selection = WHOLE, *, trim: bool = 
     if isinstance(picture, bytes | bytearray) and is_pdf(picture):
         from unrender.inputs.pdf import render_page
 
-        _check_bytes(len(picture))
+        check_bytes(len(picture))
         return render_page(bytes(picture), selection).image
     image = open_image(picture, selection)
     try:
@@ -83,7 +83,7 @@ def open_image(picture: Picture, selection: Selection = WHOLE, *, upright: bool 
         return selection.cut(_upright(image) if upright else image)
     except (Image.DecompressionBombError, Image.DecompressionBombWarning) as error:
         raise UnrenderError(_TOO_MANY_PIXELS) from error
-    except _DAMAGE as error:
+    except DAMAGE as error:
         raise UnrenderError(f"the picture is cut off or damaged ({error})") from error
 
 
@@ -91,7 +91,7 @@ def contents(path: str | os.PathLike[str]) -> bytes:
     try:
         with open(path, "rb") as file:
             status = os.fstat(file.fileno())
-            _check_bytes(status.st_size if stat.S_ISREG(status.st_mode) else 1)
+            check_bytes(status.st_size if stat.S_ISREG(status.st_mode) else 1)
             return file.read(MAX_BYTES + 1)
     except (OSError, ValueError) as error:
         raise UnrenderError(f"cannot open the file: {getattr(error, 'strerror', None) or error}") from error
@@ -112,7 +112,7 @@ def _read_whole(file: OpenFile) -> bytes:
     return bytes(data)
 
 
-def _check_bytes(size: int) -> None:
+def check_bytes(size: int) -> None:
     if not size:
         raise UnrenderError("the file is empty")
     if size > MAX_BYTES:
@@ -129,7 +129,7 @@ def _check_size(width: int, height: int) -> None:
 
 
 def _decoded(data: bytes | bytearray) -> Image.Image:
-    _check_bytes(len(data))
+    check_bytes(len(data))
     try:
         return Image.open(io.BytesIO(data), formats=FORMATS)
     except UnidentifiedImageError as error:
@@ -184,7 +184,7 @@ def _upright(image: Image.Image) -> Image.Image:
         if image.getexif().get(ExifTags.Base.Orientation, 1) == 1:
             return image  # and spare a large picture the copy
         return ImageOps.exif_transpose(image) or image
-    except _DAMAGE:  # broken EXIF; viewers show such a picture as stored
+    except DAMAGE:  # broken EXIF; viewers show such a picture as stored
         return image
 
 

@@ -1,13 +1,14 @@
-"""Draw a place in a PDF, with pdfium."""
+"""Draw a place in a PDF, or its pages with their glyphs, with pdfium."""
 
-import json
-from typing import NamedTuple
+from contextlib import closing
+from typing import Any, NamedTuple
 
 from PIL import Image
 
-from unrender.errors import UnrenderError
+from unrender.inputs.page import Page
+from unrender.inputs.pdf_glyphs import glyphs_of
 from unrender.inputs.selection import Selection
-from unrender.inputs.worker import run_worker
+from unrender.inputs.worker import Worker
 
 
 class RenderedPage(NamedTuple):
@@ -16,12 +17,40 @@ class RenderedPage(NamedTuple):
     size: tuple[float, float]  # of the page, in points
 
 
+class Pdf:
+    """A PDF, given as bytes or a path, held open in a worker. A page that ends the worker costs only itself."""
+
+    def __init__(self, source: bytes | str) -> None:
+        self._source = source
+        self.count = self._open()
+
+    def load(self, number: int) -> Page:
+        if not self._worker.is_open:
+            self._worker.close()
+            self._open()
+        reply, image = self.draw({"do": "page", "number": number})
+        return Page(number, image, image.width / reply["points"][0], reply["dpi"], glyphs_of(reply))
+
+    def draw(self, request: dict[str, object]) -> tuple[dict[str, Any], Image.Image]:
+        reply, pixels = self._worker.ask(request)
+        return reply, Image.frombytes("RGB", tuple(reply["pixels"]), pixels)
+
+    def close(self) -> None:
+        self._worker.close()
+
+    def _open(self) -> int:
+        path, data = (self._source, b"") if isinstance(self._source, str) else (None, self._source)
+        self._worker = Worker("PDF")
+        try:
+            return self._worker.ask({"do": "open", "path": path}, data)[0]["pages"]
+        except BaseException:
+            self.close()
+            raise
+
+
 def render_page(data: bytes, selection: Selection, preview: bool = False) -> RenderedPage:
     """For reading or, with `preview`, smaller and whole for a person."""
-    header, _, pixels = run_worker("PDF", data, *selection, preview).partition(b"\n")
-    reply = json.loads(header)
-    if "error" in reply:
-        raise UnrenderError(reply["error"])
-    return RenderedPage(
-        Image.frombytes(reply["mode"], tuple(reply["pixels"]), pixels), reply["pages"], tuple(reply["points"])
-    )
+    with closing(Pdf(data)) as pdf:
+        request = {"do": "place", "number": selection.page, "region": selection.region, "preview": preview}
+        reply, image = pdf.draw(request)
+    return RenderedPage(image, pdf.count, tuple(reply["points"]))

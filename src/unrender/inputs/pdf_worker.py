@@ -1,17 +1,22 @@
-"""The process behind `pdf.render_page`: a PDF on stdin; a line of JSON, then pixels, on stdout.
+"""The process behind `pdf.Pdf`: it opens a PDF, then draws what is asked for, until stdin ends.
 
 It is run as a script and imports nothing of unrender, which would double its start-up time.
 """
 
+import ctypes
 import json
 import math
 import sys
+from contextlib import closing
 from typing import Any
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-_DPI, _PREVIEW_DPI = 240, 144
+_Reply = tuple[dict[str, Any], bytes]
+_DPI, _PREVIEW_DPI, _PAGE_DPI = 240, 144, 200
+_SCAN_DPI = 150, 300  # a scan is drawn at its own resolution, within these
+_REOPEN_AFTER = 25  # pages, since pdfium keeps all that it has parsed of an open document
 _MAX_PIXELS = 12_000_000
 _MAX_SIDE = 20_000
 _LONELY = 40  # points between a page number and everything else
@@ -21,9 +26,11 @@ class _RefusedError(Exception):
     pass
 
 
-def _opened(data: bytes) -> pdfium.PdfDocument:
+def _opened(source: bytes | str) -> pdfium.PdfDocument:
     try:
-        return pdfium.PdfDocument(data)
+        return pdfium.PdfDocument(source)
+    except OSError as error:
+        raise _RefusedError("the file is gone") from error
     except pdfium.PdfiumError as error:
         is_locked = error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
         raise _RefusedError("the PDF needs a password" if is_locked else "the PDF is cut off or damaged") from error
@@ -42,36 +49,139 @@ def _drop_page_number(page: pdfium.PdfPage) -> None:
         page.remove_obj(parts[0])
 
 
-def _draw(data: bytes, number: int | None, region: list[float] | None, preview: bool) -> tuple[dict[str, Any], bytes]:
-    document = _opened(data)
+def _place(document: pdfium.PdfDocument, number: int | None, region: list[float] | None, preview: bool) -> _Reply:
     pages = len(document)
     if number is None and pages > 1:
         raise _RefusedError(f"the PDF has {pages} pages; choose a page (--page), and a region of it (--region)")
     if (number or 1) > pages:
         raise _RefusedError(f"there is no page {number}: the PDF has {pages}")
     page = document[(number or 1) - 1]
+    if not (region or preview):
+        _drop_page_number(page)
+    return _draw(page, _PREVIEW_DPI if preview else _DPI, region)
+
+
+def _page(document: pdfium.PdfDocument, number: int) -> _Reply:
+    with closing(document[number - 1]) as page:
+        reply, pixels = _draw(page, _resolution(page))
+        return reply | _text_layer(page, *reply["pixels"]), pixels
+
+
+def _draw(page: pdfium.PdfPage, dpi: float, region: list[float] | None = None) -> _Reply:
     width, height = page.get_size()
     left, top, right, bottom = region or (0, 0, width, height)
     right, bottom = min(right, width), min(bottom, height)
     if right - left < 1 or bottom - top < 1:
         raise _RefusedError(f"the region lies outside the page, which is {width:.0f} × {height:.0f} points")
-    if not (region or preview):
-        _drop_page_number(page)
     sides = right - left, bottom - top
-    scale = min(
-        (_PREVIEW_DPI if preview else _DPI) / 72, (_MAX_PIXELS / math.prod(sides)) ** 0.5, _MAX_SIDE / max(sides)
-    )
-    image = page.render(scale, crop=(left, height - bottom, width - right, top)).to_pil()
-    image = image.convert("RGB")
-    return {"mode": image.mode, "pixels": image.size, "pages": pages, "points": (width, height)}, image.tobytes()
+    scale = min(dpi / 72, (_MAX_PIXELS / math.prod(sides)) ** 0.5, _MAX_SIDE / max(sides))
+    image = page.render(scale, crop=(left, height - bottom, width - right, top)).to_pil().convert("RGB")
+    return {"pixels": image.size, "points": (width, height), "dpi": 72 * scale}, image.tobytes()
+
+
+def _resolution(page: pdfium.PdfPage) -> float:
+    """The dpi to draw a page at. A scan takes its own, so that it is neither blurred nor made larger for nothing."""
+    scans = []
+    for image in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE], max_depth=1):
+        left, bottom, right, top = image.get_bounds()
+        if (area := (right - left) * (top - bottom)) > 0.7 * math.prod(page.get_size()):
+            scans.append(72 * math.sqrt(math.prod(image.get_px_size()) / area))
+    if not scans:
+        return _PAGE_DPI
+    # Some programs make a page of one point for each pixel. There the limit on pixels takes over.
+    return min(max(scans), _SCAN_DPI[1]) if max(page.get_size()) > 1200 else sorted([max(scans), *_SCAN_DPI])[1]
+
+
+def _to_pixels(page: pdfium.PdfPage, width: int, height: int) -> pdfium.PdfMatrix:
+    """The map from the PDF's coordinates to the drawn page, through its crop box and its rotation."""
+    x, y = ctypes.c_double(), ctypes.c_double()
+    corners = []
+    for corner in ((0, 0), (width, 0), (0, height)):
+        raw.FPDF_DeviceToPage(page, 0, 0, width, height, 0, *corner, x, y)
+        corners.append((x.value, y.value))
+    (e, f), across, down = corners
+    a, b, c, d = (across[0] - e) / width, (across[1] - f) / width, (down[0] - e) / height, (down[1] - f) / height
+    det = a * d - b * c
+    return pdfium.PdfMatrix(d / det, -b / det, -c / det, a / det, (c * f - d * e) / det, (b * e - a * f) / det)
+
+
+def _text_layer(page: pdfium.PdfPage, width: int, height: int) -> dict[str, Any]:
+    """The characters that lie on the page, in pixels, and their fonts."""
+    text = page.get_textpage()
+    to_pixels, handle = _to_pixels(page, width, height), text.raw
+    fonts: dict[tuple[str, bool], int] = {}
+    styles: dict[bytes, tuple[float, int, bool, bool]] = {}
+    characters = []
+    left, right, bottom, top, x, y = (ctypes.c_double() for _ in range(6))
+    loose = raw.FS_RECTF()
+    spaced = False
+    for index in range(text.count_chars()):
+        code = raw.FPDFText_GetUnicode(handle, index)
+        is_mapped = not raw.FPDFText_HasUnicodeMapError(handle, index)
+        raw.FPDFText_GetCharBox(handle, index, left, right, bottom, top)
+        if is_mapped and code in (9, 10, 13, 32, 160) and (code in (9, 10, 13) or top.value - bottom.value < 1):
+            spaced = True
+            continue
+        box = _on_box(to_pixels, left.value, bottom.value, right.value, top.value)
+        if box[2] < 0 or box[3] < 0 or box[0] > width or box[1] > height:
+            continue
+        if code == 2 and raw.FPDFText_IsHyphen(handle, index):
+            code = ord("-")
+        owner = bytes(raw.FPDFText_GetTextObject(handle, index))
+        if owner not in styles:
+            styles[owner] = _style(handle, index, to_pixels, fonts)
+        raw.FPDFText_GetCharOrigin(handle, index, x, y)
+        raw.FPDFText_GetLooseCharBox(handle, index, loose)
+        origin = to_pixels.on_point(x.value, y.value)
+        advance = _on_box(to_pixels, loose.left, loose.bottom, loose.right, loose.top)[2] - origin[0]
+        characters.append((code, is_mapped, box, *origin, advance, *styles[owner], spaced))
+        spaced = False
+    return {"characters": characters, "fonts": list(fonts)}
+
+
+def _on_box(matrix: pdfium.PdfMatrix, left: float, bottom: float, right: float, top: float) -> list[float]:
+    (x0, y0), (x1, y1) = matrix.on_point(left, bottom), matrix.on_point(right, top)
+    return [min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1)]
+
+
+def _style(
+    text: Any, index: int, to_pixels: pdfium.PdfMatrix, fonts: dict[tuple[str, bool], int]
+) -> tuple[float, int, bool, bool]:
+    """A character's size and the index of its font, which is added to `fonts`; whether it is upright, and hidden."""
+    name, flags, matrix = ctypes.create_string_buffer(256), ctypes.c_int(), raw.FS_MATRIX()
+    raw.FPDFText_GetFontInfo(text, index, name, len(name), flags)
+    raw.FPDFText_GetMatrix(text, index, matrix)
+    a, b, c, d, _, _ = pdfium.PdfMatrix.from_raw(matrix).multiply(to_pixels).get()
+    size = abs(raw.FPDFText_GetFontSize(text, index) * (a * d - b * c) / (math.hypot(a, b) or 1))
+    is_italic = bool(flags.value & 64) or abs(c) > 0.15 * abs(d)
+    font = fonts.setdefault((name.value.decode(errors="replace"), is_italic), len(fonts))
+    mode = raw.FPDFTextObj_GetTextRenderMode(raw.FPDFText_GetTextObject(text, index))
+    return size, font, a > 10 * abs(b), mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE
 
 
 def main() -> None:
-    try:
-        reply, pixels = _draw(sys.stdin.buffer.read(), *json.loads(sys.argv[1]))
-    except _RefusedError as error:
-        reply, pixels = {"error": str(error)}, b""
-    sys.stdout.buffer.write(json.dumps(reply).encode() + b"\n" + pixels)
+    source: bytes | str = b""
+    document: Any = None
+    for served, line in enumerate(sys.stdin.buffer):
+        request = json.loads(line)
+        action, data = request.pop("do"), sys.stdin.buffer.read(request.pop("bytes"))
+        try:
+            if action == "open":
+                source = request["path"] or data
+                document = _opened(source)
+                reply, pixels = {"pages": len(document)}, b""
+            else:
+                if not served % _REOPEN_AFTER:
+                    document.close()
+                    document = _opened(source)
+                reply, pixels = (_page if action == "page" else _place)(document, **request)  # type: ignore[operator]
+        except _RefusedError as error:
+            reply, pixels = {"error": str(error)}, b""
+        except pdfium.PdfiumError as error:
+            reply, pixels = {"error": f"the PDF cannot be drawn ({error})"}, b""
+        sys.stdout.buffer.write(json.dumps(reply | {"bytes": len(pixels)}).encode() + b"\n")
+        sys.stdout.buffer.write(pixels)
+        sys.stdout.buffer.flush()
 
 
 if __name__ == "__main__":

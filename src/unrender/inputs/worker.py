@@ -1,9 +1,13 @@
 """Run a renderer in a process of its own, so that a file can neither hang nor crash the caller."""
 
+import contextlib
 import json
 import subprocess
 import sys
+import tempfile
+import threading
 from pathlib import Path
+from typing import Any
 
 from unrender.errors import UnrenderError
 
@@ -11,14 +15,78 @@ SECONDS = 20
 
 
 def run_worker(kind: str, data: bytes, *arguments: object) -> bytes:
-    """The output of the script for a `kind` of file, such as `pdf_worker.py` for "PDF"."""
-    script = Path(__file__).with_name(f"{kind.lower()}_worker.py")
-    command = [sys.executable, "-P", str(script), json.dumps(arguments)]
+    """The output of the script for a `kind` of file, such as `svg_worker.py` for "SVG"."""
+    command = [*_command(kind), json.dumps(arguments)]
     try:
         run = subprocess.run(command, input=data, capture_output=True, timeout=SECONDS, check=False)
     except subprocess.TimeoutExpired as error:
-        raise UnrenderError(f"the {kind} takes more than {SECONDS} seconds to draw") from error
+        raise _too_slow(kind) from error
     if run.returncode:
-        cause = run.stderr.decode(errors="replace").strip().rpartition("\n")[2] or f"status {run.returncode}"
-        raise UnrenderError(f"the {kind} cannot be drawn ({cause})")
+        raise _crashed(kind, run.stderr, run.returncode)
     return run.stdout
+
+
+class Worker:
+    """A script that stays open and answers requests, one at a time and each within the time limit.
+
+    A request and a reply are each a line of JSON, followed by as many bytes as its field `bytes` says.
+    """
+
+    def __init__(self, kind: str) -> None:
+        self._kind = kind
+        self._stderr = tempfile.TemporaryFile()  # noqa: SIM115 (a pipe could fill up)
+        self._process = subprocess.Popen(
+            _command(kind), stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=self._stderr
+        )
+
+    @property
+    def is_open(self) -> bool:
+        return self._process.poll() is None
+
+    def ask(self, request: dict[str, object], data: bytes = b"") -> tuple[dict[str, Any], bytes]:
+        """Send a request and return the reply. A worker that hangs or crashes is closed."""
+        timer = threading.Timer(SECONDS, self._process.kill)
+        timer.start()
+        try:
+            reply, payload = self._exchange(request, data)
+        except (OSError, ValueError, EOFError) as error:
+            is_late = timer.finished.wait(0.1)
+            self._stderr.seek(0)
+            stderr = self._stderr.read()
+            self.close()
+            raise _too_slow(self._kind) if is_late else _crashed(self._kind, stderr, self._process.wait()) from error
+        finally:
+            timer.cancel()
+        if "error" in reply:
+            raise UnrenderError(reply["error"])
+        return reply, payload
+
+    def close(self) -> None:
+        self._process.kill()
+        self._stderr.close()
+        with contextlib.suppress(OSError), self._process:
+            pass  # leaving closes the pipes, and waits
+
+    def _exchange(self, request: dict[str, object], data: bytes) -> tuple[dict[str, Any], bytes]:
+        stdin, stdout = self._process.stdin, self._process.stdout
+        assert stdin and stdout
+        stdin.write(json.dumps(request | {"bytes": len(data)}).encode() + b"\n")
+        stdin.write(data)
+        stdin.flush()
+        reply = json.loads(stdout.readline())
+        if len(payload := stdout.read(reply["bytes"])) < reply["bytes"]:
+            raise EOFError
+        return reply, payload
+
+
+def _command(kind: str) -> list[str]:
+    return [sys.executable, "-P", str(Path(__file__).with_name(f"{kind.lower()}_worker.py"))]
+
+
+def _too_slow(kind: str) -> UnrenderError:
+    return UnrenderError(f"the {kind} takes more than {SECONDS} seconds to draw")
+
+
+def _crashed(kind: str, stderr: bytes, status: int) -> UnrenderError:
+    cause = stderr.decode(errors="replace").strip().rpartition("\n")[2] or f"status {status}"
+    return UnrenderError(f"the {kind} cannot be drawn ({cause})")

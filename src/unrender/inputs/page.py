@@ -1,0 +1,47 @@
+"""A page of a document: its pixels and, where it has a text layer, its glyphs."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+Box = tuple[float, float, float, float]  # left, top, right, bottom
+
+
+class Glyph(NamedTuple):
+    """One drawn character of a text layer. All lengths are in the page's pixels."""
+
+    text: str  # several letters for a ligature; U+FFFD if the PDF does not say which it is
+    box: Box  # of its ink
+    x: float  # where the pen stood before it
+    baseline: float
+    advance: float  # how far the pen moved
+    size: float  # the font's em
+    font: str  # without the prefix of a subset, as in "CMMI10"
+    bold: bool = False
+    italic: bool = False
+    upright: bool = True  # its baseline runs from left to right
+    hidden: bool = False  # it leaves no ink, like the OCR behind a scan
+    spaced: bool = False  # the text layer has a space or a line break before it
+
+
+@dataclass(frozen=True, eq=False)
+class Page:
+    number: int  # from 1
+    image: Image.Image = field(repr=False)  # upright and opaque, in mode `L` or `RGB`
+    scale: float = 1.0  # pixels for each unit of `--region`: a point in a PDF, a pixel in a picture
+    dpi: float | None = None  # unknown for a picture
+    glyphs: tuple[Glyph, ...] = field(default=(), repr=False)  # in the order of the text layer
+
+    @cached_property
+    def pixels(self) -> NDArray[np.uint8]:
+        """The grey levels, with 255 for white."""
+        return np.asarray(self.image.convert("L"))
+
+    def region(self, box: Box) -> Box:
+        """Convert a box from the page's pixels to the units of `--region`."""
+        left, top, right, bottom = (round(float(edge) / self.scale, 1) for edge in box)
+        return left, top, right, bottom

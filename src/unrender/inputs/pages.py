@@ -1,0 +1,163 @@
+"""Open any source as pages: a PDF, a TIFF with several, or one picture."""
+
+import io
+import os
+import re
+import threading
+from collections.abc import Iterable, Iterator
+from numbers import Integral
+from typing import NamedTuple, Self
+
+from PIL import Image
+
+from unrender.errors import UnrenderError
+from unrender.inputs.image import DAMAGE, Picture, check_bytes, is_pdf, open_opaque, snapshot
+from unrender.inputs.page import Page
+from unrender.inputs.pdf import Pdf
+
+MAX_PAGES = 5_000
+MAX_PDF_BYTES = 2_000_000_000  # for a PDF given by its path, which is never held in memory
+PageChoice = str | int | Iterable[int] | None  # "1-3,7" or "5-", a number, or numbers; from 1
+_TIFF = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
+_BAD_CHOICE = 'pages must be whole numbers from 1, or ranges of them, as in "1-3,7"'
+
+
+class BadPage(NamedTuple):
+    number: int
+    error: UnrenderError
+
+
+class Pages:
+    """The chosen pages of a source, in order, each drawn when it is asked for. Threads may share it.
+
+    Opening raises `UnrenderError` if the source or the choice is bad. Close it, or use `with`.
+    """
+
+    def __init__(self, source: Picture, pages: PageChoice = None) -> None:
+        self._lock = threading.Lock()
+        self._file = _opened(source)
+        self.count = self._file.count  # of all pages, chosen or not
+        try:
+            self.numbers = chosen_pages(pages, self.count)
+        except UnrenderError:
+            self.close()
+            raise
+
+    def load(self, number: int) -> Page | BadPage:
+        with self._lock:
+            try:
+                return self._file.load(number)
+            except UnrenderError as error:
+                return BadPage(number, error)
+
+    def close(self) -> None:
+        with self._lock:
+            self._file.close()
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    def __iter__(self) -> Iterator[Page | BadPage]:
+        return map(self.load, self.numbers)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def chosen_pages(pages: PageChoice, count: int) -> list[int]:
+    """The numbers that a choice names among `count` pages, in rising order and each once."""
+    chosen: set[int] = set()
+    for first, last in _ranges(pages, count):
+        if max(first, last) > count:
+            raise UnrenderError(f"there is no page {max(first, last)}: the document has {count}")
+        if not 1 <= first <= last:
+            raise UnrenderError(_BAD_CHOICE)
+        chosen.update(range(first, min(last, first + MAX_PAGES) + 1))
+        if len(chosen) > MAX_PAGES:
+            raise UnrenderError(f"at most {MAX_PAGES:,} pages are read at once; choose some of them (--pages)")
+    if not chosen:
+        raise UnrenderError("no page is chosen")
+    return sorted(chosen)
+
+
+def _ranges(pages: PageChoice, count: int) -> Iterator[tuple[int, int]]:
+    if pages is None:
+        yield 1, count
+    elif isinstance(pages, str):
+        for part in pages.split(","):
+            if not (match := re.fullmatch(r"\s*(\d{1,9})\s*(?:([-–])\s*(\d{1,9})?\s*)?", part)):
+                raise UnrenderError(_BAD_CHOICE)
+            yield int(match[1]), int(match[3] or (count if match[2] else match[1]))
+    else:
+        for number in pages if isinstance(pages, Iterable) else [pages]:
+            if not isinstance(number, Integral):
+                raise UnrenderError(_BAD_CHOICE)
+            yield int(number), int(number)
+
+
+class _OnePicture:
+    count = 1
+
+    def __init__(self, picture: Picture) -> None:
+        self._image = open_opaque(picture, trim=False)
+
+    def load(self, number: int) -> Page:
+        return Page(number, self._image)
+
+    def close(self) -> None:
+        pass
+
+
+class _Tiff:
+    def __init__(self, image: Image.Image) -> None:
+        self._image = image
+        self.count = 1
+        try:
+            while self.count <= 2 * MAX_PAGES:
+                image.seek(self.count)
+                self.count += 1
+        except EOFError:
+            pass
+        except DAMAGE:
+            self.count += 1  # so that the page where it breaks off is reported
+
+    def load(self, number: int) -> Page:
+        try:
+            self._image.seek(number - 1)
+        except DAMAGE as error:
+            raise UnrenderError(f"the picture is cut off or damaged ({error})") from error
+        return Page(number, open_opaque(self._image, trim=False).copy())
+
+    def close(self) -> None:
+        pass  # it reads from memory, or is the caller's
+
+
+def _opened(source: Picture) -> Pdf | _Tiff | _OnePicture:
+    if isinstance(source, str | os.PathLike) and _is_pdf_file(source):
+        if os.path.getsize(source) > MAX_PDF_BYTES:
+            raise UnrenderError(f"the PDF is larger than {MAX_PDF_BYTES // 10**9} GB")
+        return Pdf(os.path.realpath(source))
+    if isinstance(source, Image.Image) and source.format == "TIFF":
+        return _Tiff(source)
+    source = snapshot(source)
+    if isinstance(source, bytes):
+        check_bytes(len(source))
+        if is_pdf(source):
+            return Pdf(source)
+        if source.startswith(_TIFF):
+            try:
+                return _Tiff(Image.open(io.BytesIO(source), formats=["TIFF"]))
+            except (*DAMAGE, Image.DecompressionBombError):
+                pass  # opening it as a picture names the cause
+    return _OnePicture(source)
+
+
+def _is_pdf_file(path: str | os.PathLike[str]) -> bool:
+    """Whether it is a PDF that a worker can open for itself, which a pipe is not."""
+    if not (os.path.isfile(os.path.realpath(path)) and os.access(path, os.R_OK)):
+        return False
+    with open(path, "rb") as file:
+        return is_pdf(file.read(1024))
