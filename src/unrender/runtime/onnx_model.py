@@ -33,13 +33,13 @@ class OnnxModel:
         description = verified_description(folder)
         self.grammar, self.capabilities = Grammar(description["vocabulary"]), capabilities_of(description, fast)
         self._folder, is_fast = folder, self.capabilities.has_greedy_loop
-        self._encoder = _on_gpu(folder / ENCODER) or _session(folder / (FAST_ENCODER if is_fast else ENCODER))
+        self._encoder = _on_gpu(folder / ENCODER) or open_session(folder / (FAST_ENCODER if is_fast else ENCODER))
         self._takes_sizes = len(self._encoder.get_inputs()) > 1
         outputs = [value.name for value in self._encoder.get_outputs()]
         self._memories = [name for name in outputs if name.startswith("memory")]
         self._states = [name for name in outputs if name.startswith("state")]
         if is_fast:
-            self._greedy = _session(folder / FAST_DECODER)
+            self._greedy = open_session(folder / FAST_DECODER)
             size = int(self._greedy.get_modelmeta().custom_metadata_map["vocabulary"])
         else:
             size = self._decoder[0].get_outputs()[0].shape[-1]
@@ -48,7 +48,7 @@ class OnnxModel:
 
     @cached_property
     def _decoder(self) -> tuple[onnxruntime.InferenceSession, list[str]]:
-        session = _session(self._folder / DECODER)
+        session = open_session(self._folder / DECODER)
         return session, [value.name for value in session.get_inputs()]
 
     def encode(self, ink: Ink) -> Encoded:
@@ -87,12 +87,12 @@ def _on_gpu(path: Path) -> onnxruntime.InferenceSession | None:
     """Open the encoder on a GPU, if one starts. A step of the decoder takes less time than starting its kernels."""
     providers = [name for name in onnxruntime.get_available_providers() if name in _GPU_PROVIDERS]
     with contextlib.suppress(UnrenderError):
-        if providers and (session := _session(path, providers[:1])).get_providers()[0] in providers:
+        if providers and (session := open_session(path, providers[:1])).get_providers()[0] in providers:
             return session
     return None
 
 
-def _session(path: Path, providers: Sequence[str] = ()) -> onnxruntime.InferenceSession:
+def open_session(path: Path, providers: Sequence[str] = ()) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.log_severity_level = 4
