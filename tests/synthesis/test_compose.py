@@ -1,6 +1,7 @@
 """Composed pictures show their labels. The tests use the fonts that a plain installation has."""
 
 import random
+import re
 
 import numpy as np
 import pytest
@@ -15,6 +16,7 @@ from unrender.latex.tokens import ESSENTIAL, from_tokens, has_glyph, to_tokens
 from unrender.synthesis.compose import house_style, sorts, typefaces
 from unrender.synthesis.compose.drawing import compose
 from unrender.synthesis.config import DataConfig
+from unrender.synthesis.formulas.annotations import annotated
 from unrender.synthesis.formulas.plain_spelling import for_compositor
 from unrender.synthesis.render_samples import SampleRenderer
 
@@ -77,6 +79,15 @@ def test_the_same_seed_gives_the_same_picture_and_another_another():
     assert np.array_equal(first, again) and not np.array_equal(first, other)
 
 
+def test_annotations_are_of_every_kind_and_keep_the_symbols_in_order():
+    varied = [annotated(formula_of("1+2=3"), random.Random(seed)).tokens for seed in range(60)]
+    for mark in (r"\underbrace{", r"\overbrace{", r"\boxed{", r"\underset{", r"\qquad"):
+        assert any(mark in tokens for tokens in varied)
+    assert all(re.search("1.*2.*3", tokens) for tokens in varied)
+    rows = annotated(formula_of(r"\begin{aligned}a&=1\\b&=2\end{aligned}"), random.Random(0))
+    assert r"\right\}" in rows.tokens.split()
+
+
 def test_a_missing_font_says_what_to_install():
     with pytest.raises(UnrenderError, match=r"Nonesuch\.otf is not installed.*apt-get"):
         typefaces.glyph_of("Nonesuch.otf", "x")
@@ -86,7 +97,8 @@ def test_a_missing_font_says_what_to_install():
     ("written", "typed"),
     [
         (r"0\!\leq\!y\;=\;L\,,\;\;z", r"0\leq y=L,\;z"),
-        (r"f\left(x\right)\,dx\qquad\qquad\bigl[a\,b\bigr]", r"f(x)\,dx\qquad[ab]"),
+        (r"f\left(x\right)\,dx\qquad\qquad\bigl[a\,b\bigr]", r"f(x)\,dx\qquad\bigl[ab\bigr]"),
+        (r"x\in I\!R^{I}", r"x\in\mathbb{R}^{I}"),
         (r"3\,\mathrm{m}+\left(\frac{a}{b}\right)+p\!\!\!/", None),
     ],
 )

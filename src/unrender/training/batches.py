@@ -17,6 +17,7 @@ from unrender.latex.grammar import Grammar
 from unrender.latex.tokens import ESSENTIAL, is_spacing
 from unrender.preprocess.ink import Ink
 from unrender.synthesis.config import DataConfig
+from unrender.synthesis.formulas.annotations import annotated
 from unrender.synthesis.formulas.matrices import with_matrices
 from unrender.synthesis.formulas.random_symbols import SymbolRandomiser
 from unrender.synthesis.formulas.swap_symbols import SymbolSwapper, as_inline
@@ -178,6 +179,8 @@ class Sampler:
             formula = (self._mutate if chance < config.mutated else self._scramble)(formula, rng)
         elif chance < config.mutated + config.scrambled + config.matrices:
             formula = with_matrices(formula, rng)
+        elif chance < config.mutated + config.scrambled + config.matrices + config.annotated:
+            formula = annotated(formula, rng)
         return as_inline(formula) if config.inline and rng.random() < config.inline else formula
 
     def _drawn(self, number: int) -> Iterator[Formula]:

@@ -21,6 +21,7 @@ from unrender.synthesis.image_augment import Drawing, drawing_dpi
 
 _MARGIN = 0.4  # ems
 _MOST_AREA = 1500  # square ems
+_SHADES = (255, 255, 255, 180, 125)  # of black and of coloured ink, which like letters share
 _BOLD = (r"\mathbf", r"\boldsymbol", r"\textbf")
 
 
@@ -34,7 +35,7 @@ def compose(formula: Formula, font: str, rng: random.Random) -> tuple[Formula, D
     if not box.parts or box.width * box.height > _MOST_AREA:
         raise LatexError("the formula is blank or too large")
     em = rng.uniform(42, 54)
-    ink, centres = _printed(box, em)
+    ink, centres = _printed(box, em, _SHADES if house.is_coloured else _SHADES[:1])
     anchors = np.full((len(tokens), 2), np.nan, np.float32)
     anchors[[has_glyph(token) for token in tokens]] = np.reshape(centres, (-1, 2))
     dpi = em * 72.27 / 12
@@ -46,7 +47,7 @@ def compose(formula: Formula, font: str, rng: random.Random) -> tuple[Formula, D
     return formula._replace(source=to_latex(tree), tokens=" ".join(tokens)), drawing
 
 
-def _printed(box: Box, em: float) -> tuple[Image.Image, list[tuple[float, float]]]:
+def _printed(box: Box, em: float, shades: tuple[int, ...]) -> tuple[Image.Image, list[tuple[float, float]]]:
     """Paint a box white on black, with `em` pixels to the em. Also returns the y and x of each token's glyph."""
     size = (math.ceil((side + 2 * _MARGIN) * em) for side in (box.width, box.height))
     ink = Image.new("L", (next(size), next(size)))
@@ -55,7 +56,7 @@ def _printed(box: Box, em: float) -> tuple[Image.Image, list[tuple[float, float]
         if isinstance(part, Stamp):
             left, top, width, height = (x + part.left) * em, (y + part.top) * em, part.width * em, part.height * em
             mask = part.mask.resize((max(round(width), 1), max(round(height), 1)), Image.Resampling.BILINEAR)
-            ink.paste(255, (round(left), round(top + height) - mask.height), mask)
+            ink.paste(shades[part.mask.width % len(shades)], (round(left), round(top + height) - mask.height), mask)
             centres += [(top + height / 2, left + width / 2)] * part.is_anchor
         elif len(points := [((x + px) * em, (y + py) * em) for px, py in part.points]) == 1:
             pen.circle(points[0], part.thickness * em / 2, 255)

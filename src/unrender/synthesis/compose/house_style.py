@@ -4,7 +4,19 @@ import random
 from dataclasses import dataclass
 
 from unrender.synthesis.compose import typefaces
+from unrender.synthesis.compose.recut import Cut, random_cut
 from unrender.synthesis.compose.typefaces import Family
+
+# Forms that some houses give a symbol, each with its share of new and of old print.
+_OTHER_FORMS = (
+    (r"\prime", "'", 0.15, 0.03),
+    (r"\sim", "∾", 0.0, 0.2),
+    (r"\nabla", "𝛻", 0.2, 0.3),
+    (r"\partial", "𝜕", 0.4, 0.4),
+    (r"\ast", "*", 0.4, 0.5),
+    ("-", "-", 0.05, 0.02),
+    (r"\Delta", "∆", 0.2, 0.0),
+)
 
 
 @dataclass(frozen=True)
@@ -19,6 +31,11 @@ class HouseStyle:
     old_style_digits: bool
     upright_bold: bool  # bold Greek is upright, as in Word
     borrows: bool  # Σ and Π for a sum and a product, < and > for angle brackets, and I before P for a double-struck P
+    other_forms: dict[str, str]  # the characters that stand for some symbols, in the place of the usual ones
+    upright_negation: bool  # the stroke through = is not slanted
+    cuts: tuple[Cut, Cut]  # of Latin letters and digits, and of all others
+    x_height: float  # against the font's own
+    is_coloured: bool  # some letters are in paler ink
     widening: float  # of every letter
     sign_widening: float  # of = and −, which metal type casts on a whole em
     sign_size: float
@@ -39,8 +56,13 @@ class HouseStyle:
     integral_size: float
     integral_shear: float
     limit_gap: float
+    limit_overhang: float  # how far wide limits may reach under an operator's neighbours
+    mark_gap: float  # under an accent or a line
+    bevels: bool  # a symbol before a slash is raised, and one after it lowered
+    small_numbers: bool  # a fraction of digits in text style is smaller still
     roundness: float  # how far a bracket is scaled before it is given a straight middle
     radical_slant: float
+    radical_hook: float  # the most height of its short stroke
     radical_gap: float  # between a radical and a bar that is a piece of its own
     harpoon: bool  # a vector's arrow has half a head
     row_gap: float
@@ -66,6 +88,7 @@ def house_style(font: str, rng: random.Random) -> HouseStyle:
     looseness = rng.choice((0.15, 0.5, 0.8, 1.0, 1.0, 1.3, 2.0) if is_old else (0.25, 0.7, 0.8, 1.0, 1.0, 1.2, 1.8))
     looseness *= 1.7 if is_typed else 1.0
     is_upright = chance(0.5, 0.0) if is_sans else is_typed and rng.random() < 0.9
+    is_recut = chance(0.5, 0.7)
     return HouseStyle(
         family=rng.choice(families),
         maths=rng.choice(maths),
@@ -77,13 +100,19 @@ def house_style(font: str, rng: random.Random) -> HouseStyle:
         old_style_digits=chance(0.03, 0.08) and not is_typed,
         upright_bold=chance(0.4, 0.3),
         borrows=is_typed or chance(0.06, 0.2),
+        other_forms={name: form for name, form, *shares in _OTHER_FORMS if chance(*shares)}
+        | ({r"\prime": "'"} if is_typed else {}),
+        upright_negation=chance(0.02, 0.35),
+        cuts=(random_cut(rng, (-1, 0, 0, 1)), random_cut(rng, (-1, 0, 1, 2))) if is_recut else (Cut(), Cut()),
+        x_height=between((0.94, 1.08), (0.9, 1.1)),
+        is_coloured=chance(0.12, 0.0),
         widening=between((0.93, 1.07), (0.9, 1.12)),
         sign_widening=1.0 if is_typed else between((0.85, 1.15), (0.9, 1.55)),
         sign_size=between((0.85, 1.1), (0.8, 1.2)),
         tracking=between((-0.02, 0.04), (-0.015, 0.05)) + 0.1 * chance(0.02, 0.1) * rng.random(),
         thin=between((0.03, 0.22), (0.05, 0.35)),
         medium=0.22 * looseness * rng.uniform(0.6, 1.2),
-        thick=0.28 * looseness * rng.uniform(0.7, 1.3),
+        thick=0.28 * looseness * rng.uniform(0.7, 1.3) + 0.6 * chance(0.04, 0.15 if is_typed else 0.02),
         bracket_space=rng.uniform(0.05, 0.25) * chance(0.15, 0.3),
         script_spacing=rng.uniform(0.3, 1.0) * chance(0.25, 0.4),
         script_size=1.0 if is_typed and rng.random() < 0.7 else between((0.56, 0.78)),
@@ -97,8 +126,13 @@ def house_style(font: str, rng: random.Random) -> HouseStyle:
         integral_size=between((1.3, 2.2), (1.2, 2.3)),
         integral_shear=rng.choice((0.0, 0.0, -0.12, 0.1)),
         limit_gap=between((0.05, 0.22), (0.04, 0.28)),
-        roundness=rng.choice((0.8, 1.2, 1.8, 2.6, 4.0)),
-        radical_slant=between((0.12, 0.45), (0.1, 0.6)),
+        limit_overhang=0.35 * chance(0.3, 0.1),
+        mark_gap=between((0.06, 0.16)) + 0.12 * chance(0.15, 0.1),
+        bevels=chance(0.12, 0.04),
+        small_numbers=chance(0.1, 0.5),
+        roundness=rng.choice((0.45, 0.8, 1.2, 1.8, 2.6, 4.0)),
+        radical_slant=between((0.12, 0.45), (0.08, 0.6)),
+        radical_hook=2.0 if chance(0.02, 0.3) else 0.6,
         radical_gap=rng.uniform(0.0, 0.12) * chance(0.0, 0.5),
         harpoon=chance(0.25, 0.05),
         row_gap=between((0.15, 0.75), (0.15, 0.9)),

@@ -49,6 +49,10 @@ class Layout:
             else:
                 gap = self._gap(round(next(gaps) / MU[Style.TEXT]), node, style)
                 boxes += [Box(gap * size * bool(boxes)), self._node(node, style)]
+        if self._house.bevels and len(atoms) == len(row) == 3 and row[1] == Symbol("/"):
+            upper, slash, lower = boxes[-5], self._sorts.bracket("/", 1.5 * size, size), boxes[-1]
+            boxes = [moved_down(upper, -0.35 * size), Box(-0.2 * size), slash, Box(-0.2 * size)]
+            boxes.append(moved_down(lower, 0.3 * size))
         return beside(boxes)
 
     def _size(self, style: Style) -> float:
@@ -72,7 +76,7 @@ class Layout:
             case Symbol() if node.name in _SIZED:
                 return self._sorts.bracket(*_SIZED[node.name], size)
             case Symbol(name=r"\prime"):
-                prime = self._sorts.symbol(node, 1.25 * size)
+                prime = self._sorts.symbol(node, min(self._rng.uniform(1.3, 1.7) * size, 1.15))
                 return moved_down(prime, -0.02 - prime.bottom)
             case Symbol():
                 return self._sorts.symbol(node, size)
@@ -93,7 +97,9 @@ class Layout:
         sup, sub = (self.row(script or (), style.of_scripts) for script in (node.sup, node.sub))
         if takes_limits(node.base, style) if node.limits is None else node.limits:
             gap = house.limit_gap * size
-            return centred((base, 0.0), above(sup, base, gap), below(sub, base, gap))
+            whole = centred((base, 0.0), above(sup, base, gap), below(sub, base, gap))
+            overhang = min(house.limit_overhang, (whole.width - base.width) / 2)
+            return group([Placed(whole, -overhang)], whole.width - 2 * overhang)
         is_tall = base.height > 1.05 * size
         rise = max(house.rise * size, (-base.top - 0.35 * size) * is_tall, sup.bottom + 0.15 * size)
         drop = max(house.drop * size, (base.bottom + 0.03 * size) * is_tall, -sub.top - 0.4 * size)
@@ -137,13 +143,16 @@ class Layout:
         body = self.row(node.args[0], style)
         if name in (symbols.BRACED, r"\sqrt", r"\boxed"):
             return marks.radical(body, size, house) if name == r"\sqrt" else marks.frame(body, house) if name else body
-        mark, gap = marks.mark(name, body.width, size, house), (0.05 + 0.3 * house.clearance) * size
+        mark, gap = marks.mark(name, body.width, size, house), house.mark_gap * size
         if name.startswith(r"\under"):
             return centred((body, 0.0), below(mark, body, gap))
         skew = 0.07 * size * (house.upright == "none" and name in symbols.ACCENTS)
         return group([Placed(body), Placed(mark, (body.width - mark.width) / 2 + skew, above(mark, body, gap)[1])])
 
     def _fraction(self, args: tuple[Row, ...], style: Style, has_bar: bool) -> Box:
+        are_digits = all(isinstance(node, Symbol) and node.name.isdigit() for arg in args for node in arg)
+        if self._house.small_numbers and are_digits and style == Style.TEXT:
+            style = Style.SCRIPT
         house, size = self._house, self._size(style)
         upper, lower = (self.row(arg, style.of_fraction) for arg in args)
         # A display's numerators share a baseline, and so do its denominators.

@@ -54,7 +54,8 @@ def _arrow(width: float, size: float, pen: float, to_right: bool, to_left: bool,
 def radical(body: Box, size: float, style: HouseStyle) -> Box:
     pen, top = style.rule * size**0.5, min(body.top, -0.6 * size) - 0.7 * style.clearance * size - 0.03
     bottom = max(body.bottom, 0.0) + 0.08 * size
-    hook = min(0.5 * (bottom - top), 0.6 * size) * (1 + 3 * style.radical_gap)
+    hook = min((0.42 + 0.15 * style.radical_hook) * (bottom - top), style.radical_hook * size)
+    hook *= 1 + 2 * style.radical_gap
     foot = 0.3 * size
     head = foot + style.radical_slant * size * min(bottom - top, 1.6) ** 0.5
     start = head + style.radical_gap * size

@@ -10,8 +10,9 @@ from unrender.errors import LatexError
 from unrender.latex import symbols
 from unrender.latex.characters import character, in_font
 from unrender.latex.tree import Kind, Symbol
-from unrender.synthesis.compose.boxes import Box, Stamp, beside, moved_down
+from unrender.synthesis.compose.boxes import Box, Stamp, beside, centred, moved_down
 from unrender.synthesis.compose.house_style import HouseStyle
+from unrender.synthesis.compose.recut import recut, sheared
 from unrender.synthesis.compose.typefaces import (
     CALLIGRAPHIC,
     COMPLETE,
@@ -36,6 +37,7 @@ _KERN = 0.035  # the most by which a glyph reaches out of its box
 class Sorts:
     def __init__(self, style: HouseStyle, rng: random.Random) -> None:
         self._style, self._rng = style, rng
+        self._letters: dict[tuple[str, str], Glyph] = {}
 
     def symbol(self, symbol: Symbol, size: float) -> Box:
         """Set a symbol, or the letters of a function's name. Raises `LatexError` if no font has it."""
@@ -50,8 +52,10 @@ class Sorts:
         if self._style.borrows and font == r"\mathbb" and name in _STEMMED:
             stem, letter = (self._set(own, "", size, False, own == name) for own in ("I", name))
             return beside([stem._replace(width=0.17 * size), letter])
-        if self._style.family in TYPEWRITER and name == r"\prime":
-            text = "'"
+        if self._style.upright_negation and name == r"\neq":
+            equals, stroke = self._set("=", "", size, True, True), self._set("|", "", 0.8 * size, False, False)
+            return centred((equals, 0.0), (stroke, equals.middle - stroke.middle))
+        text = self._style.other_forms.get(name, text)
         text = _BORROWED.get(name, text) if self._style.borrows else text
         is_sign = symbols.KINDS.get(name) in (Kind.BIN, Kind.REL) and text not in _IN_TEXT_FACES
         return beside(self._set(letter, font, size, is_sign, not index) for index, letter in enumerate(text))
@@ -61,7 +65,7 @@ class Sorts:
         if style.borrows and name in _BORROWED:
             glyph = self._greek(_BORROWED[name], False, False)
         if name in symbols.INTEGRALS:
-            glyph = _sheared(glyph, style.integral_shear)
+            glyph = sheared(glyph, style.integral_shear)
             tall = (style.integral_size if is_display else 1.1) / glyph.height
             box = self._stamped(glyph, size * tall**0.6, size * tall)
         else:
@@ -73,13 +77,14 @@ class Sorts:
         """Set a delimiter of at least its natural height, centred on the axis."""
         glyph = self._glyph(text := character(name), "")
         growth = max(height / (glyph.height * size), 1.0)
-        scaled = min(growth, self._style.roundness if text in "(){}" else growth if text in "⟨⟩/\\∖" else 1.0)
+        roundness = max(self._style.roundness, text in "{}") if growth > 1.3 else growth
+        scaled = min(growth, roundness if text in "(){}" else growth if text in "⟨⟩/\\∖" else 1.0)
         mask = _lengthened(glyph.mask, growth / scaled, (0.27, 0.73) if text in "{}" else (0.5,))
-        box = self._stamped(glyph._replace(mask=mask), size * scaled**0.35, size * growth, is_anchor)
+        box = self._stamped(glyph._replace(mask=mask), size * max(scaled, 1) ** 0.35, size * growth, is_anchor)
         return moved_down(box, AXIS * size - box.middle)
 
     def _set(self, letter: str, font: str, size: float, is_sign: bool, is_anchor: bool) -> Box:
-        style, glyph = self._style, self._glyph(letter, font)
+        style, glyph = self._style, self._recut(letter, font)
         if is_sign:
             tall = size * style.sign_size
             box = self._stamped(glyph, tall * (style.sign_widening if letter in _WIDE_SIGNS else 1), tall, is_anchor)
@@ -87,7 +92,14 @@ class Sorts:
         if style.old_style_digits and letter.isdigit():
             box = self._stamped(glyph, size * 0.95, size * (0.7 if letter in "012" else 1), is_anchor)
             return moved_down(box, 0.2 * size * (letter in "34579"))
-        return self._stamped(glyph, size * style.widening, size, is_anchor)
+        return self._stamped(glyph, size * style.widening, size * style.x_height ** letter.islower(), is_anchor)
+
+    def _recut(self, letter: str, font: str) -> Glyph:
+        """Return a letter in the house's cut, alike wherever it stands in the formula."""
+        if (letter, font) not in self._letters:
+            glyph, cut = self._glyph(letter, font), self._style.cuts[not letter.isascii()]
+            self._letters[letter, font] = recut(glyph, cut, self._rng) if letter.isalnum() else glyph
+        return self._letters[letter, font]
 
     def _stamped(self, glyph: Glyph, wide: float, tall: float, is_anchor: bool = True) -> Box:
         """Scale a glyph, and set it a little off its place."""
@@ -126,7 +138,7 @@ class Sorts:
             return own
         if not is_italic or style.greek == "slanted":
             upright = self._from_maths(in_font(letter, r"\mathbf") if is_bold else letter)
-            return _sheared(upright, _SLANT * is_italic)
+            return sheared(upright, _SLANT * is_italic)
         return self._from_maths(in_font(letter, symbols.BOLD if is_bold else r"\mathit"))
 
     def _from_maths(self, letter: str) -> Glyph:
@@ -138,19 +150,6 @@ def _first(letter: str, file: str) -> Glyph:
     if glyph := glyph_of(file, letter) or glyph_of(COMPLETE, letter):
         return glyph
     raise LatexError(f"no sort for {letter}")
-
-
-def _sheared(glyph: Glyph, slant: float) -> Glyph:
-    if not slant:
-        return glyph
-    width, height = glyph.mask.size
-    wider, per_pixel = width + round(abs(slant) * height) + 1, glyph.width / width
-    matrix = 1, slant, -max(slant, 0) * height, 0, 1, 0
-    mask = glyph.mask.transform((wider, height), Image.Transform.AFFINE, matrix, Image.Resampling.BILINEAR)
-    left, _, right, _ = mask.getbbox() or (0, 0, wider, 0)
-    width_after = (right - left) * per_pixel
-    advance = glyph.advance + (width_after - glyph.width) / 2
-    return glyph._replace(mask=mask.crop((left, 0, right, height)), width=width_after, advance=advance)
 
 
 def _lengthened(mask: Image.Image, growth: float, places: tuple[float, ...]) -> Image.Image:

@@ -38,6 +38,8 @@ TIMES = _families("""
     NimbusRoman-*.otf
     XITS-*.otf
     FreeSerif*.otf . Italic Bold BoldItalic
+    Tempora-*.otf
+    STEP-*.otf
 """)
 MODERN = _families("""
     OldStandard-*.otf
@@ -46,6 +48,7 @@ MODERN = _families("""
     LibreBodoni-*.otf
     GFSBodoni*.otf . It Bold BoldIt
     cmun*.otf rm ti bx bi
+    NewCM10-*.otf Book BookItalic Bold BoldItalic
 """)
 OLD_STYLE = _families("""
     BaskervilleF-*.otf
@@ -56,6 +59,8 @@ OLD_STYLE = _families("""
     P052-*.otf Roman Italic Bold BoldItalic
     URWBookman-*.otf Light LightItalic Demi DemiItalic
     IbarraRealNova-*.otf
+    LibertinusSerif-*.otf
+    CrimsonPro-*.ttf
 """)
 SCREEN_SERIF = _families("""
     Caladea-*.ttf
@@ -63,12 +68,16 @@ SCREEN_SERIF = _families("""
     XCharter-*.otf Roman Italic Bold BoldItalic
     STIXTwoText-*.otf
     IBMPlexSerif-*.otf
+    Merriweather-*.otf
     DejaVuSerifCondensed*.ttf . -Italic -Bold -BoldItalic
 """)
 SANS = _families("""
     LiberationSans-*.ttf
     Carlito-*.ttf
     SourceSansPro-*.otf Regular RegularIt Bold BoldIt
+    LiberationSans-*.ttf
+    FiraSans-*.otf
+    Roboto-*.otf
     DejaVuSans*.ttf . -Oblique -Bold -BoldOblique
 """)
 TYPEWRITER = _families("""
@@ -95,6 +104,7 @@ MATHS = (
     "LibertinusMath-Regular.otf",
     "XCharter-Math.otf",
     "Garamond-Math.otf",
+    "Concrete-Math.otf",
 )
 # These have every symbol, and a calligraphic and a script alphabet.
 COMPLETE, CALLIGRAPHIC, SCRIPT = "XITSMath-Regular.otf", "NewCMMath-Book.otf", "XITSMath-Regular.otf"

@@ -17,14 +17,24 @@ _QUAD = 15  # mu; so much is a quad, however it is spelt
 _BEGINS = (Role.SUP, Role.SUB, Role.COMMAND, Role.LEFT, Role.TABLE, Role.ROW, Role.NEXT, Role.END)
 _ENDS = (Role.RIGHT, Role.ROW, Role.NEXT, Role.CLOSE, Role.END)
 _TALL = ("frac", "binom", r"\begin", r"\sqrt", r"\middle", r"\over", r"\under", r"\Big", r"\bigg")
-_BIG = {symbols.sized(r"\big", name): name for name in symbols.DELIMITERS}
 _NUMERIC_FRACTION = re.compile(r"\\frac(\{ (?:\d )+\}\{ (?:\d )+\})")
 _SMALL_FRACTIONS_SHARE = 0.2  # of formulas, in which fractions of plain numbers are set small
 _LIMITS_SHARE = 0.25  # of formulas, in which integrals have their limits above and below
 
 
 def typed_spaces(tokens: Sequence[str]) -> Iterator[tuple[int, str]]:
-    """Yield the tokens with each run of spaces as it would be typed, and for each the index that it comes from."""
+    """Yield the tokens with each run of spaces as it would be typed, and for each the index that it comes from.
+
+    An I that is pushed into a capital is a double-struck letter.
+    """
+    kept: list[tuple[int, str]] = []
+    for index, token in _respaced(tokens):
+        is_doubled = len(token) == 1 and token.isupper() and [own for _, own in kept[-2:]] == ["I", r"\!"]
+        kept[len(kept) - 2 * is_doubled :] = [(index, rf"\mathbb{{{token}}}" if is_doubled else token)]
+    return iter(kept)
+
+
+def _respaced(tokens: Sequence[str]) -> Iterator[tuple[int, str]]:
     for is_space, group in groupby(range(len(tokens)), lambda index: role(tokens[index]) == Role.SPACE):
         run = list(group)
         kept = [tokens[index] for index in run]
@@ -57,8 +67,8 @@ def _as_typed(spaces: list[str], before: str, after: str) -> list[str]:
 
 
 def for_compositor(tokens: Sequence[str], rng: random.Random) -> list[str]:
-    """Respell a formula without the distinctions that only TeX shows: its spaces, and brackets a little larger."""
-    plain = [_BIG.get(token, token) for _, token in typed_spaces(tokens)]
+    """Respell a formula without the distinctions that only TeX shows: its spaces, and brackets that do not grow."""
+    plain = [token for _, token in typed_spaces(tokens)]
     opened: list[int] = []
     for index, token in enumerate(plain):
         if role(token) == Role.LEFT:
