@@ -9,12 +9,14 @@ from numpy.typing import NDArray
 from PIL import Image
 
 Box = tuple[float, float, float, float]  # left, top, right, bottom
+UNKNOWN = "\ufffd"  # the text of a glyph that the PDF does not name
+RULE = "─"  # that of a level line, such as a fraction's bar; it has no font and no size
 
 
 class Glyph(NamedTuple):
     """One drawn character of a text layer. All lengths are in the page's pixels."""
 
-    text: str  # several letters for a ligature; U+FFFD if the PDF does not say which it is
+    text: str  # several letters for a ligature
     box: Box  # of its ink
     x: float  # where the pen stood before it
     baseline: float
@@ -34,7 +36,7 @@ class Page:
     image: Image.Image = field(repr=False)  # upright and opaque, in mode `L` or `RGB`
     scale: float = 1.0  # pixels for each unit of `--region`: a point in a PDF, a pixel in a picture
     dpi: float | None = None  # unknown for a picture
-    glyphs: tuple[Glyph, ...] = field(default=(), repr=False)  # in the order of the text layer
+    glyphs: tuple[Glyph, ...] = field(default=(), repr=False)  # in the order that they are drawn
 
     @cached_property
     def pixels(self) -> NDArray[np.uint8]:

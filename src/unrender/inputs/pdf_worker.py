@@ -7,6 +7,7 @@ import ctypes
 import json
 import math
 import sys
+from collections.abc import Iterator
 from contextlib import closing
 from typing import Any
 
@@ -19,6 +20,7 @@ _SCAN_DPI = 150, 300  # a scan is drawn at its own resolution, within these
 _REOPEN_AFTER = 25  # pages, since pdfium keeps all that it has parsed of an open document
 _MAX_PIXELS = 12_000_000
 _MAX_SIDE = 20_000
+_MAX_OBJECTS, _MAX_DEPTH = 200_000, 8  # that are searched for rules; a plot may have millions
 _LONELY = 40  # points between a page number and everything else
 
 
@@ -106,12 +108,13 @@ def _to_pixels(page: pdfium.PdfPage, width: int, height: int) -> pdfium.PdfMatri
 
 
 def _text_layer(page: pdfium.PdfPage, width: int, height: int) -> dict[str, Any]:
-    """The characters that lie on the page, in pixels, and their fonts."""
+    """The characters and the level rules of a page, in pixels and in the order that they are drawn; and the fonts."""
     text = page.get_textpage()
     to_pixels, handle = _to_pixels(page, width, height), text.raw
+    order: dict[bytes, int] = {}
+    marks = list(_rules(page.raw, to_pixels, order, 3 * width / page.get_width()))
     fonts: dict[tuple[str, bool], int] = {}
     styles: dict[bytes, tuple[float, int, bool, bool]] = {}
-    characters = []
     left, right, bottom, top, x, y = (ctypes.c_double() for _ in range(6))
     loose = raw.FS_RECTF()
     spaced = False
@@ -119,11 +122,8 @@ def _text_layer(page: pdfium.PdfPage, width: int, height: int) -> dict[str, Any]
         code = raw.FPDFText_GetUnicode(handle, index)
         is_mapped = not raw.FPDFText_HasUnicodeMapError(handle, index)
         raw.FPDFText_GetCharBox(handle, index, left, right, bottom, top)
-        if is_mapped and code in (9, 10, 13, 32, 160) and (code in (9, 10, 13) or top.value - bottom.value < 1):
+        if is_mapped and code in (9, 10, 13, 32, 160):
             spaced = True
-            continue
-        box = _on_box(to_pixels, left.value, bottom.value, right.value, top.value)
-        if box[2] < 0 or box[3] < 0 or box[0] > width or box[1] > height:
             continue
         if code == 2 and raw.FPDFText_IsHyphen(handle, index):
             code = ord("-")
@@ -132,11 +132,32 @@ def _text_layer(page: pdfium.PdfPage, width: int, height: int) -> dict[str, Any]
             styles[owner] = _style(handle, index, to_pixels, fonts)
         raw.FPDFText_GetCharOrigin(handle, index, x, y)
         raw.FPDFText_GetLooseCharBox(handle, index, loose)
+        box = _on_box(to_pixels, left.value, bottom.value, right.value, top.value)
         origin = to_pixels.on_point(x.value, y.value)
         advance = _on_box(to_pixels, loose.left, loose.bottom, loose.right, loose.top)[2] - origin[0]
-        characters.append((code, is_mapped, box, *origin, advance, *styles[owner], spaced))
+        marks.append((order.get(owner, 0), box, code, is_mapped, *origin, advance, *styles[owner], spaced))
         spaced = False
-    return {"characters": characters, "fonts": list(fonts)}
+    marks.sort(key=lambda mark: mark[0])
+    shown = [mark[1:] for mark in marks if min(*mark[1][2:], width - mark[1][0], height - mark[1][1]) > 0]
+    return {"marks": shown, "fonts": list(fonts)}
+
+
+def _rules(
+    parent: Any, matrix: pdfium.PdfMatrix, order: dict[bytes, int], thickest: float, depth: int = 0
+) -> Iterator[tuple[Any, ...]]:
+    """Number the objects of a page or a form in `order`, and yield the number and the box of each level rule."""
+    count = raw.FPDFFormObj_CountObjects if depth else raw.FPDFPage_CountObjects
+    get = raw.FPDFFormObj_GetObject if depth else raw.FPDFPage_GetObject
+    edges, own = [ctypes.c_float() for _ in range(4)], raw.FS_MATRIX()
+    for index in range(min(count(parent), _MAX_OBJECTS - len(order))):
+        part = get(parent, index)
+        order[bytes(part)], kind = len(order), raw.FPDFPageObj_GetType(part)
+        if kind == raw.FPDF_PAGEOBJ_FORM and depth < _MAX_DEPTH and raw.FPDFPageObj_GetMatrix(part, own):
+            yield from _rules(part, pdfium.PdfMatrix.from_raw(own).multiply(matrix), order, thickest, depth + 1)
+        elif kind in (raw.FPDF_PAGEOBJ_PATH, raw.FPDF_PAGEOBJ_IMAGE) and raw.FPDFPageObj_GetBounds(part, *edges):
+            box = _on_box(matrix, *(edge.value for edge in edges))
+            if box[3] - box[1] < min(thickest, (box[2] - box[0]) / 2):
+                yield len(order) - 1, box
 
 
 def _on_box(matrix: pdfium.PdfMatrix, left: float, bottom: float, right: float, top: float) -> list[float]:

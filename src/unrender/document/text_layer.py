@@ -1,0 +1,146 @@
+"""A page's text layer: whether it can be trusted, which glyphs lie where, and which of them are maths."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from itertools import groupby, pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from unrender.inputs.font_encodings import is_extension, is_symbol_font
+from unrender.inputs.page import RULE, UNKNOWN, Glyph, Page
+from unrender.latex.symbols import FUNCTIONS
+
+_MATHS_FONT = re.compile(
+    r"math|^(cmmi|ms[ab]m|eu[rfs][mb]|rsfs|bbold|bbm|dsrom|esint|stmary|MnSymbol|MTMI|RMTMI)|[tp]xb?(mi|sy)|-M-", re.I
+)
+_MOST_UNKNOWN = 0.15  # of the glyphs
+_LEAST_COMMON_LETTERS = 0.45  # of the small letters of a Latin language, that are one of `_COMMON`
+_COMMON = frozenset("aeinorst")
+_SLACK = 1.5  # pixels, by which ink may reach past its glyph's box
+
+
+class TextLayer:
+    """A page's glyphs, matched with its pieces of ink. Each glyph that left ink belongs to one piece."""
+
+    def __init__(self, glyphs: Sequence[Glyph], boxes: NDArray[np.integer]) -> None:
+        self.glyphs = glyphs
+        glyph_boxes = np.array([glyph.box for glyph in glyphs], np.float32)
+        pieces, indices, shared = _overlaps(boxes, glyph_boxes)
+        of_piece, of_glyph = shared / _areas(boxes)[pieces], shared / _areas(glyph_boxes)[indices]
+        # Letters that touch share a piece, so it counts for more that the glyph is covered.
+        self._pieces = _best(len(glyphs), indices, pieces, of_glyph * of_piece**0.25)
+        owners = _best(len(boxes), pieces, indices, of_piece * of_glyph**0.25)
+        # For each piece: whether glyphs account for it, as they do not for a picture or a drawing;
+        self.covered = (np.bincount(pieces, of_piece, len(boxes)) > 0.3) | np.isin(range(len(boxes)), self._pieces)
+        # and 1 if it is surely maths, -1 if it is in a word of prose, and 0 if it may be either.
+        self.maths_evidence = np.append(_evidence(glyphs), np.float32(0))[owners] * self.covered
+
+    @classmethod
+    def of(cls, page: Page, boxes: NDArray[np.integer]) -> "TextLayer | None":
+        """The layer for the boxes of all a page's pieces; None if it is absent, garbled, or a scan's hidden OCR."""
+        glyphs = [glyph for glyph in page.glyphs if not glyph.hidden]
+        characters = [glyph for glyph in glyphs if glyph.text != RULE]
+        is_seen = 2 * len(characters) > sum(glyph.text != RULE for glyph in page.glyphs)
+        if not is_seen or _is_garbled(characters) or not _fits_the_ink(characters, page.pixels):
+            return None
+        return cls(glyphs, boxes)
+
+    def within(self, pieces: NDArray[np.integer]) -> list[Glyph]:
+        """The glyphs of some pieces, in the order that they were drawn."""
+        return [self.glyphs[index] for index in np.flatnonzero(np.isin(self._pieces, pieces))]
+
+
+def _best(
+    count: int, keys: NDArray[np.intp], values: NDArray[np.intp], scores: NDArray[np.float32]
+) -> NDArray[np.intp]:
+    """For each key below `count`, its value with the highest score, or -1."""
+    best, order = np.full(count, -1), np.argsort(scores)
+    best[keys[order]] = values[order]
+    return best
+
+
+def _overlaps(
+    boxes: NDArray[np.integer], glyph_boxes: NDArray[np.float32]
+) -> tuple[NDArray[np.intp], NDArray[np.intp], NDArray[np.float32]]:
+    """The pairs of a piece and a glyph whose boxes overlap, and the area that each pair shares."""
+    own = glyph_boxes + np.array([-1, -1, 1, 1], np.float32) * _SLACK / 2
+    found = []
+    for band in np.array_split(np.argsort(boxes[:, 1]), len(boxes) // 200 + 1):
+        part = boxes[band].astype(np.float32)[:, None]
+        near = np.flatnonzero(
+            (own[:, 3] > part[..., 1].min(initial=np.inf)) & (own[:, 1] < part[..., 3].max(initial=0))
+        )
+        width, height = (
+            np.minimum(part[..., k + 2], own[near, k + 2]) - np.maximum(part[..., k], own[near, k]) for k in (0, 1)
+        )
+        pieces, glyphs = np.nonzero((width > 0) & (height > 0))
+        found.append((band[pieces], near[glyphs], width[pieces, glyphs] * height[pieces, glyphs]))
+    all_pieces, all_glyphs, shared = map(np.concatenate, zip(*found, strict=True))
+    return all_pieces, all_glyphs, shared
+
+
+def _evidence(glyphs: Sequence[Glyph]) -> NDArray[np.float32]:
+    """1 for each glyph of maths, -1 for each letter of a word that stands free, and else 0."""
+    evidence = np.array([_is_maths(glyph) for glyph in glyphs], np.float32)
+    numbers = np.cumsum([0, *(not _go_together(*pair) for pair in pairwise(glyphs))]).tolist()
+    smallest = 0.78 * np.median([glyph.size for glyph in glyphs])  # a word in a script is smaller
+    for _, run in groupby(range(len(glyphs)), numbers.__getitem__):
+        word = list(run)
+        first, after = glyphs[word[0]], glyphs[min(word[-1] + 1, len(glyphs) - 1)]
+        text = "".join(glyphs[index].text for index in word)
+        is_word = len(text) > 2 and text[1:].islower() and "\\" + text not in (*FUNCTIONS, r"\mod")
+        is_free = first.spaced and (after.spaced or after.text in ",.;:") and not _is_applied(glyphs[word[-1]], after)
+        if is_word and is_free and first.size > smallest and not evidence[word].any():
+            evidence[word] = -1
+    return evidence
+
+
+def _is_applied(last: Glyph, after: Glyph) -> bool:
+    """Whether maths follows a word after only a thin space, as it follows an operator's name."""
+    return _is_maths(after) and -1 < (after.x - last.x - last.advance) / max(last.size, 1) < 0.19
+
+
+def _areas(boxes: NDArray[np.number]) -> NDArray[np.float32]:
+    return (boxes[:, 2:] - boxes[:, :2] + _SLACK).prod(1, np.float32)
+
+
+def _is_maths(glyph: Glyph) -> bool:
+    if glyph.text in "•†‡§¶□■♦◊∗⋆" or glyph.text == RULE:  # they also mark items, notes and the end of a proof
+        return False
+    if _MATHS_FONT.search(glyph.font) or is_extension(glyph.font) or is_symbol_font(glyph.font):
+        return True
+    return "\u2200" <= glyph.text < "\u2300" or "\U0001d400" <= glyph.text < "\U0001d800"
+
+
+def _go_together(first: Glyph, second: Glyph) -> bool:
+    """Whether two glyphs are neighbouring letters of one word."""
+    is_level = abs(first.baseline - second.baseline) < 0.1 * first.size
+    return is_level and first.font == second.font and not second.spaced and (first.text + second.text).isalpha()
+
+
+def _is_garbled(glyphs: Sequence[Glyph]) -> bool:
+    """Whether many characters are unknown, or the letters are not those of any language, as with a wrong encoding."""
+    counts = Counter("".join(glyph.text for glyph in glyphs if not _is_maths(glyph)))
+    if counts[UNKNOWN] > _MOST_UNKNOWN * len(glyphs):
+        return True
+    latin = {letter: count for letter, count in counts.items() if unicodedata.name(letter, "").startswith("LATIN")}
+    if (letters := sum(latin.values())) < max(200, counts.total() / 3):
+        return counts.total() > 400 and sum(n for text, n in counts.items() if text.isalnum()) < 0.3 * counts.total()
+    return sum(count for letter, count in latin.items() if letter.lower() in _COMMON) < _LEAST_COMMON_LETTERS * letters
+
+
+def _fits_the_ink(glyphs: Sequence[Glyph], pixels: NDArray[np.uint8]) -> bool:
+    """Whether the boxes hug ink of their font's size. Those of OCR that lies under a scan's picture do not."""
+    letters = [glyph for glyph in glyphs if glyph.text.isalnum() and glyph.upright]
+    hugging = []
+    for glyph in letters[:: len(letters) // 60 + 1]:
+        left, top, right, bottom = (max(round(edge), 0) for edge in glyph.box)
+        inside = pixels[top:bottom, left:right]
+        reach = max(round(0.05 * glyph.size), 2)
+        edges = inside[:reach], inside[-reach:], inside[:, :reach], inside[:, -reach:]
+        is_sized = 0.25 * glyph.size < bottom - top < 1.3 * glyph.size
+        hugging.append(is_sized and inside.size > 0 and min(int(np.ptp(edge)) for edge in edges) > 40)
+    return sum(hugging) >= 0.7 * len(hugging)

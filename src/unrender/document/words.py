@@ -1,0 +1,122 @@
+"""The words of a line of prose, from the text layer's glyphs or by OCR."""
+
+import unicodedata
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from unrender.inputs.page import RULE, Glyph
+from unrender.preprocess.ops import Pixels, runs
+from unrender.runtime.ocr import Character, read_line
+
+# TeX draws an accent as a glyph of its own.
+_ACCENTS = dict(
+    zip(
+        "`´ˆ˜¯˘˙¨˚˝ˇ¸˛^~",
+        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328\u0302\u0303",
+        strict=True,
+    )
+)
+_LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)} | {0xAD: "-"}
+_SPACE = 0.14  # in ems: the least gap between the pens of two words
+_NARROW_SPACE = 0.04  # the same, where the text layer has a space
+_SQUEEZE = 0.85  # narrower letters are read as well, for less; at 0.6 some are lost
+
+
+class Word(NamedTuple):
+    """A run of characters with no space in it. A change of style or a formula ends one too."""
+
+    text: str
+    left: float
+    right: float
+    bold: bool = False
+    italic: bool = False
+    spaced: bool = True  # a space comes before it, if another word does
+
+
+def words_of(glyphs: Sequence[Glyph]) -> list[Word]:
+    """Join the glyphs of one line's prose into words, from left to right."""
+    ordered = _with_accents(sorted((glyph for glyph in glyphs if glyph.text != RULE), key=lambda glyph: glyph.x))
+    words: list[Word] = []
+    for before, glyph in zip([None, *ordered], ordered, strict=False):
+        text, spaced = glyph.text.translate(_LIGATURES), before is None or is_spaced(before, glyph)
+        if not spaced and ((glyph.bold, glyph.italic) == words[-1][3:5] or not text.isalnum()):
+            words[-1] = words[-1]._replace(text=words[-1].text + text, right=glyph.box[2])
+        else:
+            words.append(Word(text, glyph.box[0], glyph.box[2], glyph.bold, glyph.italic, spaced))
+    return [word._replace(text=unicodedata.normalize("NFC", word.text)) for word in words]
+
+
+def is_spaced(before: Glyph, after: Glyph) -> bool:
+    """Whether a space lies between two neighbours on a line."""
+    gap = (after.x - before.x - before.advance) / max(before.size, after.size, 1)
+    return gap > (_NARROW_SPACE if after.spaced else _SPACE)
+
+
+def _with_accents(glyphs: list[Glyph]) -> list[Glyph]:
+    """Put each accent on the letter that it lies over or under."""
+    for index in reversed(range(len(glyphs))):
+        if mark := _ACCENTS.get(glyphs[index].text):
+            accent = glyphs[index]
+            middle = (accent.box[0] + accent.box[2]) / 2
+            for near in (index + 1, index - 1):
+                letter = glyphs[near] if 0 <= near < len(glyphs) else accent
+                if letter is not accent and letter.text.isalpha() and 0 < middle - letter.x < letter.advance:
+                    text = letter.text.replace("ı", "i").replace("ȷ", "j") + mark
+                    glyphs[near] = letter._replace(text=text, spaced=letter.spaced or accent.spaced)
+                    del glyphs[index]
+                    break
+    return glyphs
+
+
+def ocr_words(pixels: Pixels, em: float, baseline: float, formulas: Sequence[tuple[float, float]] = ()) -> list[Word]:
+    """Read the words of a line, black on white, whose formulas have been wiped and lay between these columns.
+
+    The line is read at once, so that each word has its context. Wide gaps are closed first: they cost as much as ink.
+    """
+    inked = [(int(left), int(right)) for left, right in runs((pixels < 160).any(0))]
+    if not inked:
+        return []
+    kept = np.zeros(pixels.shape[1], bool)
+    for left, right in inked:
+        kept[max(left - round(0.3 * em), 0) : right + round(0.3 * em)] = True
+    columns = np.flatnonzero(kept)
+    margin = round(1.5 * em)
+    top, bottom = (
+        min(max(round(baseline + offset * em) + margin, 0), len(pixels) + 2 * margin) for offset in (-1.0, 0.4)
+    )
+    line = np.pad(pixels[:, columns], ((margin, margin), (round(0.2 * em),) * 2), constant_values=255)[top:bottom]
+    places = np.arange(len(columns)) + round(0.2 * em)
+    characters = [own._replace(x=float(np.interp(own.x, places, columns))) for own in read_line(line, _SQUEEZE)]
+    return _grouped(characters, inked, em, formulas)
+
+
+def _grouped(
+    characters: Sequence[Character],
+    inked: Sequence[tuple[int, int]],
+    em: float,
+    formulas: Sequence[tuple[float, float]],
+) -> list[Word]:
+    """Cut characters into words: at a space that was read, at a formula, and at a gap too wide for anything else."""
+    gaps = [(before[1], after[0]) for before, after in pairwise(inked)]
+    shown = [(index, own) for index, own in enumerate(characters) if not own.text.isspace()]
+    if not shown:
+        return []
+    words = [Word(shown[0][1].text, inked[0][0], inked[-1][1])]
+    for (last, before), (index, after) in pairwise(shown):
+        between = [gap for gap in gaps if before.x < (gap[0] + gap[1]) / 2 <= after.x]
+        left, right = max(between, key=lambda gap: gap[1] - gap[0], default=((before.x + after.x) / 2,) * 2)
+        has_formula = any(left < (start + end) / 2 < right for start, end in formulas)
+        is_wide = right - left > (1.2 if _is_wide(before.text + after.text) else 0.5) * em
+        if has_formula or is_wide or index > last + 1:
+            words[-1] = words[-1]._replace(right=left)
+            words.append(Word(after.text, right, inked[-1][1]))
+        else:
+            words[-1] = words[-1]._replace(text=words[-1].text + after.text)
+    return words
+
+
+def _is_wide(text: str) -> bool:
+    return any(unicodedata.east_asian_width(character) in "WF" for character in text)
