@@ -17,6 +17,8 @@ def family_of(token: str) -> str | None:
     symbol = symbol_of(token)
     if role(token) != Role.SYMBOL or not has_glyph(token) or token in symbols.SIZED or token == r"\not":
         return None
+    if not token.isascii() or token in (r"\oiint", r"\oiiint"):  # most renderers lack them
+        return None
     if token in symbols.FUNCTIONS or token in symbols.LARGE_OPERATORS:
         return "function" if token in symbols.FUNCTIONS else "operator"
     if token.isdigit():

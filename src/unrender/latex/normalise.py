@@ -188,10 +188,16 @@ def _nucleus(node: Node, style: Style, ambient: Style) -> Node:
         case Fenced():
             body = _row(node.body, style, ambient)
             name = _MATRIX_OF.get((node.left, node.right))
-            if name and len(body) == 1 and isinstance(table := body[0], Table) and table.name == "matrix":
+            if name and len(body) == 1 and isinstance(table := body[0], Table) and _is_matrix(table):
                 return Table(name, table.rows)
             return Fenced(node.left, body, node.right)
     return node
+
+
+def _is_matrix(table: Table) -> bool:
+    """Whether a table is a `matrix`, or the array as which a wide one is printed."""
+    is_plain = set(table.columns) == {"c"} and not any(HLINE in cells[0] for cells in table.rows)
+    return table.name == "matrix" or (is_plain and len(table.columns) > symbols.MATRIX_COLUMNS)
 
 
 def _command(node: Command, style: Style, ambient: Style) -> Command:

@@ -8,6 +8,7 @@ from typing import ClassVar
 from unrender.errors import LatexError
 from unrender.latex import symbols
 from unrender.latex.fonts import SWITCHES, Font, styled_symbol
+from unrender.latex.languages import letter
 from unrender.latex.lexer import lex
 from unrender.latex.spacing import stack_kind
 from unrender.latex.stream import END, Stream
@@ -222,6 +223,8 @@ class Parser:
         return self.unknown(token, font)
 
     def unknown(self, token: str, font: Font) -> Node:
+        if symbol := letter(token):
+            return symbol
         if not (self.own_commands and _NAMED.fullmatch(token)):
             raise LatexError(f"unsupported: {token}")
         nodes: list[Node] = [Symbol(token)]

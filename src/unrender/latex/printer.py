@@ -4,13 +4,15 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from unrender.latex import symbols
 from unrender.latex.fonts import bold_accent_base
+from unrender.latex.languages import LETTERS
 from unrender.latex.tree import EMPTY, PRIME, Command, Fenced, Node, Row, Scripts, Styled, Symbol, Table
 
 _ENDS_IN_COMMAND = re.compile(r"(?<!\\)(\\\\)*\\[a-zA-Z]+$")
 _ROMAN = r"\mathrm"
 _THICK = Symbol(r"\;")
-_WORDS = re.compile(r"[a-zA-Z]{2} | [a-zA-Z]{2}")
+_WORDS = re.compile(r"[a-zA-Z]{2} | [a-zA-Z]{2}|[^ -~]")
 
 
 def to_latex(row: Row) -> str:
@@ -57,10 +59,10 @@ def _word_ends(row: Row, start: int) -> range:
     first = row[start]
     if not isinstance(first, Symbol) or not (first.font or first == _THICK):
         return range(start + 1, start + 2)
-    font = first.font or _ROMAN
+    font = _word_font(first) or _ROMAN
     end, text = start, ""
     while end < len(row) and isinstance(node := base_of(row[end]), Symbol):
-        if node.font == font and node.name.isalnum():
+        if _word_font(node) == font and node.name.isalnum():
             text += node.name
         elif row[end] == _THICK and font == _ROMAN and not text.endswith(" "):
             text += " "
@@ -74,9 +76,14 @@ def _word_ends(row: Row, start: int) -> range:
     return range(end if is_word else start + 1, end + 1)
 
 
+def _word_font(symbol: Symbol) -> str:
+    """Accented and Cyrillic letters make one word with the upright letters beside them."""
+    return _ROMAN if symbol.font == r"\text" and symbol.name in LETTERS else symbol.font
+
+
 def _run(run: list[Symbol]) -> Symbol:
     text = "".join(" " if symbol == _THICK else symbol.name for symbol in run)
-    return Symbol(text, r"\text" if " " in text else run[0].font)
+    return Symbol(text, r"\text" if " " in text or any(symbol.font == r"\text" for symbol in run) else run[0].font)
 
 
 def _scripts(node: Scripts) -> str:
@@ -114,6 +121,10 @@ def _command(node: Command) -> str:
 
 
 def _table(node: Table) -> str:
+    width, fences = max(map(len, node.rows)), symbols.FENCED_MATRICES.get(node.name)
+    if width > symbols.MATRIX_COLUMNS and (fences or node.name == "matrix"):
+        array = Table("array", node.rows, "c" * width)
+        return _nucleus(Fenced(fences[0], (array,), fences[1]) if fences else array)
     lines = ["&".join(_join(_pieces(cell)) for cell in cells) for cells in node.rows]
     # `\\` and `\begin{aligned}` would take a leading `[` or `*` as their own option.
     body = r"\\ ".join("{}" + line if line.startswith(("[", "*")) else line for line in lines)

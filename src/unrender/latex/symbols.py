@@ -14,7 +14,7 @@ GREEK = _commands(
     " pi varpi rho varrho sigma varsigma tau upsilon phi varphi chi psi omega"
 )
 GREEK_CAPITALS = _commands("Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega")
-INTEGRALS = _commands("int oint iint iiint")
+INTEGRALS = _commands("int oint iint iiint oiint oiiint")
 LARGE_OPERATORS = INTEGRALS + _commands(
     "sum prod coprod bigcup bigcap bigoplus bigotimes bigodot bigwedge bigvee bigsqcup biguplus"
 )
@@ -46,13 +46,22 @@ RELATIONS = [*"=<>:"] + _commands(
     " vartriangleleft vartriangleright trianglelefteq trianglerighteq vartriangle shortparallel nsubseteq"
     " nsupseteq nleq ngeq nless ngtr nleqslant ngeqslant nsim ncong nparallel nrightarrow nRightarrow"
     " thicksim thickapprox approxeq backsim backsimeq multimap Subset Supset varpropto doteqdot circeq"
-    " subsetneqq supsetneqq varsubsetneq varsubsetneqq smallfrown smallsmile"
+    " subsetneqq supsetneqq varsubsetneq varsubsetneqq smallfrown smallsmile Vvdash leftleftarrows upuparrows"
+    " downdownarrows downharpoonright downharpoonleft leftarrowtail Lsh Rsh leftrightsquigarrow looparrowleft"
+    " eqslantless eqslantgtr curlyeqprec curlyeqsucc risingdotseq fallingdotseq between blacktriangleright"
+    " blacktriangleleft eqcirc lesseqgtr gtreqless lesseqqgtr gtreqqless Rrightarrow Lleftarrow subseteqq supseteqq"
+    " bumpeq Bumpeq pitchfork nprec nsucc lneqq gneqq lneq gneq npreceq nsucceq precnsim succnsim lnsim gnsim nleqq"
+    " ngeqq precneqq succneqq precnapprox succnapprox lnapprox gnapprox nsubseteqq nsupseteqq nVdash nVDash"
+    " ntrianglerighteq ntrianglelefteq ntriangleleft ntriangleright nleftarrow nLeftarrow nLeftrightarrow"
+    " nleftrightarrow eqsim succapprox precapprox curvearrowleft backepsilon dashleftarrow lvertneqq gvertneqq"
+    " varsupsetneq varsupsetneqq shortmid nshortmid nshortparallel"
 )
 BINARIES = [*"+-*"] + _commands(
     "cdot times pm mp div otimes oplus odot ominus oslash circ bullet star dagger ddagger cap cup sqcap"
     " sqcup uplus wedge vee setminus smallsetminus amalg diamond wr bigcirc bigtriangledown triangleleft"
     " triangleright boxtimes boxplus boxminus boxdot rtimes ltimes intercal circledast circledcirc"
-    " centerdot curlywedge curlyvee barwedge lessdot gtrdot bmod"
+    " centerdot curlywedge curlyvee barwedge lessdot gtrdot bmod veebar doublebarwedge Cup Cap leftthreetimes"
+    " rightthreetimes dotplus circleddash divideontimes"
 )
 _ORDINARY = [*ascii_letters, *digits, *GREEK, *GREEK_CAPITALS, *"./|@", "{}"] + _commands(
     "varGamma varDelta varTheta varLambda varXi varPi varSigma varUpsilon varPhi varPsi varOmega digamma"
@@ -60,7 +69,7 @@ _ORDINARY = [*ascii_letters, *digits, *GREEK, *GREEK_CAPITALS, *"./|@", "{}"] + 
     " nexists neg emptyset varnothing top bot angle measuredangle sphericalangle triangle triangledown"
     " square blacksquare lozenge blacklozenge blacktriangle blacktriangledown bigstar sharp flat natural"
     " clubsuit diamondsuit heartsuit spadesuit checkmark complement surd diagdown diagup backslash | % # &"
-    " _ $ S P pounds vdots colon hline"
+    " _ $ S P pounds vdots colon hline backprime circledS circledR Finv Game gimel daleth yen maltese"
 )
 
 
@@ -110,9 +119,11 @@ BOLD_CALLIGRAPHIC = r"\boldsymbol{\mathcal"
 
 ACCENTS = _commands("hat tilde bar vec dot ddot check breve acute grave mathring widehat widetilde")
 _WRAPPERS = _commands(
-    "dddot overline underline overrightarrow overleftarrow overleftrightarrow underrightarrow sqrt boxed pmb pmod"
+    "dddot ddddot overline underline overrightarrow overleftarrow overleftrightarrow underrightarrow sqrt boxed pmb"
+    " pmod"
 )
-ARROWS = _commands("xrightarrow xleftarrow")
+CANCELS = _commands("cancel bcancel xcancel")
+ARROWS = _commands("xrightarrow xleftarrow xlongequal xrightleftharpoons")
 # A generalised fraction in the style around it, in display style and in text style.
 FRACTIONS = {
     r"\frac": (r"\dfrac", r"\tfrac"),
@@ -128,7 +139,7 @@ STACKS = _commands("overset underset")
 BRACED = ""  # plain braces, kept where they lift or lower a script: `{x'}^{2}`
 ARITY: dict[str, int] = {
     BRACED: 1,
-    **dict.fromkeys(ACCENTS + _WRAPPERS + BRACES + ARROWS, 1),
+    **dict.fromkeys(ACCENTS + _WRAPPERS + CANCELS + BRACES + ARROWS, 1),
     **dict.fromkeys([*FRACTIONS, *FIXED_FRACTIONS, r"\cfrac", ATOP, *STACKS], 2),
     **dict.fromkeys([name + "[" for name in (r"\sqrt", *ARROWS)], 2),
 }
@@ -140,14 +151,15 @@ FENCED_MATRICES = {
     "vmatrix": ("|", "|"),
     "Vmatrix": (r"\|", r"\|"),
 }
+MATRIX_COLUMNS = 10  # amsmath sets no more, so a wider matrix is printed as an array
 # For each table, the style of its cells and the most columns that it takes.
 TABLES: dict[str, tuple[Style, int]] = {
     "aligned": (Style.DISPLAY, 40),
     "gathered": (Style.DISPLAY, 1),
     "array": (Style.TEXT, 40),
     "cases": (Style.TEXT, 2),
-    "matrix": (Style.TEXT, 10),
-    **dict.fromkeys(FENCED_MATRICES, (Style.TEXT, 10)),
+    "matrix": (Style.TEXT, 40),
+    **dict.fromkeys(FENCED_MATRICES, (Style.TEXT, 40)),
     "smallmatrix": (Style.SCRIPT, 40),
     "substack": (Style.SCRIPT, 1),
 }

@@ -23,6 +23,7 @@ SYNONYMS = _pairs(
     \Acute=\acute \Grave=\grave \intop=\int\limits \operatornamewithlimits=\operatorname*
     \bm=\boldsymbol \bold=\mathbf \Bbb=\mathbb \frak=\mathfrak \cr=\\ \null={} \mathstrut={} \strut={}
     \mod=\mkern18mu\mathrm{mod}\,\, \AA=\text{\AA} "=\text{"} `=\text{`}
+    \llless=\lll \gggtr=\ggg \doublecup=\Cup \doublecap=\Cap \Join=\bowtie
     \aligned=\begin{aligned} \endaligned=\end{aligned}
     """
 )

@@ -6,6 +6,7 @@ from string import ascii_letters, digits
 
 from unrender.errors import LatexError
 from unrender.latex.fonts import Font, styled_symbol
+from unrender.latex.languages import FULL_WIDTH, letter
 from unrender.latex.stream import END, Stream
 from unrender.latex.tree import Group, Node, Row, Space, Style, Styled, Symbol
 
@@ -84,6 +85,9 @@ class TextParser:
 
 
 def _character(token: str, face: str) -> Node:
+    token = FULL_WIDTH.get(token, token)
+    if symbol := letter(token, face):
+        return symbol
     if token in ascii_letters or token in digits:
         return styled_symbol(token, Font(ALPHABET_OF[face])) if face in ALPHABET_OF else Symbol(token, face)
     if token in (r"\ldots", r"\dots"):

@@ -19,6 +19,7 @@ class DataConfig:
     scrambled: float = 0.0  # the share of formulas in which a third of the symbols are drawn anew, each on its own
     matrices: float = 0.0  # the share of formulas that are cut short and given small matrices
     annotated: float = 0.0  # the share of formulas that are given braces, boxes or remarks
+    notation: float = 0.0  # the share of formulas that are given Chinese, chemistry or school notation, and composed
     captured: float = 0.0  # the share of pictures that are varied, not made as in the paper
     inline: float = 0.0  # the share of formulas that are set as in a line of text
     on_page: float = 0.0  # the share of TeX's formulas that are cut from a page, with slivers of its text

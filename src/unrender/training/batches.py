@@ -14,11 +14,13 @@ from unrender.data.formula import Formula
 from unrender.errors import UnrenderError
 from unrender.latex.families import family_of
 from unrender.latex.grammar import Grammar
+from unrender.latex.languages import network_token
 from unrender.latex.tokens import ESSENTIAL, is_spacing
 from unrender.preprocess.ink import Ink
 from unrender.synthesis.config import DataConfig
 from unrender.synthesis.formulas.annotations import annotated
 from unrender.synthesis.formulas.matrices import with_matrices
+from unrender.synthesis.formulas.notation import with_any_notation
 from unrender.synthesis.formulas.random_symbols import SymbolRandomiser
 from unrender.synthesis.formulas.swap_symbols import SymbolSwapper, as_inline
 from unrender.synthesis.image_augment import Points
@@ -55,7 +57,8 @@ class Batch(NamedTuple):
 def count_tokens(formulas: Sequence[Formula]) -> Counter[str]:
     counts: Counter[str] = Counter()
     for formula in formulas:
-        counts.update(formula.tokens.split())
+        tokens = formula.tokens.split()
+        counts.update(tokens if formula.tokens.isascii() else map(network_token, tokens))
     return counts
 
 
@@ -152,8 +155,11 @@ class Sampler:
         font_rng = rng if fonts_of in (None, number) else random.Random(f"{self.seed} {fonts_of}")
         fonts = font_rng.choices(list(self.config.fonts), list(self.config.fonts.values()), k=_FONTS_PER_CHUNK)
         for formula in self._drawn(number):
-            varied = self._varied(formula, rng)
-            by_font[rng.choice(fonts)].append(varied)
+            if self.config.notation and not formula.picture and rng.random() < self.config.notation:
+                varied, font = with_any_notation(formula, rng)
+            else:
+                varied, font = self._varied(formula, rng), rng.choice(fonts)
+            by_font[font].append(varied)
         samples = [sample for font, formulas in by_font.items() for sample in self.samples(formulas, font, rng)]
         if not samples:
             raise UnrenderError("none of the training formulas can be typeset with this vocabulary")
@@ -166,7 +172,7 @@ class Sampler:
     ) -> Iterator[Sample]:
         """Render and encode formulas, leaving out those that cannot be used. Without `rng`, as in the paper."""
         for formula, (ink, anchors, dpi) in self._renderer.pictures(formulas, font, rng):
-            ids = [self._ids.get(token, -1) for token in formula.tokens.split()] + [0]
+            ids = [self._ids.get(network_token(token), -1) for token in formula.tokens.split()] + [0]
             if -1 not in ids and (openers := self.grammar.openers(ids)):
                 yield Sample(ink, ids, openers, anchors, dpi)
 

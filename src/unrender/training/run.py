@@ -15,6 +15,7 @@ from unrender.data import dataset
 from unrender.errors import UnrenderError
 from unrender.nn.network import Network
 from unrender.runtime.manifest import WEIGHTS, verified_description
+from unrender.synthesis.formulas.notation_tokens import LOOK_ALIKES
 from unrender.training import checkpoint
 from unrender.training.batches import Sampler, choose_vocabulary, count_tokens
 from unrender.training.calibrate import calibrate, development_pictures, run_trials
@@ -110,7 +111,8 @@ def _work(rank: int, run: Run) -> None:
     torch.manual_seed(recipe.training.seed)
     formulas = dataset.load_shards(run.data, "train")
     counts = count_tokens(formulas)
-    start = _starting_point(run, choose_vocabulary(counts, recipe.data.min_count))
+    vocabulary = choose_vocabulary(counts, recipe.data.min_count)
+    start = _starting_point(run, list(dict.fromkeys([*vocabulary, *(LOOK_ALIKES if recipe.data.notation else ())])))
     sampler = Sampler(recipe.data, formulas, start.network.vocabulary, counts, recipe.training.seed)
     device = torch.device("cpu")
     if torch.cuda.is_available():
@@ -128,7 +130,7 @@ def _starting_point(run: Run, vocabulary: list[str]) -> checkpoint.Checkpoint:
         return start
     if not run.init:
         return checkpoint.Checkpoint(Network(run.recipe.network, vocabulary), checkpoint.Progress(origin=0))
-    network = warm_start(run.recipe, run.init, vocabulary, run.look_alikes)
+    network = warm_start(run.recipe, run.init, vocabulary, {**LOOK_ALIKES, **run.look_alikes})
     origin = verified_description(run.init)["checksums"][WEIGHTS]
     return checkpoint.Checkpoint(network, checkpoint.Progress(origin=origin))
 

@@ -22,7 +22,7 @@ def warm_start(recipe: Recipe, folder: Path, tokens: Sequence[str], look_alikes:
     choices = {"model": source.vocabulary, "data": tokens, "both": dict.fromkeys([*source.vocabulary, *tokens])}
     network = Network(config, list(choices[recipe.data.vocabulary]))
     own, given = network.state_dict(), _mapped_weights(source, config)
-    origins = [look_alikes.get(token, token) for token in network.vocabulary]
+    origins = [token if token in source.vocabulary else look_alikes.get(token, token) for token in network.vocabulary]
     for name, table in given.items():
         if name.startswith(_TOKEN_TABLES):
             given[name] = _for_tokens(table, source.vocabulary, origins)

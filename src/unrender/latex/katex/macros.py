@@ -44,8 +44,8 @@ _BUILT_IN = _macros(
     \injlim=\operatorname*{inj\,lim} \projlim=\operatorname*{proj\,lim}
     \varlimsup=\operatorname*{\overline{lim}} \varliminf=\operatorname*{\underline{lim}}
     \coloneq=\mathrel{:-} \Coloneq=\mathrel{::-} \eqcolon=\mathrel{-:} \Eqcolon=\mathrel{-::} \ordinarycolon=:
-    \And=\mathbin\& \sdot=\cdot \dotsx=\ldots \mathellipsis=\ldots \varvdots=\vdots \shortmid=\mid \nshortmid=\nmid
-    \nshortparallel=\nparallel \mapsfrom=↤ \Join=\bowtie \circledR=® \textregistered=® \textcopyright=©
+    \And=\mathbin\& \sdot=\cdot \dotsx=\ldots \mathellipsis=\ldots \varvdots=\vdots
+    \mapsfrom=↤ \textregistered=® \textcopyright=©
     \TeX=\textrm{TeX} \LaTeX=\textrm{LaTeX} \KaTeX=\textrm{KaTeX}
     \i=ı \j=ȷ \ss=ß \ae=æ \oe=œ \o=ø \AE=Æ \OE=Œ \O=Ø \aa=å \AA=Å \textdagger=† \textdaggerdbl=‡ \textbardbl=‖
     \textellipsis=… \textendash=– \textemdash=— \textquoteleft=‘ \textquoteright=’ \textquotedblleft=“

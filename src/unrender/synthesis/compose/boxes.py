@@ -91,5 +91,10 @@ def stroked(*strokes: Stroke) -> Box:
     return Box(max(xs), min(ys) - half, max(ys) + half, strokes)
 
 
+def anchored(box: Box) -> Box:
+    """Give strokes that stand for a token an anchor at their centre."""
+    return box._replace(parts=[*box.parts, Stamp(Image.new("L", (1, 1)), box.width / 2, box.middle, 0.0, 0.0, True)])
+
+
 def bar(width: float, thickness: float) -> Box:
     return stroked(Stroke([(0, 0), (width, 0)], thickness))

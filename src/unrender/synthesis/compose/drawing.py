@@ -9,12 +9,14 @@ from PIL import Image, ImageDraw, ImageOps
 
 from unrender.data.formula import Formula
 from unrender.errors import LatexError
+from unrender.latex.languages import LETTERS, is_cjk
 from unrender.latex.printer import to_latex
-from unrender.latex.tokens import from_tokens, has_glyph
+from unrender.latex.tokens import Role, from_tokens, has_glyph, role, symbol_of
 from unrender.latex.tree import Style
 from unrender.synthesis.compose.boxes import Box, Placed, Stamp, Stroke
-from unrender.synthesis.compose.house_style import house_style
+from unrender.synthesis.compose.house_style import HouseStyle, house_style
 from unrender.synthesis.compose.layout import Layout
+from unrender.synthesis.compose.typefaces import glyph_of
 from unrender.synthesis.compose.wear import worn
 from unrender.synthesis.formulas.plain_spelling import for_compositor
 from unrender.synthesis.image_augment import Drawing, drawing_dpi
@@ -28,16 +30,17 @@ _BOLD = (r"\mathbf", r"\boldsymbol", r"\textbf")
 def compose(formula: Formula, font: str, rng: random.Random) -> tuple[Formula, Drawing]:
     """Draw a formula, and return it as the drawing shows it. Raises `LatexError` if it cannot be set."""
     tokens, house = for_compositor(formula.tokens.split(), rng), house_style(font, rng)
-    while house.is_bold and any(token.startswith(_BOLD) for token in tokens):
+    while not _suits(house, tokens):
         house = house_style(font, rng)
     tree = from_tokens(tokens)
-    box = Layout(house, rng).row(tree, Style.DISPLAY)
+    box = Layout(house, rng, any(is_cjk(symbol_of(token).name) for token in tokens)).row(tree, Style.DISPLAY)
     if not box.parts or box.width * box.height > _MOST_AREA:
         raise LatexError("the formula is blank or too large")
     em = rng.uniform(42, 54)
     ink, centres = _printed(box, em, _SHADES if house.is_coloured else _SHADES[:1])
     anchors = np.full((len(tokens), 2), np.nan, np.float32)
-    anchors[[has_glyph(token) for token in tokens]] = np.reshape(centres, (-1, 2))
+    is_anchored = [has_glyph(token) or _is_blank(tokens[index:]) for index, token in enumerate(tokens)]
+    anchors[is_anchored] = np.reshape(centres, (-1, 2))
     dpi = em * 72.27 / 12
     if house.is_worn:
         ink = worn(ink, em, rng)
@@ -45,6 +48,19 @@ def compose(formula: Formula, font: str, rng: random.Random) -> tuple[Formula, D
     ink = ink.resize((round(ink.width * zoom), round(ink.height * zoom)), Image.Resampling.HAMMING)
     drawing = Drawing(np.asarray(ImageOps.invert(ink)), anchors * zoom, dpi * zoom)
     return formula._replace(source=to_latex(tree), tokens=" ".join(tokens)), drawing
+
+
+def _suits(house: HouseStyle, tokens: list[str]) -> bool:
+    """Whether a house style can show what is bold, and has the letters beyond ASCII."""
+    if house.is_bold and any(token.startswith(_BOLD) for token in tokens):
+        return False
+    return all(glyph_of(house.family.roman, name) for name in LETTERS & {symbol_of(token).name for token in tokens})
+
+
+def _is_blank(tokens: list[str]) -> bool:
+    """Whether the first token underlines nothing but space, and so is a mark of its own."""
+    inked = (token for token in tokens[1:] if role(token) != Role.SPACE)
+    return tokens[0] == r"\underline{" and next(inked) == "}"
 
 
 def _printed(box: Box, em: float, shades: tuple[int, ...]) -> tuple[Image.Image, list[tuple[float, float]]]:

@@ -148,7 +148,9 @@ def _typefaces(kind: str, rng: random.Random) -> tuple[list[Family], tuple[str, 
     modern, old_style = (typefaces.MODERN, other), (typefaces.OLD_STYLE, other)
     if kind == "metal":
         return rng.choices((times, modern, old_style), (4, 5, 2))[0]
+    screen, sans = (typefaces.SCREEN_SERIF, other), (typefaces.SANS, (*typefaces.SANS_MATHS, *times[1]))
+    if kind == "sans":
+        return sans
     if kind == "office":
-        screen, sans = (typefaces.SCREEN_SERIF, other), (typefaces.SANS, (*typefaces.SANS_MATHS, *times[1]))
         return rng.choices((times, screen, sans, modern, old_style), (9, 5, 3, 1, 2))[0]
     return typefaces.TYPEWRITER if kind == "typewriter" else typefaces.HELD_OUT, other

@@ -6,6 +6,7 @@ from itertools import accumulate
 from unrender.errors import LatexError
 from unrender.latex import symbols
 from unrender.latex.atoms import takes_limits
+from unrender.latex.languages import is_cjk
 from unrender.latex.spacing import MU, automatic_gaps, kind_of
 from unrender.latex.tree import EMPTY, HLINE, Command, Fenced, Kind, Node, Row, Scripts, Style, Styled, Symbol, Table
 from unrender.synthesis.compose import marks
@@ -14,6 +15,7 @@ from unrender.synthesis.compose.boxes import (
     Placed,
     Stroke,
     above,
+    anchored,
     bar,
     below,
     beside,
@@ -26,6 +28,7 @@ from unrender.synthesis.compose.house_style import HouseStyle
 from unrender.synthesis.compose.sorts import AXIS, Sorts
 
 _SPACES = {name: mu / 18 for name, mu in symbols.SPACES.items()} | symbols.QUADS
+_ARC = (Symbol(r"\frown"),)
 _SIZED = {
     symbols.sized(size, name): (name, height)
     for size, height in zip(symbols.BIG_SIZES, (1.2, 1.8, 2.4, 3.0), strict=True)
@@ -33,27 +36,51 @@ _SIZED = {
 } | {name: (name.removeprefix(r"\middle"), 2.0) for name in symbols.MIDDLES}
 
 
+def _is_chinese(node: Node) -> bool:
+    return isinstance(node, Symbol) and is_cjk(node.name)
+
+
 class Layout:
     """Raises `LatexError` for what it cannot set."""
 
-    def __init__(self, house: HouseStyle, rng: random.Random) -> None:
+    def __init__(self, house: HouseStyle, rng: random.Random, is_chinese: bool = False) -> None:
         self._house, self._rng, self._sorts = house, rng, Sorts(house, rng)
+        self._chinese_gap = rng.choice((0.0, 0.05, 0.15, 0.3))
+        self._full_width = [mark for marks in (",:;", "()", ".") if is_chinese and rng.random() < 0.5 for mark in marks]
 
     def row(self, row: Row, style: Style) -> Box:
         size, boxes = self._size(style), []
         atoms = [node for node in row if not (isinstance(node, Symbol) and node.name in _SPACES)]
         gaps = iter(automatic_gaps([kind_of(atom) for atom in atoms], [Style.TEXT] * len(atoms)))
-        for node in row:
+        wide = self._in_prose(row) if self._full_width and style <= Style.TEXT else ()
+        for index, node in enumerate(row):
             if isinstance(node, Symbol) and node.name in _SPACES:
                 boxes.append(Box(_SPACES[node.name] * size * self._rng.uniform(0.8, 1.3)))
-            else:
-                gap = self._gap(round(next(gaps) / MU[Style.TEXT]), node, style)
-                boxes += [Box(gap * size * bool(boxes)), self._node(node, style)]
+                continue
+            gap = self._gap(round(next(gaps) / MU[Style.TEXT]), node, style)
+            gap += self._chinese_gap * (_is_chinese(node) != _is_chinese(row[index - 1]))
+            is_wide = index in wide and isinstance(node, Symbol)
+            box = self._sorts.full_width(str(node), size) if is_wide else self._node(node, style)
+            boxes += [Box(gap * size * bool(boxes)), box]
         if self._house.bevels and len(atoms) == len(row) == 3 and row[1] == Symbol("/"):
             upper, slash, lower = boxes[-5], self._sorts.bracket("/", 1.5 * size, size), boxes[-1]
             boxes = [moved_down(upper, -0.35 * size), Box(-0.2 * size), slash, Box(-0.2 * size)]
             boxes.append(moved_down(lower, 0.3 * size))
         return beside(boxes)
+
+    def _in_prose(self, row: Row) -> set[int]:
+        """Find the punctuation that is set full width: brackets around Chinese, and marks outside all brackets."""
+        found: set[int] = set()
+        opened: list[int] = []
+        for index, node in enumerate(row):
+            if kind_of(node) == Kind.OPEN:
+                opened.append(index)
+            elif kind_of(node) == Kind.CLOSE and opened:
+                start = opened.pop()
+                found |= {start, index} if any(map(_is_chinese, row[start:index])) else set()
+            elif not opened and (node != Symbol(".") or index == len(row) - 1):
+                found.add(index)
+        return {index for index in found if row[index] in map(Symbol, self._full_width)}
 
     def _size(self, style: Style) -> float:
         return float(self._house.script_size ** (0, 0, 1, 1.7)[style])
@@ -108,6 +135,9 @@ class Layout:
             drop += max(0.1 * size - (drop + sub.top) + (sup.bottom - rise), 0)
         tuck = 0.3 * base.width if isinstance(node.base, Symbol) and node.base.name in symbols.INTEGRALS else 0.02
         scripts = Placed(sup, base.width + 0.03 * size + stagger, -rise), Placed(sub, base.width - tuck, drop)
+        if node.base == EMPTY and self._rng.random() < 0.6:  # an isotope's numbers end where its letter begins
+            width = max(sup.width, sub.width)
+            scripts = Placed(sup, width - sup.width, -rise), Placed(sub, width - sub.width, drop)
         box = group([Placed(base), *scripts])
         return box._replace(width=box.width + 0.03 * size)
 
@@ -125,13 +155,17 @@ class Layout:
         if name in (*symbols.FRACTIONS, r"\cfrac", symbols.ATOP):
             fraction = self._fraction(node.args, inner, "frac" in name and name != symbols.ATOP)
             return self._fenced("(", fraction, ")", size) if name == r"\binom" else fraction
-        if node.font or name in (r"\pmb", r"\pmod"):
+        if node.font or name == r"\pmb":
             raise LatexError(f"cannot set {name}")
         if name.rstrip("[") in symbols.ARROWS:
             *under, over = (self.row(arg, style.of_scripts) for arg in node.args)
-            width = max(label.width for label in (*under, over)) + 0.7 * size
+            width = max(label.width for label in (*under, over)) + self._rng.uniform(0.6, 1.4) * size
             arrow = moved_down(marks.mark(name, width, size, house), AXIS * size)
             return centred(*(below(label, arrow, 0.05) for label in under), above(over, arrow, 0.03), (arrow, 0.0))
+        if name == r"\overset" and node.args[0] == _ARC and self._rng.random() < 0.65:
+            base = self.row(node.args[1], style)
+            arc = anchored(marks.mark(_ARC[0].name, base.width, size, house))
+            return centred(above(arc, base, house.limit_gap * size / 2), (base, 0.0))
         if name in symbols.STACKS:
             label, base = self.row(node.args[0], style.of_scripts), self.row(node.args[1], style)
             return centred((above if name == r"\overset" else below)(label, base, house.limit_gap * size), (base, 0.0))
@@ -141,6 +175,14 @@ class Layout:
             raised = Placed(index, 0.0, root.bottom - 0.6 * root.height - 0.05)
             return group([raised, Placed(root, max(index.width - 0.3 * size, 0))])
         body = self.row(node.args[0], style)
+        if name == r"\underline" and all(str(part) in _SPACES for part in node.args[0]):
+            blank = anchored(bar(body.width * self._rng.uniform(0.9, 2.2), house.rule))
+            return beside([Box(0.05), moved_down(blank, self._rng.uniform(0.02, 0.22) * size), Box(0.05)])
+        if name in symbols.CANCELS:
+            return marks.cancelled(name, body, size, house)
+        if name == r"\pmod":
+            opening, closing = self._sorts.word("(mod", size), self._sorts.word(")", size)
+            return beside([Box(self._rng.uniform(0.3, 1.0) * size), opening, Box(0.3 * size), body, closing])
         if name in (symbols.BRACED, r"\sqrt", r"\boxed"):
             return marks.radical(body, size, house) if name == r"\sqrt" else marks.frame(body, house) if name else body
         mark, gap = marks.mark(name, body.width, size, house), house.mark_gap * size
@@ -179,8 +221,11 @@ class Layout:
         width, leading = lefts[-1] - gaps[-1], house.row_gap * size**3 * (1 if style == Style.DISPLAY else 0.6)
         parts, y = [], 0.0
         for cells, row in zip(table.rows, rows, strict=True):
-            if HLINE in cells[0]:
-                raise LatexError("cannot set a ruled table")
+            for _ in range(cells[0].count(HLINE)):
+                parts.append(Placed(bar(width + gaps[0], house.rule), -gaps[0] / 2, y - leading / 2))
+                y += 0.15 * size
+            if cells == (cells[0],) and set(cells[0]) == {HLINE}:
+                break
             y += max(0.65 * size, *(-cell.top for cell in row))
             for cell, left, room, letter in zip(row, lefts, widths, letters, strict=False):
                 parts.append(Placed(cell, left + (room - cell.width) * "lcr".index(letter) / 2, y))
@@ -188,9 +233,11 @@ class Layout:
         for place, letter in enumerate(table.columns):
             if letter == "|":
                 x = lefts[len(table.columns[:place].replace("|", ""))] - gaps[0] / 2
-                parts.append(Placed(stroked(Stroke([(0, 0), (0, y - leading)], house.rule)), max(x, 0)))
+                parts.append(Placed(stroked(Stroke([(0, -leading / 2), (0, y - leading / 2)], house.rule)), x))
         body = group(parts, width)
-        body = beside([Box(0.12 * size), moved_down(body, AXIS * size - body.middle), Box(0.12 * size)])
+        is_ruled = "|" in table.columns[:1] + table.columns[-1:] or any(HLINE in cells[0] for cells in table.rows)
+        margin = Box(0.12 * size + is_ruled * gaps[0] / 2)
+        body = beside([margin, moved_down(body, AXIS * size - body.middle), margin])
         if fences := (r"\{", ".") if table.name == "cases" else symbols.FENCED_MATRICES.get(table.name):
             return self._fenced(fences[0], body, fences[1], 1.0)
         return body

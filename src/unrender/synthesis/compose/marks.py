@@ -7,7 +7,7 @@ import numpy as np
 from unrender.synthesis.compose.boxes import Box, Placed, Point, Stroke, bar, beside, group, stroked
 from unrender.synthesis.compose.house_style import HouseStyle
 
-_DOTS = {r"\dot": 1, r"\ddot": 2, r"\dddot": 3}
+_DOTS = {r"\dot": 1, r"\ddot": 2, r"\dddot": 3, r"\ddddot": 4}
 _TURN = np.linspace(0, 1, 13).tolist()
 
 
@@ -19,6 +19,11 @@ def mark(name: str, width: float, size: float, style: HouseStyle) -> Box:
         return beside([dot] * _DOTS[name])
     if name in (r"\overline", r"\underline"):
         return bar(width, pen)
+    if name.startswith((r"\xlongequal", r"\xrightleftharpoons")):
+        return _double_line(width, size, pen, "harpoons" in name)
+    if name == r"\frown":
+        rise = (0.1 + 0.4 * style.clearance + 0.03 * min(width, 2)) * size
+        return stroked(Stroke([(0.94 * width * t, -4 * rise * t * (1 - t)) for t in _TURN], pen))
     if "arrow" in name:
         return _arrow(max(width, 0.5 * size), size, pen, "right" in name, "left" in name)
     if name == r"\vec":
@@ -49,6 +54,23 @@ def _arrow(width: float, size: float, pen: float, to_right: bool, to_left: bool,
     for tip, back in [(width, width - length)] * to_right + [(0.0, length)] * to_left:
         strokes.append(Stroke([(back, -spread), (tip, 0), (back, spread)][: 3 - is_half], pen))
     return stroked(*strokes)
+
+
+def _double_line(width: float, size: float, pen: float, has_barbs: bool) -> Box:
+    """Draw a long equals sign, or the two harpoons of an equilibrium."""
+    apart, length, spread = 0.09 * size, 0.28 * size * has_barbs, 0.16 * size * has_barbs
+    upper = [(0, -apart), (width, -apart), (width - length, -apart - spread)]
+    lower = [(width, apart), (0, apart), (length, apart + spread)]
+    return stroked(Stroke(upper[: 2 + has_barbs], pen), Stroke(lower[: 2 + has_barbs], pen))
+
+
+def cancelled(name: str, body: Box, size: float, style: HouseStyle) -> Box:
+    """Strike through a box, upwards, downwards or both ways."""
+    reach = (0.03 + 0.6 * style.overhang) * size
+    left, right, top, bottom = -reach, body.width + reach, body.top - 0.1 * size, body.bottom + 0.1 * size
+    up, down = [(left, bottom), (right, top)], [(left, top), (right, bottom)]
+    lines = {r"\cancel": [up], r"\bcancel": [down], r"\xcancel": [up, down]}[name]
+    return group([Placed(body), Placed(stroked(*(Stroke(line, style.rule) for line in lines)))], body.width)
 
 
 def radical(body: Box, size: float, style: HouseStyle) -> Box:

@@ -9,13 +9,18 @@ from PIL import Image
 from unrender.errors import LatexError
 from unrender.latex import symbols
 from unrender.latex.characters import character, in_font
+from unrender.latex.languages import FULL_WIDTH, LETTERS, is_cjk
 from unrender.latex.tree import Kind, Symbol
 from unrender.synthesis.compose.boxes import Box, Stamp, beside, centred, moved_down
 from unrender.synthesis.compose.house_style import HouseStyle
 from unrender.synthesis.compose.recut import recut, sheared
 from unrender.synthesis.compose.typefaces import (
+    BOLD_CHINESE,
     CALLIGRAPHIC,
+    CHINESE,
     COMPLETE,
+    HELD_OUT,
+    HELD_OUT_CHINESE,
     SANS,
     SCRIPT,
     TYPEWRITER,
@@ -30,6 +35,8 @@ _IN_TEXT_FACES = frozenset("()[],.;:!?/%&#@'\"-_$")
 _WIDE_SIGNS = frozenset("=−≡")
 _BORROWED = {r"\sum": "Σ", r"\prod": "Π", r"\langle": "<", r"\rangle": ">"}
 _STEMMED = frozenset("BDEFHKLMNPR")
+_FULL_WIDTH_OF = {plain: wide for wide, plain in FULL_WIDTH.items()}
+_NEGATION = "\u0338"
 _SLANT = 0.22
 _KERN = 0.035  # the most by which a glyph reaches out of its box
 
@@ -38,11 +45,20 @@ class Sorts:
     def __init__(self, style: HouseStyle, rng: random.Random) -> None:
         self._style, self._rng = style, rng
         self._letters: dict[tuple[str, str], Glyph] = {}
+        is_bold = rng.random() < (0.7 if style.is_bold else 0.1)
+        self._chinese = rng.choice(
+            HELD_OUT_CHINESE if style.family in HELD_OUT else BOLD_CHINESE if is_bold else CHINESE
+        )
+        self._chinese_size = rng.uniform(0.85, 1.12)
 
     def symbol(self, symbol: Symbol, size: float) -> Box:
         """Set a symbol, or the letters of a function's name. Raises `LatexError` if no font has it."""
         name, font = symbol.name, symbol.font
-        if name in (r"\not", r"\varinjlim", r"\varprojlim") or font == r"\textsc":
+        if is_cjk(name):
+            return self._square(name, size)
+        if name == r"\not":
+            return self._slash(size, True)
+        if name in (r"\varinjlim", r"\varprojlim") or font == r"\textsc":
             raise LatexError(f"no sort for {symbol}")
         if name in symbols.FUNCTIONS or name == r"\bmod":
             name, font = name.removeprefix(r"\b").removeprefix("\\"), r"\mathrm"
@@ -58,7 +74,31 @@ class Sorts:
         text = self._style.other_forms.get(name, text)
         text = _BORROWED.get(name, text) if self._style.borrows else text
         is_sign = symbols.KINDS.get(name) in (Kind.BIN, Kind.REL) and text not in _IN_TEXT_FACES
+        if text.endswith(_NEGATION):
+            return beside([self._slash(size, False), self._set(text[0], font, size, is_sign, True)])
         return beside(self._set(letter, font, size, is_sign, not index) for index, letter in enumerate(text))
+
+    def word(self, text: str, size: float) -> Box:
+        """Set upright characters that are no tokens."""
+        return beside(self._set(letter, r"\mathrm", size, False, False) for letter in text)
+
+    def full_width(self, name: str, size: float) -> Box:
+        """Set a punctuation mark as Chinese text has it."""
+        box = self._square(_FULL_WIDTH_OF[name], size)
+        return box if name == "(" else box._replace(width=box.width * self._rng.uniform(0.6, 1.0))
+
+    def _square(self, letter: str, size: float) -> Box:
+        """Set a Chinese character, which is an em wide."""
+        if not (glyph := glyph_of(self._chinese, letter)):
+            glyph = _first(letter, BOLD_CHINESE[0] if self._chinese in BOLD_CHINESE else CHINESE[1])
+        scale = size * self._chinese_size / glyph.advance
+        return self._stamped(glyph, scale, scale)
+
+    def _slash(self, size: float, is_anchor: bool) -> Box:
+        """Set a slash that strikes through the sign after it."""
+        slash = self._stamped(self._from_maths("/"), size, size * 1.1, is_anchor)
+        slash = moved_down(slash, AXIS * size - slash.middle)
+        return beside([Box(0.37 * size - slash.width / 2), slash])._replace(width=0.0)
 
     def operator(self, name: str, size: float, is_display: bool) -> Box:
         style, glyph = self._style, self._from_maths(character(name))
@@ -126,7 +166,7 @@ class Sorts:
         is_italic |= style.italic_digits and letter.isdigit() and not font
         is_typed = style.family in TYPEWRITER and letter in "=+<>|"
         is_in_family = letter.isascii() and (letter.isalnum() or letter in _IN_TEXT_FACES or is_typed or bool(font))
-        found = glyph_of(family[2 * is_bold + is_italic], letter) if is_in_family else None
+        found = glyph_of(family[2 * is_bold + is_italic], letter) if is_in_family or letter in LETTERS else None
         return found or self._from_maths(in_font(letter, symbols.BOLD) if is_bold else letter)
 
     def _greek(self, letter: str, is_bold: bool, is_italic: bool) -> Glyph:

@@ -93,6 +93,10 @@ HELD_OUT = _families("""
     clara*.otf r i b bi
     SourceSerifPro-*.otf Regular RegularIt Bold BoldIt
 """)
+_SONG, _HEI = "NotoSerifCJK-Regular.ttc", "NotoSansCJK-Regular.ttc"
+CHINESE = (*("gbsn00lp.ttf", _SONG) * 3, _HEI, _HEI, "wqy-zenhei.ttc", "gkai00mp.ttf")
+BOLD_CHINESE = ("NotoSerifCJK-Bold.ttc", "NotoSansCJK-Bold.ttc")
+HELD_OUT_CHINESE = ("LXGWWenKai-Regular.ttf", "wqy-microhei.ttc")
 TIMES_MATHS = ("XITSMath-Regular.otf", "texgyretermes-math.otf", "STIXTwoMath-Regular.otf")
 SANS_MATHS = ("FiraMath-Regular.otf", "texgyredejavu-math.otf")
 MATHS = (
@@ -139,7 +143,7 @@ def _opened(file: str) -> tuple[ImageFont.FreeTypeFont, frozenset[int], float]:
     """Open a font, and return it with its characters and its em in pixels."""
     path = _path_of(file)
     font = ImageFont.truetype(path, _MASTER, layout_engine=ImageFont.Layout.BASIC)
-    with TTFont(path, lazy=True) as tables:
+    with TTFont(path, fontNumber=0, lazy=True) as tables:
         codes = frozenset(tables.getBestCmap())
     return font, codes, -font.getbbox("H", anchor="ls")[1] / _CAP_HEIGHT
 
