@@ -135,7 +135,7 @@ def test_what_would_be_lost_or_never_end_is_refused(latex, cause):
         convert(latex, "mathml")
 
 
-@pytest.mark.parametrize("latex", ["α", r"\R", r"\cancel{x}", r"\color{red}x", r"\mathbb{1}", r"\text{ü}"])
+@pytest.mark.parametrize("latex", ["α", r"\R", r"\sout{x}", r"\color{red}x", r"\mathbb{1}", r"\text{α}"])
 def test_labels_gain_nothing_that_only_katex_shows(latex):
     with pytest.raises(UnrenderError):
         normalise(latex)

@@ -51,7 +51,8 @@ def test_whatever_the_grammar_accepts_is_set_or_refused_and_its_label_stays_gram
         except LatexError:
             continue
         drawn, tokens = drawn + 1, formula.tokens.split()
-        assert (~np.isnan(drawing.points[:, 0])).tolist() == list(map(has_glyph, tokens))
+        anchored = (token for token, y in zip(tokens, drawing.points[:, 0], strict=True) if not np.isnan(y))
+        assert [token for token in anchored if token != r"\underline{"] == list(filter(has_glyph, tokens))
         assert is_grammatical(tokens) or not is_grammatical(formula_of(latex).tokens.split())
     assert drawn > 20
 

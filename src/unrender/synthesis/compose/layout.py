@@ -224,8 +224,8 @@ class Layout:
             for _ in range(cells[0].count(HLINE)):
                 parts.append(Placed(bar(width + gaps[0], house.rule), -gaps[0] / 2, y - leading / 2))
                 y += 0.15 * size
-            if cells == (cells[0],) and set(cells[0]) == {HLINE}:
-                break
+            if len(cells) == 1 and set(cells[0]) == {HLINE}:
+                continue
             y += max(0.65 * size, *(-cell.top for cell in row))
             for cell, left, room, letter in zip(row, lefts, widths, letters, strict=False):
                 parts.append(Placed(cell, left + (room - cell.width) * "lcr".index(letter) / 2, y))

@@ -5,10 +5,12 @@ In Computer Modern a gap beside `=` was typed. In other print it is the composit
 
 import random
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from unrender.latex import symbols
+from unrender.latex.characters import character, spellings
 from unrender.latex.spacing import kind_of
 from unrender.latex.tokens import SUB, SUP, Role, role, symbol_of
 from unrender.latex.tree import Kind
@@ -18,6 +20,7 @@ _BEGINS = (Role.SUP, Role.SUB, Role.COMMAND, Role.LEFT, Role.TABLE, Role.ROW, Ro
 _ENDS = (Role.RIGHT, Role.ROW, Role.NEXT, Role.CLOSE, Role.END)
 _TALL = ("frac", "binom", r"\begin", r"\sqrt", r"\middle", r"\over", r"\under", r"\Big", r"\bigg")
 _NUMERIC_FRACTION = re.compile(r"\\frac(\{ (?:\d )+\}\{ (?:\d )+\})")
+_NEGATED = re.compile(r"\\not (\S+)")
 _SMALL_FRACTIONS_SHARE = 0.2  # of formulas, in which fractions of plain numbers are set small
 _LIMITS_SHARE = 0.25  # of formulas, in which integrals have their limits above and below
 
@@ -68,7 +71,7 @@ def _as_typed(spaces: list[str], before: str, after: str) -> list[str]:
 
 def for_compositor(tokens: Sequence[str], rng: random.Random) -> list[str]:
     """Respell a formula without the distinctions that only TeX shows: its spaces, and brackets that do not grow."""
-    plain = [token for _, token in typed_spaces(tokens)]
+    plain = _NEGATED.sub(_by_own_name, " ".join(token for _, token in typed_spaces(tokens))).split()
     opened: list[int] = []
     for index, token in enumerate(plain):
         if role(token) == Role.LEFT:
@@ -85,6 +88,13 @@ def for_compositor(tokens: Sequence[str], rng: random.Random) -> list[str]:
     if rng.random() < _SMALL_FRACTIONS_SHARE:
         return _NUMERIC_FRACTION.sub(r"\\tfrac\1", " ".join(plain)).split()
     return plain
+
+
+def _by_own_name(negated: re.Match[str]) -> str:
+    """Respell `\\not\\in` as `\\notin`, which only TeX draws differently."""
+    if negated[1] not in symbols.RELATIONS or negated[1] == r"\not":
+        return negated[0]
+    return spellings().get(unicodedata.normalize("NFC", character(negated[1]) + "\u0338"), negated[0])
 
 
 def _is_tall(token: str) -> bool:
