@@ -2,7 +2,7 @@
 
 from unrender.errors import UnrenderError
 from unrender.formats import convert
-from unrender.reader import Reader, Result, read
+from unrender.reader import Reader, Result, read, read_document
 
 __version__ = "0.1.0"
-__all__ = ["Reader", "Result", "UnrenderError", "convert", "read"]
+__all__ = ["Reader", "Result", "UnrenderError", "convert", "read", "read_document"]

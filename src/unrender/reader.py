@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property, lru_cache, partial
 from itertools import islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from unrender.decoding.hypothesis import Answer
 from unrender.errors import UnrenderError
@@ -18,6 +19,11 @@ from unrender.pipeline.recognizer import MAX_BEAM, Reading, Recognizer
 from unrender.runtime.manifest import SHIPPED
 from unrender.runtime.onnx_model import OnnxModel
 from unrender.util.thread_map import MAX_THREADS, map_in_order, usable_cores
+
+if TYPE_CHECKING:
+    from unrender.document.blocks import PageResult
+    from unrender.document.result import Document
+    from unrender.inputs.pages import PageChoice
 
 Region = Sequence[float]
 _Job = tuple[str | None, Picture | UnrenderError]
@@ -106,6 +112,22 @@ class Reader:
             return self._verified(map_in_order(attempt, map(_held, pictures), threads, ended.set))
         return map_in_order(lambda job: _result(attempt(job)), map(_held, pictures), threads, ended.set)
 
+    def read_pages(self, source: Picture, pages: "PageChoice" = None) -> Iterator["PageResult"]:
+        """Yield the blocks of each page of a document as soon as it and those before it are read."""
+        from unrender.document.read import read_pages
+
+        return read_pages(self._recognizer, source, pages, self._threads or usable_cores())
+
+    def read_document(self, source: Picture, pages: "PageChoice" = None) -> "Document":
+        """Read prose with maths: a PDF, a TIFF, a picture of a page or a screenshot.
+
+        `pages` is like "1-3,7", or numbers from 1. A page that fails becomes a block of the kind `error`. A source
+        that cannot be opened raises `UnrenderError`.
+        """
+        from unrender.document.result import Document
+
+        return Document(tuple(self.read_pages(source, pages)), _source(source))
+
     def _attempt(self, job: _Job, selection: Selection, is_cancelled: IsCancelled) -> _Done:
         source, picture = job
         if isinstance(picture, UnrenderError):
@@ -160,3 +182,8 @@ def _shipped_reader() -> Reader:
 def read(picture: Picture, *, page: int | None = None, region: Region | None = None, verify: bool = False) -> Result:
     """Read one picture with the shipped model. Raises `UnrenderError` if that cannot be done."""
     return _shipped_reader().read(picture, page=page, region=region, verify=verify)
+
+
+def read_document(source: Picture, pages: "PageChoice" = None) -> "Document":
+    """Read a document with the shipped model, as `Reader.read_document` does."""
+    return _shipped_reader().read_document(source, pages)

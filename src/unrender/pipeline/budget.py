@@ -15,6 +15,7 @@ from unrender.runtime.backend import Backend, DecoderState, Encoded, Floats, Gre
 IsCancelled = Callable[[], bool]
 
 LIMIT = 33_000  # a formula of 1,024 tokens takes 18,000 in short rows, and up to 29,000 in long ones
+_LEAST, _PER_CELL = 1000, 14  # of a narrowed budget: about four searches
 _REACH = 29  # rows of cells that attend to each other
 _PAIRS_PER_UNIT, _PIXELS_PER_UNIT = 600, 1500
 _STEP, _STEP_CELLS_PER_UNIT = 5, 700
@@ -31,13 +32,17 @@ def never() -> bool:
 
 class Budget:
     def __init__(self, is_cancelled: IsCancelled = never) -> None:
-        self.spent, self._is_cancelled = 0.0, is_cancelled
+        self.spent, self.limit, self._is_cancelled = 0.0, float(LIMIT), is_cancelled
+
+    def narrow_to(self, ink: Ink) -> None:
+        """Allow only what some ink needs if it is a formula, since a page may hold hundreds."""
+        self.limit = min(self.limit, self.spent + _LEAST + _PER_CELL * inked_cells_by_row(ink).sum())
 
     def require(self, units: float) -> None:
         """Raise `CancelledError` if the work is no longer wanted, and `OverBudgetError` if it cannot be afforded."""
         if self._is_cancelled():
             raise CancelledError
-        if self.spent + units > LIMIT:
+        if self.spent + units > self.limit:
             raise OverBudgetError("the picture holds more than a formula; crop it to one")
 
     def spend(self, units: float) -> None:

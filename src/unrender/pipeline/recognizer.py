@@ -15,12 +15,14 @@ from unrender.pipeline.attempt import FIRST, Attempt, Context, Crop
 from unrender.pipeline.budget import Budget, IsCancelled, MeteredBackend, never
 from unrender.pipeline.clean_up import clean_up
 from unrender.pipeline.confidence import calibrated, features
-from unrender.pipeline.decoding_fallbacks import RETRY_LARGER
+from unrender.pipeline.decoding_fallbacks import RETRY_LARGER, read_scaled
 from unrender.pipeline.equation_number import split_number
 from unrender.pipeline.image_fallbacks import odds_share, read_image
-from unrender.pipeline.rescale import ScaledInput
-from unrender.preprocess.background import remove_background
+from unrender.pipeline.rescale import ScaledInput, at_size
+from unrender.preprocess.background import CleanImage, remove_background
+from unrender.preprocess.gaps import narrow_gaps
 from unrender.preprocess.ink import inked_cells
+from unrender.preprocess.ops import Pixels
 from unrender.runtime.backend import Backend
 
 BEAM = 5  # for a backend without a greedy loop, and for finding alternatives
@@ -59,7 +61,16 @@ class Recognizer:
     def read(self, picture: Picture, selection: Selection = WHOLE, is_cancelled: IsCancelled = never) -> Reading:
         """Raises `UnrenderError` for a picture that cannot be read, and `CancelledError` soon after it is told to."""
         context = self.context(is_cancelled)
-        best = read_image(context, open_opaque(picture, selection))
+        return self._reading(context, read_image(context, open_opaque(picture, selection)))
+
+    def read_clean(self, pixels: Pixels, em: float, is_cancelled: IsCancelled = never) -> Reading:
+        """Read ink that is one level formula and nothing else, black on white, in type of `em` pixels."""
+        context = self.context(is_cancelled)
+        scaled = at_size(context.backend, context.budget, narrow_gaps(pixels, em), em)
+        context.budget.narrow_to(scaled.ink)
+        return self._reading(context, read_scaled(context, Attempt(FIRST, Crop(CleanImage(pixels), pixels), scaled)))
+
+    def _reading(self, context: Context, best: Attempt) -> Reading:
         if not (best.answer and best.scaled):
             assert best.error
             raise best.error

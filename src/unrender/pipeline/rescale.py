@@ -86,6 +86,13 @@ def rescale(backend: Backend, budget: Budget, pixels: Pixels) -> ScaledInput:
     return sample if sample.pixels is pixels else zoomed(budget, pixels, sample.zoom, sample.scale)
 
 
+def at_size(backend: Backend, budget: Budget, pixels: Pixels, em: float) -> ScaledInput:
+    """Zoom an image whose type is known to be `em` pixels large."""
+    capabilities = backend.capabilities
+    scale = sum(capabilities.read_at) / 200 if capabilities.estimates_scale else capabilities.fixed_zoom
+    return zoomed(budget, pixels, scale * _EM / em, scale)
+
+
 def enlarged(backend: Backend, budget: Budget, scaled: ScaledInput) -> ScaledInput:
     """Zoom to the largest size that the network reads, which best complements a first reading."""
     return zoomed(budget, scaled.pixels, _zoom_for(scaled, backend.capabilities.read_at[1] / 100))

@@ -1,0 +1,157 @@
+"""Read one page: find what it is laid out in, read each part, and make blocks of them."""
+
+import io
+from collections.abc import Iterator, Sequence
+from itertools import count, groupby
+
+import numpy as np
+
+from unrender.document.blocks import Block, BlockKind, Box, Figure, Formula, Span, Text
+from unrender.document.deskew import find_skew, turned, turned_back
+from unrender.document.formulas import FormulaReader, Maths
+from unrender.document.grouping import PixelBox, around, members
+from unrender.document.hyphens import vocabulary_of
+from unrender.document.ink import find_ink
+from unrender.document.paragraphs import Line, Paragraph, find_paragraphs, heading_level, parts_of, split_marker
+from unrender.document.reading_order import Placed, reading_order
+from unrender.document.regions import LabelledInk, Region, find_regions
+from unrender.document.rough_labels import label
+from unrender.document.tables import find_cells
+from unrender.document.text_layer import TextLayer
+from unrender.document.transcribe import UNREAD, Part, Transcriber
+from unrender.errors import CancelledError, UnrenderError
+from unrender.inputs.page import Page
+from unrender.latex.printer import to_latex
+from unrender.latex.tokens import from_tokens
+from unrender.pipeline.budget import IsCancelled
+from unrender.pipeline.recognizer import Recognizer
+from unrender.runtime import ocr
+
+_MARGIN = 0.3  # ems of paper around a figure
+_NESTED = 0.8  # ems by which an item is indented further than the one that it belongs to
+
+
+def read_page(
+    recognizer: Recognizer, page: Page, is_cancelled: IsCancelled
+) -> tuple[tuple[Block, ...], tuple[str, ...]]:
+    """Returns the page's blocks in reading order, and warnings for the user."""
+    blocks = tuple(_PageReader(recognizer, page, is_cancelled).blocks())
+    is_unread = any(isinstance(span, Text) and UNREAD in span.text for own in blocks for span in own.all_spans())
+    return blocks, (ocr.INSTALL,) if is_unread and not ocr.is_installed() else ()
+
+
+class _PageReader:
+    def __init__(self, recognizer: Recognizer, original: Page, is_cancelled: IsCancelled) -> None:
+        self._original, self._level, self._is_cancelled = original, original, is_cancelled
+        ink = find_ink(original.pixels)
+        layer = TextLayer.of(original, ink.boxes) if len(ink) else None
+        self._angle = 0.0 if layer else find_skew(ink)
+        if self._angle:
+            self._level = turned(original, self._angle)
+            ink = find_ink(self._level.pixels)
+        self._page = LabelledInk(ink, label(ink, layer))
+        self._formulas = FormulaReader(recognizer, self._page, layer, is_cancelled)
+        self._transcriber = Transcriber(self._page, layer, self._formulas, self._picture)
+        self._figure_numbers = count(1)
+
+    def blocks(self) -> Iterator[Block]:
+        lines = [
+            Line(placed, self._line(placed.region) if placed.region.role in ("text", "heading") else [])
+            for placed in reading_order(self._page, find_regions(self._page))
+        ]
+        vocabulary = vocabulary_of(word for line in lines for word in line.text.split())
+        indents: list[float] = []  # of the lists that are open
+        for paragraph in find_paragraphs(self._page, lines):
+            placed = paragraph.lines[0].placed
+            if paragraph.role == "display":
+                yield from self._display(placed)
+            elif paragraph.role == "table":
+                yield self._table(placed.region)
+            elif paragraph.role == "figure":
+                yield self._figure(placed.region.box)
+            elif parts := parts_of(paragraph, vocabulary):
+                yield self._text(paragraph, parts, indents)
+
+    def _line(self, line: Region) -> list[Part]:
+        if self._is_cancelled():
+            raise CancelledError
+        return self._transcriber.line(line)
+
+    def _text(self, paragraph: Paragraph, parts: list[Part], indents: list[float]) -> Block:
+        kind: BlockKind = "paragraph"
+        first, level, marker = paragraph.lines[0].placed, 0, ""
+        if paragraph.role != "heading" and (item := split_marker(parts)):
+            indent = (first.region.box[0] - first.column[0]) / self._page.em
+            indents[:] = [*(outer for outer in indents if outer < indent - _NESTED), indent]
+            kind, level, (marker, parts) = "item", len(indents) - 1, item
+        else:
+            indents.clear()
+        if paragraph.role == "heading":
+            kind, level = "heading", heading_level(paragraph, self._page.em)
+        box = self._box(around([line.placed.region.box for line in paragraph.lines]))
+        return Block(page=self._level.number, kind=kind, box=box, spans=self._spans(parts), level=level, marker=marker)
+
+    def _display(self, placed: Placed) -> Iterator[Block]:
+        """One that cannot be read whole is read row by row, and a row that cannot be read is kept as a picture."""
+        display = placed.region
+        box = around([display.box, *(number.box for number in placed.numbers)])
+        try:
+            maths = self._formulas.read(display.pieces, display.size)
+        except UnrenderError as error:
+            yield self._figure(box, str(error))
+            return
+        number = ", ".join(map(self._number, placed.numbers)) or maths.number
+        formula = self._formula(maths._replace(number=number), display=True)
+        yield Block(page=formula.page, kind="display", box=self._box(box), spans=(formula,))
+
+    def _number(self, number: Region) -> str:
+        text = "".join(word.text for word in self._transcriber.words(number.pieces, number, []))
+        return text.strip("()（）[]")
+
+    def _table(self, table: Region) -> Block:
+        if not (cells := find_cells(self._page, table)):
+            return self._figure(table.box, "the table is not a plain grid")
+        rows = tuple(tuple(self._spans(self._line(cell)) if cell else () for cell in row) for row in cells)
+        return Block(page=self._level.number, kind="table", box=self._box(table.box), rows=rows)
+
+    def _figure(self, box: PixelBox, reason: str | None = None) -> Block:
+        figure = self._picture(box, reason)
+        return Block(page=figure.page, kind="figure", box=figure.box, spans=(figure,))
+
+    def _picture(self, box: PixelBox, reason: str | None) -> Figure:
+        image, page, png = self._level.image, self._level.number, io.BytesIO()
+        corners = np.array(box).reshape(2, 2) + np.array([[-1], [1]]) * round(_MARGIN * self._page.em)
+        image.crop(tuple(corners.clip(0, image.size).ravel())).save(png, "PNG", compress_level=3)
+        name = f"page-{page}-{next(self._figure_numbers)}.png"
+        return Figure(name=name, page=page, box=self._box(box), png=png.getvalue(), reason=reason)
+
+    def _spans(self, parts: Sequence[Part]) -> tuple[Span, ...]:
+        """Spell the formulas, and join the words of one style into runs."""
+        spans: list[Span] = []
+        for part in parts:
+            last = spans[-1] if spans else None
+            if isinstance(part, Maths):
+                spans.append(self._formula(part))
+            elif isinstance(part, Text) and isinstance(last, Text) and _has_style(part, last):
+                spans[-1] = Text(last.text + part.text, last.bold, last.italic)
+            else:
+                spans.append(part)
+        return tuple(spans)
+
+    def _formula(self, maths: Maths, display: bool = False) -> Formula:
+        return Formula(
+            latex=to_latex(from_tokens(list(maths.tokens))),
+            display=display,
+            number=maths.number if display else None,
+            page=self._level.number,
+            box=self._box(maths.box),
+            confidence=maths.confidence,
+            verified=maths.verified,
+        )
+
+    def _box(self, box: PixelBox) -> Box:
+        return self._original.region(turned_back(box, self._level, self._original, self._angle))
+
+
+def _has_style(text: Text, of: Text) -> bool:
+    return text.text.isspace() or (text.bold, text.italic) == (of.bold, of.italic)

@@ -1,0 +1,66 @@
+"""Find the formulas of a line, and read each from its own ink."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from unrender.document.grouping import Indices, PixelBox, around, centred_in, cluster, members
+from unrender.document.regions import MATHS, LabelledInk, Region
+from unrender.document.text_layer import TextLayer
+from unrender.errors import UnrenderError
+from unrender.pipeline.budget import IsCancelled
+from unrender.pipeline.recognizer import Recognizer
+
+_SAME_SIZE = 0.12  # type that differs from the body's by less is taken to be the body's
+_ILLEGIBLE = -0.6  # the mean log-probability of the tokens that a diagram or a smudge is read as
+_FEWEST_ILLEGIBLE = 12  # tokens; a shorter answer is kept, with its low confidence
+
+
+class Maths(NamedTuple):
+    """A formula, or the part of one that lies on one line, as it was read."""
+
+    tokens: tuple[str, ...]
+    box: PixelBox
+    confidence: float
+    verified: bool | None = None
+    number: str | None = None
+
+    def continued(self, rest: "Maths") -> "Maths":
+        verified = None if None in (self.verified, rest.verified) else self.verified and rest.verified
+        confidence = round(self.confidence * rest.confidence, 4)
+        return Maths(self.tokens + rest.tokens, around([self.box, rest.box]), confidence, verified)
+
+
+def inline_formulas(page: LabelledInk, line: Region) -> list[Indices]:
+    """List the pieces of each formula in a line of text, from left to right."""
+    boxes, chances = page.ink.boxes, page.labels.chances
+    maths = line.pieces[chances[line.pieces][:, MATHS].sum(1) > 0.5]
+    groups = members(maths, cluster(np.arange(len(maths)), *page.formula_links(members(maths, maths))))
+    prose, found = np.setdiff1d(line.pieces, maths), list[Indices]()
+    for group in sorted(groups, key=lambda group: boxes[group, 0].min()):
+        if found and boxes[group, 0].min() < boxes[found[-1], 2].max() + 0.5 * line.size:
+            between = (boxes[found[-1], 2].max(), line.box[1], boxes[group, 0].min(), line.box[3])
+            if not centred_in(between, boxes[prose]).any():
+                group = np.concatenate([found.pop(), group])
+        found.append(group)
+    # What stands between a formula's ends is part of it, whatever it looks like.
+    spans = [(boxes[group, 0].min(), line.box[1], boxes[group, 2].max(), line.box[3]) for group in found]
+    return [np.append(group, prose[centred_in(span, boxes[prose])]) for group, span in zip(found, spans, strict=True)]
+
+
+@dataclass(frozen=True)
+class FormulaReader:
+    recognizer: Recognizer
+    page: LabelledInk
+    layer: TextLayer | None
+    is_cancelled: IsCancelled
+
+    def read(self, pieces: Indices, size: float) -> Maths:
+        """Read some pieces, on a line with type of this size. Raises `UnrenderError` if they are no legible formula."""
+        em = self.page.em if abs(size / self.page.em - 1) < _SAME_SIZE else size
+        answer = self.recognizer.read_clean(self.page.ink.cut_out(pieces), em, self.is_cancelled).answer
+        if answer.mean_score < _ILLEGIBLE and len(answer.tokens) >= _FEWEST_ILLEGIBLE:
+            raise UnrenderError("it is not legible as a formula")
+        number = answer.number.text if answer.number else None
+        return Maths(tuple(answer.tokens), self.page.ink.box(pieces), answer.confidence, None, number)

@@ -1,0 +1,90 @@
+"""Gather things into groups: pieces of ink by the links between them, and boxes by how near they lie."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from unrender.document.ink import Floats, connected_components, merge
+
+Indices = NDArray[np.intp]
+PixelBox = tuple[int, int, int, int]
+
+_SUREST = 0.99  # no one link outweighs many
+
+
+def cluster(groups: Indices, pairs: NDArray[np.integer], chances: Floats) -> Indices:
+    """Merge groups while the links between two of them are, taken together, for it. Returns each thing's group.
+
+    Following every likely link would let one wrong link join two lines. Here the others between them outvote it.
+    """
+    chances = chances.clip(1 - _SUREST, _SUREST)
+    count, odds = len(groups), np.log(chances / (1 - chances))
+    while True:
+        ends = np.sort(groups[pairs], 1)
+        apart = ends[:, 0] != ends[:, 1]
+        links, which = np.unique(ends[apart] @ [count, 1], return_inverse=True)
+        totals = np.bincount(which, odds[apart], len(links))
+        if not (totals > 0).any():
+            return groups
+        first, second = np.divmod(links, count)
+        best = np.zeros(count)
+        np.maximum.at(best, np.concatenate([first, second]), np.tile(totals, 2))
+        chosen = (totals > 0) & (totals == best[first]) & (totals == best[second])
+        groups = merge(count, first[chosen], second[chosen])[groups]
+
+
+def members(things: Indices, groups: Indices) -> list[Indices]:
+    """Sort things into their groups, of which each has one. Within a group they keep their order."""
+    order = np.argsort(groups, kind="stable")
+    return np.split(things[order], np.flatnonzero(np.diff(groups[order])) + 1) if len(things) else []
+
+
+def phrases(boxes: NDArray[np.integer], pieces: Indices, gap: float) -> list[Indices]:
+    """Cut some pieces, from left to right, at each blank that is wider than `gap`."""
+    pieces = pieces[np.argsort(boxes[pieces, 0], kind="stable")]
+    blanks = boxes[pieces[1:], 0] - np.maximum.accumulate(boxes[pieces[:-1], 2])
+    return np.split(pieces, np.flatnonzero(blanks > gap) + 1) if len(pieces) else []
+
+
+def around(boxes: Sequence[PixelBox]) -> PixelBox:
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return min(lefts), min(tops), max(rights), max(bottoms)
+
+
+def centred_in(box: Sequence[float], boxes: NDArray[np.integer]) -> NDArray[np.bool_]:
+    """Mark the boxes whose centres lie within one."""
+    centres = (boxes[:, :2] + boxes[:, 2:]) / 2
+    return ((centres >= box[:2]) & (centres <= box[2:])).all(1)
+
+
+def gather(
+    boxes: NDArray[np.integer], em: float, reach: tuple[float, float], obstacles: NDArray[np.integer]
+) -> list[PixelBox]:
+    """Merge boxes that lie within `reach` ems of each other, across and down, unless that would take in an obstacle."""
+    found, gathered = _touching(boxes, em / 2), list[PixelBox]()
+    while found:
+        box = found.pop()
+        for other in gathered:
+            gaps = np.maximum(box[:2], other[:2]) - np.minimum(box[2:], other[2:])
+            both = around([box, other])
+            taken = centred_in(both, obstacles) & ~centred_in(box, obstacles) & ~centred_in(other, obstacles)
+            if (gaps < 0).all() or ((gaps < em * np.array(reach)).all() and not taken.any()):
+                gathered.remove(other)
+                found.append(both)
+                break
+        else:
+            gathered.append(box)
+    return gathered
+
+
+def _touching(boxes: NDArray[np.integer], step: float) -> list[PixelBox]:
+    """Merge the boxes that touch on a coarse grid. A plot may have thousands, which are too many to compare."""
+    if not len(boxes):
+        return []
+    cells = (boxes // step).astype(np.intp)
+    grid = np.zeros(cells[:, [3, 2]].max(0) + 1, np.bool_)
+    for left, top, right, bottom in cells.tolist():
+        grid[top : bottom + 1, left : right + 1] = True
+    owners = connected_components(grid)[0][cells[:, 1], cells[:, 0]].astype(np.intp)
+    return [around(boxes[own].tolist()) for own in members(np.arange(len(boxes)), owners)]
