@@ -2,14 +2,14 @@
 
 import io
 from collections.abc import Iterator, Sequence
-from itertools import count, groupby
+from itertools import count
 
 import numpy as np
 
 from unrender.document.blocks import Block, BlockKind, Box, Figure, Formula, Span, Text
 from unrender.document.deskew import find_skew, turned, turned_back
 from unrender.document.formulas import FormulaReader, Maths
-from unrender.document.grouping import PixelBox, around, members
+from unrender.document.grouping import PixelBox, around
 from unrender.document.hyphens import vocabulary_of
 from unrender.document.ink import find_ink
 from unrender.document.paragraphs import Line, Paragraph, find_paragraphs, heading_level, parts_of, split_marker

@@ -43,9 +43,7 @@ def _columns(regions: list[Region], em: float) -> list[list[Region]]:
     parts = _best_cut(regions, em) if len(regions) > 1 else None
     if parts is None:
         return [regions] if regions else []
-    return [
-        column for part in range(4) for column in _columns([regions[i] for i in np.flatnonzero(parts == part)], em)
-    ]
+    return [column for part in range(4) for column in _columns([regions[i] for i in np.flatnonzero(parts == part)], em)]
 
 
 def _best_cut(regions: list[Region], em: float) -> Indices | None:

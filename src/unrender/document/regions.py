@@ -134,7 +134,9 @@ def _gathered(page: LabelledInk, lines: list[Region], role: Role, reach: tuple[f
     boxes, is_part = boxes_of(lines), np.array([line.role == role for line in lines], np.bool_)
     is_free, found = np.ones(len(lines), np.bool_), []
     for box in gather(boxes[is_part], page.em, reach, boxes[is_running_text]):
-        is_within = ((boxes[:, :2] >= np.array(box[:2]) - page.em) & (boxes[:, 2:] <= np.array(box[2:]) + page.em)).all(1)
+        is_within = ((boxes[:, :2] >= np.array(box[:2]) - page.em) & (boxes[:, 2:] <= np.array(box[2:]) + page.em)).all(
+            1
+        )
         if (inside := centred_in(box, boxes) & is_within & is_free & ~is_running_text).any():
             found.append(page.joined(role, [lines[index] for index in np.flatnonzero(inside)]))
             is_free &= ~inside

@@ -76,7 +76,9 @@ class Transcriber:
 
     def _styled(self, word: Word, prose: Indices) -> Word:
         own = prose[centred_in((word.left, 0, word.right, np.inf), self.page.ink.boxes[prose])]
-        bold, italic = (2 * chances[own].sum() > len(own) for chances in (self.page.labels.bold, self.page.labels.italic))
+        bold, italic = (
+            2 * chances[own].sum() > len(own) for chances in (self.page.labels.bold, self.page.labels.italic)
+        )
         return word._replace(bold=bool(bold), italic=bool(italic))
 
     def _formula(self, pieces: Indices, size: float) -> Maths | Figure:
