@@ -13,6 +13,7 @@ from unrender import UnrenderError
 from unrender.data import dataset
 from unrender.training import checkpoint
 from unrender.training.batches import Sampler, choose_vocabulary, collate, count_tokens
+from unrender.training.feed import Chunks
 from unrender.training.loop import CHECKPOINT, Trainer
 from unrender.training.recipe import load_recipe
 from unrender.training.run import Run, _starting_point
@@ -56,7 +57,7 @@ def test_two_nodes_make_the_update_of_one_process_and_resume_after_a_kill(nodes,
     sampler = Sampler(settings.data, formulas, start.network.vocabulary, count_tokens(formulas), 0)
     before = torch.nn.utils.parameters_to_vector(start.network.parameters()).detach().clone()
     trainer = Trainer(settings, start, sampler, tmp_path / "alone", torch.device("cpu"))
-    trainer.step(collate([sample for rank in (0, 1) for sample in trainer.chunk(0, rank)[0]]))
+    trainer.step(collate([sample for rank in (0, 1) for sample in Chunks(sampler, rank)[0][0]]))
     alone, together = (torch.nn.utils.parameters_to_vector(c.network.parameters()) - before for c in (start, shared))
     assert (alone - together).norm() < 1e-3 * alone.norm()
 

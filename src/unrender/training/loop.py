@@ -15,7 +15,8 @@ from tqdm import tqdm
 from unrender.data.formula import Formula
 from unrender.errors import UnrenderError
 from unrender.training import checkpoint
-from unrender.training.batches import Batch, Sample, Sampler, collate, group_by_length
+from unrender.training.batches import Batch, Sampler, collate, group_by_length
+from unrender.training.feed import Chunks, drawers, drawn_ahead
 from unrender.training.hardware import has_bf16
 from unrender.training.history import report_scores
 from unrender.training.objective import Objective, batch_counts
@@ -102,16 +103,10 @@ class Trainer:
         return rows[-1].get("dev loss", math.inf) if rows else math.inf
 
     def _batches(self) -> Iterator[Batch]:
-        while True:
-            first = self.progress.chunks
+        chunks, processes = Chunks(self.sampler, self.rank), drawers(self.device, self.workers)
+        for chunk in drawn_ahead(chunks, self.progress.chunks, self.workers, processes):
             self.progress.chunks += self.workers
-            yield from map(collate, self.chunk(first, self.rank))
-
-    def chunk(self, first: int, rank: int) -> list[list[Sample]]:
-        """Return a worker's next batches, where `first` is the number of the first worker's chunk."""
-        chunk = self.sampler.chunk(first + rank, fonts_of=first)
-        random.Random(first).shuffle(chunk)  # alike in all workers, so that their steps take equally long
-        return chunk
+            yield from map(collate, chunk)
 
     def _forward(self, objective: nn.Module, batch: Batch, share: Tensor | None = None) -> tuple[Tensor, Tensor]:
         with torch.autocast(self.device.type, torch.bfloat16, enabled=has_bf16(self.device)):

@@ -1,0 +1,61 @@
+"""Draw a worker's chunks ahead of it, in processes that take the time which training leaves idle.
+
+Workers wait for each other at every step, and a GPU needs many cores to feed it.
+"""
+
+import itertools
+import os
+import random
+import sys
+from collections.abc import Iterator
+
+import torch
+from torch.utils.data import DataLoader, Dataset
+
+from unrender.errors import UnrenderError
+from unrender.training.batches import Sample, Sampler
+
+Chunk = list[list[Sample]]
+_NICENESS = 10
+
+
+class Chunks(Dataset[Chunk | UnrenderError]):
+    """A worker's chunks, each by the number of the first worker's chunk beside it."""
+
+    def __init__(self, sampler: Sampler, rank: int) -> None:
+        self._sampler, self._rank = sampler, rank
+
+    def __getitem__(self, first: int) -> Chunk | UnrenderError:
+        """An error is returned, since the loader would put a traceback into its message."""
+        try:
+            chunk = self._sampler.chunk(first + self._rank, fonts_of=first)
+        except UnrenderError as error:
+            return error
+        random.Random(first).shuffle(chunk)  # alike in all workers, so that their steps take equally long
+        return chunk
+
+
+def drawers(device: torch.device, workers: int) -> int:
+    """Choose how many processes draw for each worker. A lone worker on the processor keeps to its one core."""
+    if sys.platform != "linux":  # they are forked, so that they share the formulas
+        return 0
+    if device.type == "cuda":
+        return max((os.cpu_count() or 1) // min(workers, torch.cuda.device_count()) - 1, 1)
+    return int(workers > 1)
+
+
+def drawn_ahead(chunks: Chunks, first: int, step: int, processes: int) -> Iterator[Chunk]:
+    """Yield the chunks from `first` on. They are the same however many processes draw them."""
+    numbers = itertools.count(first, step)
+    for chunk in DataLoader(
+        chunks,
+        batch_size=None,
+        sampler=numbers,
+        collate_fn=lambda chunk: chunk,
+        num_workers=processes,
+        multiprocessing_context="fork" if processes else None,
+        worker_init_fn=lambda _: os.nice(_NICENESS),
+    ):
+        if isinstance(chunk, UnrenderError):
+            raise chunk
+        yield chunk
