@@ -5,13 +5,15 @@ import numpy as np
 import pytest
 
 from unrender.data.dataset import Formula, load
+from unrender.errors import UnrenderError
 from unrender.latex.normalise import normal_form
-from unrender.latex.tokens import has_glyph, to_tokens
+from unrender.latex.tokens import ESSENTIAL, has_glyph, to_tokens
 from unrender.synthesis.config import DataConfig
 from unrender.synthesis.formulas.matrices import with_matrices
 from unrender.synthesis.formulas.random_symbols import SymbolRandomiser
 from unrender.synthesis.formulas.swap_symbols import SymbolSwapper
 from unrender.training.batches import Sampler, choose_vocabulary, count_tokens
+from unrender.training.feed import Chunks, drawn_ahead
 
 SOURCE = r"\sum_{n}^{n}\left(\frac{\hat a}{a}\right)x_{2}^{2}"
 TOKENS = to_tokens(normal_form(SOURCE))
@@ -104,3 +106,15 @@ def test_scrambling_swaps_each_symbol_on_its_own_and_labels_it_rightly():
     assert labels == [to_tokens(normal_form(variant.source)) for variant in variants]
     assert {token for label in labels for token in label} == {*tokens, *rare, "}"}
     assert any({"a", r"\mathfrak{r}"} <= set(label) for label in labels)
+
+
+def test_chunks_are_the_same_when_other_processes_draw_them_and_errors_keep_their_words(data):
+    def first_tokens(config, processes):
+        chunks = drawn_ahead(Chunks(sampler_of(load(data, "train"), config), 1), 4, 2, processes)
+        return [[sample.tokens for batch in next(chunks) for sample in batch] for _ in range(2)]
+
+    first, second = first_tokens(DataConfig(batch=1), 0)
+    assert first != second and first_tokens(DataConfig(batch=1), 1) == [first, second]
+    unset = Sampler(DataConfig(batch=1), [FORMULA], ESSENTIAL, Counter(), seed=0)
+    with pytest.raises(UnrenderError, match=r"^none of the training formulas"):
+        next(drawn_ahead(Chunks(unset, 0), 0, 1, 1))

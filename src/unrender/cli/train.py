@@ -4,7 +4,7 @@ import argparse
 from dataclasses import replace
 from pathlib import Path
 
-from unrender.cli.common import add_workers_option, minutes
+from unrender.cli.common import add_workers_option, minutes, up_to
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -14,14 +14,21 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("-o", "--output", type=Path, metavar="DIR", help="the run's folder (default: runs/NAME, after the recipe)")
     add("--minutes", type=minutes, metavar="M", help="the whole run's time budget, in place of the recipe's")
     add("--init", type=Path, metavar="DIR", help="start from this model's weights and vocabulary")
+    add("--bundle", type=Path, metavar="FILE", help="do not train, but pack what training needs into a .tar.xz")
+    add("--bundle-pages", type=up_to(10**6), default=50_000, metavar="N", help="formulas that TeX sets for it (50000)")
     add_workers_option(parser, "one for each GPU, or else for each core, up to 8")
 
 
 def run(arguments: argparse.Namespace) -> int:
+    from unrender.training.bundle import write_bundle
     from unrender.training.recipe import load_recipe
     from unrender.training.run import Run, train
 
     recipe = load_recipe(arguments.recipe)
+    if arguments.bundle:
+        write_bundle(recipe.data, arguments.data, arguments.bundle, arguments.bundle_pages, arguments.workers)
+        print(arguments.bundle)
+        return 0
     if arguments.minutes:
         recipe = replace(recipe, training=replace(recipe.training, minutes=arguments.minutes))
     folder = arguments.output or Path("runs", arguments.recipe.stem)

@@ -31,10 +31,11 @@ class DataConfig:
     batch_by: Literal["length", "size"] = "length"  # what is alike in a batch; in the paper, the pictures' size
     sizes: int = 1  # by length only: this many batches of similar lengths share out their pictures by size
     dev_formulas: int = 600
+    dev_fonts: tuple[str, ...] = ()  # that share the development formulas, varied as in training; else as in the paper
     calibration_formulas: int = 0  # development formulas on which confidence is fitted at the end
 
     def __post_init__(self) -> None:
-        if unknown := set(self.fonts) - set(FONTS):
+        if unknown := {*self.fonts, *self.dev_fonts} - set(FONTS):
             raise ValueError(f"unknown font {min(unknown)}; choose from {', '.join(FONTS)}")
         if self.read_at and not (len(self.read_at) == 2 and 50 <= self.read_at[0] < self.read_at[1] <= 400):
             raise ValueError("read_at must be two rising numbers from 50 to 400")

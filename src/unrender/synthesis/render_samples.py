@@ -33,6 +33,7 @@ from unrender.synthesis.image_augment import (
     plain_image,
 )
 from unrender.synthesis.page_crops import cut_out, on_page
+from unrender.synthesis.stored_pages import is_stored_page, stored_page
 
 _NO_POINTS = np.empty((0, 2), np.float32)
 _Drawn = tuple[int, Drawing, bool]  # a formula's index, its drawing, and whether that is to be varied
@@ -68,6 +69,10 @@ class SampleRenderer:
         for formula in formulas:
             if formula.is_handwritten:
                 yield *self._handwriting.real(formula, rng), self._sometimes_captured(plain_image, rng)
+            elif is_stored_page(formula.picture):
+                page, points, font = stored_page(formula.picture)
+                is_varied = rng and rng.random() < self._varied_share(font)
+                yield self._planned(formula, font, *_from_page(page, points, font, rng if is_varied else None))
             elif formula.picture:
                 yield formula, _stored_drawing(formula.picture), self._sometimes_captured(plain_image, rng)
 
@@ -88,16 +93,21 @@ class SampleRenderer:
         elif unseen:
             drawn = self._typeset(unseen, font, rng) if font in fonts.TEX else _drawn_directly(unseen, font, chance)
             for index, drawing, is_varied in drawn:
-                formula = unseen[index]
-                if self._config.typed_spaces and not font.startswith(("cm", "katex")):
-                    formula, drawing = _with_typed_spaces(formula, drawing)
-                yield formula, drawing, captured_image if is_varied else paper_image
+                yield self._planned(unseen[index], font, drawing, is_varied)
+
+    def _planned(self, formula: Formula, font: str, drawing: Drawing, is_varied: bool) -> _Planned:
+        if self._config.typed_spaces and not font.startswith(("cm", "katex")):
+            formula, drawing = _with_typed_spaces(formula, drawing)
+        return formula, drawing, captured_image if is_varied else paper_image
+
+    def _varied_share(self, font: str) -> float:
+        return self._config.captured if font == "cm" else 1.0
 
     def _typeset(self, formulas: Sequence[Formula], font: str, rng: random.Random | None) -> Iterator[_Drawn]:
         if font not in self._locators:
             self._locators[font] = GlyphLocator(self._vocabulary, font)
         larger = 12 / fonts.TEX[font].points
-        varied = 0.0 if rng is None else self._config.captured if font == "cm" else 1.0
+        varied = 0.0 if rng is None else self._varied_share(font)
         share = self._config.on_page
         paged = {i: on_page(f.source, rng) for i, f in enumerate(formulas) if rng and share and rng.random() < share}
         for document in typeset([paged.get(i, f.source) for i, f in enumerate(formulas)], font=font).documents:
@@ -111,10 +121,9 @@ class SampleRenderer:
                 points = self._locators[font].locate(formulas[index].tokens.split(), page)
                 if other := others.get(document.pages[index]):
                     yield index, other._replace(points=points * (other.dpi * larger / 72)), True
-                elif rng and rng.random() * (1 - varied * self._config.ghostscript) >= 1 - varied:
-                    yield index, _by_pdfium(page, points, drawing_dpi(rng), larger, (rng.random(), rng.random())), True
                 else:
-                    yield index, _by_pdfium(page, points, MEASURE_DPI, larger, (0, 0)), False
+                    is_varied = rng and rng.random() * (1 - varied * self._config.ghostscript) >= 1 - varied
+                    yield index, *_from_page(page, points, font, rng if is_varied else None)
 
 
 def _with_typed_spaces(formula: Formula, drawing: Drawing) -> tuple[Formula, Drawing]:
@@ -122,6 +131,12 @@ def _with_typed_spaces(formula: Formula, drawing: Drawing) -> tuple[Formula, Dra
     kept = dict(typed_spaces(formula.tokens.split()))
     points = drawing.points[list(kept)] if len(drawing.points) else drawing.points
     return formula._replace(tokens=" ".join(kept.values())), drawing._replace(points=points)
+
+
+def _from_page(page: pdfium.PdfPage, points: Points, font: str, rng: random.Random | None) -> tuple[Drawing, bool]:
+    """Draw a page at a random size, to be varied; without `rng`, as in the paper."""
+    dpi, offset = (drawing_dpi(rng), (rng.random(), rng.random())) if rng else (MEASURE_DPI, (0.0, 0.0))
+    return _by_pdfium(page, points, dpi, 12 / fonts.TEX[font].points, offset), rng is not None
 
 
 def _by_pdfium(page: pdfium.PdfPage, points: Points, dpi: float, larger: float, offset: tuple[float, float]) -> Drawing:

@@ -3,7 +3,7 @@
 import random
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import count, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -27,6 +27,7 @@ from unrender.synthesis.image_augment import Points
 from unrender.synthesis.render_samples import SampleRenderer
 
 BATCHES_PER_CHUNK = 48  # typeset together, since TeX is slow to start
+_LARGE_CHUNK = 3072  # formulas; with large batches a chunk has fewer, so that the first comes soon
 _FONTS_PER_CHUNK = 12  # drawn by their shares, so one may come several times
 _RARE = 0.012  # uses for each formula; a construct with fewer is repeated to make them up
 PADDING = -100
@@ -140,7 +141,8 @@ class Sampler:
         shares = config.corpora or {name: len(corpus) for name, corpus in self._corpora.items()}
         if missing := set(shares) - set(self._corpora) or not shares:
             raise UnrenderError(f"the data set has no short enough formula in: {missing or 'any corpus'}")
-        size = config.batch * BATCHES_PER_CHUNK / sum(shares.values())
+        self._batches = min(max(_LARGE_CHUNK // config.batch, config.sizes), BATCHES_PER_CHUNK)
+        size = config.batch * self._batches / sum(shares.values())
         self._quotas = {name: max(round(share * size), 1) for name, share in shares.items()}
         self._orders = {name: (0, self._shuffled(name, 0)) for name in shares}
         self.epoch_size = sum(len(order) for _, order in self._orders.values())
@@ -164,8 +166,8 @@ class Sampler:
         if not samples:
             raise UnrenderError("none of the training formulas can be typeset with this vocabulary")
         if self.config.batch_by == "size":
-            return group_by_size(samples, BATCHES_PER_CHUNK)
-        return group_by_length(samples, BATCHES_PER_CHUNK, self.config.sizes)
+            return group_by_size(samples, self._batches)
+        return group_by_length(samples, self._batches, self.config.sizes)
 
     def samples(
         self, formulas: Sequence[Formula], font: str = "cm", rng: random.Random | None = None
@@ -175,6 +177,20 @@ class Sampler:
             ids = [self._ids.get(network_token(token), -1) for token in formula.tokens.split()] + [0]
             if -1 not in ids and (openers := self.grammar.openers(ids)):
                 yield Sample(ink, ids, openers, anchors, dpi)
+
+    def varied_formulas(self, rng: random.Random) -> Iterator[Formula]:
+        """Yield formulas without end, drawn and varied as for chunks, in any order."""
+        for number in count():
+            drawn = [self._varied(formula, rng) for formula in self._drawn(number)]
+            yield from rng.sample(drawn, len(drawn))
+
+    def development_samples(self, formulas: Sequence[Formula]) -> Iterator[Sample]:
+        """Render formulas for the learning curve, alike in every run."""
+        fonts = self.config.dev_fonts
+        if not fonts:
+            yield from self.samples(formulas)
+        for number, font in enumerate(fonts):
+            yield from self.samples(formulas[number :: len(fonts)], font, random.Random(number))
 
     def _varied(self, formula: Formula, rng: random.Random) -> Formula:
         """Vary a formula at random, unless it comes with a picture."""

@@ -14,6 +14,7 @@ from torch.utils.data import DataLoader, Dataset
 
 from unrender.errors import UnrenderError
 from unrender.training.batches import Sample, Sampler
+from unrender.util.process_map import stop_with_parent
 
 Chunk = list[list[Sample]]
 _NICENESS = 10
@@ -54,8 +55,13 @@ def drawn_ahead(chunks: Chunks, first: int, step: int, processes: int) -> Iterat
         collate_fn=lambda chunk: chunk,
         num_workers=processes,
         multiprocessing_context="fork" if processes else None,
-        worker_init_fn=lambda _: os.nice(_NICENESS),
+        worker_init_fn=_begin_drawing,
     ):
         if isinstance(chunk, UnrenderError):
             raise chunk
         yield chunk
+
+
+def _begin_drawing(_: int) -> None:
+    stop_with_parent()
+    os.nice(_NICENESS)

@@ -27,7 +27,7 @@ def _plot(history: list[dict[str, float]]) -> bytes:
         axes = scores if name.endswith(" right") else losses
         axes.plot(*zip(*points, strict=True), ".-", label=name.removesuffix(" right").replace("$", r"\$"))
     losses.set(ylabel="cross-entropy per token", yscale="log")
-    scores.set(ylabel="formulas with every token right (%)", ylim=(0, 100))
+    scores.set(ylabel="formulas right, spaces aside (%)", ylim=(0, 100))
     for axes in (losses, scores):
         axes.set(xlabel="thousands of training pictures")
         axes.grid(alpha=0.3)

@@ -140,7 +140,7 @@ class Trainer:
         batches = {}
         for name, corpus in corpora.items():
             chosen = random.Random(0).sample(corpus, min(len(corpus), self.sampler.config.dev_formulas))
-            samples = list(self.sampler.samples(chosen[self.rank :: self.workers]))
+            samples = list(self.sampler.development_samples(chosen[self.rank :: self.workers]))
             batches[name] = (
                 [collate(part) for part in group_by_length(samples, len(samples) // 24 + 1)] if samples else []
             )
@@ -150,7 +150,7 @@ class Trainer:
     def _score(self, training: Tensor, development: dict[str, list[Batch]]) -> None:
         """Score the development sets, halve the rate if the schedule says so, and write the history.
 
-        A formula is right if every token is the likeliest, which is when greedy search would write it.
+        A formula is right if every token but its spaces is the likeliest.
         """
         progress = self.progress
         row = {"minutes": progress.seconds / 60, "samples": progress.samples, "loss": float(training[0] / training[1])}

@@ -4,6 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from unrender.latex.tokens import is_spacing
 from unrender.nn.attention.coarse_to_fine import Hard
 from unrender.nn.ctc import CtcDecoder
 from unrender.nn.network import Network
@@ -19,6 +20,7 @@ class Objective(nn.Module):
     def __init__(self, network: Network, config: TrainingConfig) -> None:
         super().__init__()
         self.network, self.config = network, config
+        self._is_spacing = torch.tensor([is_spacing(token) for token in network.vocabulary])
 
     def forward(self, batch: Batch, share: Tensor | None = None) -> tuple[Tensor, Tensor]:
         """Return the loss, and a tally: the summed cross-entropy, the tokens, the formulas right and the formulas.
@@ -42,7 +44,8 @@ class Objective(nn.Module):
             logits = network.decoder.logits(steps.outputs[real], steps.contexts[real]).float()
             nll, wrong = torch.zeros_like(real, dtype=logits.dtype), torch.zeros_like(real)
             nll[real] = functional.cross_entropy(logits, batch.targets[real], reduction="none")
-            wrong[real] = logits.argmax(-1) != batch.targets[real]
+            spacing, targets = self._is_spacing.to(real.device), batch.targets[real]
+            wrong[real] = (logits.detach().masked_fill(spacing, -torch.inf).argmax(-1) != targets) & ~spacing[targets]
             cross_entropy, right = nll.sum(), ~wrong.any(1)
             loss = loss + config.attention_loss * _attention_loss(steps.weights, closeness, anchored)
             hard = network.decoder.attention

@@ -15,8 +15,9 @@ from unrender.data import dataset
 from unrender.errors import UnrenderError
 from unrender.nn.network import Network
 from unrender.runtime.manifest import WEIGHTS, verified_description
+from unrender.synthesis.compose.typefaces import FOLDER_VARIABLE
 from unrender.synthesis.formulas.notation_tokens import LOOK_ALIKES
-from unrender.training import checkpoint
+from unrender.training import bundle, checkpoint
 from unrender.training.batches import Sampler, choose_vocabulary, count_tokens
 from unrender.training.calibrate import calibrate, development_pictures, run_trials
 from unrender.training.distributed import backend, last_checkpoint, process_group
@@ -109,6 +110,8 @@ def _work(rank: int, run: Run) -> None:
     tune_process()
     recipe = run.recipe
     torch.manual_seed(recipe.training.seed)
+    if (fonts := run.data[0] / bundle.FONTS).is_dir():
+        os.environ[FOLDER_VARIABLE] = str(fonts)
     formulas = dataset.load_shards(run.data, "train")
     counts = count_tokens(formulas)
     vocabulary = choose_vocabulary(counts, recipe.data.min_count)

@@ -10,6 +10,7 @@ from unrender.errors import UnrenderError
 from unrender.nn.config import NetworkConfig
 from unrender.nn.network import Network
 from unrender.training.export.model_folder import load_network
+from unrender.training.growth import can_grow, grown
 from unrender.training.recipe import Recipe
 
 _CONTEXT_WEIGHTS = ("decoder.w_c.weight", "decoder.readout.correction.0.weight")
@@ -26,6 +27,8 @@ def warm_start(recipe: Recipe, folder: Path, tokens: Sequence[str], look_alikes:
     for name, table in given.items():
         if name.startswith(_TOKEN_TABLES):
             given[name] = _for_tokens(table, source.vocabulary, origins)
+    if can_grow(source.config, config):
+        given = grown(given, own)
     if (config.encoder == "rows") != (source.config.encoder == "rows") or any(
         own[name].shape != given[name].shape for name in own.keys() & given
     ):

@@ -1,5 +1,7 @@
 """The typefaces that composed formulas are set in, and their glyphs. Lengths are in ems."""
 
+import os
+import shutil
 import subprocess
 from functools import cache
 from pathlib import Path
@@ -11,6 +13,7 @@ from PIL import Image, ImageDraw, ImageFont
 from unrender.errors import UnrenderError
 from unrender.render.fonts import COMPOSED_PACKAGES
 
+FOLDER_VARIABLE = "UNRENDER_FONTS"  # of the environment: a folder with the font files, in the place of the system's
 _MASTER = 96  # pixels to the em
 _CAP_HEIGHT = 0.68  # to which every face is scaled, so that letters from one fit symbols from another
 
@@ -141,17 +144,33 @@ def glyph_of(file: str, character: str) -> Glyph | None:
 @cache
 def _opened(file: str) -> tuple[ImageFont.FreeTypeFont, frozenset[int], float]:
     """Open a font, and return it with its characters and its em in pixels."""
-    path = _path_of(file)
+    path = path_of(file)
     font = ImageFont.truetype(path, _MASTER, layout_engine=ImageFont.Layout.BASIC)
     with TTFont(path, fontNumber=0, lazy=True) as tables:
         codes = frozenset(tables.getBestCmap())
     return font, codes, -font.getbbox("H", anchor="ls")[1] / _CAP_HEIGHT
 
 
-def _path_of(file: str) -> Path:
-    """Look among the system's fonts, and then among TeX's."""
-    for command in (["fc-list", "--format", "%{file}\n"], ["kpsewhich", file]):
-        for line in subprocess.run(command, capture_output=True, text=True, check=False).stdout.splitlines():
-            if Path(line).name == file:
-                return Path(line)
+def all_files() -> tuple[set[str], set[str], set[str]]:
+    """Name the font files of text, of maths and of Chinese."""
+    families = *TIMES, *MODERN, *OLD_STYLE, *SCREEN_SERIF, *SANS, *TYPEWRITER, *HELD_OUT
+    chinese = {*CHINESE, *BOLD_CHINESE, *HELD_OUT_CHINESE}
+    return {file for family in families for file in family}, {*MATHS, *SANS_MATHS}, chinese
+
+
+def path_of(file: str) -> Path:
+    if path := _installed(os.environ.get(FOLDER_VARIABLE)).get(file):
+        return path
     raise UnrenderError(f"{file} is not installed; on Debian or Ubuntu: apt-get install {COMPOSED_PACKAGES}")
+
+
+@cache
+def _installed(folder: str | None) -> dict[str, Path]:
+    """Find the font files in a folder, or else TeX's and the system's, which are preferred."""
+    if folder:
+        return {path.name: path for path in Path(folder).iterdir()}
+    commands = ["kpsewhich", *set().union(*all_files())], ["fc-list", "--format", "%{file}\n"]
+    runs = (
+        subprocess.run(own, capture_output=True, text=True, check=False) for own in commands if shutil.which(own[0])
+    )
+    return {Path(line).name: Path(line) for run in runs for line in run.stdout.splitlines()}

@@ -61,7 +61,7 @@ def _templates() -> dict[str, list[str]]:
 
 
 @cache
-def _common_characters() -> str:
+def common_characters() -> str:
     """List the 3,755 commonest Chinese characters, which are the first level of GB 2312."""
     codes = (bytes((row, cell)) for row in range(0xB0, 0xD8) for cell in range(0xA1, 0xFF))
     return "".join(code.decode("gb2312") for code in list(codes)[:3755])
@@ -83,7 +83,7 @@ class _Filler:
         self._made: dict[str, Callable[[], str]] = {
             "part": lambda: self._part((Kind.REL, Kind.PUNCT), _LONGEST_PART),
             "term": lambda: self._part((Kind.REL, Kind.PUNCT, Kind.BIN), _LONGEST_PART // 3),
-            "han": lambda: rng.choice(_common_characters()),
+            "han": lambda: rng.choice(common_characters()),
             "cyr": lambda: rng.choice(CYRILLIC[:33]),
             "CYR": lambda: rng.choice(CYRILLIC[33:]),
             "acc": lambda: rng.choice(ACCENTED),
