@@ -1,0 +1,127 @@
+"""Score the reading of documents, with default settings.
+
+Each set is a folder. One with `tests.jsonl` is a part of olmOCR-bench, and is judged by its checks; in any other, a
+`NAME.md` beside each picture or PDF holds the truth. Intervals are 95%, from resampling whole pages.
+
+    pip install --group benchmark && pip install --no-deps olmocr==0.4.27
+"""
+
+import argparse
+import json
+import subprocess
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import cycle, islice
+from pathlib import Path
+
+import numpy as np
+import pypdfium2
+from document_scores import Tally, against_truth, olmocr_checks
+from PIL import Image
+
+from unrender import Reader
+from unrender.document.result import Document
+from unrender.util.thread_map import map_in_order, usable_cores
+
+_AS_PICTURES, _DPI = "arxiv_math", 150  # the set that is also read without its text layer, and lengthened
+_LENGTHS = (50, 500)
+_RESAMPLES = 2000
+_MEASURE = """
+import resource, subprocess, sys
+subprocess.run([sys.executable, "-m", "unrender", *sys.argv[1:]], check=True, stderr=subprocess.DEVNULL)
+usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
+"""
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("folders", type=Path, nargs="+", help="sets, or folders of sets")
+    parser.add_argument("--model", type=Path)
+    parser.add_argument("--threads", type=int, default=usable_cores())
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="take every Nth page")
+    parser.add_argument("--no-pictures", action="store_true", help=f"do not read {_AS_PICTURES} as pictures too")
+    parser.add_argument("--no-scaling", action="store_true", help="do not compare {1} pages with {0}".format(*_LENGTHS))
+    parser.add_argument("--misses", action="store_true", help="list them on stderr")
+    arguments = parser.parse_args()
+    reader = Reader(arguments.model, threads=1)
+    sets = [own for folder in arguments.folders for own in (folder, *sorted(folder.iterdir())) if _sources(own)]
+    print("| set | figure | % | 95% interval | count | pages |\n" + "|---" * 6 + "|")
+    for folder in sets:
+        sources = _sources(folder)[:: arguments.every]
+        for as_pictures in (False, True)[: 1 + (folder.name == _AS_PICTURES and not arguments.no_pictures)]:
+            title = f"{folder.name}, as pictures of {_DPI} dpi" if as_pictures else folder.name
+            pictures = (_picture(source) if as_pictures else source for source in sources)
+            documents = list(map_in_order(reader.read_document, pictures, arguments.threads))
+            report(title, judged(folder, sources, documents), arguments.misses)
+    for folder in sets:
+        if folder.name == _AS_PICTURES and not arguments.no_scaling:
+            _compare_lengths(_sources(folder), arguments.model, arguments.threads)
+
+
+def _sources(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.glob("*") if path.suffix in (".pdf", ".png", ".jpg"))
+
+
+def _picture(pdf: Path) -> Image.Image:
+    return pypdfium2.PdfDocument(pdf)[0].render(scale=_DPI / 72).to_pil().copy()
+
+
+def judged(folder: Path, sources: Sequence[Path], documents: Sequence[Document]) -> Iterator[tuple[Path, Tally]]:
+    if not (folder / "tests.jsonl").exists():
+        for source, document in zip(sources, documents, strict=True):
+            truth = source.with_suffix(".md").read_text(encoding="utf-8")
+            yield from ((source, tally) for tally in against_truth(truth, document.markdown, document.formulas))
+        return
+    tests = defaultdict(list)
+    for line in (folder / "tests.jsonl").read_text(encoding="utf-8").splitlines():
+        tests[Path(json.loads(line)["pdf"]).name].append(line)
+    with olmocr_checks() as run:
+        for source, document in zip(sources, documents, strict=True):
+            yield source, run(tests[source.name], document.markdown)
+
+
+def report(title: str, tallies: Iterator[tuple[Path, Tally]], lists_misses: bool) -> None:
+    figures = defaultdict(list)
+    for source, tally in tallies:
+        figures[tally.figure].append((tally.passed, tally.of))
+        for miss in tally.misses if lists_misses else ():
+            print(source.stem, tally.figure, " ".join(miss.split()), sep="\t", file=sys.stderr)
+    for figure, counts in figures.items():
+        passed, of = np.sum(counts, 0)
+        if of:
+            samples = np.random.default_rng(0).choice(counts, (_RESAMPLES, len(counts))).sum(1)
+            low, high = np.percentile(100 * samples[:, 0] / np.maximum(samples[:, 1], 1), (2.5, 97.5))
+            cells = f"{100 * passed / of:.1f} | {low:.1f}–{high:.1f} | {passed:,} of {of:,} | {len(counts)}"
+            print(f"| {title} | {figure} | {cells} |", flush=True)
+
+
+def _compare_lengths(pdfs: Sequence[Path], model: Path | None, threads: int) -> None:
+    """Run the command on a short document, and on a long one that repeats its pages."""
+    print("\n| pages | seconds | processor seconds | peak MB |\n" + "|---" * 4 + "|")
+    pages, measures = [pypdfium2.PdfDocument(pdf) for pdf in pdfs[: _LENGTHS[0]]], []
+    with tempfile.TemporaryDirectory(prefix="unrender-") as folder:
+        for length in _LENGTHS:
+            book, path = pypdfium2.PdfDocument.new(), Path(folder, f"{length}.pdf")
+            for page in islice(cycle(pages), length):
+                book.import_pages(page, [0])
+            book.save(path)
+            options = ["--threads", str(threads), *(["--model", str(model)] if model else [])]
+            measures.append(_measured(["--document", str(path), "-o", str(path.with_suffix(".md")), *options]))
+            print("| {} | {:.1f} | {:.1f} | {:.0f} |".format(length, *measures[-1]), flush=True)
+    print("| ratio | {:.2f} | {:.2f} | {:.2f} |".format(*np.divide(*measures[::-1])))
+
+
+def _measured(arguments: Sequence[str]) -> tuple[float, float, float]:
+    """The seconds, processor seconds and peak memory of a command, whose parent is small: a child inherits its peak."""
+    started = time.monotonic()
+    usage = subprocess.run([sys.executable, "-c", _MEASURE, *arguments], check=True, stdout=subprocess.PIPE)
+    seconds, kilobytes = map(float, usage.stdout.split())
+    return time.monotonic() - started, seconds, kilobytes / 1024
+
+
+if __name__ == "__main__":
+    main()
