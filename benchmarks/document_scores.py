@@ -5,14 +5,14 @@ import functools
 import io
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
 from unrender.document.blocks import Formula
 from unrender.metrics.same import same_forms
-from unrender.render.browser import chromium
+from unrender.render import browser
 
 _MATHS = re.compile(r"(?<!\\)\$\$(.+?)\$\$|(?<!\\)\$(.+?)(?<!\\)\$", re.S)
 
@@ -48,29 +48,30 @@ def _prose(markdown: str) -> str:
     return re.sub(r"[\W_]+", "", re.sub(r"!\[[^\]]*\]\([^)]*\)", "", _MATHS.sub("", markdown)))
 
 
-@contextlib.contextmanager
-def olmocr_checks() -> Iterator[Callable[[Sequence[str], str], Tally]]:
-    """Yield a function that runs some lines of `tests.jsonl` on a page's Markdown."""
+def against_tests(lines: Sequence[str], markdown: str) -> Tally:
+    """Run some lines of olmOCR-bench's `tests.jsonl`."""
     from olmocr.bench import tests
+
+    tests.render_equation = _rendered
+    verdicts = [tests.load_single_test(line).run(markdown) for line in lines]
+    misses = [why for passed, why in verdicts if not passed]
+    return Tally("tests passed", len(lines) - len(misses), len(lines), misses)
+
+
+@functools.cache
+def _rendered(latex: str) -> Any:
     from olmocr.bench.katex import render
-    from playwright.sync_api import sync_playwright
 
-    def run(lines: Sequence[str], markdown: str) -> Tally:
-        verdicts = [tests.load_single_test(line).run(markdown) for line in lines]
-        misses = [why for passed, why in verdicts if not passed]
-        return Tally("tests passed", len(lines) - len(misses), len(lines), misses)
+    with contextlib.redirect_stdout(io.StringIO()):
+        return render._do_render(_kept_page(), latex, "white", "black", 24, False)
 
-    with sync_playwright() as playwright:
-        kept = _KeptPage(playwright.chromium.launch(executable_path=chromium()).new_page(viewport={"width": 800, "height": 400}))
 
-        @functools.cache
-        def rendered(latex: str) -> Any:
-            with contextlib.redirect_stdout(io.StringIO()):
-                return render._do_render(kept, latex, "white", "black", 24, False)
-
-        tests.render_equation = rendered
-        rendered("x")
-        yield run
+@functools.cache
+def _kept_page() -> "_KeptPage":
+    """It lies in the browser that judges Same, since a thread can start Playwright only once."""
+    chromium = browser._page().context.browser
+    assert chromium
+    return _KeptPage(chromium.new_page(viewport={"width": 800, "height": 400}))
 
 
 class _KeptPage:

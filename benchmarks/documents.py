@@ -19,7 +19,7 @@ from pathlib import Path
 
 import numpy as np
 import pypdfium2
-from document_scores import Tally, against_truth, olmocr_checks
+from document_scores import Tally, against_tests, against_truth
 from PIL import Image
 
 from unrender import Reader
@@ -79,9 +79,8 @@ def judged(folder: Path, sources: Sequence[Path], documents: Sequence[Document])
     tests = defaultdict(list)
     for line in (folder / "tests.jsonl").read_text(encoding="utf-8").splitlines():
         tests[Path(json.loads(line)["pdf"]).name].append(line)
-    with olmocr_checks() as run:
-        for source, document in zip(sources, documents, strict=True):
-            yield source, run(tests[source.name], document.markdown)
+    for source, document in zip(sources, documents, strict=True):
+        yield source, against_tests(tests[source.name], document.markdown)
 
 
 def report(title: str, tallies: Iterator[tuple[Path, Tally]], lists_misses: bool) -> None:
