@@ -8,11 +8,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from playwright.sync_api import sync_playwright
 from rapidfuzz.distance import Levenshtein
 
 from unrender.document.blocks import Formula
 from unrender.metrics.same import same_forms
-from unrender.render import browser
+from unrender.render.browser import chromium
 
 _MATHS = re.compile(r"(?<!\\)\$\$(.+?)\$\$|(?<!\\)\$(.+?)(?<!\\)\$", re.S)
 
@@ -68,10 +69,8 @@ def _rendered(latex: str) -> Any:
 
 @functools.cache
 def _kept_page() -> "_KeptPage":
-    """It lies in the browser that judges Same, since a thread can start Playwright only once."""
-    chromium = browser._page().context.browser
-    assert chromium
-    return _KeptPage(chromium.new_page(viewport={"width": 800, "height": 400}))
+    browser = sync_playwright().start().chromium.launch(executable_path=chromium())
+    return _KeptPage(browser.new_page(viewport={"width": 800, "height": 400}))
 
 
 class _KeptPage:
