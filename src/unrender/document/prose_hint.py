@@ -1,0 +1,28 @@
+"""Tell whether a picture plainly holds prose, so that one who took it for a formula can be told."""
+
+import math
+
+import numpy as np
+from PIL import Image
+
+from unrender.document.grouping import members, phrases
+from unrender.document.ink import Kind, find_ink
+from unrender.document.regions import LabelledInk
+from unrender.document.rough_labels import label
+
+_MOST_PIXELS, _MOST_PIECES = 3_000_000, 8000  # more pixels are reduced; more pieces are noise
+_FEWEST_PIECES = 25
+_SURE = 0.9
+_FEWEST_LETTERS = 150  # pieces of ink, in words
+
+
+def holds_prose(image: Image.Image) -> bool:
+    """Whether the finder sees a sentence's worth of words outside any formula. It reads nothing."""
+    grey = image.convert("L").reduce(math.ceil(math.sqrt(image.width * image.height / _MOST_PIXELS)))
+    ink = find_ink(np.asarray(grey))
+    if not _FEWEST_PIECES <= len(ink) <= _MOST_PIECES:
+        return False
+    page = LabelledInk(ink, label(ink, None))
+    prose = np.flatnonzero(page.labels.chances[:, [Kind.PROSE, Kind.HEADING]].sum(1) > _SURE)
+    words = [word for line in members(prose, page.lines[prose]) for word in phrases(ink.boxes, line, 0.25 * page.em)]
+    return sum(len(word) for word in words if len(word) > 2) >= _FEWEST_LETTERS
