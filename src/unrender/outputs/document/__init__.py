@@ -1,0 +1,1 @@
+"""A document that has been read, as Markdown, LaTeX, Word or JSON Lines, with its figures."""

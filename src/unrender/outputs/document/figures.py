@@ -1,0 +1,43 @@
+"""Where a document's figures go, and how large they are shown."""
+
+import hashlib
+import re
+from collections.abc import Callable
+from pathlib import PurePath
+
+from unrender.document.blocks import Figure, PageResult
+
+_SAVED = re.compile(r"page-[\d-]+[\da-f]{8}\.png")
+_PAPER = 595  # points: the width of A4
+
+
+class FigureFolder:
+    """Saves each figure that it is called with, and returns the link to it.
+
+    A file's name ends in its checksum. So documents can share a folder, and no run spoils the links of an earlier one.
+    """
+
+    def __init__(self, beside: str, save: Callable[[str, bytes], object]) -> None:
+        """`beside` names the file that holds the links. `save` takes a path from that file's folder."""
+        stem = PurePath(beside).stem
+        if beside.lower().endswith(".tex"):
+            stem = re.sub(r"[^A-Za-z0-9]+", "-", stem).strip("-") or "document"  # which TeX can open
+        self.name, self.saved, self._save = f"{stem}-figures", 0, save
+
+    def __call__(self, figure: Figure) -> str:
+        path = f"{self.name}/{PurePath(figure.name).stem}-{hashlib.sha256(figure.png).hexdigest()[:8]}.png"
+        self._save(path, figure.png)
+        self.saved += 1
+        return path
+
+
+def is_saved_figure(path: str) -> bool:
+    return PurePath(path).parent.name.endswith("-figures") and bool(_SAVED.fullmatch(PurePath(path).name))
+
+
+def size_of(figure: Figure, page: PageResult, most: tuple[float, float]) -> tuple[float, float]:
+    """Its width and height in points if its page were as wide as A4, but no larger than `most`."""
+    left, top, right, bottom = figure.box
+    width, height = max(right - left, 1), max(bottom - top, 1)
+    scale = min(_PAPER / max(page.size[0], 1), most[0] / width, most[1] / height)
+    return width * scale, height * scale
