@@ -13,7 +13,7 @@ from typing import TextIO
 from unrender.errors import UnrenderError
 from unrender.inputs.selection import Selection
 from unrender.pipeline.recognizer import MAX_BEAM
-from unrender.util.files import printable
+from unrender.util.files import check_writable, printable
 from unrender.util.thread_map import MAX_THREADS
 
 
@@ -29,6 +29,22 @@ def discard(stream: TextIO) -> None:
     """Send a broken stream to the null device, or its final flush would fail too."""
     with contextlib.suppress(io.UnsupportedOperation), open(os.devnull, "w") as null:
         os.dup2(null.fileno(), stream.fileno())
+
+
+def shows_progress(output: object) -> bool:
+    """Whether to draw a bar. Answers that scroll by on the terminal are progress enough."""
+    return sys.stderr.isatty() and (bool(output) or not sys.stdout.isatty())
+
+
+def check_output(arguments: argparse.Namespace, output: Path) -> None:
+    check_writable(output)
+    if output.exists() and any(os.path.exists(name) and output.samefile(name) for name in arguments.images):
+        arguments.refuse(f"{output} is one of the inputs; choose another name")
+
+
+def tell_of_backup(output: Path, backup: Path | None) -> None:
+    if backup:
+        complain(f"{output} may have held changes made by hand; they are kept in {backup}")
 
 
 def up_to(most: int) -> Callable[[str], int]:

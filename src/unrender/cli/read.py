@@ -1,46 +1,61 @@
-"""Turn pictures of formulas into LaTeX, one line for each."""
+"""Turn pictures of formulas into LaTeX, one line for each; or, with --document, whole pages into Markdown."""
 
 import argparse
 import json
-import os
-import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from unrender import __version__
-from unrender.cli.common import add_reader_options, add_selection_options, add_shard_option, complain
+from unrender.cli.common import (
+    add_reader_options,
+    add_selection_options,
+    add_shard_option,
+    check_output,
+    complain,
+    shows_progress,
+    tell_of_backup,
+)
 from unrender.cli.sources import expand, results
+from unrender.document.prose_signs import is_prose
 from unrender.errors import UnrenderError
 from unrender.formats import FORMATS
 from unrender.inputs.image import Picture
 from unrender.inputs.selection import Selection
 from unrender.latex.printer import with_tag
+from unrender.outputs.originals import Originals
 from unrender.outputs.records import Record, record_of, warning_of
 from unrender.reader import Reader, Result
-from unrender.util.files import check_writable
 
 # The format that each kind of file holds; None where --format chooses.
 _FILES = {".jsonl": None, ".csv": None, ".md": "latex", ".tex": "latex", ".docx": "omml"}
 _Pictures = Iterable[Picture]
 
 
-def _output(text: str) -> Path:
-    if Path(text).suffix.lower() not in _FILES:
-        raise argparse.ArgumentTypeError(f"must end in one of {', '.join(_FILES)}")
-    return Path(text)
+def _pages(text: str) -> str:
+    from unrender.inputs.pages import check_choice
+
+    try:
+        check_choice(text)
+    except UnrenderError as error:
+        raise argparse.ArgumentTypeError(str(error).removeprefix("pages ")) from error
+    return text
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("images", nargs="*", metavar="IMAGE", help="a picture or a PDF, a folder of them, or - for stdin")
-    add("--json", action="store_true", help="JSON Lines: source, latex, confidence, error, number")
+    add("--document", action="store_true", help="read prose and maths: a PDF, a page or a screenshot, as Markdown")
+    add("--pages", type=_pages, metavar="1-3,7", help="with --document, the pages to read (default: all)")
+    text = "JSON Lines: source, latex, confidence, error, number; with --document, a line for each block"
+    add("--json", action="store_true", help=text)
     add("--verify", action="store_true", help="typeset the candidates with pdfLaTeX and compare them with the picture")
     add("--tokens", action="store_true", help="add to JSON each token with its probability")
     add("--tags", action="store_true", help=r"write an equation's number as \tag{…}")
     add("--format", choices=FORMATS, metavar="F", help=f"one of {', '.join(FORMATS)} (default: latex)")
-    add("-o", "--output", type=_output, metavar="FILE", help=f"write {', '.join(_FILES)}; a .jsonl file is continued")
+    text = f"write {', '.join(_FILES)}; a .jsonl file is continued. With --document: no .csv, and DIR/ is continued"
+    add("-o", "--output", metavar="FILE", help=text)
     add("--clipboard", action="store_true", help="copy the answer; without IMAGE, read the clipboard's picture")
     add_shard_option(parser, "pictures")
     add_selection_options(parser)
@@ -51,11 +66,21 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    output: Path | None = arguments.output
-    suffix = output.suffix.lower() if output else ""
-    format = _FILES.get(suffix) or arguments.format or "latex"
     if not (arguments.images or arguments.clipboard):
         arguments.refuse("give an IMAGE, or --clipboard")
+    if arguments.output == "":
+        arguments.refuse("-o needs a name")
+    if arguments.document:
+        from unrender.cli import document
+
+        return document.run(arguments)
+    output = Path(arguments.output) if arguments.output else None
+    suffix = output.suffix.lower() if output else ""
+    format = _FILES.get(suffix) or arguments.format or "latex"
+    if arguments.pages:
+        arguments.refuse("--pages is only for --document; for one formula, choose its --page")
+    if output and suffix not in _FILES:
+        arguments.refuse(f"-o must end in one of {', '.join(_FILES)}; only --document writes to a folder")
     if arguments.format not in (None, format) or (arguments.json and suffix not in ("", ".jsonl")):
         arguments.refuse(f"a {suffix} file has its own format")
     if arguments.tokens and not (arguments.json or suffix == ".jsonl"):
@@ -63,9 +88,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.tags and format == "inline":
         arguments.refuse("an inline formula cannot have a tag")
     if output:
-        check_writable(output)
-        if output.exists() and any(os.path.exists(name) and output.samefile(name) for name in arguments.images):
-            arguments.refuse(f"{output} is one of the inputs; choose another name")
+        check_output(arguments, output)
     job = _Job(arguments, format, suffix)
     if not output:
         for record in job.records(job.sources):
@@ -78,8 +101,7 @@ def run(arguments: argparse.Namespace) -> int:
         document = _document(job, suffix)
         if not job.answered and output.exists():
             raise UnrenderError(f"nothing was read, so {output} is left as it was")
-        if backup := replace_with_backup(output, document):
-            complain(f"{output} may have held changes made by hand; they are kept in {backup}")
+        tell_of_backup(output, replace_with_backup(output, document))
     if job.to_copy:
         from unrender.cli.clipboard import copy
 
@@ -101,35 +123,50 @@ class _Job:
         self._fields = self.extras + ["number"] * writes_json
         self._read = partial(reader.read_many, page=arguments.page, region=arguments.region, verify=arguments.verify)
         self._warns = not (writes_json or suffix == ".csv")
+        self.originals, self._may_hint = Originals(self.selection), not arguments.region
 
     def records(self, sources: Sequence[str], via: Callable[[_Pictures], _Pictures] = list) -> Iterator[Record]:
         """The pictures pass through `via` on their way to the reader."""
-        found = results(lambda some: self._read(via(some)), sources) if self._arguments.images else self._pasted(via)
+
+        def read(pictures: Sequence[Picture]) -> Iterator[Result]:
+            return self._read(via(self.originals.noted(pictures)))
+
+        found = results(read, sources) if self._arguments.images else _pasted(read)
         for result in self._with_progress(found, len(sources)):
+            self.originals.advance()
             record = record_of(_tagged(result) if self._arguments.tags else result, self.format, self._fields)
             yield record
             if record["error"]:
                 complain(f"{record['source']}: {record['error']}")
                 self.failed = True
-                continue
-            self.answered = True
-            if self._warns and (warning := warning_of(record)):
-                complain(f"{record['source']}: {warning}")
-            if self._arguments.clipboard:
-                self.to_copy.append(record[self.format])
+            else:
+                self.answered = True
+                if self._warns and (warning := warning_of(record)):
+                    complain(f"{record['source']}: {warning}")
+                if self._arguments.clipboard:
+                    self.to_copy.append(record[self.format])
+            self._hint(result)
 
-    def _pasted(self, via: Callable[[_Pictures], _Pictures]) -> list[Result]:
-        from unrender.cli.clipboard import paste
-
-        return [replace(result, source=result.source or "clipboard") for result in self._read(via(paste()))]
+    def _hint(self, result: Result) -> None:
+        """Point to --document, once in a run."""
+        page = Selection(self.selection.page or 1)
+        if self._may_hint and is_prose(result.latex, result.confidence, partial(self.originals.image, page)):
+            pages = f" --pages {self.selection.page}" if self.selection.page else ""
+            complain(f"{result.source} holds prose; to read that with its maths, use --document{pages}")
+            self._may_hint = False
 
     def _with_progress(self, found: Iterable[Result], total: int) -> Iterable[Result]:
-        """Answers that scroll by on the terminal are progress enough."""
-        if total < 2 or not sys.stderr.isatty() or (sys.stdout.isatty() and not self._arguments.output):
+        if total < 2 or not shows_progress(self._arguments.output):
             return found
         from tqdm import tqdm
 
         return tqdm(found, total=len(self.sources), initial=len(self.sources) - total, unit=" pictures")
+
+
+def _pasted(read: Callable[[Sequence[Picture]], Iterator[Result]]) -> list[Result]:
+    from unrender.cli.clipboard import paste
+
+    return [replace(result, source=result.source or "clipboard") for result in read(paste())]
 
 
 def _tagged(result: Result) -> Result:
@@ -142,10 +179,8 @@ def _document(job: _Job, suffix: str) -> bytes:
 
         return WRITERS[suffix](job.records(job.sources))
     from unrender.outputs import docx
-    from unrender.outputs.originals import Originals
 
-    originals = Originals(job.selection)
-    return docx.write(job.records(job.sources, originals.noted), originals.image_of)
+    return docx.write(job.records(job.sources), lambda _: job.originals.image())
 
 
 def _continue(job: _Job, path: Path) -> None:

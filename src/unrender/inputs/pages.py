@@ -83,6 +83,12 @@ def chosen_pages(pages: PageChoice, count: int) -> list[int]:
     return sorted(chosen)
 
 
+def check_choice(pages: str) -> None:
+    """Refuse a choice that would fit no document."""
+    if not all(1 <= first <= last for first, last in _ranges(pages, 10**9)):
+        raise UnrenderError(_BAD_CHOICE)
+
+
 def _ranges(pages: PageChoice, count: int) -> Iterator[tuple[int, int]]:
     if pages is None:
         yield 1, count

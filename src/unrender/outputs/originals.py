@@ -1,15 +1,14 @@
-"""The pictures behind results, for a document that shows them."""
+"""The pictures behind results, for a file that shows them and for the hint that one holds prose."""
 
 import os
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Sequence
 
 from PIL import Image
 
 from unrender.errors import UnrenderError
 from unrender.inputs.image import Picture, open_opaque
 from unrender.inputs.selection import Selection
-from unrender.outputs.records import Record
 
 
 class Originals:
@@ -18,19 +17,22 @@ class Originals:
     def __init__(self, selection: Selection) -> None:
         self._selection = selection
         self._waiting: deque[Picture] = deque()
+        self._current: Picture | None = None
 
-    def noted(self, pictures: Iterable[Picture]) -> Iterator[Picture]:
+    def noted(self, pictures: Sequence[Picture]) -> Sequence[Picture]:
         """Pass the pictures on to the reader."""
-        for picture in pictures:
-            self._waiting.append(picture)
-            yield picture
+        self._waiting.extend(pictures)
+        return pictures
 
-    def image_of(self, record: Record) -> Image.Image | None:
-        """Call this for each record in turn. A folder without pictures has a record, but no picture."""
+    def advance(self) -> None:
+        """Call this for each result in turn. A folder without pictures has a result, but no picture."""
         picture = self._waiting.popleft() if self._waiting else None
-        if picture is None or (isinstance(picture, str | os.PathLike) and not os.path.isfile(picture)):
-            return None  # a pipe cannot be read twice
+        is_gone = isinstance(picture, str | os.PathLike) and not os.path.isfile(picture)  # a pipe is read only once
+        self._current = None if is_gone else picture
+
+    def image(self, selection: Selection | None = None) -> Image.Image | None:
+        """What the latest result was read from, or another selection of it."""
         try:
-            return open_opaque(picture, self._selection)
+            return None if self._current is None else open_opaque(self._current, selection or self._selection)
         except UnrenderError:
             return None

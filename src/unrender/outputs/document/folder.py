@@ -16,7 +16,6 @@ from typing import Any
 from unrender.document.blocks import PageResult
 from unrender.document.markdown import to_markdown
 from unrender.errors import UnrenderError
-from unrender.inputs.image import Picture
 from unrender.outputs.backup import replace_with_backup
 from unrender.outputs.document.figures import FigureFolder
 from unrender.util.files import write_atomically
@@ -26,15 +25,14 @@ _LONGEST_STEM = 200  # bytes, which leaves room for a number and the suffixes
 
 
 class MarkdownFolder:
-    def __init__(self, path: Path, sources: Sequence[tuple[str, Picture]], settings: dict[str, object]) -> None:
+    def __init__(self, path: Path, sources: Sequence[tuple[str, str | bytes]], settings: dict[str, object]) -> None:
         """`sources` holds the names and pictures of all shards, so that each shard gives a document the same name."""
-        self._path, self._settings, self._sources = path, settings, sources
-        self._owners = [_owner(picture, path) for _, picture in sources]
+        self._path, self._settings = path, settings
         known = {_first_line(journal).get("source"): journal.stem for journal in (path / _JOURNALS).glob("*.jsonl")}
-        self._stems = _stems(zip(self._owners, (name for name, _ in sources), strict=True), known)
+        self._stems = _stems(((_owner(picture, path), name) for name, picture in sources), known)
 
-    def entry(self, index: int) -> "Entry":
-        owner, picture = self._owners[index], self._sources[index][1]
+    def entry(self, picture: str | bytes) -> "Entry":
+        owner = _owner(picture, self._path)
         header = {"source": owner, "sha256": _checksum(picture), **self._settings}
         return Entry(self._path / f"{self._stems[owner]}.md", header)
 
@@ -92,7 +90,7 @@ def _stems(sources: Iterable[tuple[str, str]], known: dict[Any, str]) -> dict[st
     return stems
 
 
-def _owner(picture: Picture, folder: Path) -> str:
+def _owner(picture: str | bytes, folder: Path) -> str:
     """A file is known by the way to it from the folder, which holds when both are moved; all else by its checksum."""
     if not isinstance(picture, str):
         return f"sha256:{_checksum(picture)}"
@@ -101,10 +99,10 @@ def _owner(picture: Picture, folder: Path) -> str:
     return os.path.realpath(picture)
 
 
-def _checksum(picture: Picture) -> str | None:
+def _checksum(picture: str | bytes) -> str | None:
     if isinstance(picture, bytes):
         return hashlib.sha256(picture).hexdigest()
-    with contextlib.suppress(OSError), open(str(picture), "rb") as file:
+    with contextlib.suppress(OSError), open(picture, "rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
     return None
 

@@ -1,0 +1,126 @@
+"""Read the documents that a command line names, on every core, and say on stderr how that goes."""
+
+import argparse
+import contextlib
+import io
+import os
+import sys
+import threading
+from collections.abc import Container, Iterable, Iterator
+from typing import NamedTuple
+
+from PIL import Image
+from tqdm import tqdm
+
+from unrender.cli.common import complain, shows_progress
+from unrender.cli.sources import expand
+from unrender.document.blocks import Block, PageResult
+from unrender.document.read import read_opened
+from unrender.errors import UnrenderError
+from unrender.inputs.image import MAX_BYTES, Picture, contents
+from unrender.inputs.pages import Pages
+from unrender.outputs.document.figures import is_saved_figure
+from unrender.outputs.document.records import is_doubtful
+from unrender.reader import load_recognizer
+from unrender.util.thread_map import map_in_order, usable_cores
+
+_QUOTED = 60  # characters of a doubtful formula
+
+
+class Task(NamedTuple):
+    name: str
+    picture: str | bytes  # a path, or what can be taken only once
+    done: Container[int] = ()  # the pages that an earlier run has read
+
+
+class DocumentJob:
+    def __init__(self, arguments: argparse.Namespace) -> None:
+        self._arguments, self._threads = arguments, arguments.threads or usable_cores()
+        self._recognizer = load_recognizer(arguments.model, arguments.beam)
+        self._ended = threading.Event()
+        self._warned: set[str] = set()
+        self.tasks = list(_named(arguments.images) if arguments.images else _pasted())
+        self.failed = self.answered = False
+
+    def read(self, tasks: list[Task]) -> Iterator[tuple[Task, Iterator[PageResult]]]:
+        """Yield each task with its pages. Files of one page are read side by side, and longer ones page beside page."""
+        ahead: Iterable[list[PageResult] | None] = [None] * len(tasks)
+        if len(tasks) > 1 and self._threads > 1:
+            ahead = map_in_order(self._if_short, tasks, self._threads, self._ended.set)
+        is_hidden = not shows_progress(self._arguments.output)
+        with tqdm(total=len(tasks), unit=" files" if len(tasks) > 1 else " pages", disable=is_hidden) as bar:
+            for task, pages in zip(tasks, ahead, strict=True):
+                found = self._reported(task.name, self._pages(task) if pages is None else pages)
+                yield task, _counted(found, bar, as_pages=len(tasks) == 1)
+                bar.update(len(tasks) > 1)
+
+    def _opened(self, task: Task) -> Pages:
+        if isinstance(task.picture, str) and os.path.isdir(task.picture) and os.access(task.picture, os.R_OK):
+            raise UnrenderError("the folder holds no pictures")
+        opened = Pages(task.picture, self._arguments.pages)
+        opened.numbers = [number for number in opened.numbers if number not in task.done]
+        return opened
+
+    def _if_short(self, task: Task) -> list[PageResult] | None:
+        with contextlib.suppress(UnrenderError), self._opened(task) as opened:
+            if len(opened) <= 1:
+                return list(read_opened(self._recognizer, opened, 1, self._ended.is_set))
+        return None
+
+    def _pages(self, task: Task) -> Iterator[PageResult]:
+        """A file that cannot be opened has one page, of number 0, with the error."""
+        try:
+            with self._opened(task) as opened:
+                yield from read_opened(self._recognizer, opened, self._threads)
+        except UnrenderError as error:
+            failure = Block(page=0, kind="error", box=(0, 0, 0, 0), error=str(error))
+            yield PageResult(number=0, total=1, size=(0, 0), blocks=(failure,))
+
+    def _reported(self, name: str, pages: Iterable[PageResult]) -> Iterator[PageResult]:
+        for page in pages:
+            yield page
+            place = name + f", page {page.number}" * (page.number > 1 or page.total > 1)
+            errors = [block.error for block in page.blocks if block.error]
+            self.failed, self.answered = self.failed or bool(errors), self.answered or not errors
+            for message in errors + [warning for warning in page.warnings if warning not in self._warned]:
+                complain(f"{place}: {message}")
+            self._warned.update(page.warnings)
+            for formula in (formula for block in page.blocks for formula in block.formulas if is_doubtful(formula)):
+                quoted = formula.latex[:_QUOTED] + "…" * (len(formula.latex) > _QUOTED)
+                complain(f"{place}: check ${quoted}$; its confidence is only {formula.confidence:.2f}")
+
+
+def _counted(pages: Iterable[PageResult], bar: "tqdm[object]", as_pages: bool) -> Iterator[PageResult]:
+    for done, page in enumerate(pages, 1):
+        yield page
+        if as_pages:
+            bar.total = page.total
+            bar.update()
+        else:
+            bar.set_postfix_str(f"page {done} of {page.total}" * (done < page.total))
+
+
+def _named(names: list[str]) -> Iterator[Task]:
+    """The figures that an earlier run has saved in a folder are no documents."""
+    for name in expand(names):
+        if name == "-":
+            yield Task(name, sys.stdin.buffer.read(MAX_BYTES + 1))
+        elif os.path.exists(name) and not (os.path.isfile(name) or os.path.isdir(name)):
+            yield Task(name, contents(name))
+        elif name in names or not is_saved_figure(name):
+            yield Task(name, name)
+
+
+def _pasted() -> Iterator[Task]:
+    from unrender.cli.clipboard import paste
+
+    for picture in paste():
+        yield Task(picture, picture) if isinstance(picture, str) else Task("clipboard", _bytes_of(picture))
+
+
+def _bytes_of(picture: Picture) -> bytes:
+    if isinstance(picture, Image.Image):
+        picture.save(file := io.BytesIO(), "PNG", compress_level=1)
+        return file.getvalue()
+    assert isinstance(picture, bytes)
+    return picture

@@ -1,0 +1,25 @@
+"""Tell whether what was to be read as one formula is prose, at no cost to an ordinary formula."""
+
+import re
+from collections.abc import Callable
+
+from PIL import Image
+
+from unrender.errors import UnrenderError
+from unrender.pipeline.confidence import LOW
+
+_WORD = re.compile(r"(?<![\\A-Za-z])(?<!\\begin\{)(?<!\\end\{)[A-Za-z]{3,}")
+_WORDY = 3
+
+
+def is_prose(latex: str | None, confidence: float | None, image: Callable[[], Image.Image | None]) -> bool:
+    """The image is opened and looked at only if there is no answer, a doubtful one, or one with several words."""
+    if latex and (confidence or 0) >= LOW and len(_WORD.findall(latex)) < _WORDY:
+        return False
+    from unrender.document.prose_hint import holds_prose
+
+    try:
+        opened = image()
+        return opened is not None and holds_prose(opened)
+    except UnrenderError:
+        return False
