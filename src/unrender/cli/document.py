@@ -37,9 +37,7 @@ def run(arguments: argparse.Namespace) -> int:
     if suffix not in files.SUFFIXES:
         arguments.refuse(f"with --document, -o must end in one of {', '.join(files.SUFFIXES)}, or in / for a folder")
     if arguments.json and suffix != ".jsonl":
-        arguments.refuse(
-            f"--json does not go with {'a folder' if is_folder else f'a {suffix} file'}; use -o NAME.jsonl"
-        )
+        arguments.refuse("--json does not go with this -o; use -o NAME.jsonl")
     if arguments.clipboard and arguments.images and name:
         arguments.refuse("with --document and -o, --clipboard is the input; leave out it or the files")
     if is_folder:

@@ -16,11 +16,12 @@ from starlette.formparsers import MultiPartParser
 from unrender import __version__
 from unrender.errors import UnrenderError
 from unrender.pipeline.recognizer import Recognizer
-from unrender.server import compat_routes, mathpix, routes
+from unrender.server import compat_routes, document_routes, mathpix, routes
 from unrender.server.access import Access
 from unrender.server.api_docs import api_page
 from unrender.server.converter import Converter
 from unrender.server.errors import RefusalError
+from unrender.server.jobs import LONG_AT_ONCE
 from unrender.server.middleware import MAX_UPLOAD, MAX_WAITING, Admission, wants_json
 
 _STATIC = Path(__file__).parent / "static"
@@ -31,8 +32,9 @@ def create_app(recognizer: Recognizer, access: Access, threads: int, room: int =
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise, and browsers then refuse it
     app = FastAPI(title="unrender", version=__version__, docs_url=None, redoc_url=None, redirect_slashes=False)
     app.state.recognizer, app.state.pool = recognizer, ThreadPoolExecutor(threads)
+    app.state.threads, app.state.long_pool = threads, ThreadPoolExecutor(LONG_AT_ONCE)
     app.state.converter = Converter()
-    for module in (routes, compat_routes, mathpix):
+    for module in (routes, document_routes, compat_routes, mathpix):
         app.include_router(module.router)
     for kind in (RefusalError, UnrenderError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _refuse)

@@ -4,10 +4,14 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form
 
-from unrender.server.jobs import Job, ThisJob
+from unrender.document.blocks import Block
+from unrender.document.markdown import embedded, to_markdown
+from unrender.server.jobs import ThisJob
+from unrender.server.plain_text import Delimiters, delimited, marked, plain_text
 from unrender.server.routes import Upload
 
-_DISPLAY = "$$\n,\n$$"
+_INLINE, _DISPLAY = (" $", "$ "), ("$$\n", "\n$$")
+_TYPE = "`formula` gives bare LaTeX. For prose, `page` gives Markdown, and the others plain text with maths."
 router = APIRouter()
 
 
@@ -17,27 +21,44 @@ router = APIRouter()
 @router.post("/bytes", include_in_schema=False)
 async def pix2tex(job: ThisJob, file: Upload) -> str:
     """As pix2tex: the LaTeX, as a bare JSON string."""
-    return await _latex(job, await file.read())
+    picture = await file.read()
+    return await job.run(lambda: job.read(picture).answer.latex)
 
 
 @router.post("/pix2text")
 async def pix2text(
     job: ThisJob,
     image: Upload,
-    file_type: Annotated[
-        Literal["formula", "text_formula", "text", "page"], Form(description="Only `formula` gives bare LaTeX.")
-    ] = "text_formula",
-    isolated_sep: Annotated[str, Form(description="What goes before and after the LaTeX, with a comma between.")] = "",
+    file_type: Annotated[Literal["formula", "text_formula", "text", "page"], Form(description=_TYPE)] = "text_formula",
+    isolated_sep: Annotated[str, Form(description="What goes before and after a display, with a comma between.")] = "",
+    embed_sep: Annotated[str, Form(description="The same for a formula within a line.")] = "",
 ) -> dict[str, object]:
     """As Pix2Text: `results` holds the text."""
-    latex = await _latex(job, await image.read())
-    before, after = (isolated_sep if isolated_sep.count(",") == 1 else _DISPLAY).split(",")
-    return {
-        "status_code": 200,
-        "results": latex if file_type == "formula" else before + latex + after,
-        "output_dir": None,
-    }
+    picture = await image.read()
+    inline, display = _delimiters(embed_sep, _INLINE), _delimiters(isolated_sep, _DISPLAY)
+
+    def work() -> dict[str, object]:
+        if file_type == "formula":
+            return {"results": job.read(picture).answer.latex}
+        if reading := job.read_unless_prose(picture):
+            return {"results": reading.answer.latex.join(display)}
+        page = job.read_prose(picture)
+        if file_type == "page":
+            text = to_markdown(page.blocks, embedded).strip()
+        else:
+            lines = (line for block in page.blocks for line in _lines(block, inline, display))
+            text = "\n".join(filter(None, lines))
+        return {"results": text} | ({"warnings": page.warnings} if page.warnings else {})
+
+    return {"status_code": 200, **await job.run(work), "output_dir": None}
 
 
-async def _latex(job: Job, picture: bytes) -> str:
-    return await job.run(lambda: job.read(picture).answer.latex)
+def _delimiters(text: str, default: Delimiters) -> Delimiters:
+    before, _, after = text.partition(",")
+    return (before, after) if text.count(",") == 1 else default
+
+
+def _lines(block: Block, inline: Delimiters, display: Delimiters) -> list[str]:
+    """A line for a block, or for each row of a table."""
+    maths = delimited(inline, display, tagged=True)
+    return [" ".join(plain_text(cell, maths) for cell in row) for row in block.rows or [[tuple(marked(block))]]]

@@ -2,19 +2,26 @@
 
 import asyncio
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import Annotated, TypeVar
 
 from fastapi import Depends, Request
 
 from unrender.decoding.hypothesis import Answer
-from unrender.errors import UnrenderError
-from unrender.inputs.image import Picture
+from unrender.document.blocks import PageResult
+from unrender.document.prose_signs import is_prose
+from unrender.document.read import read_opened
+from unrender.errors import CancelledError, UnrenderError
+from unrender.inputs.image import Picture, open_opaque
+from unrender.inputs.pages import Pages
 from unrender.inputs.selection import WHOLE, Selection
 from unrender.pipeline.recognizer import Reading, Recognizer
 from unrender.server.errors import RefusalError
 
 T = TypeVar("T")
+
+LONG_AT_ONCE = 2
 
 
 class Job:
@@ -24,9 +31,13 @@ class Job:
         self.recognizer: Recognizer = request.app.state.recognizer
         self._request, self._is_over = request, threading.Event()
 
-    async def run(self, work: Callable[[], T], source: str | None = None) -> T:
-        """Do the request's work on a thread, once its body has been read. Bad input becomes a refusal."""
-        done: asyncio.Future[T] = asyncio.wrap_future(self._request.app.state.pool.submit(work))
+    async def run(self, work: Callable[[], T], source: str | None = None, is_long: bool = False) -> T:
+        """Do the request's work on a thread, once its body has been read. Bad input becomes a refusal.
+
+        Work that `is_long`, as on a whole document, has a queue of its own, so that no single picture waits for it.
+        """
+        state = self._request.app.state
+        done: asyncio.Future[T] = asyncio.wrap_future((state.long_pool if is_long else state.pool).submit(work))
         left = asyncio.ensure_future(self._request.receive())  # after the body, the only message is a disconnect
         try:
             await asyncio.wait((done, left), return_when=asyncio.FIRST_COMPLETED)
@@ -43,6 +54,35 @@ class Job:
     def read(self, picture: Picture, selection: Selection = WHOLE) -> Reading:
         """Read a picture, from within the work."""
         return self.recognizer.read(picture, selection, self._is_over.is_set)
+
+    def read_unless_prose(self, picture: Picture, selection: Selection = WHOLE) -> Reading | None:
+        """Read a picture as one formula. Returns None if it turns out to hold prose."""
+        image = partial(open_opaque, picture, selection)
+        try:
+            reading = self.read(picture, selection)
+        except UnrenderError:
+            if is_prose(None, None, image):
+                return None
+            raise
+        return None if is_prose(reading.answer.latex, reading.answer.confidence, image) else reading
+
+    def read_pages(self, opened: Pages) -> Iterator[PageResult]:
+        return read_opened(self.recognizer, opened, self._request.app.state.threads, self._is_over.is_set)
+
+    def read_prose(self, picture: Picture) -> PageResult:
+        """Read a picture, or the only page of a PDF, as a document."""
+        with Pages(picture, 1) as opened:
+            (page,) = self.read_pages(opened)
+        for block in page.blocks:
+            if block.error:
+                raise UnrenderError(block.error)
+        return page
+
+    def while_wanted(self, items: Iterable[T]) -> Iterator[T]:
+        for item in items:
+            if self._is_over.is_set():
+                raise CancelledError
+            yield item
 
     def alternatives(self, reading: Reading) -> list[Answer]:
         return self.recognizer.alternatives(reading, is_cancelled=self._is_over.is_set)

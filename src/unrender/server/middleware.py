@@ -13,9 +13,9 @@ from unrender.server.errors import RefusalError
 MAX_UPLOAD = 20_000_000
 MAX_WAITING = 64  # uploads that are waiting or being read
 UPLOAD_SECONDS, SILENT_SECONDS = 120, 20
-_MAX_BODY = MAX_UPLOAD + 16_384  # with room for the rest of a form
+EXPORT_PATH, MAX_EXPORT = "/page/export", 100_000_000  # a document's figures may be larger than its file
+_FORM = 16_384  # room for the rest of a form
 _FULL = "the queue is full; try again in a moment"
-_TOO_LARGE = f"the upload is larger than {MAX_UPLOAD // 10**6} MB"
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' blob: data:; style-src 'self' 'unsafe-inline'; "
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
@@ -28,7 +28,7 @@ _HEADERS = {
 class Admission:
     def __init__(self, app: ASGIApp, access: Access, room: int = MAX_WAITING) -> None:
         self._app, self._access, self._room = app, access, room
-        self._free_bytes = room * _MAX_BODY  # for the uploads that are still arriving
+        self._free_bytes = room * (MAX_UPLOAD + _FORM)  # for the uploads that are still arriving
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -62,10 +62,10 @@ class Admission:
     async def _queued(self, scope: Scope, receive: Receive, send: Send) -> None:
         """An upload takes a place in the queue only once it is whole, so one that stalls keeps nobody out."""
         declared = Headers(scope=scope).get("content-length", "")
-        if declared.isdecimal() and int(declared) > _MAX_BODY:
-            raise RefusalError(413, _TOO_LARGE)
+        most = MAX_EXPORT if scope["path"] == EXPORT_PATH else MAX_UPLOAD
+        _check_size(int(declared) if declared.isdecimal() else 0, most)
         self._check_room()
-        if (body := await self._whole_body(receive)) is None:
+        if (body := await self._whole_body(receive, most)) is None:
             return
         self._check_room()
         unread = [{"type": "http.request", "body": body}]
@@ -83,7 +83,7 @@ class Admission:
         if not self._room:
             raise RefusalError(429, _FULL)
 
-    async def _whole_body(self, receive: Receive) -> bytes | None:
+    async def _whole_body(self, receive: Receive, most: int) -> bytes | None:
         """None if the client leaves."""
         body, deadline = bytearray(), time.monotonic() + UPLOAD_SECONDS
         try:
@@ -94,8 +94,7 @@ class Admission:
                     return None
                 body += (piece := message.get("body", b""))
                 self._free_bytes -= len(piece)
-                if len(body) > _MAX_BODY:
-                    raise RefusalError(413, _TOO_LARGE)
+                _check_size(len(body), most)
                 if self._free_bytes < 0:
                     raise RefusalError(429, _FULL)
                 if not message.get("more_body"):
@@ -105,6 +104,11 @@ class Admission:
             raise RefusalError(408, cause) from error
         finally:
             self._free_bytes += len(body)
+
+
+def _check_size(size: int, most: int) -> None:
+    if size > most + _FORM:
+        raise RefusalError(413, f"the upload is larger than {most // 10**6} MB")
 
 
 def wants_json(headers: Headers) -> bool:

@@ -11,15 +11,17 @@ from pydantic import BaseModel, ConfigDict, Field
 from unrender.decoding.hypothesis import Answer
 from unrender.formats import FORMATS, check_format
 from unrender.inputs.image import is_pdf, open_opaque
+from unrender.inputs.pages import Pages
 from unrender.inputs.pdf import render_page
-from unrender.inputs.selection import Selection
+from unrender.inputs.selection import WHOLE, Selection
 from unrender.latex.parser import MAX_LENGTH
 from unrender.outputs.records import Record, record_of
+from unrender.pipeline.recognizer import Reading
 from unrender.pipeline.uncertain_spans import uncertain_spans
 from unrender.reader import result_of
 from unrender.server.differences import distinct
 from unrender.server.errors import RefusalError
-from unrender.server.jobs import ThisJob
+from unrender.server.jobs import Job, ThisJob
 
 _FORMAT = f"One of {', '.join(FORMATS)}. The reply gets a field of this name."
 _PREVIEW_SIDE = 2000
@@ -43,6 +45,7 @@ class Conversion(BaseModel):
 
 Upload = Annotated[UploadFile, File(description="A picture or a PDF, of at most 20 MB.")]
 Page = Annotated[int | None, Form(description="The page of a PDF, from 1.")]
+Region = Annotated[str | None, Form(description="LEFT,TOP,RIGHT,BOTTOM, in pixels or a PDF's points.")]
 router = APIRouter(responses={"4XX": {"model": Reply, "description": "`error` names the cause."}})
 
 
@@ -60,28 +63,56 @@ async def read(
     file: Upload,
     format: Annotated[str | None, Form(description=_FORMAT + " It may also be given in the query.")] = None,
     page: Page = None,
-    region: Annotated[str | None, Form(description="LEFT,TOP,RIGHT,BOTTOM, in pixels or a PDF's points.")] = None,
+    region: Region = None,
     details: Annotated[bool, Form(description="Add `doubts` and `candidates`; this takes longer.")] = False,
 ) -> Response:
     """Read one formula."""
-    if len((await request.form()).getlist("file")) > 1:
-        raise RefusalError(422, "send one file in each request")
+    await check_one_file(request)
     picture, wanted = await file.read(), format or request.query_params.get("format", "latex")
 
     def work() -> Record:
         check_format(wanted)
         reading = job.read(picture, Selection.checked(page, region))
         record = record_of(result_of(reading.answer, file.filename), wanted, ["number"])
-        if details:
-            alternatives = job.alternatives(reading)
-            record |= {
-                "doubts": _doubts(reading.answer),
-                "candidates": [_candidate(*other) for other in distinct(reading.answer, alternatives)],
-            }
-        return record
+        return record | (_details(job, reading) if details else {})
 
     record = await job.run(work, file.filename)
     return JSONResponse(record, 422 if record["error"] else 200)
+
+
+async def check_one_file(request: Request) -> None:
+    if len((await request.form()).getlist("file")) > 1:
+        raise RefusalError(422, "send one file in each request")
+
+
+@router.post("/page/read", include_in_schema=False)
+async def read_for_page(
+    job: ThisJob, file: Upload, page: Page = None, region: Region = None, as_formula: Annotated[bool, Form()] = False
+) -> Record:
+    """For the web page alone: a formula with its details, or the word that this is a document."""
+    data = await file.read()
+
+    def work() -> Record:
+        selection = Selection.checked(page, region)
+        if as_formula:
+            reading: Reading | None = job.read(data, selection)
+        else:
+            reading = None if selection == WHOLE and _has_pages(data) else job.read_unless_prose(data, selection)
+        if not reading:
+            return {"is_document": True}
+        return record_of(result_of(reading.answer, None), extras=["number"]) | _details(job, reading)
+
+    return await job.run(work, file.filename)
+
+
+def _has_pages(data: bytes) -> bool:
+    with Pages(data, 1) as opened:
+        return opened.count > 1
+
+
+def _details(job: Job, reading: Reading) -> Record:
+    others = distinct(reading.answer, job.alternatives(reading))
+    return {"doubts": _doubts(reading.answer), "candidates": [_candidate(*other) for other in others]}
 
 
 def _doubts(answer: Answer) -> list[Record]:

@@ -63,7 +63,10 @@ class _Page:
 
     def parts(self) -> Iterator[str]:
         for is_list, blocks in groupby(self._page.blocks, lambda block: block.kind == "item"):
-            yield from ["\n".join(self._list(blocks))] if is_list else map(self._block, blocks)
+            if is_list:
+                yield "\n".join(self._list(blocks))
+            else:
+                yield from map(self._block, blocks)
 
     def _block(self, block: Block) -> str:
         if block.kind == "error":
@@ -96,7 +99,7 @@ class _Page:
         rows = [[self._line(cell) for cell in row] for row in block.rows if row]
         if not rows:
             return ""
-        widths = [max(map(len, column)) + 4 for column in zip(*rows, strict=True)]
+        widths = [max(map(len, column)) + 4 for column in zip(*rows, strict=False)]
         wrapped = (rf"p{{\dimexpr{width / sum(widths):.3f}\linewidth-2\tabcolsep}}" for width in widths)
         columns = "".join(wrapped) if sum(widths) > _WIDEST else "l" * len(widths)
         head, *body = (re.sub(r"^(?=\s*[*\[])", "{}", " & ".join(row)) + r" \\" for row in rows)
