@@ -106,6 +106,8 @@ async def read_for_page(
 
 
 def _has_pages(data: bytes) -> bool:
+    if not (is_pdf(data) or data.startswith((b"II", b"MM"))):  # a TIFF
+        return False
     with Pages(data, 1) as opened:
         return opened.count > 1
 

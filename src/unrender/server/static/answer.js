@@ -1,5 +1,6 @@
 // One result: the picture, its answer typeset, the editor with its marks, and the other readings.
 
+import { showDocument } from "./document.js";
 import { $, element, sentence } from "./dom.js";
 import { markedSource, spansAfterEdit, typeset } from "./latex.js";
 import { confidenceOf, isDoubtful, isPending, readingOf } from "./result.js";
@@ -10,11 +11,16 @@ let onEdit = () => {};
 export function showAnswer(shown, edited) {
   [result, onEdit] = [shown, edited];
   $("result").hidden = !result;
+  document.body.classList.toggle("wide", Boolean(result?.pages?.length));
+  showDocument(result ?? {}, edited);
   if (!result) return;
   $("name").textContent = result.name;
   $("picture").hidden = !result.url;
+  $("picture").parentNode.hidden = Boolean(result.pages?.length);
   if (result.url && $("picture").getAttribute("src") !== result.url) $("picture").src = result.url;
   $("crop").hidden = !(result.file && result.url);
+  $("as-document").hidden = !result.file || result.isDocument || isPending(result);
+  $("as-formula").hidden = !(result.file && result.isDocument && result.total === 1);
   $("cancel").hidden = !isPending(result);
   $("again").hidden = !(result.file && result.error);
   $("error").hidden = !result.error;

@@ -29,8 +29,31 @@ async function upload(path, file, fields, signal) {
   return post(path, form, signal);
 }
 
-export async function read(file, place, signal) {
-  return (await upload("v1/read", file, { ...place, details: true }, signal)).json();
+// One formula, or `is_document` if the file holds prose or has several pages.
+export async function read(file, place, asFormula, signal) {
+  return (await upload("page/read", file, { ...place, as_formula: Boolean(asFormula) }, signal)).json();
+}
+
+// Yields the number of pages, as `total`, and then each `page` with its `picture`.
+export async function* readDocument(file, place, signal) {
+  const reader = (await upload("page/document", file, place, signal)).body.pipeThrough(new TextDecoderStream()).getReader();
+  for (let rest = ""; ; ) {
+    const { value } = await reader.read().catch(() => ({}));
+    signal.throwIfAborted();
+    if (value === undefined) throw new Error("the server broke off");
+    const lines = (rest + value).split("\n");
+    rest = lines.pop();
+    for (const line of lines.map((text) => JSON.parse(text))) {
+      if (line.error) throw new Error(line.error);
+      if (line.done) return;
+      yield line;
+    }
+  }
+}
+
+export async function exported(name, format, pages) {
+  const body = JSON.stringify({ name, format, pages });
+  return (await post("page/export", body, new AbortController().signal, { "Content-Type": "application/json" })).blob();
 }
 
 export async function preview(file, page, signal) {

@@ -4,7 +4,7 @@ import { convert } from "./api.js";
 import { $, complain, element, say } from "./dom.js";
 
 // navigator.clipboard exists only on HTTPS and localhost. The older command works over plain HTTP too.
-async function put(text) {
+export async function put(text) {
   let isAsked = false;
   const give = (event) => {
     event.clipboardData.setData("text/plain", text);

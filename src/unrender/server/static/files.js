@@ -4,7 +4,9 @@ export const MAX_FILES = 500;
 const MAX_ENTRIES = 20_000; // so that a whole disk is not searched
 const READABLE = /\.(png|jpe?g|jfif|webp|bmp|gif|tiff?|heic|heif|avif|svg|pdf|inkml)$/i;
 
-export const isPdf = (file) => file.type === "application/pdf" || /\.pdf$/i.test(file.name);
+export const mayHavePages = (file) => /^(application\/pdf|image\/tiff)$/.test(file.type) || /\.(pdf|tiff?)$/i.test(file.name);
+
+export const bytesOf = (base64) => Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
 
 async function entriesIn(folder) {
   const [reader, entries] = [folder.createReader(), []];

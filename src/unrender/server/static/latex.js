@@ -19,12 +19,12 @@ function pieces(text, spans, wrap) {
 export const markedSource = (latex, spans) => pieces(latex, spans, (text) => element("mark", text));
 
 // Only the model's own readings have `spans`, so what a user types is never trusted.
-export function typeset(latex, into, { displayMode = false, spans = [] } = {}) {
+export function typeset(latex, into, { displayMode = false, isInLine = false, spans = [] } = {}) {
   const marked = pieces(latex, spans, (text) => `\\htmlClass{differs}{${text}}`).join("");
   const trust = ({ command }) => spans.length > 0 && command === "\\htmlClass";
   into.classList.remove("error");
   try {
-    katex.render(`\\displaystyle ${marked}`, into, { ...OPTIONS, displayMode, trust, macros: { "\\textsc": "\\text" } });
+    katex.render(isInLine ? marked : `\\displaystyle ${marked}`, into, { ...OPTIONS, displayMode, trust, macros: { "\\textsc": "\\text" } });
   } catch (error) {
     if (spans.length) return typeset(latex, into, { displayMode }); // such as a delimiter, which cannot be wrapped
     into.classList.add("error");

@@ -2,8 +2,9 @@
 
 import "./clipboard.js";
 import { openCropper } from "./cropper.js";
+import { pageInView } from "./document.js";
 import { $, complain, counted, say } from "./dom.js";
-import { MAX_FILES, filesOf, isPdf } from "./files.js";
+import { MAX_FILES, filesOf } from "./files.js";
 import { written } from "./pad.js";
 import { cancel, readPending } from "./queue.js";
 import { isPending } from "./result.js";
@@ -14,10 +15,16 @@ import { kept } from "./storage.js";
 // Each of `sources` has a `file`, and may have a `place` in it, a `url` to show and a `suffix` for its name.
 function addBatch(sources, anchor) {
   const batch = (results.at(-1)?.batch ?? 0) + (results.some(isPending) ? 0 : 1);
-  const added = sources.map(({ suffix = "", ...source }) => add({ place: {}, ...source, name: (source.file.name || "Pasted picture") + suffix, batch }));
+  const added = sources.map(({ suffix = "", ...source }) => add({ place: {}, name: (source.file.name || "Pasted picture") + suffix, ...source, batch }));
   show(added[0]);
   startFollowing(anchor);
   readPending();
+}
+
+// As a new result, so that edits to the shown one stay.
+function readAgain(fields) {
+  addBatch([{ file: shown.file, place: shown.place, url: shown.url, name: shown.name, ...fields }]);
+  followAnswer();
 }
 
 async function crop(file, page = 1) {
@@ -32,7 +39,6 @@ async function crop(file, page = 1) {
 function take(files) {
   if (!files.length) return;
   if (files.length > MAX_FILES) return complain(`These are ${files.length} files, and the page takes ${MAX_FILES} at a time.`);
-  if (files.length === 1 && isPdf(files[0])) return crop(files[0]);
   addBatch(files.map((file) => ({ file })));
   followAnswer();
 }
@@ -54,7 +60,14 @@ $("files").onchange = () => {
   $("files").value = "";
 };
 $("read-pad").onclick = () => take([written()]);
-$("crop").onclick = () => crop(shown.file, shown.place.page);
+$("crop").onclick = () => crop(shown.file, shown.place.page ?? pageInView());
+$("as-document").onclick = () => readAgain({ isDocument: true });
+$("as-formula").onclick = () => readAgain({ asFormula: true, place: { ...shown.place, page: shown.pages[0]?.number ?? 1 } });
+$("choice").onsubmit = (event) => {
+  event.preventDefault();
+  cancel(shown);
+  readAgain({ isDocument: true, place: { pages: $("chosen").value.trim() } });
+};
 $("cancel").onclick = () => cancel(shown);
 $("cancel-all").onclick = () => cancel(...results);
 $("again").onclick = () => {

@@ -1,6 +1,7 @@
 // Has results read, a few at a time, so that one slow picture does not hold up the rest.
 
-import { preview, read } from "./api.js";
+import { preview, read, readDocument } from "./api.js";
+import { bytesOf, mayHavePages } from "./files.js";
 import { CANCELLED, isPending } from "./result.js";
 import { results, shown, update } from "./results.js";
 import { keepPicture } from "./storage.js";
@@ -34,13 +35,26 @@ async function run(result) {
   readPending();
 }
 
-async function answerFor({ file, place }, signal) {
+async function answerFor(result, signal) {
   try {
-    const { latex, confidence, doubts, number, candidates } = await read(file, place, signal);
+    const reply = result.isDocument ? { is_document: true } : await read(result.file, result.place, result.asFormula, signal);
+    if (reply.is_document) return await readPages(result, signal);
+    const { latex, confidence, doubts, number, candidates } = reply;
     return { latex, doubts, number, readings: [{ latex, confidence, doubts }, ...candidates] };
   } catch (error) {
     return { error: error.message };
   }
+}
+
+async function readPages(result, signal) {
+  const [pages, pictures] = [[], {}];
+  update(result, { isDocument: true, hasPages: mayHavePages(result.file), pages, pictures });
+  for await (const { total = result.total, page, picture } of readDocument(result.file, result.place, signal)) {
+    if (page) pages.push(page);
+    if (picture) pictures[page.number] = URL.createObjectURL(new Blob([bytesOf(picture)], { type: "image/jpeg" }));
+    update(result, { total });
+  }
+  return { isWhole: true };
 }
 
 // The server draws what a browser cannot, such as HEIC, TIFF and PDF, or will not let a script copy, such as some SVG.

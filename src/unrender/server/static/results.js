@@ -3,7 +3,7 @@
 import { showAnswer } from "./answer.js";
 import { $, counted, element, sentence } from "./dom.js";
 import { typeset } from "./latex.js";
-import { CANCELLED, confidenceOf, hasFailed, isDoubtful, isPending } from "./result.js";
+import { CANCELLED, confidenceOf, hasFailed, isDoubtful, isPending, isRead } from "./result.js";
 import { followAnswer, reveal } from "./scroll.js";
 import { forgetAll, keep, keepShown } from "./storage.js";
 
@@ -35,7 +35,7 @@ export function update(result, fields) {
   if (result !== shown) return;
   show(result);
   followAnswer();
-  if (fields.readings) $("announcer").textContent = `Read ${result.name}.`;
+  if (isRead(fields)) $("announcer").textContent = `Read ${result.name}.`;
 }
 
 export function clear() {
@@ -53,10 +53,10 @@ function open(result) {
 }
 
 function changed(result) {
-  const summary = element("span", result.error ? sentence(result.error) : "Reading…");
+  const summary = element("span", result.error ? sentence(result.error) : confidenceOf(result));
   summary.classList.toggle("error", hasFailed(result));
   const caption = element("small", result.name);
-  if (isDoubtful(result)) caption.append(" · ", Object.assign(element("span", confidenceOf(result)), { className: "low" }));
+  if (result.readings && isDoubtful(result)) caption.append(" · ", Object.assign(element("span", confidenceOf(result)), { className: "low" }));
   rows.get(result).replaceChildren(result.readings ? typeset(result.latex, summary) : summary, caption);
   keep(result);
   summarise();
@@ -68,7 +68,7 @@ function summarise() {
   const batch = recent();
   const count = (test) => batch.filter(test).length;
   const parts = [
-    [count((result) => result.readings), "read"],
+    [count(isRead), "read"],
     [count(hasFailed), "failed", "error"],
     [count(isDoubtful), "to check", "low"],
     [count((result) => result.error === CANCELLED), "cancelled"],

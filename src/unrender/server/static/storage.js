@@ -1,10 +1,14 @@
 // Keeps results, edits and small copies of the pictures until the tab is closed, so that a reload loses nothing.
 
 import { complain, element } from "./dom.js";
+import { bytesOf } from "./files.js";
+import { isPending } from "./result.js";
 
 const [RESULT, PICTURE, SHOWN] = ["unrender.result.", "unrender.picture.", "unrender.shown"];
 const MAX_SIDE = 1600;
 const MAX_LOSSLESS = 200e3; // characters, of about five million that a tab may keep
+const MAX_RESULT = 3e6;
+const TOO_LONG = "the document was too long for the browser to keep";
 
 let store = null;
 try {
@@ -35,8 +39,11 @@ function put(key, text) {
 
 let hasWarned = false;
 
-export function keep({ file, place, url, ...rest }) {
-  if (put(RESULT + rest.id, JSON.stringify(rest)) || hasWarned) return;
+export function keep({ file, place, url, pictures, ...rest }) {
+  const text = JSON.stringify(isPending(rest) ? { ...rest, pages: undefined } : rest);
+  if (text.length < MAX_RESULT && put(RESULT + rest.id, text)) return;
+  if (rest.pages) put(RESULT + rest.id, JSON.stringify({ id: rest.id, name: rest.name, batch: rest.batch, error: TOO_LONG }));
+  if (hasWarned) return;
   hasWarned = true;
   complain("The browser cannot keep these results: a reload will lose them.");
 }
@@ -62,9 +69,8 @@ export function forgetAll() {
 export function kept() {
   const results = idsOf(RESULT).map((id) => {
     const [result, url] = [JSON.parse(store.getItem(RESULT + id)), store.getItem(PICTURE + id)];
-    if (!url) return result;
-    const bytes = Uint8Array.from(atob(url.split(",")[1]), (character) => character.charCodeAt(0));
-    return { ...result, url, file: new File([bytes], result.name), place: {} };
+    if (!url || result.hasPages || result.error === TOO_LONG) return result;
+    return { ...result, url, file: new File([bytesOf(url.split(",")[1])], result.name), place: {} };
   });
   return { results, shownId: +store?.getItem(SHOWN) };
 }

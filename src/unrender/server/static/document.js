@@ -1,0 +1,100 @@
+// A document: each page's picture beside what was read from it, and its downloads.
+
+import { exported } from "./api.js";
+import { drawBlocks } from "./blocks.js";
+import { put } from "./clipboard.js";
+import { $, complain, element, say, sentence } from "./dom.js";
+import { closeEditor, openEditor, place } from "./formula-editor.js";
+import { formulasOf, isUnsure } from "./result.js";
+
+let result = null;
+let pages = null; // those of `result` that are drawn; reading again makes new ones
+let onEdit = () => {};
+const buttons = new Map(); // from a formula to its button
+
+// Pages are added as they arrive, and those that are there stay as they are.
+export function showDocument(shown, edited) {
+  if (shown.pages !== pages) {
+    closeEditor();
+    buttons.clear();
+    $("sheets").replaceChildren();
+    $("chosen").value = shown.place?.pages ?? "";
+  }
+  [result, pages, onEdit] = [shown, shown.pages, edited];
+  $("choice").hidden = !(result.isDocument && result.file && result.hasPages && !result.place.region);
+  $("document").hidden = !pages?.length;
+  if (!pages) return;
+  $("sheets").append(...pages.slice($("sheets").children.length).map(drawPage));
+  const warnings = [...new Set(pages.flatMap((page) => page.warnings))];
+  $("warnings").textContent = warnings.map(sentence).join(" ");
+  $("warnings").hidden = !warnings.length;
+  $("to-doubt").hidden = !formulasOf(pages).some(isUnsure);
+}
+
+// The number of the topmost page in view.
+export const pageInView = () => pages?.[[...$("sheets").children].findIndex((sheet) => sheet.getBoundingClientRect().bottom > 150)]?.number;
+
+function drawPage(page) {
+  const url = result.pictures?.[page.number] ?? (result.hasPages ? null : result.url);
+  const [original, read] = [element("div"), element("div", ...drawBlocks(page, buttons))];
+  [original.className, read.className] = ["original", "typeset"];
+  if (!page.blocks.length) read.append(Object.assign(element("p", "This page is blank."), { className: "quiet" }));
+  const formulas = formulasOf([page]);
+  const edit = (formula) => openEditor({ formula, button: buttons.get(formula), page, url, spot: original.querySelector("i") }, edited);
+  for (const formula of formulas) buttons.get(formula).onclick = () => edit(formula);
+  if (url) {
+    const image = Object.assign(element("img"), { src: url, alt: `Page ${page.number}, as it was given`, loading: "lazy" });
+    image.style.aspectRatio = page.size.join("/");
+    image.onclick = ({ offsetX, offsetY }) => {
+      const [x, y] = [offsetX, offsetY].map((offset) => (offset * page.size[0]) / image.clientWidth);
+      const hit = formulas.filter(({ box }) => box[0] <= x && x <= box[2] && box[1] <= y && y <= box[3]);
+      if (hit.length) edit(hit.sort((a, b) => area(a.box) - area(b.box))[0]);
+    };
+    original.append(image, Object.assign(element("i"), { hidden: true }));
+  }
+  const title = Object.assign(element("h3", `Page ${page.number}`), { hidden: !result.hasPages });
+  return element("article", title, ...(url ? [original] : []), read);
+}
+
+const area = ([left, top, right, bottom]) => (right - left) * (bottom - top);
+
+function edited() {
+  $("to-doubt").hidden = !formulasOf(pages).some(isUnsure);
+  onEdit(result);
+}
+
+function toNextDoubt() {
+  const formulas = formulasOf(pages);
+  const next = formulas.slice(formulas.indexOf(place?.formula) + 1).find(isUnsure) ?? formulas.find(isUnsure);
+  if (next) buttons.get(next).click();
+  else say("No doubtful formula is left.");
+}
+$("to-doubt").onclick = $("next-doubt").onclick = toNextDoubt;
+
+async function withFile(button, use) {
+  button.disabled = true;
+  try {
+    await use(await exported(result.name, button.dataset.format, pages));
+  } catch (error) {
+    complain(`That failed: ${error.message.replace(/\.$/, "")}.`);
+  } finally {
+    button.disabled = false;
+  }
+}
+
+$("copy-markdown").onclick = () =>
+  withFile($("copy-markdown"), async (file) => {
+    await put((await file.text()).trim());
+    say("Copied the Markdown.");
+  });
+
+for (const button of $("downloads").querySelectorAll(".download")) {
+  button.onclick = () => {
+    const stem = result.name.replace(/\.\w+(?=$|, page \d+$)/, "");
+    withFile(button, (file) => {
+      const [href, suffix] = [URL.createObjectURL(file), file.type === "application/zip" ? "zip" : button.dataset.format];
+      Object.assign(element("a"), { href, download: `${stem}.${suffix}` }).click();
+      setTimeout(() => URL.revokeObjectURL(href), 60e3);
+    });
+  };
+}
