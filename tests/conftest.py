@@ -4,6 +4,7 @@ import os
 import random
 import subprocess
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -13,6 +14,7 @@ from PIL import Image
 import unrender
 from unrender.cli import main
 from unrender.data.build import Corpus, build
+from unrender.document.blocks import Block, Figure, Formula, PageResult, Text
 from unrender.latex.grammar import Grammar, State
 from unrender.latex.printer import to_latex
 from unrender.latex.tokens import Role, from_tokens, role
@@ -182,3 +184,57 @@ def recipe(tmp_path):
     path = tmp_path / "tiny.toml"
     path.write_text(TINY)
     return path
+
+
+@pytest.fixture(scope="session")
+def page_of():
+    """Make the result of a page with a block of every kind. Its prose names its number, and `y` is doubtful."""
+
+    def make(number=1, total=1, size=(600, 800)):
+        def formula(latex, confidence=0.9, **fields):
+            return Formula(latex=latex, page=number, box=(100, 20, 160, 40), confidence=confidence, **fields)
+
+        def block(kind, *spans, **fields):
+            return Block(page=number, kind=kind, box=(10, 20, 310, 60), spans=spans, **fields)
+
+        Image.new("L", (30, 20), number).save(file := io.BytesIO(), "PNG")
+        figure = Figure(name=f"page-{number}-1.png", page=number, box=(0, 0, 300, 200), png=file.getvalue())
+        blocks = (
+            block("heading", Text(f"Part {number}"), level=1),
+            block("paragraph", Text("Let ", italic=True), formula("x>0"), Text(" cost $5 <b> & "), formula("y", 0.2)),
+            block("display", formula(r"\frac{a}{b}", display=True, number="1.2")),
+            block("item", Text("one"), marker="(a)"),
+            block("table", rows=(((Text("n"),), (formula("n^2"),)),)),
+            block("figure", figure),
+        )
+        return PageResult(number=number, total=total, size=size, blocks=blocks)
+
+    return make
+
+
+@pytest.fixture
+def fake_pages(page_of, monkeypatch):
+    """Give every page the result of `page_of`. `read` lists their numbers, and `change` may alter a result."""
+    fake = SimpleNamespace(read=[], change=lambda page: page, is_cancelled=None)
+
+    def read_opened(recognizer, opened, threads=1, is_cancelled=None):
+        fake.is_cancelled = is_cancelled
+        for number in opened.numbers:
+            fake.read.append(number)
+            yield fake.change(page_of(number, len(opened)))
+
+    monkeypatch.setattr("unrender.cli.document_job.read_opened", read_opened)
+    monkeypatch.setattr("unrender.server.jobs.read_opened", read_opened)
+    return fake
+
+
+@pytest.fixture(scope="session")
+def tiff_of():
+    """Make a file of so many blank pages, which opens faster than a PDF."""
+
+    def make(count, shade=255):
+        first, *rest = [Image.new("L", (60, 80), shade)] * count
+        first.save(file := io.BytesIO(), "TIFF", save_all=True, append_images=rest)
+        return file.getvalue()
+
+    return make

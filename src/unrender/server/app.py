@@ -16,12 +16,13 @@ from starlette.formparsers import MultiPartParser
 from unrender import __version__
 from unrender.errors import UnrenderError
 from unrender.pipeline.recognizer import Recognizer
-from unrender.server import compat_routes, document_routes, mathpix, routes
+from unrender.server import compat_routes, document_routes, routes
 from unrender.server.access import Access
 from unrender.server.api_docs import api_page
 from unrender.server.converter import Converter
 from unrender.server.errors import RefusalError
 from unrender.server.jobs import LONG_AT_ONCE
+from unrender.server.mathpix import route as mathpix
 from unrender.server.middleware import MAX_UPLOAD, MAX_WAITING, Admission, wants_json
 
 _STATIC = Path(__file__).parent / "static"

@@ -57,6 +57,8 @@ class Job:
 
     def read_unless_prose(self, picture: Picture, selection: Selection = WHOLE) -> Reading | None:
         """Read a picture as one formula. Returns None if it turns out to hold prose."""
+        if self.recognizer.backend.capabilities.reads_handwriting:
+            return self.read(picture, selection)
         image = partial(open_opaque, picture, selection)
         try:
             reading = self.read(picture, selection)

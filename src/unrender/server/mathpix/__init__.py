@@ -1,0 +1,1 @@
+"""Mathpix's interface, for programs that were written for it."""

@@ -1,0 +1,58 @@
+"""The options of a request to Mathpix."""
+
+from pydantic import BaseModel, ValidationError, field_validator
+
+from unrender.server.errors import RefusalError
+from unrender.server.plain_text import Delimiters
+
+_INLINE, _DISPLAY = (r"\( ", r" \)"), ("\\[\n", "\n\\]")
+
+
+class _Region(BaseModel):
+    top_left_x: float
+    top_left_y: float
+    width: float
+    height: float
+
+
+class DataOptions(BaseModel):
+    include_latex: bool = False
+    include_mathml: bool = False
+    include_asciimath: bool = False
+    include_svg: bool = False
+
+
+class Options(BaseModel):
+    """Mathpix's other options are ignored."""
+
+    src: str | None = None
+    formats: list[str] | None = None
+    data_options: DataOptions | None = None
+    region: _Region | None = None
+    math_inline_delimiters: tuple[str, str] | None = None
+    math_display_delimiters: tuple[str, str] | None = None
+    include_equation_tags: bool | None = None
+    include_line_data: bool | None = None
+    confidence_threshold: float | None = None
+    confidence_rate_threshold: float | None = None
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _empty_is_absent(cls, value: object) -> object:
+        return None if value in ({}, []) else value
+
+    @property
+    def delimiters(self) -> tuple[Delimiters, Delimiters]:
+        """Those within a line, and those of a display."""
+        return self.math_inline_delimiters or _INLINE, self.math_display_delimiters or _DISPLAY
+
+    def wants(self, format: str) -> bool:
+        return format in (self.formats or [])
+
+
+def parse_options(text: str | bytes) -> Options:
+    try:
+        return Options.model_validate_json(text)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise RefusalError(400, " ".join([*map(str, first["loc"]), first["msg"]]), "json_syntax") from error

@@ -1,0 +1,175 @@
+import io
+import json
+import os
+import re
+import sys
+from dataclasses import replace
+from pathlib import Path
+from types import SimpleNamespace
+from urllib.parse import unquote
+
+import pytest
+
+from unrender.document.blocks import Block
+
+
+@pytest.fixture(autouse=True)
+def files(tmp_path, tiff_of, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name, data in {"book.tif": tiff_of(3), "a/x.tif": tiff_of(1), "b/X.tif": tiff_of(2), "bad.pdf": b"no"}.items():
+        Path(name).parent.mkdir(exist_ok=True)
+        Path(name).write_bytes(data)
+
+
+def parts(text):
+    return [int(number) for number in re.findall(r"# Part (\d+)", text)]
+
+
+def links(text):
+    return [unquote(link) for link in re.findall(r"!\[Figure\]\((.*)\)", text)]
+
+
+def failing(number):
+    failure = (Block(page=number, kind="error", box=(0, 0, 0, 0), error="it is torn"),)
+    return lambda page: replace(page, blocks=failure) if page.number == number else page
+
+
+def test_stdout_gets_the_chosen_pages_and_stderr_the_doubts_and_where_the_figures_are(cli, fake_pages):
+    status, out, err = cli("--document", "book.tif", "--pages", "3,1")
+    assert (status, parts(out)) == (0, [1, 3])
+    assert [Path(link).read_bytes()[:4] for link in links(out)] == [b"\x89PNG"] * 2
+    assert err.splitlines() == [
+        "unrender: book.tif, page 1: check $y$; its confidence is only 0.20",
+        "unrender: book.tif, page 3: check $y$; its confidence is only 0.20",
+        f"unrender: saved 2 figures in unrender-figures{os.sep}",
+    ]
+
+
+def test_a_figure_that_cannot_be_saved_is_embedded(cli, fake_pages):
+    Path("unrender-figures").touch()
+    _, out, err = cli("--document", "a/x.tif")
+    assert links(out)[0].startswith("data:image/png;base64,") and "embedded instead" in err
+
+
+def test_a_page_is_printed_before_the_next_is_read(cli, fake_pages, capsys):
+    seen = []
+    fake_pages.change = lambda page: seen.append(parts(capsys.readouterr().out)) or page
+    cli("--document", "book.tif")
+    assert seen == [[], [1], [2]]
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_a_bad_file_or_page_costs_only_itself(cli, fake_pages, threads):
+    fake_pages.change = failing(2)
+    status, out, err = cli("--document", "bad.pdf", "book.tif", "a/x.tif", "--threads", threads)
+    assert (status, parts(out)) == (1, [1, 3, 1])
+    assert re.findall(r"^(?:# \S+$|> [^:]*)", out, re.M) == [
+        *("# bad.pdf", "> The file could not be read"),
+        *("# book.tif", "> Page 2 could not be read"),
+        "# a/x.tif",
+    ]
+    assert "bad.pdf: not a PNG" in err and "book.tif, page 2: it is torn" in err
+
+
+def test_json_has_a_line_for_each_block_and_for_a_bad_file(cli, fake_pages, tiff_of, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", SimpleNamespace(buffer=io.BytesIO(tiff_of(1))))
+    _, _, display, _, _, figure, bad = map(json.loads, cli("--document", "--json", "-", "bad.pdf")[1].splitlines())
+    formula = {"latex": r"\frac{a}{b}", "display": True, "number": "1.2", "page": 1, "box": [100, 20, 160, 40]}
+    assert display == {
+        **{"source": "-", "page": 1, "kind": "display", "box": [10, 20, 310, 60]},
+        **{"text": "$$\n\\frac{a}{b}\\tag{1.2}\n$$", "formulas": [formula | {"confidence": 0.9, "verified": None}]},
+        **{"figures": [], "confidence": 0.9, "error": None},
+    }
+    assert Path(figure["figures"][0]["file"]).is_file()
+    assert (bad["source"], bad["page"], bad["kind"]) == ("bad.pdf", None, "error")
+
+
+def test_a_file_has_its_figures_beside_it_and_outlasts_a_run_that_reads_nothing(cli, fake_pages):
+    assert cli("--document", "book.tif", "-o", "out/my notes.md")[:2] == (0, "")
+    text = Path("out/my notes.md").read_text()
+    assert [Path("out", link).is_file() for link in links(text)] == [True] * 3
+    status, _, err = cli("--document", "bad.pdf", "-o", "out/my notes.md")
+    assert (status, "left as it was" in err, Path("out/my notes.md").read_text()) == (1, True, text)
+
+
+def test_a_folder_goes_on_at_the_page_where_it_stopped(cli, fake_pages):
+    def interrupt(page):
+        if page.number == 3:
+            raise KeyboardInterrupt
+        return page
+
+    fake_pages.change, command = interrupt, ["--document", "a/x.tif", "book.tif", "-o", "out/", "--threads", 1]
+    assert cli(*command)[0] == 130
+    assert not Path("out/book.md").exists()
+    with open("out/.unrender/book.jsonl", "a") as journal:
+        journal.write('{"page": 3, "mark')
+    fake_pages.change, fake_pages.read = lambda page: page, []
+    assert "already has 1 of the 2" in cli(*command)[2]
+    assert (fake_pages.read, parts(text := Path("out/book.md").read_text())) == ([3], [1, 2, 3])
+    assert all(Path("out", link).is_file() for link in links(text))
+
+
+def test_a_folder_reads_again_only_what_failed_changed_or_was_deleted(cli, fake_pages, tiff_of):
+    def read_by(*words):
+        fake_pages.read = []
+        cli("--document", "book.tif", "-o", "out/", *words)
+        return fake_pages.read
+
+    fake_pages.change = failing(2)
+    assert (read_by(), parts(Path("out/book.md").read_text())) == ([1, 2, 3], [1, 3])
+    fake_pages.change = lambda page: page
+    assert (read_by(), read_by(), parts(Path("out/book.md").read_text())) == ([2], [], [1, 2, 3])
+    Path("out/book.md").unlink()
+    assert read_by() == [1, 2, 3]
+    Path("out/book.md").write_text("mine")
+    Path("book.tif").write_bytes(tiff_of(2))
+    assert (read_by(), read_by("--pages", "2")) == ([1, 2], [2])
+    assert Path("out/book.md.1.bak").read_text() == "mine"
+
+
+@pytest.mark.parametrize(
+    "runs", [[["a", "b", "a/x.tif"]], [["a"], ["b"]], [["a", "b", "--shard", "2/2"], ["a", "b", "--shard", "1/2"]]]
+)
+def test_two_inputs_of_one_name_get_a_file_each(cli, fake_pages, runs):
+    err = "".join(cli("--document", *words, "-o", "out/")[2] for words in runs)
+    assert {path.name: parts(path.read_text()) for path in Path("out").glob("*.md")} == {"x.md": [1], "X-2.md": [1, 2]}
+    assert sorted(fake_pages.read) == [1, 1, 2] and "is written as out/X-2.md" in err
+
+
+def test_saved_figures_are_not_taken_for_documents(cli, fake_pages):
+    for _ in range(2):
+        cli("--document", "a", "-o", "a")
+    assert fake_pages.read == [1]
+
+
+def test_the_clipboard_gets_markdown_with_its_figures_inside(cli, fake_pages, picture, monkeypatch):
+    copied = []
+    monkeypatch.setattr("unrender.cli.clipboard.paste", lambda: [picture])
+    monkeypatch.setattr("unrender.cli.clipboard.copy", copied.append)
+    status, out, _ = cli("--clipboard", "--document")
+    assert (status, copied, links(out)[0][:10]) == (0, [out.strip()], "data:image")
+    assert cli("--clipboard", "--document", "bad.pdf")[:2] == (1, "") and len(copied) == 1
+
+
+def test_a_terminal_gets_a_bar_that_counts_pages(cli, fake_pages, monkeypatch):
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    assert "3/3" in cli("--document", "book.tif", "-o", "a.docx")[2]
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("--pages 1", "only for --document"),
+        ("-o out/", "only --document writes to a folder"),
+        ("--document --pages 3-1", "1-3,7"),
+        ("--document --page 2", "choose pages with --pages"),
+        ("--document --region 0,0,9,9", "whole pages"),
+        ("--document --format typst", "name the format with -o"),
+        ("--document --verify", "text layer"),
+        ("--document -o a.csv", "must end in"),
+        ("--document --json -o out/", "NAME.jsonl"),
+    ],
+)
+def test_flags_that_do_not_go_together_are_refused(cli, words, cause):
+    status, _, err = cli("book.tif", *words.split())
+    assert (status, cause in err) == (2, True)
