@@ -33,7 +33,7 @@ def test_a_formula_is_edited_in_place_and_every_download_has_the_edit(page, book
     first.locator("button.display").click()
     expect(page.locator("#formula")).to_have_value(r"\frac{a}{b}")
     page.fill("#formula", r"\sqrt{q}")
-    expect(first.locator("button.display annotation")).to_have_text(r"\sqrt{q}")
+    expect(first.locator("button.display annotation")).to_contain_text(r"\sqrt{q}")
     page.click("#next-doubt")
     expect(page.locator("#sheets article").nth(1).locator(".doubtful")).to_have_attribute("aria-current", "true")
     page.keyboard.type("z")

@@ -70,7 +70,7 @@ async def document(
     job: ThisJob,
     file: Upload,
     pages: Choice = None,
-    format: Annotated[Literal["json"] | _FileFormat, Form(description=_FORMAT)] = "json",
+    format: Annotated[Literal["json", _FileFormat], Form(description=_FORMAT)] = "json",
 ) -> Response:
     """Read prose and maths: a PDF, a picture of a page, or a TIFF of several."""
     await check_one_file(request)

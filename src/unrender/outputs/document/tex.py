@@ -28,7 +28,7 @@ _FALLBACK = r"""  % What to print for characters that pdfLaTeX lacks. LuaLaTeX t
 _TEXT_AREA = (450, 650)  # points
 _HEADINGS = ("section", "subsection", "subsubsection")
 _DEEPEST = 4  # of LaTeX's lists
-_WIDEST = 80  # characters of a table's row; wider ones wrap in their cells
+_WIDEST = 100  # characters of a table's row, with its padding; wider ones wrap in their cells
 _SIGNS = {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}", "`": r"\textasciigrave{}"}
 _SIGNS |= {sign: "\\" + sign for sign in "#$%&_{}"}
 _SPECIAL = re.compile(r"[\\^~`#$%&_{}]|([-<>,'])(?=\1)")  # the last would become a ligature
@@ -99,9 +99,10 @@ class _Page:
         rows = [[self._line(cell) for cell in row] for row in block.rows if row]
         if not rows:
             return ""
-        widths = [max(map(len, column)) + 4 for column in zip(*rows, strict=False)]
+        widths = [min(max(map(len, column)), _WIDEST // 2) + 6 for column in zip(*rows, strict=False)]
         wrapped = (rf"p{{\dimexpr{width / sum(widths):.3f}\linewidth-2\tabcolsep}}" for width in widths)
-        columns = "".join(wrapped) if sum(widths) > _WIDEST else "l" * len(widths)
+        is_wide = sum(widths) > _WIDEST or max(widths) > _WIDEST // 2
+        columns = "".join(wrapped) if is_wide else "l" * len(widths)
         head, *body = (re.sub(r"^(?=\s*[*\[])", "{}", " & ".join(row)) + r" \\" for row in rows)
         return "\n".join(
             [rf"\begin{{longtable}}{{{columns}}}", r"\hline", head, r"\hline", *body, r"\hline", r"\end{longtable}"]

@@ -21,6 +21,7 @@ export function drawFormula(formula, button) {
   const { latex, display, number } = formula;
   const maths = latex.trim() ? typeset(latex, element("span"), { displayMode: display, isInLine: !display }) : element("span", "…");
   button.replaceChildren(maths, ...(display && number ? [element("small", `(${number})`)] : []));
+  button.ariaLabel = `Edit ${latex}`;
   button.classList.toggle("doubtful", isUnsure(formula));
 }
 
