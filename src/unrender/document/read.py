@@ -49,4 +49,4 @@ def read_opened(
         block = Block(page=number, kind="error", box=(0.0, 0.0, *size), error=error)
         return PageResult(number=number, total=len(opened), size=size, blocks=(block,))
 
-    return map_in_order(read, opened.numbers, min(threads, len(opened)), ended.set)
+    return map_in_order(read, opened.numbers, min(threads, len(opened) or 1), ended.set)

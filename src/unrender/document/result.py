@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from unrender.document.blocks import Block, Figure, Formula, PageResult
-from unrender.document.markdown import to_markdown
+from unrender.document.markdown import embedded, to_markdown
 
 
 @dataclass(frozen=True, repr=False)
@@ -34,7 +34,7 @@ class Document:
 
     def _repr_markdown_(self) -> str:
         """What a notebook displays."""
-        return self.markdown
+        return to_markdown(self.blocks, embedded)
 
     def __repr__(self) -> str:
         return f"<Document of {len(self.pages)} pages, {len(self.blocks)} blocks and {len(self.formulas)} formulas>"
