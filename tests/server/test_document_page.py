@@ -37,10 +37,12 @@ def test_a_formula_is_edited_in_place_and_every_download_has_the_edit(page, book
     page.click("#next-doubt")
     expect(page.locator("#sheets article").nth(1).locator(".doubtful")).to_have_attribute("aria-current", "true")
     page.keyboard.type("z")
+    page.click("#next-doubt")
+    page.click("#is-right")
     page.keyboard.press("Enter")
     expect(page.locator("#formula-editor")).to_be_hidden()
     page.reload()
-    expect(page.locator("#confidence")).to_have_text("3 pages, 12 formulas, 2 to check")
+    expect(page.locator("#confidence")).to_have_text("3 pages, 12 formulas, 1 to check")
     name, path = downloaded(page, "Markdown")
     assert name == "my.book.md" and r"\sqrt{q}\tag{1.2}" in path.read_text() and "$yz$" in path.read_text()
     assert (

@@ -197,8 +197,9 @@ def test_what_is_written_on_the_pad_is_read(page, serve, repository):
     expect(page.locator("#read-pad")).to_be_disabled()
 
 
-def test_a_box_is_dragged_on_a_page_of_a_pdf(visit, paper, formula):
+def test_a_box_is_dragged_on_a_page_of_a_pdf(visit, fake_pages, paper, formula):
     choose(visit, **{"paper.pdf": paper.read_bytes()})
+    visit.click("#crop")
     visit.click("#next")
     expect(visit.locator("#page")).to_have_value("2")
     visit.eval_on_selector("#viewport", "view => view.scrollTo(0, 150)")
@@ -207,12 +208,13 @@ def test_a_box_is_dragged_on_a_page_of_a_pdf(visit, paper, formula):
     expect(visit.locator("#name")).to_have_text("paper.pdf, page 2")
 
 
-def test_the_keyboard_alone_chooses_a_file_and_a_box(visit, paper, formula):
+def test_the_keyboard_alone_chooses_a_file_and_a_box(visit, fake_pages, paper, formula):
     with visit.expect_file_chooser() as chooser:
         visit.keyboard.press("Tab")
         expect(visit.locator("#choose")).to_be_focused()
         visit.keyboard.press("Enter")
     chooser.value.set_files(paper)
+    visit.locator("#crop:visible").press("Enter")
     expect(visit.locator("#sheet")).to_be_focused()
     for key in [*["Shift+Tab"] * 4, "Enter"]:
         visit.keyboard.press(key)
@@ -282,12 +284,13 @@ def test_the_box_is_read_in_a_picture_with_a_transparent_margin(visit, repositor
     assert visit.input_value("#latex").replace(r"\,", "") == latex
 
 
-def test_a_batch_is_summed_up_in_view_and_its_failure_is_a_click_away(phone, png, paper):
-    choose(phone, **{"1.png": png, "2.png": png, "3.pdf": paper.read_bytes(), "4.png": png, "5.png": png})
+def test_a_batch_is_summed_up_in_view_and_its_failure_is_a_click_away(phone, png):
+    Image.new("L", (99, 99), 255).save(blank := io.BytesIO(), "PNG")
+    choose(phone, **{"1.png": png, "2.png": png, "3.png": blank.getvalue(), "4.png": png, "5.png": png})
     expect(phone.locator("#tally")).to_have_text("5 pictures: 4 read, 1 failed")
     expect(phone.locator("#tally")).to_be_in_viewport(ratio=1)
     phone.tap("#to-failed")
-    expect(phone.locator("#error")).to_have_text("The PDF has 2 pages; choose a page, and a region of it.")
+    expect(phone.locator("#error")).to_contain_text("blank")
     expect(phone.locator("#crop")).to_be_visible()
     phone.tap("#to-next")
     expect(phone.locator("#name")).to_have_text("4.png")
@@ -346,10 +349,11 @@ def test_an_answer_does_not_move_the_page_during_a_drag(phone, held_reads, formu
     assert phone.locator("#sheet").bounding_box() == before
 
 
-def test_every_quick_press_turns_a_page(visit):
+def test_every_quick_press_turns_a_page(visit, fake_pages):
     file, pages = io.BytesIO(), [Image.new("L", (99, 99), 255)] * 6
     pages[0].save(file, "PDF", save_all=True, append_images=pages[1:])
     choose(visit, **{"a.pdf": file.getvalue()})
+    visit.click("#crop")
     expect(visit.locator("#pages")).to_have_text("6")
     visit.evaluate("for (const id of ['next', 'next', 'next', 'next', 'previous']) document.getElementById(id).click()")
     expect(visit.locator("#page")).to_have_value("4")

@@ -28,8 +28,10 @@ export function showDocument(shown, edited) {
   const warnings = [...new Set(pages.flatMap((page) => page.warnings))];
   $("warnings").textContent = warnings.map(sentence).join(" ");
   $("warnings").hidden = !warnings.length;
-  $("to-doubt").hidden = !formulasOf(pages).some(isUnsure);
+  offerDoubts();
 }
+
+const offerDoubts = () => ($("to-doubt").hidden = $("next-doubt").hidden = !formulasOf(pages).some(isUnsure));
 
 // The number of the topmost page in view.
 export const pageInView = () => pages?.[[...$("sheets").children].findIndex((sheet) => sheet.getBoundingClientRect().bottom > 150)]?.number;
@@ -59,15 +61,13 @@ function drawPage(page) {
 const area = ([left, top, right, bottom]) => (right - left) * (bottom - top);
 
 function edited() {
-  $("to-doubt").hidden = !formulasOf(pages).some(isUnsure);
+  offerDoubts();
   onEdit(result);
 }
 
 function toNextDoubt() {
   const formulas = formulasOf(pages);
-  const next = formulas.slice(formulas.indexOf(place?.formula) + 1).find(isUnsure) ?? formulas.find(isUnsure);
-  if (next) buttons.get(next).click();
-  else say("No doubtful formula is left.");
+  buttons.get(formulas.slice(formulas.indexOf(place?.formula) + 1).find(isUnsure) ?? formulas.find(isUnsure)).click();
 }
 $("to-doubt").onclick = $("next-doubt").onclick = toNextDoubt;
 

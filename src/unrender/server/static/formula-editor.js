@@ -3,6 +3,7 @@
 import { drawFormula } from "./blocks.js";
 import { put } from "./clipboard.js";
 import { $, complain, say } from "./dom.js";
+import { isUnsure } from "./result.js";
 
 const MARGIN = 0.004; // of the page's width, around the cut-out
 
@@ -18,7 +19,7 @@ export function openEditor(chosen, edited) {
   $("cut-out").toggleAttribute("hidden", !url);
   if (url) {
     $("cut-out").setAttribute("viewBox", [left, top, right - left, bottom - top].join(" "));
-    $("cut-out").style.width = `${(1100 * (right - left)) / width}px`;
+    $("cut-out").style.width = `${(900 * (right - left)) / width}px`;
     for (const [name, value] of Object.entries({ href: url, width, height })) $("cut-out").firstChild.setAttribute(name, value);
     spot.style.inset = [top / height, 1 - right / width, 1 - bottom / height, left / width].map((share) => `${100 * share}%`).join(" ");
     spot.hidden = false;
@@ -43,14 +44,18 @@ function refresh() {
   const { formula, button } = place;
   drawFormula(formula, button);
   const confidence = `Confidence ${Math.round(100 * formula.confidence)}%${formula.verified ? ", and it has the PDF's own symbols" : ""}`;
-  $("formula-state").textContent = formula.isEdited ? "Edited" : confidence;
+  $("formula-state").textContent = formula.state ?? confidence;
+  $("is-right").hidden = !isUnsure(formula);
 }
 
-$("formula").oninput = () => {
-  Object.assign(place.formula, { latex: $("formula").value, confidence: 1, verified: null, isEdited: true });
+function settle(fields) {
+  Object.assign(place.formula, { confidence: 1, ...fields });
   refresh();
   onEdit();
-};
+  $("formula").focus({ preventScroll: true });
+}
+$("formula").oninput = () => settle({ latex: $("formula").value, verified: null, state: "Edited" });
+$("is-right").onclick = () => settle({ state: "Checked" });
 
 function finish() {
   const { button } = place;
