@@ -7,7 +7,7 @@ import os
 import sys
 import threading
 from collections.abc import Container, Iterable, Iterator
-from typing import NamedTuple
+from typing import NamedTuple, Never
 
 from PIL import Image
 from tqdm import tqdm
@@ -90,7 +90,7 @@ class DocumentJob:
                 complain(f"{place}: check ${quoted}$; its confidence is only {formula.confidence:.2f}")
 
 
-def _counted(pages: Iterable[PageResult], bar: "tqdm[object]", as_pages: bool) -> Iterator[PageResult]:
+def _counted(pages: Iterable[PageResult], bar: "tqdm[Never]", as_pages: bool) -> Iterator[PageResult]:
     for done, page in enumerate(pages, 1):
         yield page
         if as_pages:

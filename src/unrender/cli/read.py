@@ -98,10 +98,10 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         from unrender.outputs.backup import replace_with_backup
 
-        document = _document(job, suffix)
+        written = _listing(job, suffix)
         if not job.answered and output.exists():
             raise UnrenderError(f"nothing was read, so {output} is left as it was")
-        tell_of_backup(output, replace_with_backup(output, document))
+        tell_of_backup(output, replace_with_backup(output, written))
     if job.to_copy:
         from unrender.cli.clipboard import copy
 
@@ -173,7 +173,7 @@ def _tagged(result: Result) -> Result:
     return replace(result, latex=with_tag(result.latex, result.number)) if result.latex else result
 
 
-def _document(job: _Job, suffix: str) -> bytes:
+def _listing(job: _Job, suffix: str) -> bytes:
     if suffix != ".docx":
         from unrender.outputs.documents import WRITERS
 

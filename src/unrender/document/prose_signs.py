@@ -16,10 +16,11 @@ def is_prose(latex: str | None, confidence: float | None, image: Callable[[], Im
     """The image is opened and looked at only if there is no answer, a doubtful one, or one with several words."""
     if latex and (confidence or 0) >= LOW and len(_WORD.findall(latex)) < _WORDY:
         return False
-    from unrender.document.prose_hint import holds_prose
-
     try:
-        opened = image()
-        return opened is not None and holds_prose(opened)
+        if (opened := image()) is None:
+            return False
+        from unrender.document.prose_hint import holds_prose
+
+        return holds_prose(opened)
     except UnrenderError:
         return False
