@@ -46,7 +46,7 @@ def write(pages: Iterable[PageResult], link: Link) -> str:
 def _fallback(letter: str) -> str:
     """A symbol of maths, or the plain letters that it is a form of, or else its code."""
     code, plain = f"{ord(letter):04X}", unicodedata.normalize("NFKC", letter)
-    if letter in spellings():
+    if letter in spellings() and letter not in "∯∰":
         shown = rf"\ensuremath{{{spellings()[letter]}}}"
     else:
         shown = rf"\mbox{{{_escaped(plain) if plain.isascii() else f'[U+{code}]'}}}"
