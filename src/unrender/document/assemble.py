@@ -16,13 +16,12 @@ from unrender.document.paragraphs import Line, Paragraph, find_paragraphs, headi
 from unrender.document.reading_order import Placed, reading_order
 from unrender.document.regions import LabelledInk, Region, find_regions
 from unrender.document.rough_labels import label
+from unrender.document.spelling import as_written, split_punctuation
 from unrender.document.tables import find_cells
 from unrender.document.text_layer import TextLayer
 from unrender.document.transcribe import UNREAD, Part, Transcriber
 from unrender.errors import CancelledError, UnrenderError
 from unrender.inputs.page import Page
-from unrender.latex.printer import to_latex
-from unrender.latex.tokens import from_tokens
 from unrender.pipeline.budget import IsCancelled
 from unrender.pipeline.recognizer import Recognizer
 from unrender.runtime import ocr
@@ -131,7 +130,9 @@ class _PageReader:
         for part in parts:
             last = spans[-1] if spans else None
             if isinstance(part, Maths):
-                spans.append(self._formula(part))
+                tokens, punctuation = split_punctuation(part.tokens)
+                spans.append(self._formula(part._replace(tokens=tokens)))
+                spans += [Text(punctuation)] if punctuation else []
             elif isinstance(part, Text) and isinstance(last, Text) and _has_style(part, last):
                 spans[-1] = Text(last.text + part.text, last.bold, last.italic)
             else:
@@ -140,7 +141,7 @@ class _PageReader:
 
     def _formula(self, maths: Maths, display: bool = False) -> Formula:
         return Formula(
-            latex=to_latex(from_tokens(list(maths.tokens))),
+            latex=as_written(maths.tokens, display),
             display=display,
             number=maths.number if display else None,
             page=self._level.number,

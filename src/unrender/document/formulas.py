@@ -1,16 +1,20 @@
 """Find the formulas of a line, and read each from its own ink."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
+from unrender.decoding.hypothesis import Answer
+from unrender.document.glyph_check import Checked, check
 from unrender.document.grouping import Indices, PixelBox, around, centred_in, cluster, members
 from unrender.document.regions import MATHS, LabelledInk, Region
 from unrender.document.text_layer import TextLayer
 from unrender.errors import UnrenderError
 from unrender.pipeline.budget import IsCancelled
 from unrender.pipeline.recognizer import Recognizer
+from unrender.preprocess.ops import Pixels
 
 _SAME_SIZE = 0.12  # type that differs from the body's by less is taken to be the body's
 _ILLEGIBLE = -0.6  # the mean log-probability of the tokens that a diagram or a smudge is read as
@@ -59,8 +63,18 @@ class FormulaReader:
     def read(self, pieces: Indices, size: float) -> Maths:
         """Read some pieces, on a line with type of this size. Raises `UnrenderError` if they are no legible formula."""
         em = self.page.em if abs(size / self.page.em - 1) < _SAME_SIZE else size
-        answer = self.recognizer.read_clean(self.page.ink.cut_out(pieces), em, self.is_cancelled).answer
+        answer, verified = self._checked(pieces, self._candidates(self.page.ink.cut_out(pieces), em))
         if answer.mean_score < _ILLEGIBLE and len(answer.tokens) >= _FEWEST_ILLEGIBLE:
             raise UnrenderError("it is not legible as a formula")
         number = answer.number.text if answer.number else None
-        return Maths(tuple(answer.tokens), self.page.ink.box(pieces), answer.confidence, None, number)
+        return Maths(tuple(answer.tokens), self.page.ink.box(pieces), answer.confidence, verified, number)
+
+    def _candidates(self, pixels: Pixels, em: float) -> Iterator[Answer]:
+        reading = self.recognizer.read_clean(pixels, em, self.is_cancelled)
+        yield reading.answer
+        yield from self.recognizer.alternatives(reading, is_cancelled=self.is_cancelled)
+
+    def _checked(self, pieces: Indices, candidates: Iterator[Answer]) -> Checked:
+        if self.layer and (glyphs := self.layer.within(pieces)):
+            return check(candidates, glyphs, bool(self.layer.covered[pieces].all()))
+        return Checked(next(candidates), None)

@@ -27,7 +27,7 @@ _MSBM = (
     f"∄{ascii_uppercase}ˆˆ˜˜{UNKNOWN}Ⅎ⅁{UNKNOWN * 4}℧ð≂ℶℷℸ⋖⋗⋉⋊∣∥∖∼≈≊⪸⪷↶↷ϝϰ𝕜ℏħ϶"
 )
 _T1 = dict(zip((16, 17, 21, 22, 27, 28, 29, 30, 31, 39, 96), "“”–—ﬀﬁﬂﬃﬄ’‘", strict=True))
-_EXTENSION = re.compile(r"^(cm|eu|r?[nt]?[tp]x|yhcm|ntx)ex\d*$|Extension|-M-Ex-|^MTEX|^BLEX|^TeX-mathx", re.I)
+_EXTENSION = re.compile(r"^(cm|eu|r?[nt]?[tp]x|yhcm|ntx)exs?\d*$|Extension|-M-Ex-|^MTEX|^BLEX|^TeX-mathx", re.I)
 _SYMBOLS = re.compile(r"^(cmb?sy\d|[tp]xb?sys?$|MTSY)|MathSymbols|-Symbol-|-M-Sy-", re.I)
 _ENCODINGS = (
     (_EXTENSION, _OMX),
@@ -35,7 +35,7 @@ _ENCODINGS = (
     (re.compile(r"^(cmmi|r?[tp]xb?mi\d*$|eur[mb])|MathItalic", re.I), _OML),
     (re.compile(r"^(msam|[tp]xsya)", re.I), _MSAM),
     (re.compile(r"^(msbm|[tp]xsyb)", re.I), _MSBM),
-    (re.compile(r"SymbolA-"), UNKNOWN * 65 + ascii_uppercase),
+    (re.compile(r"SymbolA-|Calligraphy"), UNKNOWN * 65 + ascii_uppercase),
 )
 
 
@@ -54,7 +54,10 @@ _MISNAMED = (
     ),
     (
         re.compile(r"^TeX-mathx"),
-        _pairs("`( ˘) ´( ¯) ˆ( ˙) ˜( ¸) “[ ‰] ”[ ı] „[ ȷ] !{ )} ˇ| ›‖ ř∑ ÿ∑ ş∫ ż∫ ś∏ ź∏ Ť⋃ ď⋃ Ş⋂ č⋂ À⨁ à⨁ pˆ xˆ r˜ Ă˜"),
+        _pairs(
+            "`( ˘) ´( ¯) a√ b√ c√ d√ ˆ( ˙) ˜( ¸) “[ ‰] ”[ ı] „[ ȷ] !{ )} ˇ| ›‖"
+            " ř∑ ÿ∑ ş∫ ż∫ ś∏ ź∏ Ť⋃ ď⋃ Ş⋂ č⋂ À⨁ à⨁ pˆ xˆ r˜ Ă˜"
+        ),
     ),
     (re.compile(r"^esint"), _pairs("´∫ ˆ∫ ˜∬ ¨∬ ¸∮ ˛∮")),
     (

@@ -37,9 +37,9 @@ def glyphs_of(reply: dict[str, Any]) -> tuple[Glyph, ...]:
     return tuple(glyph if glyph.text.isascii() else glyph._replace(text=_whole(glyph.text)) for glyph in glyphs)
 
 
-def _font(name: str, is_italic: bool) -> tuple[str, bool, bool]:
+def _font(name: str, is_bold: bool, is_italic: bool) -> tuple[str, bool, bool]:
     name = name.rpartition("+")[2]
-    return name, bool(_BOLD.search(name)), is_italic or bool(_ITALIC.search(name))
+    return name, is_bold or bool(_BOLD.search(name)), is_italic or bool(_ITALIC.search(name))
 
 
 def _whole(text: str) -> str:

@@ -113,7 +113,7 @@ def _text_layer(page: pdfium.PdfPage, width: int, height: int) -> dict[str, Any]
     to_pixels, handle = _to_pixels(page, width, height), text.raw
     order: dict[bytes, int] = {}
     marks = list(_rules(page.raw, to_pixels, order, 3 * width / page.get_width()))
-    fonts: dict[tuple[str, bool], int] = {}
+    fonts: dict[tuple[str, bool, bool], int] = {}
     styles: dict[bytes, tuple[float, int, bool, bool]] = {}
     left, right, bottom, top, x, y = (ctypes.c_double() for _ in range(6))
     loose = raw.FS_RECTF()
@@ -166,7 +166,7 @@ def _on_box(matrix: pdfium.PdfMatrix, left: float, bottom: float, right: float, 
 
 
 def _style(
-    text: Any, index: int, to_pixels: pdfium.PdfMatrix, fonts: dict[tuple[str, bool], int]
+    text: Any, index: int, to_pixels: pdfium.PdfMatrix, fonts: dict[tuple[str, bool, bool], int]
 ) -> tuple[float, int, bool, bool]:
     """A character's size and the index of its font, which is added to `fonts`; whether it is upright, and hidden."""
     name, flags, matrix = ctypes.create_string_buffer(256), ctypes.c_int(), raw.FS_MATRIX()
@@ -175,8 +175,9 @@ def _style(
     a, b, c, d, _, _ = pdfium.PdfMatrix.from_raw(matrix).multiply(to_pixels).get()
     size = abs(raw.FPDFText_GetFontSize(text, index) * (a * d - b * c) / (math.hypot(a, b) or 1))
     is_italic = bool(flags.value & 64) or abs(c) > 0.15 * abs(d)
-    font = fonts.setdefault((name.value.decode(errors="replace"), is_italic), len(fonts))
     mode = raw.FPDFTextObj_GetTextRenderMode(raw.FPDFText_GetTextObject(text, index))
+    is_thickened = mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE  # as Word makes a font bold that has no bold
+    font = fonts.setdefault((name.value.decode(errors="replace"), is_thickened, is_italic), len(fonts))
     return size, font, a > 10 * abs(b), mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE
 
 

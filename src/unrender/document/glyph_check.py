@@ -1,0 +1,92 @@
+"""Check the network's reading of a formula against the PDF's own glyphs, and mend it by them. It needs no TeX.
+
+A formula is verified when two witnesses agree on its symbols and its structure: the network, which sees only pixels,
+and `read_signs`, which sees only the glyphs' names, sizes and places.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from difflib import SequenceMatcher
+from typing import NamedTuple
+
+from unrender.decoding.hypothesis import Answer
+from unrender.document.glyph_reading import read_signs
+from unrender.document.signs import Sign, signs_of
+from unrender.errors import UnrenderError
+from unrender.inputs.page import RULE, UNKNOWN, Glyph
+from unrender.latex import symbols
+from unrender.latex.families import family_of
+from unrender.latex.skeleton import is_mark, key_of, skeleton
+from unrender.latex.tokens import ROW, Role, from_tokens, has_glyph, role, to_tokens
+from unrender.pipeline.equation_number import split_number
+
+_AGREED, _UNCONFIRMED, _REFUTED = 0.99, 0.9, 0.4  # confidences
+_NO_SYMBOLS = (RULE, UNKNOWN, r"\sqrt", *symbols.BRACES)
+_RARE = ("{}", r"\overset{", r"\underset{", r"\underline{", ROW)  # in formulas, but not in misread glyphs
+
+
+class Checked(NamedTuple):
+    answer: Answer
+    verified: bool | None  # None if the glyphs neither confirm nor refute it
+
+
+def check(candidates: Iterable[Answer], glyphs: Sequence[Glyph], is_whole: bool = True) -> Checked:
+    """Settle on a formula, given the network's answers, which are taken best first and only as needed.
+
+    `is_whole` says that the glyphs account for all its ink. The network's error is raised only if they fail too.
+    """
+    signs = signs_of(glyphs)
+    row = read_signs(signs) if is_whole else None
+    own = split_number(_answer(to_tokens(row), _UNCONFIRMED)) if row else None
+    wanted = own.tokens if own else [sign.latex + "{" * (sign.latex in symbols.ACCENTS) for sign in signs]
+    tried: list[tuple[int, Answer]] = []
+    try:
+        for candidate in candidates:
+            answer = candidate._replace(tokens=_mended(candidate.tokens, wanted))
+            if own and skeleton(from_tokens(answer.tokens)) == skeleton(from_tokens(own.tokens)):
+                return Checked(_answer(answer.tokens, _AGREED)._replace(number=own.number), True)
+            tried.append((_faults(answer, signs, is_whole), answer))
+            if not (own or tried[-1][0]):
+                break
+    except UnrenderError:
+        if not own:
+            raise
+        return Checked(own, None)
+    faults, answer = min(tried, key=lambda pair: pair[0])
+    if own and (faults or sum(map(own.tokens.count, _RARE)) <= sum(map(answer.tokens.count, _RARE))):
+        return Checked(own, None)
+    if faults:
+        return Checked(answer._replace(calibrated=min(answer.confidence, _REFUTED / faults), trust=1.0), False)
+    return Checked(answer, None)
+
+
+def _answer(tokens: list[str], confidence: float) -> Answer:
+    return Answer(tokens, [0.0] * (len(tokens) + 1), calibrated=confidence)
+
+
+def _mended(tokens: Sequence[str], wanted: Sequence[str]) -> list[str]:
+    """Replace each symbol or accent that stands where another is `wanted`. The structure stays as it is."""
+    places = [index for index, token in enumerate(tokens) if _is_drawn(token)]
+    wanted = [token for token in wanted if _is_drawn(token) and token != RULE]
+    matcher = SequenceMatcher(None, [key_of(tokens[index]) for index in places], list(map(key_of, wanted)), False)
+    mended = list(tokens)
+    for change, start, end, first, last in matcher.get_opcodes():
+        if change == "replace" and end - start == last - first:
+            for index, token in zip(places[start:end], wanted[first:last], strict=True):
+                if role(token) == role(tokens[index]) in (Role.SYMBOL, Role.COMMAND) and token not in _NO_SYMBOLS:
+                    mended[index] = token
+    return mended
+
+
+def _is_drawn(token: str) -> bool:
+    return has_glyph(token) or family_of(token) == "accent"
+
+
+def _faults(answer: Answer, signs: Sequence[Sign], is_whole: bool) -> int:
+    """Count the symbols that the answer lacks or adds, wherever they lie. An unknown sign may be any."""
+    written = Counter(part for part in skeleton(from_tokens(answer.tokens)) if not is_mark(part))
+    named = [sign.latex for sign in signs if sign.latex not in (*_NO_SYMBOLS, *symbols.ACCENTS)]
+    drawn = Counter(skeleton(from_tokens(named)))
+    lacking = (drawn - written).total() - (len(answer.number.text) + 2 if answer.number else 0)
+    added = (written - drawn).total() - sum(sign.latex == UNKNOWN for sign in signs) if is_whole else 0
+    return max(lacking, added, 0)

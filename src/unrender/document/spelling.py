@@ -1,0 +1,112 @@
+"""Spell a document's formula as its author would have.
+
+The normal form describes a picture, and takes it for a display. In a line of text, most of its styles, sizes and small
+spaces are what TeX does by itself.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from unrender.latex import symbols
+from unrender.latex.printer import base_of, to_latex, with_words
+from unrender.latex.spacing import kind_of
+from unrender.latex.tokens import Role, from_tokens, role
+from unrender.latex.tree import Command, Fenced, Kind, Node, Row, Scripts, Styled, Symbol, Table
+
+_PUNCTUATION = tuple(",.;")
+_THIN, _THICK, _BACK = map(Symbol, symbols.SPACES)
+_SMALL, _QUADS = (_THIN, _THICK, _BACK), tuple(map(Symbol, symbols.QUADS))
+_IN_TEXT = {text: name for name, (_, text) in symbols.FRACTIONS.items()}
+_UNSIZED = {symbols.sized(size, name): name for size in symbols.BIG_SIZES for name in symbols.DELIMITERS}
+_UNSIZED |= {name: name.removeprefix(r"\middle") for name in symbols.MIDDLES}
+
+
+def as_written(tokens: Sequence[str], display: bool) -> str:
+    row = from_tokens(tokens)
+    if len(row) == 1 and isinstance(row[0], Styled):
+        row = row[0].body
+    return to_latex(_row(row, display) or row)
+
+
+def split_punctuation(tokens: tuple[str, ...]) -> tuple[tuple[str, ...], str]:
+    """Cut the sentence's comma or full stop from the end of an inline formula. The dots of `...` stay."""
+    if len(tokens) < 2 or tokens[-1] not in _PUNCTUATION or tokens[-2] == tokens[-1]:
+        return tokens, ""
+    end = len(tokens) - 1
+    while end > 1 and role(tokens[end - 1]) == Role.SPACE:
+        end -= 1
+    return tokens[:end], tokens[-1]
+
+
+def _row(row: Row, display: bool) -> Row:
+    is_tall = any(map(_is_tall, row))
+    return _spaced(tuple(part for node in row for part in _nodes(node, display, is_tall)))
+
+
+def _nodes(node: Node, display: bool, is_tall: bool) -> Row:
+    """Respell one node of a row, which `is_tall` if delimiters have reason to be."""
+    match node:
+        case Symbol() if node.name in _UNSIZED and not (display or is_tall):
+            return (Symbol(_UNSIZED[node.name]),)
+        case Styled():
+            body = _row(node.body, display)
+            return (replace(node, body=body),) if display else body
+        case Scripts():
+            *before, base = _nodes(node.base, display, is_tall) or (node.base,)
+            sup, sub = (script and (_row(script, False) or script) for script in (node.sup, node.sub))
+            return (*before, Scripts(base, sup, sub, node.limits if display else node.limits or None))
+        case Command():
+            name = node.name if display else _IN_TEXT.get(node.name, node.name)
+            return (replace(node, name=name, args=tuple(_row(arg, display) for arg in node.args)),)
+        case Fenced():
+            body = _row(node.body, display)
+            if display or "." in (node.left, node.right) or any(map(_is_tall, body)):
+                return (replace(node, body=body),)
+            return Symbol(node.left), *body, Symbol(node.right)
+        case Table():
+            return (replace(node, rows=tuple(tuple(_row(cell, True) for cell in cells) for cells in node.rows)),)
+    return (node,)
+
+
+def _is_tall(node: Node) -> bool:
+    match base := base_of(node):
+        case Symbol():
+            return base.name in symbols.LARGE_OPERATORS
+        case Command():
+            is_stacked = base.name in (*symbols.FRACTIONS, *symbols.FIXED_FRACTIONS, symbols.ATOP)
+            return is_stacked or any(_is_tall(part) for arg in base.args for part in arg)
+        case Fenced() | Styled():
+            return any(map(_is_tall, base.body))
+    return True
+
+
+def _spaced(row: Row) -> Row:
+    """Keep a small space only where TeX would leave none, as before dx. After a name, it makes that an operator."""
+    runs = [tuple(run) for _, run in groupby(row, _SMALL.__contains__)]
+    nodes: list[Node] = []
+    for before, run, after in zip([(), *runs], runs, [*runs[1:], ()], strict=False):
+        if run[0] not in _SMALL:
+            nodes += run
+        elif before and after and _BACK not in run:
+            last, first = [*with_words(before)][-1], next(with_words(after))
+            if run == (_THIN,) and (word := _word(last)) and kind_of(first) in (Kind.ORD, Kind.OP, Kind.INNER):
+                name = Symbol(word, r"\operatorname")
+                nodes[-len(word) :] = [replace(last, base=name) if isinstance(last, Scripts) else name]
+            elif _needs_space(last, first):
+                nodes.append(_THIN if run == (_THIN,) else _THICK)
+    return tuple(nodes)
+
+
+def _word(node: Node) -> str | None:
+    word = base_of(node)
+    return word.name if isinstance(word, Symbol) and word.font == r"\mathrm" and len(word.name) > 1 else None
+
+
+def _needs_space(before: Node, after: Node) -> bool:
+    left, right = kind_of(before), kind_of(after)
+    if before in _QUADS or after in _QUADS or {left, right} & {Kind.BIN, Kind.REL}:
+        return False
+    if left == Kind.OPEN or right in (Kind.CLOSE, Kind.PUNCT):
+        return False
+    return bool(_word(before) or _word(after)) or not {left, right} & {Kind.OP, Kind.INNER, Kind.PUNCT}
