@@ -1,5 +1,7 @@
 """The errors that unrender raises on purpose."""
 
+TOO_MUCH = "the picture holds more than a formula; crop it to one"
+
 
 class UnrenderError(Exception):
     """Bad input or a missing tool. The message is one line that names the cause."""

@@ -14,7 +14,9 @@ from unrender.decoding.hypothesis import Answer
 from unrender.errors import UnrenderError
 from unrender.inputs.image import OpenFile, Picture, snapshot
 from unrender.inputs.selection import Selection
+from unrender.latex.packages import packages_of
 from unrender.pipeline.budget import IsCancelled
+from unrender.pipeline.foreign_text import unread_warning
 from unrender.pipeline.recognizer import MAX_BEAM, Reading, Recognizer
 from unrender.runtime.manifest import SHIPPED
 from unrender.runtime.onnx_model import OnnxModel
@@ -41,7 +43,13 @@ class Result:
     error: str | None = None
     number: str | None = None  # the equation's, without its parentheses; it is no part of `latex`
     verified: bool | None = None  # with `verify`: whether the answer, typeset, looks like the picture
+    warning: str | None = None  # why a part of the formula was not read
     tokens: tuple[tuple[str, float], ...] = field(default=(), repr=False)  # the model's, each with its probability
+
+    @property
+    def packages(self) -> tuple[str, ...]:
+        """What `latex` needs beyond amsmath, amssymb, bm and mathrsfs."""
+        return packages_of(self.latex or "")
 
     def _repr_latex_(self) -> str | None:
         """What a notebook displays."""
@@ -52,7 +60,13 @@ def result_of(answer: Answer, source: str | None, verified: bool | None = None) 
     tokens = tuple((token, round(math.exp(s), 4)) for token, s in zip(answer.tokens, answer.scores, strict=False))
     number = answer.number.text if answer.number else None
     return Result(
-        source=source, latex=answer.latex, confidence=answer.confidence, number=number, verified=verified, tokens=tokens
+        source=source,
+        latex=answer.latex,
+        confidence=answer.confidence,
+        number=number,
+        verified=verified,
+        warning=unread_warning(answer),
+        tokens=tokens,
     )
 
 

@@ -5,7 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from unrender.decoding.replay import attended_cells, replay_steps
 from unrender.errors import UnrenderError
+from unrender.latex.languages import network_token
 from unrender.preprocess.ink import CELL_PX
 from unrender.runtime.backend import Backend, Capabilities, Encoded, Floats
 
@@ -27,14 +29,11 @@ def replay(backend: Backend, encoded: Encoded, tokens: list[str]) -> list[TokenA
     """Feed an answer's tokens to the decoder one by one, and record its attention for each."""
     if backend.capabilities.attention == "ctc":
         raise UnrenderError("a CTC model has no attention to show")
-    numbers = [backend.grammar.vocabulary.index(token) for token in tokens]
-    state, found = encoded.state, []
-    for last, number, opener in zip([0, *numbers], numbers, backend.grammar.openers(numbers) or [], strict=False):
-        step = backend.step(encoded, state, [last], [opener])
-        state = step.state
-        cells = step.opened[:, None] * step.weights.shape[1] + np.arange(step.weights.shape[1])
-        seen = _seen(backend.capabilities, encoded, cells.ravel(), step.weights.ravel())
-        found.append(TokenAttention(backend.grammar.vocabulary[number], float(np.exp(step.scores[0, number])), *seen))
+    found = []
+    own_tokens = list(map(network_token, tokens))
+    for token, (number, _, step) in zip(tokens, replay_steps(backend, encoded, own_tokens), strict=False):
+        seen = _seen(backend.capabilities, encoded, attended_cells(step), step.weights.ravel())
+        found.append(TokenAttention(token, float(np.exp(step.scores[0, number])), *seen))
     return found
 
 

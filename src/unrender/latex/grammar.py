@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from enum import IntEnum, auto
 from functools import lru_cache
+from itertools import accumulate
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -123,6 +124,11 @@ def stack_move(token: str) -> Literal["push", "replace", "pop", "keep"]:
         case Role.CLOSE | Role.RIGHT:
             return "pop"
     return "keep"
+
+
+def depths(tokens: Sequence[str]) -> list[int]:
+    """Count the constructs that are open after each token."""
+    return list(accumulate({"push": 1, "pop": -1}.get(stack_move(token), 0) for token in tokens))
 
 
 def _twins(vocabulary: Sequence[str]) -> dict[int, list[int]]:

@@ -5,6 +5,8 @@ of the same shape. So it has few shapes to learn, and never two names for one.
 """
 
 import re
+from collections.abc import Sequence
+from itertools import groupby
 
 from unrender.latex.tree import Symbol
 
@@ -29,6 +31,20 @@ def letter(character: str, face: str = r"\text") -> Symbol | None:
     return Symbol(character, face) if character in LETTERS else None
 
 
+def with_cyrillic(tokens: Sequence[str]) -> list[str]:
+    """If a formula has Cyrillic, respell the Latin twins in each upright word that has no other Latin letter."""
+    if _CYRILLIC_TOKENS.isdisjoint(tokens):
+        return list(tokens)
+    respelt: list[str] = []
+    for _, grouped in groupby(tokens, lambda token: token.startswith(r"\mathrm{") or token in _LETTER_TOKENS):
+        word = list(grouped)
+        twins = [_CYRILLIC_OF.get(token, token) for token in word]
+        # A lone letter is as likely an index or the number e, and capitals are as likely chemistry.
+        is_word = not _CYRILLIC_TOKENS.isdisjoint(word) or (len(word) > 1 and twins[-1].islower())
+        respelt += twins if is_word and _CYRILLIC_TOKENS.issuperset(twins) else word
+    return respelt
+
+
 def network_token(token: str) -> str:
     """Return the token that the network writes for one of the normal form."""
     if token.isascii():
@@ -37,3 +53,8 @@ def network_token(token: str) -> str:
     if twin := LATIN_TWINS.get(character):
         return str(letter(twin) or Symbol(twin, r"\mathrm"))
     return FOREIGN if is_cjk(character) else token
+
+
+_LETTER_TOKENS = frozenset(rf"\text{{{own}}}" for own in LETTERS)
+_CYRILLIC_TOKENS = frozenset(rf"\text{{{own}}}" for own in CYRILLIC)
+_CYRILLIC_OF = {network_token(token): token for token in _CYRILLIC_TOKENS}

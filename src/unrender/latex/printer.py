@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from unrender.latex import symbols
 from unrender.latex.fonts import bold_accent_base
-from unrender.latex.languages import LETTERS
+from unrender.latex.languages import GETA, LETTERS, is_cjk
 from unrender.latex.tree import EMPTY, PRIME, Command, Fenced, Node, Row, Scripts, Styled, Symbol, Table
 
 _ENDS_IN_COMMAND = re.compile(r"(?<!\\)(\\\\)*\\[a-zA-Z]+$")
@@ -62,7 +62,7 @@ def _word_ends(row: Row, start: int) -> range:
     font = _word_font(first) or _ROMAN
     end, text = start, ""
     while end < len(row) and isinstance(node := base_of(row[end]), Symbol):
-        if _word_font(node) == font and node.name.isalnum():
+        if _word_font(node) == font and (node.name.isalnum() or is_cjk(node.name)):
             text += node.name
         elif row[end] == _THICK and font == _ROMAN and not text.endswith(" "):
             text += " "
@@ -97,7 +97,7 @@ def _scripts(node: Scripts) -> str:
 def _nucleus(node: Node) -> str:
     match node:
         case Symbol():
-            return str(node)
+            return str(node).replace(GETA, "?")
         case Command():
             return _command(node)
         case Fenced():

@@ -1,5 +1,6 @@
 """The symbols, commands and environments of the normal form."""
 
+from collections.abc import Iterable
 from string import ascii_letters, ascii_uppercase, digits
 
 from unrender.latex.tree import Kind, Style
@@ -100,6 +101,12 @@ SIZED: dict[str, Kind] = {
 MIDDLES = [r"\middle" + name for name in ("|", r"\|", "/")]
 SPACES = {r"\,": 3.0, r"\;": 5.0, r"\!": -3.0}  # in mu
 QUADS = {r"\quad": 1, r"\qquad": 2}
+
+
+def width_of(tokens: Iterable[str]) -> float:
+    """Add up the spaces among some tokens, in mu."""
+    return sum(SPACES.get(token, 0) + 18 * QUADS.get(token, 0) for token in tokens)
+
 
 # The characters that each font command changes. `\boldsymbol` changes almost every symbol.
 _TEXT_FACE = frozenset([*ascii_letters, *digits, *GREEK_CAPITALS])

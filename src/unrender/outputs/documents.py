@@ -5,11 +5,12 @@ import io
 import re
 from collections.abc import Callable, Iterable
 
-from unrender.outputs.records import Record, caption_of
+from unrender.latex.packages import preamble_for
+from unrender.outputs.records import OCCASIONAL, Record, caption_of
 from unrender.util.files import printable
 
 _STARTS_A_FORMULA = re.compile(r"\s*[=+\-@]")
-_PREAMBLE = "\\documentclass{article}\n\\usepackage{amsmath,amssymb,bm,mathrsfs}\n\\begin{document}\n"
+_PREAMBLE = "\\documentclass{article}\n\\usepackage{amsmath,amssymb,bm,mathrsfs}\n"
 
 
 def _cell(field: str, value: object) -> str:
@@ -24,7 +25,8 @@ def _csv(records: Iterable[Record]) -> bytes:
     file = io.StringIO()
     writer = csv.writer(file, quoting=csv.QUOTE_ALL)
     for number, record in enumerate(records):
-        writer.writerows([list(record)] * (not number) + [[_cell(*item) for item in record.items()]])
+        cells = {field: _cell(field, value) for field, value in record.items() if field not in OCCASIONAL}
+        writer.writerows([list(cells)] * (not number) + [list(cells.values())])
     text = file.getvalue()
     return text.encode("utf-8" if text.isascii() else "utf-8-sig")  # without the mark, Excel misreads UTF-8
 
@@ -46,7 +48,8 @@ def _tex(records: Iterable[Record]) -> bytes:
         caption = caption_of(record).encode("ascii", "backslashreplace").decode()
         caption = re.sub(r"[^\w .,:/()+=-]|_", lambda found: rf"\symbol{{{ord(found[0])}}}", caption)
         blocks.append(rf"\noindent\texttt{{{caption}}}" + (f"\n\\[ {record['latex']} \\]" if record["latex"] else ""))
-    return (_PREAMBLE + "\n" + "\n\n".join(blocks) + "\n\n\\end{document}\n").encode()
+    body = "\n\n".join(blocks)
+    return f"{_PREAMBLE}{preamble_for(body)}\\begin{{document}}\n\n{body}\n\n\\end{{document}}\n".encode()
 
 
 WRITERS: dict[str, Callable[[Iterable[Record]], bytes]] = {".csv": _csv, ".md": _markdown, ".tex": _tex}

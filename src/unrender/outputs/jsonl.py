@@ -78,7 +78,7 @@ class JsonlFile:
 
     def _is_whole(self, record: Record) -> bool:
         """Whether it holds an answer, with all that this run asks for."""
-        has_fields = record.get(self._format) and self._extras <= record.keys()
+        has_fields = record.get(self._format) and self._extras <= record.keys() and "warning" not in record
         return bool(has_fields) and record.get("tags") == self._selection.get("tags")
 
     def _is_for_this_selection(self, record: Record) -> bool:

@@ -10,12 +10,14 @@ from unrender.reader import Result
 from unrender.util.files import printable
 
 Record = dict[str, Any]
+OCCASIONAL = ("packages", "warning")  # a record has these fields only where they are not empty
 
 
 def record_of(result: Result, format: str = "latex", extras: Sequence[str] = ()) -> Record:
     """Another format than LaTeX gets a field of its name. If it fails, `error` says why, and `latex` stays."""
     record: Record = {name: getattr(result, name) for name in ("source", "latex", "confidence", "error", *extras)}
     record[format] = result.latex
+    record |= {name: value for name in OCCASIONAL if (value := getattr(result, name))}
     if result.latex:
         try:
             record[format] = convert(result.latex, format)
@@ -32,4 +34,5 @@ def warning_of(record: Record) -> str:
     """Why an answer should be checked, if it should."""
     reasons = [f"its confidence is only {record['confidence']:.2f}"] * (record["confidence"] < LOW)
     reasons += ["it could not be verified"] * (record.get("verified") is False)
+    reasons += [record["warning"]] if "warning" in record else []
     return "check this answer; " + ", and ".join(reasons) if reasons else ""

@@ -36,6 +36,7 @@ class Attempt:
     error: UnrenderError | None = None
     greedy: GreedyTrace | None = None
     depth: int = 0  # the cuts between rows that led to this part of the crop
+    parts: tuple["Attempt", ...] = ()  # those whose answers were joined into this one's
 
     @property
     def weight(self) -> float:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from unrender.errors import CancelledError, TooLongError
+from unrender.errors import TOO_MUCH, CancelledError, TooLongError
 from unrender.preprocess.ink import Ink, inked_cells_by_row
 from unrender.runtime.backend import Backend, DecoderState, Encoded, Floats, GreedyChunk, Step
 
@@ -34,16 +34,16 @@ class Budget:
     def __init__(self, is_cancelled: IsCancelled = never) -> None:
         self.spent, self.limit, self._is_cancelled = 0.0, float(LIMIT), is_cancelled
 
-    def narrow_to(self, ink: Ink) -> None:
-        """Allow only what some ink needs if it is a formula, since a page may hold hundreds."""
-        self.limit = min(self.limit, self.spent + _LEAST + _PER_CELL * inked_cells_by_row(ink).sum())
+    def narrow_to(self, cells: int) -> None:
+        """Allow only what so many inked cells need if they are a formula, since a page may hold hundreds."""
+        self.limit = min(self.limit, self.spent + _LEAST + _PER_CELL * cells)
 
     def require(self, units: float) -> None:
         """Raise `CancelledError` if the work is no longer wanted, and `OverBudgetError` if it cannot be afforded."""
         if self._is_cancelled():
             raise CancelledError
         if self.spent + units > self.limit:
-            raise OverBudgetError("the picture holds more than a formula; crop it to one")
+            raise OverBudgetError(TOO_MUCH)
 
     def spend(self, units: float) -> None:
         self.require(units)

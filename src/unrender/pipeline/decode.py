@@ -8,12 +8,11 @@ from unrender.errors import UnrenderError
 from unrender.latex.tokens import MAX_TOKENS
 from unrender.pipeline.attempt import Attempt, Context
 from unrender.pipeline.rescale import ScaledInput, with_encoding
-from unrender.preprocess.ink import inked_cells
 
 
 def decode(context: Context, start: Attempt, longest: int = MAX_TOKENS) -> Attempt:
     """Search for the answer to an attempt's image, and return the attempt with that or with the error."""
-    backend, attempt = context.backend, replace(start, answer=None, error=None, greedy=None)
+    backend, attempt = context.backend, replace(start, answer=None, error=None, greedy=None, parts=())
     assert attempt.scaled
     try:
         attempt = replace(attempt, scaled=(scaled := with_encoding(backend, attempt.scaled)))
@@ -29,4 +28,4 @@ def decode(context: Context, start: Attempt, longest: int = MAX_TOKENS) -> Attem
 
 def most_tokens(scaled: ScaledInput) -> int:
     """A formula has far fewer tokens than cells with ink."""
-    return min(2 * inked_cells(scaled.ink) + 20, MAX_TOKENS)
+    return min(2 * scaled.cells + 20, MAX_TOKENS)

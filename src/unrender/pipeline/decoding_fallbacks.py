@@ -12,7 +12,6 @@ from unrender.pipeline.decode import decode, most_tokens
 from unrender.pipeline.loop import Fallback, improve
 from unrender.pipeline.rescale import enlarged, zoomed
 from unrender.pipeline.split_rows import find_row_gap, join_rows
-from unrender.preprocess.ink import inked_cells
 from unrender.preprocess.ops import trimmed
 
 UNSURE = 0.35  # an answer's probability
@@ -26,7 +25,7 @@ _LEGIBLE = -0.25  # the mean log-probability of a part's tokens; half a line of 
 def read_scaled(context: Context, start: Attempt) -> Attempt:
     """Read an attempt's scaled image as well as can be. A large one is split at once."""
     assert start.scaled
-    if context.backend.capabilities.takes_fallbacks and inked_cells(start.scaled.ink) > _MOST_CELLS_AT_ONCE:
+    if context.backend.capabilities.takes_fallbacks and start.scaled.cells > _MOST_CELLS_AT_ONCE:
         for whole in _split_rows(context, replace(start, stage=SPLIT_ROWS.name)):
             return context.record(whole)
     return improve(context, context.record(decode(context, start)), DECODING_FALLBACKS)
@@ -56,7 +55,7 @@ def _has_unread_ink(best: Attempt) -> bool:
 
 def _split_rows(context: Context, best: Attempt) -> Iterator[Attempt]:
     """Cut between two rows, and read each side. Yields their joined answer, or that they are too long."""
-    scaled, answers = best.scaled, []
+    scaled, answers, parts = best.scaled, [], []
     assert scaled
     if best.depth >= _MOST_CUTS or not (row := find_row_gap(scaled, best.answer)):
         return
@@ -68,12 +67,13 @@ def _split_rows(context: Context, best: Attempt) -> Iterator[Attempt]:
         if not part.answer or (best.answer and part.answer.mean_score < _LEGIBLE):
             return
         answers.append(part.answer)
+        parts.append(part)
     upper, lower = answers
     if len(upper.tokens) + len(lower.tokens) > MAX_TOKENS:
         error = TooLongError(f"the formula has more than {MAX_TOKENS:,} tokens; read it in parts")
         yield replace(best, answer=None, greedy=None, error=error)
     elif answer := join_rows(upper, lower, context.backend.grammar):
-        yield replace(best, answer=answer, greedy=None, error=None)
+        yield replace(best, answer=answer, greedy=None, error=None, parts=tuple(parts))
 
 
 def _is_legible_in_part(best: Attempt) -> bool:

@@ -6,10 +6,10 @@ with the formula, and split from the tokens. Lengths are in ems, the size of the
 
 import re
 from collections.abc import Callable, Sequence
-from itertools import accumulate
 
 from unrender.decoding.hypothesis import Answer, EquationNumber
-from unrender.latex.grammar import stack_move
+from unrender.latex import symbols
+from unrender.latex.grammar import depths
 from unrender.latex.spacing import kind_of
 from unrender.latex.tokens import CLOSE, ROW, is_spacing, symbol_of
 from unrender.latex.tree import Kind
@@ -23,8 +23,7 @@ _MARKUP = re.compile(r"\\(?:math[a-z]+|text[a-z]*|boldsymbol|left|right|big[lr])
 _FAR, _NARROWEST, _WIDEST, _TALLEST = 1.4, 0.9, 5.0, 1.4
 _LONGEST = 14  # tokens
 _ROWS = (r"\begin{aligned}", r"\begin{gathered}")
-_SPACES = {r"\,": 3, r"\:": 4, r"\;": 5, "~": 6, r"\quad": 18, r"\qquad": 36, r"\!": -3}  # in eighteenths of an em
-_NEAR, _CLEAR = 5, 15  # the least space beside a number, and that which leaves no doubt
+_NEAR, _CLEAR = 5, 15  # mu: the least space beside a number, and that which leaves no doubt
 _NEAR_TRUST = 0.8  # that `(1)` after less than a clear space is a number, and not an argument or a factor
 
 
@@ -56,9 +55,9 @@ def cut_number(pixels: Pixels, em: float, read: Callable[[Pixels], list[str]]) -
 def split_number(answer: Answer) -> Answer:
     """Move a number that begins or ends the answer, or its rows, from the tokens to `number`."""
     tokens = answer.tokens
-    depths = list(accumulate({"push": 1, "pop": -1}.get(stack_move(token), 0) for token in tokens))
-    has_rows = tokens[0] in _ROWS and tokens[-1] == CLOSE and all(depths[:-1])
-    ends = [i for i, token in enumerate(tokens) if token == ROW and depths[i] == 1] if has_rows else []
+    levels = depths(tokens)
+    has_rows = tokens[0] in _ROWS and tokens[-1] == CLOSE and all(levels[:-1])
+    ends = [i for i, token in enumerate(tokens) if token == ROW and levels[i] == 1] if has_rows else []
     starts = [int(has_rows), *(end + 1 for end in ends)]
     rows = list(map(range, starts, [*ends, len(tokens) - has_rows]))
     left, right = ([found for row in rows if (found := _at_end(tokens, row[::way], way))] for way in (-1, 1))
@@ -82,7 +81,7 @@ def _at_end(tokens: Sequence[str], row: range, way: int) -> tuple[str, range, fl
     else:
         return None
     rest = before[: max((count for count, i in enumerate(before, 1) if not is_spacing(tokens[i])), default=0)]
-    space = sum(_SPACES.get(tokens[i], 0) for i in before[len(rest) :])
+    space = symbols.width_of(tokens[i] for i in before[len(rest) :])
     if not rest or space < _NEAR or _needs_operand(tokens[rest[-1]], way):
         return None
     if space >= _CLEAR:
@@ -100,7 +99,7 @@ def _needs_operand(token: str, way: int) -> bool:
 
 def _number_in(tokens: Sequence[str]) -> str | None:
     """Return what stands in the parentheses, if the tokens are a number and nothing else."""
-    if sum({"push": 1, "pop": -1}.get(stack_move(token), 0) for token in tokens):
+    if any(depths(tokens)[-1:]):
         return None
     text = "".join(token for token in tokens if not is_spacing(token)).replace(r"\ast", "*")
     text = _PRIME.sub(lambda primes: "'" * primes[1].count("\\"), text)

@@ -11,17 +11,19 @@ from unrender.decoding.hypothesis import Answer
 from unrender.errors import UnrenderError
 from unrender.inputs.image import Picture, open_opaque
 from unrender.inputs.selection import WHOLE, Selection
+from unrender.latex.languages import with_cyrillic
+from unrender.pipeline.alignment import mend_alignment
 from unrender.pipeline.attempt import FIRST, Attempt, Context, Crop
 from unrender.pipeline.budget import Budget, IsCancelled, MeteredBackend, never
 from unrender.pipeline.clean_up import clean_up
 from unrender.pipeline.confidence import calibrated, features
 from unrender.pipeline.decoding_fallbacks import RETRY_LARGER, read_scaled
 from unrender.pipeline.equation_number import split_number
+from unrender.pipeline.foreign_text import Word, read_words, with_words
 from unrender.pipeline.image_fallbacks import odds_share, read_image
 from unrender.pipeline.rescale import ScaledInput, at_size
 from unrender.preprocess.background import CleanImage, remove_background
 from unrender.preprocess.gaps import narrow_gaps
-from unrender.preprocess.ink import inked_cells
 from unrender.preprocess.ops import Pixels
 from unrender.runtime.backend import Backend
 
@@ -46,6 +48,7 @@ class Reading(NamedTuple):
     second_opinion: Answer | None = None  # from the same crop at another size
     trace: Sequence[Tried] = ()
     work: float = 0.0  # of the budget
+    words: Sequence[Word] = ()  # of Chinese, in order
 
 
 class Recognizer:
@@ -67,7 +70,7 @@ class Recognizer:
         """Read ink that is one level formula and nothing else, black on white, in type of `em` pixels."""
         context = self.context(is_cancelled)
         scaled = at_size(context.backend, context.budget, narrow_gaps(pixels, em), em)
-        context.budget.narrow_to(scaled.ink)
+        context.budget.narrow_to(scaled.cells)
         return self._reading(context, read_scaled(context, Attempt(FIRST, Crop(CleanImage(pixels), pixels), scaled)))
 
     def _reading(self, context: Context, best: Attempt) -> Reading:
@@ -76,11 +79,11 @@ class Recognizer:
             raise best.error
         trace = [Tried(own.stage, own.depth, own.answer or str(own.error)) for own in context.trace]
         second, trust = _second_opinion(best, context.trace), best.crop.trust * odds_share(best, context.trace)
-        read_share = 1 - len(best.answer.unread) / inked_cells(best.scaled.ink)
+        read_share = 1 - len(best.answer.unread) / best.scaled.cells
         crop = replace(best.crop, trust=trust * min(max(read_share / _ENOUGH_READ, 0.01), 1))
-        return Reading(
-            self._finished(best.answer, crop, second), best.scaled, crop, second, trace, context.budget.spent
-        )
+        words = read_words(self.backend, best, context.budget)
+        answer = self._finished(best.answer, crop, second, words)
+        return Reading(answer, best.scaled, crop, second, trace, context.budget.spent, words)
 
     def prepare(self, picture: Picture) -> Attempt:
         """Clean and rescale a picture as reading first does, without decoding it."""
@@ -98,18 +101,21 @@ class Recognizer:
         distinct = {reading.answer.inked: reading.answer}
         for other in sorted(found, key=lambda other: -other.probability):
             if other.probability > reading.answer.probability / 1000:
-                finished = self._finished(other, reading.crop, None)
+                finished = self._finished(other, reading.crop, None, reading.words)
                 # Only one of the two can be right.
                 capped = min(finished.confidence, 1 - reading.answer.confidence) / finished.trust
                 distinct.setdefault(finished.inked, finished._replace(calibrated=capped))
         return list(distinct.values())[1 : most + 1]
 
-    def _finished(self, answer: Answer, crop: Crop, second_opinion: Answer | None) -> Answer:
-        """Give an answer its number and its confidence."""
+    def _finished(self, answer: Answer, crop: Crop, second_opinion: Answer | None, words: Sequence[Word]) -> Answer:
+        """Give an answer its words, its number and its confidence."""
         capabilities = self.backend.capabilities
         answer = calibrated(answer, features(answer, second_opinion), capabilities.calibration)
-        answer = answer._replace(number=crop.number, trust=crop.trust)
-        return split_number(answer) if capabilities.estimates_scale and not answer.number else answer
+        answer = answer._replace(tokens=with_cyrillic(answer.tokens), number=crop.number, trust=crop.trust)
+        answer = with_words(answer, words)
+        if not capabilities.estimates_scale:
+            return answer
+        return mend_alignment(answer if answer.number else split_number(answer))
 
 
 def _second_opinion(best: Attempt, trace: Sequence[Attempt]) -> Answer | None:

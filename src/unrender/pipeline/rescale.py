@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from PIL import Image
 
-from unrender.errors import UnrenderError
+from unrender.errors import TOO_MUCH, UnrenderError
 from unrender.pipeline.budget import Budget
 from unrender.preprocess.ink import CELL_PX, INKED, Ink, ink_levels, inked_cells, prepare
 from unrender.preprocess.ops import Pixels, stroke_width
@@ -17,7 +17,6 @@ from unrender.runtime.backend import Backend, Encoded
 MAX_CELLS = 7000  # with ink; a formula of 1,024 tokens has about 5,000
 _MAX_AREA = 8_000_000
 _LARGE_AREA, _CROWDED = 90_000, 0.9  # pixels, and the share of their cells with ink; a formula leaves more blank
-_TOO_MUCH = "the picture holds more than a formula; crop it to one"
 _EM = 12 * 100 / 72.27  # pixels
 _OVERSHOOT = 1.25  # far from its range, the network underestimates how far
 _TRIES, _SAMPLE_TRIES = 4, 2  # a large formula needs its budget for reading
@@ -34,6 +33,8 @@ class ScaledInput:
     pixels: Pixels  # black on white, before the zoom
     zoom: float
     ink: Ink  # after it
+    cells: int  # of the ink, that are not blank
+    origin: tuple[float, float]  # the y and x of its corner, in `pixels`
     scale: float  # the size of the type in `ink`, against 12 pt at 100 dpi
     encoded: Encoded | None = None  # a large formula is read in parts, and never encoded whole
 
@@ -46,18 +47,18 @@ class ScaledInput:
 def zoomed(budget: Budget, pixels: Pixels, zoom: float, scale: float = 1.0) -> ScaledInput:
     """Resample an image for the network. `scale` is the size that its type is then taken to have."""
     if pixels.size * zoom**2 > _MAX_AREA:
-        raise UnrenderError(_TOO_MUCH)
+        raise UnrenderError(TOO_MUCH)
     budget.spend_on_pixels(pixels.size * max(zoom, 1) ** 2)
-    resized = pixels
+    resized, border = pixels, 0 if zoom == 1 else round(_BORDER / min(zoom, 1))
     if zoom != 1:
-        padded = np.pad(pixels, round(_BORDER / min(zoom, 1)), constant_values=255)
+        padded = np.pad(pixels, border, constant_values=255)
         height, width = (round(side * zoom) for side in padded.shape)
         resized = np.asarray(Image.fromarray(padded).resize((width, height), Image.Resampling.LANCZOS))
-    ink, _ = prepare(resized, 255)
-    cells = inked_cells(ink) if ink.size > _LARGE_AREA else 0
-    if cells > MAX_CELLS or (len(ink) > 2 * _SAMPLE[0] and cells * CELL_PX**2 > _CROWDED * ink.size):
-        raise UnrenderError(_TOO_MUCH)
-    return ScaledInput(pixels, zoom, ink, scale)
+    ink, (top, left) = prepare(resized, 255)
+    cells, is_large = inked_cells(ink), ink.size > _LARGE_AREA and len(ink) > 2 * _SAMPLE[0]
+    if cells > MAX_CELLS or (is_large and cells * CELL_PX**2 > _CROWDED * ink.size):
+        raise UnrenderError(TOO_MUCH)
+    return ScaledInput(pixels, zoom, ink, cells, (top / zoom - border, left / zoom - border), scale)
 
 
 def with_encoding(backend: Backend, scaled: ScaledInput) -> ScaledInput:

@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from unrender.decoding.hypothesis import Answer
-from unrender.latex.grammar import Grammar, stack_move
+from unrender.latex.grammar import Grammar, depths
 from unrender.latex.spacing import kind_of
 from unrender.latex.tokens import CLOSE, COLUMN_SEP, ROW, symbol_of
 from unrender.latex.tree import Kind
@@ -53,10 +53,10 @@ def join_rows(upper: Answer, lower: Answer, grammar: Grammar) -> Answer | None:
 def _rows(answer: Answer) -> list[tuple[str, float]]:
     """Spell an answer as rows of `aligned`. A row without an alignment point gets one, before its first relation."""
     steps = list(zip(answer.tokens, answer.scores, strict=False))
-    depths = np.cumsum([{"push": 1, "pop": -1}.get(stack_move(token), 0) for token in answer.tokens])
-    if answer.tokens[0] in (_ALIGNED, _GATHERED) and depths[:-1].all():
-        steps, depths = steps[1:-1], depths[1:-1] - 1
-    outer = [index for index, depth in enumerate(depths) if not depth]
+    levels = np.array(depths(answer.tokens))
+    if answer.tokens[0] in (_ALIGNED, _GATHERED) and levels[:-1].all():
+        steps, levels = steps[1:-1], levels[1:-1] - 1
+    outer = [index for index, depth in enumerate(levels) if not depth]
     if any(steps[index][0] == COLUMN_SEP for index in outer):
         return steps
     starts = [0, *(index + 1 for index in outer if steps[index][0] == ROW)]

@@ -3,6 +3,7 @@
 import math
 
 from unrender.decoding.hypothesis import Answer
+from unrender.latex.languages import LETTERS, is_cjk
 from unrender.latex.tokens import Role, has_glyph, role, symbol_of
 from unrender.latex.tree import Symbol
 
@@ -29,8 +30,9 @@ def _span(answer: Answer, latex: str, index: int) -> tuple[int, int]:
     """Find a token in the LaTeX by what changes when it is swapped, since the printer reorders and merges tokens."""
     token = answer.tokens[index]
     stand_in = {Role.LEFT: r"\left.", Role.RIGHT: r"\right."}.get(role(token), "?" if token == "@" else "@")
-    if (symbol := symbol_of(token)).font and symbol.name.isalnum():
-        stand_in = str(Symbol("y" if symbol.name == "x" else "x", symbol.font))
+    if (symbol := symbol_of(token)).font and (symbol.name.isalnum() or is_cjk(symbol.name)):
+        same_word = "жш" if symbol.name in LETTERS else "xy"
+        stand_in = str(Symbol(same_word[symbol.name == same_word[0]], symbol.font))
     other = answer._replace(tokens=[*answer.tokens[:index], stand_in, *answer.tokens[index + 1 :]]).latex
     start = _shared(latex, other)
     end = len(latex) - _shared(latex[:start:-1], other[:start:-1])

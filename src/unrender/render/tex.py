@@ -9,6 +9,7 @@ import re
 import shutil
 import subprocess
 import tempfile
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -17,6 +18,7 @@ from typing import Literal
 
 from unrender.errors import UnrenderError
 from unrender.latex.lexer import lex
+from unrender.latex.packages import preamble_for
 from unrender.render import fonts
 from unrender.render.tex_guard import objection
 
@@ -30,7 +32,7 @@ _COLD_START = 60.0  # seconds
 # which would stop TeX at 100.
 _PREAMBLE = r"""\documentclass[POINTSpt]{article}
 \usepackage{amsmath,amssymb}FONT\usepackage{bm,mathrsfs}
-\makeatletter
+PACKAGES\makeatletter
 \ifnum\pdfoutput>0 \pdfcompresslevel=0 \pdfobjcompresslevel=0 \pdfhorigin=0pt \pdfvorigin=0pt \fi
 \def\F#1{\immediate\write16{^^J@@start #1}%
   \setbox0\hbox{\@displaytrue$\displaystyle\@@input f#1.tex $}%
@@ -78,22 +80,25 @@ def typeset(
     if formulas and not shutil.which("pdflatex"):
         raise UnrenderError(f"pdflatex is not installed; on Debian or Ubuntu: {INSTALL}")
     result = Typeset()
-    accepted, lacks = [], fonts.TEX[font].lacks
+    accepted, lacks = defaultdict(list), fonts.TEX[font].lacks
     for index, formula in enumerate(formulas):
         if reason := objection(lex(formula)):
             result.errors[index] = reason
         elif lacks and re.search(lacks, formula):
             result.errors[index] = f"The font {font} lacks a glyph"
         else:
-            accepted.append(index)
-    queue = [accepted[start : start + BATCH] for start in range(0, len(accepted), BATCH)]
+            accepted[preamble_for(formula)].append(index)  # so that no formula is set with another's packages
+    queue = [alike[start : start + BATCH] for alike in accepted.values() for start in range(0, len(alike), BATCH)]
     while queue:
         batch = queue.pop()
         run = partial(_run, [formulas[index] for index in batch], output, font)
         log, data = run(patience)
         if log.endswith(_LATE) and "@@start" not in log:  # no formula's fault: TeX's files come from a cold disk
             log, data = run(_COLD_START)
-        queue += filter(None, _settle(batch, log, data, result, font))
+        if (error := _error(log.partition("@@start")[0])) and preamble_for(formulas[batch[0]]):
+            result.errors |= dict.fromkeys(batch, error)  # a further package is missing, which only they need
+        else:
+            queue += filter(None, _settle(batch, log, data, result, font))
     return result
 
 
@@ -105,7 +110,9 @@ def _run(formulas: list[str], output: str, font: str, patience: float) -> tuple[
             (folder / f"f{number}.tex").write_text(" ".join(formula.split()) + " %\n", encoding="utf-8")
         calls = "".join(f"\\F{{{number}}}\n" for number in range(len(formulas)))
         preamble = _PREAMBLE.replace("POINTS", str(fonts.TEX[font].points)).replace("FONT", fonts.TEX[font].preamble)
-        (folder / "job.tex").write_text(preamble + calls + r"\end{document}")
+        (folder / "job.tex").write_text(
+            preamble.replace("PACKAGES", preamble_for(formulas[0])) + calls + r"\end{document}"
+        )
         command = ["pdflatex", "-no-shell-escape", "-interaction=nonstopmode", f"-output-format={output}", "job"]
         try:
             run = subprocess.run(

@@ -5,6 +5,7 @@ Only RapidOCR's weights are used. None of its code is imported, so nothing can b
 
 import importlib.util
 import threading
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -17,7 +18,8 @@ from unrender.errors import UnrenderError
 from unrender.runtime.offline import onnxruntime
 from unrender.runtime.onnx_model import open_session
 
-INSTALL = "prose in a picture or a scan needs the ocr extra; in a clone, run: pip install '.[ocr]'"
+NEEDS_EXTRA = "needs the ocr extra; in a clone, run: pip install '.[ocr]'"
+INSTALL = f"prose in a picture or a scan {NEEDS_EXTRA}"
 MAX_ASPECT = 200  # a line's width over its height
 _HEIGHT = 48
 _FRAME = 8  # columns of the network's input for each of its outputs
@@ -34,10 +36,13 @@ def is_installed() -> bool:
     return _weights() is not None
 
 
-def read_line(pixels: NDArray[np.uint8], squeeze: float = 1.0) -> list[Character]:
+def read_line(
+    pixels: NDArray[np.uint8], squeeze: float = 1.0, only: Callable[[str], bool] | None = None
+) -> list[Character]:
     """Read a grey picture of one line, dark on light, with a margin of about a fifth of its type's size.
 
-    The work is in proportion to the width, which `squeeze` multiplies. Raises `UnrenderError` without the extra.
+    The work is in proportion to the width, which `squeeze` multiplies. `only` tells which characters may be read.
+    Raises `UnrenderError` without the extra.
     """
     with _loading:
         session, alphabet = _recogniser()
@@ -50,6 +55,7 @@ def read_line(pixels: NDArray[np.uint8], squeeze: float = 1.0) -> list[Character
     line = np.asarray(Image.fromarray(pixels).resize((columns, _HEIGHT), Image.Resampling.BILINEAR), np.float32)
     line = np.pad(line / 127.5 - 1, ((0, 0), (0, _FRAME + -columns % _FRAME)))
     scores = session.run(None, {"x": np.repeat(line[None, None], 3, 1)})[0][0]
+    scores = scores * _allowed(only) if only else scores
     best = scores.argmax(1)
     starts = np.flatnonzero(np.diff(best, prepend=-1))  # CTC: a run of frames is one character, and 0 is none
     return [
@@ -61,6 +67,11 @@ def read_line(pixels: NDArray[np.uint8], squeeze: float = 1.0) -> list[Character
         for start, end in zip(starts.tolist(), [*starts[1:].tolist(), len(best)], strict=True)
         if best[start]
     ]
+
+
+@cache
+def _allowed(only: Callable[[str], bool]) -> NDArray[np.bool_]:
+    return np.array([not text or only(text) for text in _recogniser()[1]])
 
 
 @cache

@@ -9,6 +9,7 @@ import pypdfium2.raw as raw
 from numpy.typing import NDArray
 
 from unrender.latex import symbols
+from unrender.latex.packages import packages_of
 from unrender.latex.tokens import COMMANDS, Role, has_glyph, role
 from unrender.render.raster import pages
 from unrender.render.tex import typeset
@@ -62,7 +63,7 @@ class GlyphLocator:
     """Finds each token's glyph on a page. It learns a token's glyphs in one font by setting the token alone."""
 
     def __init__(self, vocabulary: Sequence[str], font: str) -> None:
-        specimens = [(token, text) for token in vocabulary for text in _symbols(token)]
+        specimens = [(token, text) for token in vocabulary if not packages_of(token) for text in _symbols(token)]
         self._first: dict[str, set[Glyph]] = {}
         self._length: dict[str, int] = {}
         self._pieces: set[Glyph] = set()

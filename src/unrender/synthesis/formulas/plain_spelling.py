@@ -49,7 +49,7 @@ def _respaced(tokens: Sequence[str]) -> Iterator[tuple[int, str]]:
 
 def _as_typed(spaces: list[str], before: str, after: str) -> list[str]:
     """Keep a quad or two, a space between words or after a comma, one before a differential, and overlaps."""
-    width = sum(symbols.SPACES.get(space, 0) + 18 * symbols.QUADS.get(space, 0) for space in spaces)
+    width = symbols.width_of(spaces)
     if width < 0:
         return (
             spaces

@@ -1,0 +1,116 @@
+"""Read the Chinese in a formula. The network writes `FOREIGN` for each character, and its attention tells where that
+lies. Each run of them is cut from the image as it was before the zoom, and read by the recogniser of the `ocr` extra.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from unrender.decoding.hypothesis import Answer
+from unrender.decoding.replay import attended_cells, replay_steps
+from unrender.latex.languages import FOREIGN, is_cjk
+from unrender.latex.tokens import SUB, SUP
+from unrender.pipeline.attempt import Attempt
+from unrender.pipeline.budget import Budget
+from unrender.pipeline.rescale import ScaledInput
+from unrender.preprocess.ink import CELL_PX
+from unrender.preprocess.ops import Pixels, runs, trimmed
+from unrender.runtime import ocr
+from unrender.runtime.backend import Backend, Floats
+
+Word = Sequence[ocr.Character]  # empty if it could not be read
+
+_UNREAD_TRUST = 0.1  # in an answer with characters that were not read
+_MISCOUNTED_TRUST = 0.5  # where the network and the recogniser see different numbers of characters
+_IN_SCRIPTS = 0.72  # the size of a character, in ems
+_NEAR = 1.5  # cells from the peak of attention; weight further off is on another character
+# In characters, from a character's centre: where a run's edge is looked for, and where it is expected.
+_NEAREST, _USUAL, _FURTHEST = 0.35, 0.58, 0.9
+_MARGIN = 0.2
+
+
+def read_words(backend: Backend, attempt: Attempt, budget: Budget) -> list[Word]:
+    """Read each run of `FOREIGN` in an attempt's answer. The budget has bounded their number, and is not charged."""
+    assert attempt.answer and attempt.scaled
+    if attempt.parts:
+        return [word for part in attempt.parts for word in read_words(backend, part, budget)]
+    found = _runs(tokens := attempt.answer.tokens)
+    if not (found and ocr.is_installed() and backend.capabilities.attention != "ctc"):
+        return [()] * len(found)
+    looks = list(_looks(backend, attempt.scaled, tokens[: found[-1][1]]))
+    words = []
+    for start, end in found:
+        budget.require(0)
+        words.append(_read(attempt.scaled, looks[start:end]))
+    return words
+
+
+def with_words(answer: Answer, words: Sequence[Word]) -> Answer:
+    """Put the words in the place of the runs, and lower the trust by the doubt about them."""
+    found = _runs(answer.tokens)
+    tokens, scores, trust = list(answer.tokens), list(answer.scores), answer.trust
+    for (start, end), word in reversed(list(zip(found, words if len(words) == len(found) else (), strict=False))):
+        if word:
+            tokens[start:end] = [rf"\text{{{own.text}}}" for own in word]
+            scores[start:end] = [math.log(own.probability) + sum(scores[start:end]) / len(word) for own in word]
+            trust *= math.prod(own.probability for own in word) * (1 if len(word) == end - start else _MISCOUNTED_TRUST)
+    return answer._replace(tokens=tokens, scores=scores, trust=trust * (_UNREAD_TRUST if FOREIGN in tokens else 1))
+
+
+def unread_warning(answer: Answer) -> str | None:
+    """Say why an answer has question marks in the place of characters, if it has."""
+    if FOREIGN not in answer.tokens:
+        return None
+    return "each ? in \\text is a Chinese character that " + (
+        "could not be read" if ocr.is_installed() else ocr.NEEDS_EXTRA
+    )
+
+
+def _runs(tokens: Sequence[str]) -> list[tuple[int, int]]:
+    return runs(np.array([token == FOREIGN for token in tokens]))
+
+
+class _Look(NamedTuple):
+    centre: Floats  # y and x, in the image's pixels
+    is_script: bool
+
+
+def _looks(backend: Backend, scaled: ScaledInput, tokens: list[str]) -> Iterator[_Look]:
+    """Yield where the network looked for each token."""
+    encoded = scaled.encoded
+    assert encoded
+    for _, opener, step in replay_steps(backend, encoded, tokens):
+        places, weights = encoded.places[attended_cells(step)], step.weights.ravel()
+        weights = weights * (np.abs(places - places[weights.argmax()]).max(1) <= _NEAR)
+        centre = (weights @ places / weights.sum() + 0.5) * CELL_PX / scaled.zoom + scaled.origin
+        yield _Look(centre, backend.grammar.vocabulary[opener] in (SUB, SUP))
+
+
+def _read(scaled: ScaledInput, looks: Sequence[_Look]) -> Word:
+    centres = np.array([look.centre for look in looks])
+    guess = scaled.em * (_IN_SCRIPTS if looks[0].is_script else 1)
+    size = float(np.median([guess, guess, *np.abs(np.diff(centres[:, 1]))]).clip(0.5 * guess, 1.5 * guess))
+    piece = _cut_out(scaled.pixels, centres, size)
+    if not piece.size:
+        return ()
+    spare = round(max(size - len(piece), 0) / 2 + _MARGIN * size)  # 一 is a line, but stands in a square
+    return ocr.read_line(np.pad(piece, ((spare,), (round(_MARGIN * size),)), constant_values=255), only=is_cjk)
+
+
+def _cut_out(pixels: Pixels, centres: Floats, size: float) -> Pixels:
+    """Cut around a row of characters, along the emptiest lines near where its edges should be."""
+    border = math.ceil(2 * size + CELL_PX)
+    pixels, centres = np.pad(pixels, border, constant_values=255), centres.clip(0, pixels.shape) + border
+    middle, first, last = float(np.median(centres[:, 0])), centres[:, 1].min(), centres[:, 1].max()
+    inner = 255 - pixels[:, round(first - _NEAREST * size) : round(last + _NEAREST * size) + 1]
+    band = pixels[_edge(inner, middle, -size) : _edge(inner, middle, size) + 1]
+    return trimmed(band[:, _edge(255 - band.T, first, -size) : _edge(255 - band.T, last, size) + 1])
+
+
+def _edge(ink: Pixels, centre: float, size: float) -> int:
+    """Find the row at which a character ends: the one above its centre if `size` is negative."""
+    offsets = np.linspace(_NEAREST, _FURTHEST, math.ceil(abs(size)) + 1)
+    rows = (centre + offsets * size).round().astype(np.intp)
+    return int(rows[(ink[rows].mean(1) / 255 + 0.15 * np.abs(offsets - _USUAL)).argmin()])
