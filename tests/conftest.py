@@ -20,6 +20,7 @@ from unrender.latex.printer import to_latex
 from unrender.latex.tokens import Role, from_tokens, role
 from unrender.render.raster import as_in_paper, render
 from unrender.runtime.manifest import SHIPPED, verified_description
+from unrender.synthesis.formulas.notation_tokens import LOOK_ALIKES
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=300, suppress_health_check=list(HealthCheck)
@@ -137,7 +138,7 @@ def page(browser):
 
 @pytest.fixture(scope="session")
 def grammar():
-    return Grammar(verified_description(SHIPPED)["vocabulary"])
+    return Grammar(list(dict.fromkeys([*verified_description(SHIPPED)["vocabulary"], *LOOK_ALIKES])))
 
 
 def _walk(grammar, rng):

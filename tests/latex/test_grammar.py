@@ -1,11 +1,12 @@
 import pytest
 
+from unrender.latex.packages import packages_of
 from unrender.latex.tokens import END
 from unrender.render.tex import typeset
 
 
 def test_whatever_the_grammar_accepts_compiles(random_answers):
-    formulas = random_answers(1000)
+    formulas = [latex for latex in random_answers(1000) if not packages_of(latex)]  # test_notation has the others
     assert {formulas[index]: error for index, error in typeset(formulas, "dvi").errors.items()} == {}
 
 

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 import unrender
+from unrender.latex.packages import packages_of
 
 KATEX = Path(unrender.__file__).parent / "server/static/katex/katex.min.js"
 MATHJAX = Path(os.environ.get("MATHJAX", "/usr/share/javascript/mathjax")) / "MathJax.js"
@@ -42,4 +43,5 @@ def test_mathjax_accepts_whatever_the_grammar_does(page, random_answers, tmp_pat
           MathJax.Hub.Queue(["Typeset", MathJax.Hub], done);
         })"""
     )
-    assert complaints(page, "MathJax.InputJax.TeX.Parse(formula).mml()", random_answers(1000)) == []
+    plain = [latex for latex in random_answers(1000) if not packages_of(latex)]  # the others need its extensions
+    assert complaints(page, "MathJax.InputJax.TeX.Parse(formula).mml()", plain) == []

@@ -10,6 +10,7 @@ from unrender import Reader
 from unrender.data.formula import Formula
 from unrender.errors import LatexError, UnrenderError
 from unrender.latex.grammar import Grammar
+from unrender.latex.languages import network_token
 from unrender.latex.normalise import normal_form
 from unrender.latex.printer import to_latex
 from unrender.latex.tokens import ESSENTIAL, from_tokens, has_glyph, to_tokens
@@ -17,6 +18,7 @@ from unrender.synthesis.compose import house_style, sorts, typefaces
 from unrender.synthesis.compose.drawing import compose
 from unrender.synthesis.config import DataConfig
 from unrender.synthesis.formulas.annotations import annotated
+from unrender.synthesis.formulas.notation import KINDS, with_notation
 from unrender.synthesis.formulas.plain_spelling import for_compositor
 from unrender.synthesis.render_samples import SampleRenderer
 
@@ -28,6 +30,8 @@ def few_fonts(monkeypatch):
     monkeypatch.setattr(house_style, "_typefaces", lambda *_: (typefaces.TIMES[:1], (MATHS,)))
     for name in ("COMPLETE", "CALLIGRAPHIC", "SCRIPT"):
         monkeypatch.setattr(sorts, name, MATHS)
+    for name in ("CHINESE", "BOLD_CHINESE"):
+        monkeypatch.setattr(sorts, name, ("wqy-microhei.ttc",) * 2)
     monkeypatch.setattr(sorts, "TYPEWRITER", typefaces.TYPEWRITER[-1:] * 4)
 
 
@@ -89,6 +93,24 @@ def test_annotations_are_of_every_kind_and_keep_the_symbols_in_order():
     assert r"\right\}" in rows.tokens.split()
 
 
+@pytest.mark.parametrize("kind", KINDS)
+def test_each_kind_of_notation_is_varied_and_within_the_vocabulary(grammar, kind):
+    host, rng = formula_of(r"f(x)=\frac{a}{b}+c_{i}"), random.Random(0)
+    made = {with_notation(host, kind, rng) for _ in range(20)}
+    assert len(made) > 15 and host not in made
+    for formula in made:
+        assert grammar.openers([*(grammar.vocabulary.index(network_token(t)) for t in formula.tokens.split()), 0])
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_characters_arcs_and_blanks_have_anchors_in_order(seed):
+    latex = r"\text{平均}\cancel{c}\xlongequal{k}\overset{\frown}{A}+\text{ж}\not\subset\underline{\qquad}"
+    formula, drawing = composed(latex, seed)
+    x = dict(zip(formula.tokens.split(), drawing.points[:, 1], strict=True))
+    order = r"\text{平} \text{均} c k \frown + \text{ж} \not \underline{".split()
+    assert (np.diff([x[token] for token in order]) > 0).all()
+
+
 def test_a_missing_font_says_what_to_install():
     with pytest.raises(UnrenderError, match=r"Nonesuch\.otf is not installed.*apt-get"):
         typefaces.glyph_of("Nonesuch.otf", "x")
@@ -99,6 +121,7 @@ def test_a_missing_font_says_what_to_install():
     [
         (r"0\!\leq\!y\;=\;L\,,\;\;z", r"0\leq y=L,\;z"),
         (r"f\left(x\right)\,dx\qquad\qquad\bigl[a\,b\bigr]", r"f(x)\,dx\qquad\bigl[ab\bigr]"),
+        (r"a\not\in b\not\subset c", r"a\notin b\not\subset c"),
         (r"x\in I\!R^{I}", r"x\in\mathbb{R}^{I}"),
         (r"3\,\mathrm{m}+\left(\frac{a}{b}\right)+p\!\!\!/", None),
     ],

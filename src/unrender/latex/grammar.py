@@ -16,7 +16,7 @@ from unrender.latex.tree import Kind
 
 MAX_DEPTH = 12
 _REMEMBERED = 8192  # moves; most formulas make the same few
-_TEX_ONLY = (r"\textsc", r"\pounds")  # KaTeX or MathJax would refuse them
+_TEX_ONLY = (r"\textsc", r"\pounds", r"\P")  # KaTeX or MathJax would refuse them
 
 
 class _Last(IntEnum):
@@ -53,7 +53,7 @@ class Grammar:
         self.is_space = np.array([kind == Role.SPACE for kind in self._roles])
         self.begins_row = np.array([kind in (Role.TABLE, Role.ROW) for kind in self._roles])
         self.twins = _twins(vocabulary)
-        self._barred = np.array([-np.inf if t.startswith(_TEX_ONLY) else 0 for t in vocabulary], np.float32)
+        self._barred = np.array([-np.inf if t.partition("{")[0] in _TEX_ONLY else 0 for t in vocabulary], np.float32)
         self._operators = {i for i, token in enumerate(vocabulary) if kind_of(symbol_of(token)) == Kind.OP}
         self._masks: dict[tuple[object, ...], NDArray[np.float32]] = {}
         self.advance = lru_cache(_REMEMBERED)(self._advance)

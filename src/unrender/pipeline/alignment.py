@@ -1,7 +1,7 @@
 """Mend the `&` of `aligned` where they would wreck its layout.
 
 The network places each `&` as it comes to it, and cannot go back when a later row shows that the columns differ. The
-columns of `aligned` are flush right and flush left in turn, so one `&` too many or too few throws a row across the page.
+columns of `aligned` are flush right and flush left in turn, so one `&` too many or too few throws a row far off.
 """
 
 from collections.abc import Iterator

@@ -71,6 +71,7 @@ MATHTEXT = {"mathtext-sans": "dejavusans", "mathtext-stix": "stix", "mathtext-cm
 
 # Composed glyph by glyph, each formula in another house style: as metal type, Word or MathType, or a typewriter set it.
 COMPOSED = ("composed-metal", "composed-office", "composed-sans", "composed-typewriter", "composed-held-out")
+COMPOSED += ("composed-held-out-sans",)
 COMPOSED_PACKAGES = (
     f"{MORE_FONTS} {TYPED_PACKAGES} fonts-crosextra-caladea fonts-freefont-otf fonts-urw-base35 fonts-dejavu-extra"
     " fonts-noto-cjk fonts-arphic-gbsn00lp fonts-arphic-gkai00mp fonts-wqy-zenhei fonts-wqy-microhei fonts-lxgw-wenkai"
@@ -79,4 +80,4 @@ COMPOSED_PACKAGES = (
 HANDWRITING = "handwriting"  # set in the handwritten symbols of the data set
 
 FONTS = (*TEX, *BROWSER, *OFFICE, *MATHTEXT, *COMPOSED, HANDWRITING)
-FOR_DEVELOPMENT = ("utopia", "kepler")  # no recipe of ours trains on them, or on composed-held-out
+FOR_DEVELOPMENT = ("utopia", "kepler")  # no recipe of ours trains on them, or on those composed as held-out

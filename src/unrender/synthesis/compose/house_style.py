@@ -77,7 +77,7 @@ def house_style(font: str, rng: random.Random) -> HouseStyle:
     is_typed = kind == "typewriter"
     is_old = is_typed or kind == "metal" or (kind == "held-out" and rng.random() < 0.5)
     families, maths = _typefaces(kind, rng)
-    is_sans = families is typefaces.SANS
+    is_sans = families in (typefaces.SANS, typefaces.HELD_OUT_SANS)
 
     def between(new: tuple[float, float], old: tuple[float, float] | None = None) -> float:
         return rng.uniform(*(old if is_old and old else new))
@@ -149,8 +149,8 @@ def _typefaces(kind: str, rng: random.Random) -> tuple[list[Family], tuple[str, 
     if kind == "metal":
         return rng.choices((times, modern, old_style), (4, 5, 2))[0]
     screen, sans = (typefaces.SCREEN_SERIF, other), (typefaces.SANS, (*typefaces.SANS_MATHS, *times[1]))
-    if kind == "sans":
-        return sans
+    if kind.endswith("sans"):
+        return sans if kind == "sans" else (typefaces.HELD_OUT_SANS, sans[1])
     if kind == "office":
         return rng.choices((times, screen, sans, modern, old_style), (9, 5, 3, 1, 2))[0]
     return typefaces.TYPEWRITER if kind == "typewriter" else typefaces.HELD_OUT, other

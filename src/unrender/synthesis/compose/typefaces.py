@@ -96,6 +96,10 @@ HELD_OUT = _families("""
     clara*.otf r i b bi
     SourceSerifPro-*.otf Regular RegularIt Bold BoldIt
 """)
+HELD_OUT_SANS = _families("""
+    Lato-*.ttf
+    Cabin-*.otf
+""")
 _SONG, _HEI = "NotoSerifCJK-Regular.ttc", "NotoSansCJK-Regular.ttc"
 CHINESE = (*("gbsn00lp.ttf", _SONG) * 3, _HEI, _HEI, "wqy-zenhei.ttc", "gkai00mp.ttf")
 BOLD_CHINESE = ("NotoSerifCJK-Bold.ttc", "NotoSansCJK-Bold.ttc")

@@ -33,7 +33,7 @@ _SYMBOLS = r"""
     \Xi: varXi
     \Upsilon: varUpsilon yen
     /: diagup
-    S: S P $
+    S: S $
     \oint: oiint oiiint
     \ddot{: ddddot{
     \overline{: cancel{ bcancel{ xcancel{
