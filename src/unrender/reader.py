@@ -14,10 +14,11 @@ from unrender.decoding.hypothesis import Answer
 from unrender.errors import UnrenderError
 from unrender.inputs.image import OpenFile, Picture, snapshot
 from unrender.inputs.selection import Selection
+from unrender.latex.languages import FOREIGN, is_cjk
 from unrender.latex.packages import packages_of
 from unrender.pipeline.budget import IsCancelled
-from unrender.pipeline.foreign_text import unread_warning
 from unrender.pipeline.recognizer import MAX_BEAM, Reading, Recognizer
+from unrender.runtime import ocr
 from unrender.runtime.manifest import SHIPPED
 from unrender.runtime.onnx_model import OnnxModel
 from unrender.util.thread_map import MAX_THREADS, map_in_order, usable_cores
@@ -65,14 +66,20 @@ def result_of(answer: Answer, source: str | None, verified: bool | None = None) 
         confidence=answer.confidence,
         number=number,
         verified=verified,
-        warning=unread_warning(answer),
+        warning=_unread_warning() if FOREIGN in answer.tokens else None,
         tokens=tokens,
     )
 
 
+def _unread_warning() -> str:
+    cause = "could not be read" if ocr.is_installed() else ocr.NEEDS_EXTRA
+    return rf"each ? in \text is a Chinese character that {cause}"
+
+
 def load_recognizer(model: str | os.PathLike[str] | None = None, beam: int | None = None) -> Recognizer:
     """Open a model folder, or the shipped model. A beam searches in fp32, in place of the int8 greedy loop."""
-    return Recognizer(OnnxModel(SHIPPED if model is None else Path(model), fast=beam is None), beam)
+    backend = OnnxModel(SHIPPED if model is None else Path(model), fast=beam is None)
+    return Recognizer(backend, beam, partial(ocr.read_line, only=is_cjk))
 
 
 class Reader:

@@ -1,6 +1,7 @@
 """Chinese is cut out where the network looks, and read by the recogniser. The network is a fake."""
 
 import json
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +9,7 @@ import pytest
 from PIL import Image
 
 from unrender.latex.grammar import Grammar
-from unrender.latex.languages import FOREIGN
+from unrender.latex.languages import FOREIGN, is_cjk
 from unrender.latex.tokens import END, ESSENTIAL
 from unrender.outputs.records import record_of, warning_of
 from unrender.pipeline.recognizer import Recognizer
@@ -54,7 +55,7 @@ class LookingBackend:
 def read(name, ems, script, zoom=1):
     image = Image.open(NOTATION / name).convert("L")
     image = image.resize((image.width * zoom, image.height * zoom), Image.Resampling.LANCZOS)
-    return Recognizer(LookingBackend(ems, script), beam=1).read(image).answer
+    return Recognizer(LookingBackend(ems, script), 1, partial(ocr.read_line, only=is_cjk)).read(image).answer
 
 
 @pytest.mark.parametrize("zoom", [1, 3])
@@ -75,7 +76,8 @@ def test_a_miscounted_run_is_read_whole_but_doubted():
 
 
 def test_without_the_extra_the_maths_is_right_and_a_message_names_the_command(monkeypatch):
-    monkeypatch.setattr(ocr, "is_installed", lambda: False)
+    monkeypatch.setattr(ocr, "_weights", lambda: None)
+    monkeypatch.setattr(ocr, "_recogniser", ocr._recogniser.__wrapped__)
     answer = read(*SPEED)
     record = record_of(result_of(answer, "a.png"))
     assert record["latex"] == r"v_{\text{??}}=\frac{s}{t}" and "packages" not in record

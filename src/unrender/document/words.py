@@ -9,7 +9,8 @@ import numpy as np
 
 from unrender.inputs.page import RULE, Glyph
 from unrender.preprocess.ops import Pixels, runs
-from unrender.runtime.ocr import Character, read_line
+from unrender.runtime.backend import Character
+from unrender.runtime.ocr import read_line
 
 # TeX draws an accent as a glyph of its own.
 _ACCENTS = dict(

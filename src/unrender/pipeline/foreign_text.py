@@ -2,6 +2,7 @@
 lies. Each run of them is cut from the image as it was before the zoom, and read by the recogniser of the `ocr` extra.
 """
 
+import contextlib
 import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -10,17 +11,17 @@ import numpy as np
 
 from unrender.decoding.hypothesis import Answer
 from unrender.decoding.replay import attended_cells, replay_steps
-from unrender.latex.languages import FOREIGN, is_cjk
+from unrender.errors import UnrenderError
+from unrender.latex.languages import FOREIGN
 from unrender.latex.tokens import SUB, SUP
 from unrender.pipeline.attempt import Attempt
 from unrender.pipeline.budget import Budget
 from unrender.pipeline.rescale import ScaledInput
 from unrender.preprocess.ink import CELL_PX
 from unrender.preprocess.ops import Pixels, runs, trimmed
-from unrender.runtime import ocr
-from unrender.runtime.backend import Backend, Floats
+from unrender.runtime.backend import Backend, Character, Floats, ReadWord
 
-Word = Sequence[ocr.Character]  # empty if it could not be read
+Word = Sequence[Character]  # empty if it could not be read
 
 _UNREAD_TRUST = 0.1  # in an answer with characters that were not read
 _MISCOUNTED_TRUST = 0.5  # where the network and the recogniser see different numbers of characters
@@ -31,19 +32,20 @@ _NEAREST, _USUAL, _FURTHEST = 0.35, 0.58, 0.9
 _MARGIN = 0.2
 
 
-def read_words(backend: Backend, attempt: Attempt, budget: Budget) -> list[Word]:
+def read_words(backend: Backend, read_word: ReadWord | None, attempt: Attempt, budget: Budget) -> list[Word]:
     """Read each run of `FOREIGN` in an attempt's answer. The budget has bounded their number, and is not charged."""
     assert attempt.answer and attempt.scaled
     if attempt.parts:
-        return [word for part in attempt.parts for word in read_words(backend, part, budget)]
+        return [word for part in attempt.parts for word in read_words(backend, read_word, part, budget)]
     found = _runs(tokens := attempt.answer.tokens)
-    if not (found and ocr.is_installed() and backend.capabilities.attention != "ctc"):
+    if not (found and read_word and backend.capabilities.attention != "ctc"):
         return [()] * len(found)
     looks = list(_looks(backend, attempt.scaled, tokens[: found[-1][1]]))
-    words = []
-    for start, end in found:
+    words: list[Word] = [()] * len(found)
+    for index, (start, end) in enumerate(found):
         budget.require(0)
-        words.append(_read(attempt.scaled, looks[start:end]))
+        with contextlib.suppress(UnrenderError):  # as it is without the extra
+            words[index] = read_word(_word_image(attempt.scaled, looks[start:end]))
     return words
 
 
@@ -57,15 +59,6 @@ def with_words(answer: Answer, words: Sequence[Word]) -> Answer:
             scores[start:end] = [math.log(own.probability) + sum(scores[start:end]) / len(word) for own in word]
             trust *= math.prod(own.probability for own in word) * (1 if len(word) == end - start else _MISCOUNTED_TRUST)
     return answer._replace(tokens=tokens, scores=scores, trust=trust * (_UNREAD_TRUST if FOREIGN in tokens else 1))
-
-
-def unread_warning(answer: Answer) -> str | None:
-    """Say why an answer has question marks in the place of characters, if it has."""
-    if FOREIGN not in answer.tokens:
-        return None
-    return "each ? in \\text is a Chinese character that " + (
-        "could not be read" if ocr.is_installed() else ocr.NEEDS_EXTRA
-    )
 
 
 def _runs(tokens: Sequence[str]) -> list[tuple[int, int]]:
@@ -88,15 +81,14 @@ def _looks(backend: Backend, scaled: ScaledInput, tokens: list[str]) -> Iterator
         yield _Look(centre, backend.grammar.vocabulary[opener] in (SUB, SUP))
 
 
-def _read(scaled: ScaledInput, looks: Sequence[_Look]) -> Word:
+def _word_image(scaled: ScaledInput, looks: Sequence[_Look]) -> Pixels:
+    """Cut out a run of characters, with the margin that the recogniser expects."""
     centres = np.array([look.centre for look in looks])
     guess = scaled.em * (_IN_SCRIPTS if looks[0].is_script else 1)
     size = float(np.median([guess, guess, *np.abs(np.diff(centres[:, 1]))]).clip(0.5 * guess, 1.5 * guess))
     piece = _cut_out(scaled.pixels, centres, size)
-    if not piece.size:
-        return ()
     spare = round(max(size - len(piece), 0) / 2 + _MARGIN * size)  # 一 is a line, but stands in a square
-    return ocr.read_line(np.pad(piece, ((spare,), (round(_MARGIN * size),)), constant_values=255), only=is_cjk)
+    return np.pad(piece, ((spare,), (round(_MARGIN * size),)), constant_values=255)
 
 
 def _cut_out(pixels: Pixels, centres: Floats, size: float) -> Pixels:

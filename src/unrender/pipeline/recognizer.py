@@ -25,7 +25,7 @@ from unrender.pipeline.rescale import ScaledInput, at_size
 from unrender.preprocess.background import CleanImage, remove_background
 from unrender.preprocess.gaps import narrow_gaps
 from unrender.preprocess.ops import Pixels
-from unrender.runtime.backend import Backend
+from unrender.runtime.backend import Backend, ReadWord
 
 BEAM = 5  # for a backend without a greedy loop, and for finding alternatives
 MAX_BEAM = 100
@@ -52,8 +52,8 @@ class Reading(NamedTuple):
 
 
 class Recognizer:
-    def __init__(self, backend: Backend, beam: int | None = None) -> None:
-        self.backend, self._beam = backend, beam or BEAM
+    def __init__(self, backend: Backend, beam: int | None = None, read_word: ReadWord | None = None) -> None:
+        self.backend, self._beam, self._read_word = backend, beam or BEAM, read_word
 
     def context(self, is_cancelled: IsCancelled = never) -> Context:
         """Begin the work on one image, with a full budget."""
@@ -81,7 +81,7 @@ class Recognizer:
         second, trust = _second_opinion(best, context.trace), best.crop.trust * odds_share(best, context.trace)
         read_share = 1 - len(best.answer.unread) / best.scaled.cells
         crop = replace(best.crop, trust=trust * min(max(read_share / _ENOUGH_READ, 0.01), 1))
-        words = read_words(self.backend, best, context.budget)
+        words = read_words(self.backend, self._read_word, best, context.budget)
         answer = self._finished(best.answer, crop, second, words)
         return Reading(answer, best.scaled, crop, second, trace, context.budget.spent, words)
 

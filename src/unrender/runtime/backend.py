@@ -49,6 +49,17 @@ class GreedyChunk(NamedTuple):
     state: Callable[[int], DecoderState]  # after a step
 
 
+class Character(NamedTuple):
+    """One that the recogniser of prose has read."""
+
+    text: str  # a space is one too
+    x: float  # about its middle, in the line's pixels
+    probability: float
+
+
+ReadWord = Callable[[NDArray[np.uint8]], Sequence[Character]]  # may raise `UnrenderError`
+
+
 class Backend(Protocol):
     """Its methods may be called from several threads at once."""
 

@@ -8,13 +8,13 @@ import threading
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
 from unrender.errors import UnrenderError
+from unrender.runtime.backend import Character
 from unrender.runtime.offline import onnxruntime
 from unrender.runtime.onnx_model import open_session
 
@@ -24,12 +24,6 @@ MAX_ASPECT = 200  # a line's width over its height
 _HEIGHT = 48
 _FRAME = 8  # columns of the network's input for each of its outputs
 _loading = threading.Lock()
-
-
-class Character(NamedTuple):
-    text: str  # a space is one too
-    x: float  # about its middle, in the line's pixels
-    probability: float
 
 
 def is_installed() -> bool:

@@ -80,7 +80,7 @@ class Layout:
                 found |= {start, index} if any(map(_is_chinese, row[start:index])) else set()
             elif not opened and (node != Symbol(".") or index == len(row) - 1):
                 found.add(index)
-        return {index for index in found if row[index] in map(Symbol, self._full_width)}
+        return {index for index in found if str(row[index]) in self._full_width}
 
     def _size(self, style: Style) -> float:
         return float(self._house.script_size ** (0, 0, 1, 1.7)[style])

@@ -97,8 +97,8 @@ HELD_OUT = _families("""
     SourceSerifPro-*.otf Regular RegularIt Bold BoldIt
 """)
 HELD_OUT_SANS = _families("""
-    Lato-*.ttf
-    Cabin-*.otf
+    Roboto-*.otf
+    LibreFranklin-*.otf
 """)
 _SONG, _HEI = "NotoSerifCJK-Regular.ttc", "NotoSansCJK-Regular.ttc"
 CHINESE = (*("gbsn00lp.ttf", _SONG) * 3, _HEI, _HEI, "wqy-zenhei.ttc", "gkai00mp.ttf")

@@ -17,7 +17,7 @@ from unrender.latex.languages import ACCENTED, CYRILLIC
 from unrender.latex.printer import to_latex
 from unrender.latex.spacing import kind_of
 from unrender.latex.tokens import from_tokens, to_tokens
-from unrender.latex.tree import Kind, Row, Symbol
+from unrender.latex.tree import Kind, Row
 from unrender.synthesis.formulas.notation_tokens import LOOK_ALIKES
 from unrender.synthesis.formulas.swap_symbols import with_source
 
@@ -109,7 +109,7 @@ class _Filler:
         for node in self._host:
             kind = kind_of(node)
             depth += (kind == Kind.OPEN) - (kind == Kind.CLOSE)
-            if not depth and (kind in breaks or node in map(Symbol, (".", *symbols.QUADS))):
+            if not depth and (kind in breaks or str(node) in (".", *symbols.QUADS)):
                 parts.append(())
             else:
                 parts[-1] += (node,)
