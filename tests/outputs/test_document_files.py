@@ -49,6 +49,14 @@ def test_the_tex_file_compiles_whatever_the_prose_holds(page_of, tmp_path):
     assert len(list(first.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]))) == 1
 
 
+def test_the_tex_file_loads_the_packages_of_its_formulas(page_of, tmp_path):
+    maths = Formula(latex=r"\cancel{v}_{\text{平均}}", page=1, box=(0, 0, 9, 9), confidence=1)
+    link = FigureFolder("a.tex", lambda name, png: write_atomically(tmp_path / name, png))
+    (tmp_path / "a.tex").write_bytes(files.write(".tex", with_blocks(page_of(), block("display", maths)), link))
+    subprocess.run(["pdflatex", "-halt-on-error", "a.tex"], cwd=tmp_path, capture_output=True, timeout=120, check=True)
+    assert "平均" in pypdfium2.PdfDocument(tmp_path / "a.pdf")[0].get_textpage().get_text_range()
+
+
 def test_word_gets_prose_as_prose_and_a_comment_on_each_doubtful_or_unconverted_formula(page_of):
     unknown = Formula(latex=r"\foo<", page=1, box=(0, 0, 9, 9), confidence=1)
     written = files.write(".docx", with_blocks(page_of(), block("paragraph", unknown)), None)

@@ -36,6 +36,7 @@ def read_page(
     """Returns the page's blocks in reading order, and warnings for the user."""
     blocks = tuple(_PageReader(recognizer, page, is_cancelled).blocks())
     is_unread = any(isinstance(span, Text) and UNREAD in span.text for own in blocks for span in own.all_spans())
+    is_unread |= any(r"\text{?" in formula.latex for own in blocks for formula in own.formulas)  # Chinese
     return blocks, (ocr.INSTALL,) if is_unread and not ocr.is_installed() else ()
 
 

@@ -9,6 +9,8 @@ from unrender.document.blocks import Block, Formula, PageResult, Span, Text
 from unrender.document.markdown import Link
 from unrender.document.runs import failure_of, latex_of, runs_of
 from unrender.latex.characters import spellings
+from unrender.latex.languages import is_cjk
+from unrender.latex.packages import packages_of, preamble_for
 from unrender.outputs.document.figures import size_of
 
 _PREAMBLE = r"""\documentclass{article}
@@ -35,10 +37,21 @@ _SPECIAL = re.compile(r"[\\^~`#$%&_{}]|([-<>,'])(?=\1)")  # the last would becom
 
 
 def write(pages: Iterable[PageResult], link: Link) -> str:
+    pages = list(pages)
+    maths = " ".join(formula.latex for page in pages for block in page.blocks for formula in block.formulas)
+    commands, letters = re.sub("[^ -~]", " ", maths), re.sub("[ -~]", "", maths)
     body = "\n\n".join(part for page in pages for part in _Page(page, link).parts() if part)
     body = body.replace("\n\n\\[", "\n\\[")  # a display belongs to the paragraph before it
-    fallbacks = "".join(_fallback(letter) for letter in sorted(set(body)) if not letter.isascii())
-    preamble = _PREAMBLE + _FONTS + (fallbacks and _FALLBACK + fallbacks) + "\\fi\n"
+    others = {letter for letter in body if not letter.isascii()} - set(filter(is_cjk, letters))
+    fallbacks = "".join(map(_fallback, sorted(others)))
+    preamble = (
+        _PREAMBLE
+        + preamble_for(commands)
+        + _FONTS
+        + preamble_for(letters)
+        + (fallbacks and _FALLBACK + fallbacks)
+        + "\\fi\n"
+    )
     body = body or r"\null"  # or there would be no PDF
     return f"{preamble}\n\\begin{{document}}\n\n{body}\n\n\\end{{document}}\n"
 
@@ -46,7 +59,7 @@ def write(pages: Iterable[PageResult], link: Link) -> str:
 def _fallback(letter: str) -> str:
     """A symbol of maths, or the plain letters that it is a form of, or else its code."""
     code, plain = f"{ord(letter):04X}", unicodedata.normalize("NFKC", letter)
-    if letter in spellings() and letter not in "∯∰":
+    if letter in spellings() and not packages_of(spellings()[letter]):
         shown = rf"\ensuremath{{{spellings()[letter]}}}"
     else:
         shown = rf"\mbox{{{_escaped(plain) if plain.isascii() else f'[U+{code}]'}}}"

@@ -27,6 +27,8 @@ export function showAnswer(shown, edited) {
   $("error").textContent = result.error ? sentence(result.error) : "";
   $("number").hidden = !result.number;
   $("number").textContent = `Equation (${result.number})`;
+  $("unread").hidden = !result.warning;
+  $("unread").textContent = result.warning ? sentence(result.warning) : "";
   $("answer").hidden = !result.readings;
   if (result.readings) listReadings();
   refresh();

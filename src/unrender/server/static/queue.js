@@ -39,8 +39,8 @@ async function answerFor(result, signal) {
   try {
     const reply = result.isDocument ? { is_document: true } : await read(result.file, result.place, result.asFormula, signal);
     if (reply.is_document) return await readPages(result, signal);
-    const { latex, confidence, doubts, number, candidates } = reply;
-    return { latex, doubts, number, readings: [{ latex, confidence, doubts }, ...candidates] };
+    const { latex, confidence, doubts, number, warning, candidates } = reply;
+    return { latex, doubts, number, warning, readings: [{ latex, confidence, doubts }, ...candidates] };
   } catch (error) {
     return { error: error.message };
   }

@@ -4,6 +4,7 @@
 //   url                the picture to show
 //   error              why there is no answer; or else, once it is read:
 //   readings, number   the answer, then other readings and earlier edits; the equation's number
+//   warning            why a part of the formula was not read
 //   latex, doubts      what is in the editor, and the spans to mark there
 //   asFormula          whether it is to be read as one formula, even if it looks like prose
 // A document has these in place of the last three lines:
