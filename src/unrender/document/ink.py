@@ -1,6 +1,7 @@
 """A page's ink as connected pieces, and what the finder says of each."""
 
 import enum
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,6 +16,7 @@ Floats = NDArray[np.float32]
 _FAINTEST = 44  # of 255; a hairline on a screen is little darker
 _BLOCK = 4  # pixels on a side, in which the paper's shade is measured
 _WIDEST_INK = 5  # blocks; a grey patch that is wider lies behind the ink
+_RIM = 2  # pixels around a banner that are neither it nor paper
 _EM = 1.48  # the size of type over the height of its taller letters
 
 
@@ -82,7 +84,30 @@ class Labels:
 
 def find_ink(pixels: Pixels) -> Ink:
     """Cut a grey page into its pieces of ink. The paper may be of any shade, and darker than the ink."""
-    darkness = _darkness(pixels)
+    ink = _cut(_darkness(pixels))
+    if not (banners := list(_banners(ink))):
+        return ink
+    darkness = ink.darkness.copy()
+    for window, shade in banners:
+        darkness[window] = 0
+        inside = darkness[window][_RIM:-_RIM, _RIM:-_RIM]
+        inside[:] = (shade - np.minimum(ink.darkness[window][_RIM:-_RIM, _RIM:-_RIM], shade)) * (255 / shade)
+    return _cut(darkness)
+
+
+def _banners(ink: Ink) -> Iterator[tuple[tuple[slice, slice], int]]:
+    """Yield each even, dark rectangle with light letters on it, such as a slide's title, and its darkness."""
+    widths, heights = (ink.boxes[:, 2:] - ink.boxes[:, :2]).T
+    is_large = (heights > max(0.8 * ink.em, 4 * _RIM)) & (widths > 2 * heights)
+    for left, top, right, bottom in ink.boxes[is_large & (ink.areas > 0.7 * widths * heights)].tolist():
+        inside = ink.darkness[top + _RIM : bottom - _RIM, left + _RIM : right - _RIM]
+        shade = int(np.median(inside))
+        is_even = np.mean(np.abs(inside.astype(np.int16) - shade) < 16) > 0.7
+        if is_even and len(connected_components(inside < shade // 2)[1]) > 2:
+            yield np.s_[top:bottom, left:right], shade
+
+
+def _cut(darkness: Pixels) -> Ink:
     # Against the darkest pixel nearby, so that a faint hairline stays whole and heavy letters stay apart.
     nearby = min_max_filter(darkness, 3, np.maximum)
     owners, boxes, areas = connected_components((darkness > _FAINTEST) & (darkness > (nearby >> 1) - (nearby >> 4)))

@@ -103,16 +103,19 @@ def typeset(
 
 
 def _run(formulas: list[str], output: str, font: str, patience: float) -> tuple[str, bytes | None]:
-    """TeX's terminal output, which unlike its log is not buffered, and the document if the run ended."""
+    files = {f"f{number}.tex": " ".join(formula.split()) + " %\n" for number, formula in enumerate(formulas)}
+    calls = "".join(f"\\F{{{number}}}\n" for number in range(len(formulas)))
+    preamble = _PREAMBLE.replace("POINTS", str(fonts.TEX[font].points)).replace("FONT", fonts.TEX[font].preamble)
+    files["job.tex"] = preamble.replace("PACKAGES", preamble_for(formulas[0])) + calls + r"\end{document}"
+    return run_pdflatex(files, output, patience + 0.02 * len(formulas))
+
+
+def run_pdflatex(files: dict[str, str], output: str, seconds: float) -> tuple[str, bytes | None]:
+    """Typeset `job.tex`. Returns TeX's terminal output, which is not buffered, and the document if the run ended."""
     with tempfile.TemporaryDirectory(prefix="unrender-") as name:
         folder = Path(name)
-        for number, formula in enumerate(formulas):
-            (folder / f"f{number}.tex").write_text(" ".join(formula.split()) + " %\n", encoding="utf-8")
-        calls = "".join(f"\\F{{{number}}}\n" for number in range(len(formulas)))
-        preamble = _PREAMBLE.replace("POINTS", str(fonts.TEX[font].points)).replace("FONT", fonts.TEX[font].preamble)
-        (folder / "job.tex").write_text(
-            preamble.replace("PACKAGES", preamble_for(formulas[0])) + calls + r"\end{document}"
-        )
+        for file, text in files.items():
+            (folder / file).write_text(text, encoding="utf-8")
         command = ["pdflatex", "-no-shell-escape", "-interaction=nonstopmode", f"-output-format={output}", "job"]
         try:
             run = subprocess.run(
@@ -121,7 +124,7 @@ def _run(formulas: list[str], output: str, font: str, patience: float) -> tuple[
                 env=os.environ | _ENVIRONMENT | {"TEXMFOUTPUT": name},
                 stdin=subprocess.DEVNULL,
                 capture_output=True,
-                timeout=patience + 0.02 * len(formulas),
+                timeout=seconds,
             )
         except subprocess.TimeoutExpired as late:
             return _log(late.stdout or b"") + _LATE, None

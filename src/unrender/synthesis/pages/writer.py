@@ -1,0 +1,144 @@
+"""Write prose and formulas as TeX that labels them."""
+
+import random
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from unrender.document.ink import Kind
+from unrender.latex.lexer import lex
+from unrender.synthesis.pages.marks import Marker, Trait, marker, pen
+from unrender.synthesis.pages.passages import CHINESE, Passages, Role, Span
+from unrender.synthesis.pages.styles import Style
+
+_ESCAPES = str.maketrans(
+    {"%": r"\%", "&": r"\&", "~": " ", "–": "--", "—": "---", "’": "'", "‘": "`", "“": "``", "”": "''", '"': "''"}
+)
+_FULL_WIDTH = str.maketrans(",.:;", "，。：；")
+_ROWS = re.compile(r"\\begin\{(aligned|split|gathered)\}(.*)\\end\{\1\}\s*([.,;]?)")
+_SEMI_PROSE = (
+    "i.e.,",
+    "e.g.",
+    "(i)",
+    "(ii)",
+    "(a)",
+    "(b)",
+    "a",
+    "A",
+    "I",
+    "[3, 12]",
+    "(2.4)",
+    "1990",
+    "--",
+    "3D",
+    "2.5",
+)
+
+
+class Writer:
+    def __init__(self, rng: random.Random, passages: Passages, style: Style, is_chinese: bool) -> None:
+        self.rng, self.passages, self.style, self.is_chinese = rng, passages, style, is_chinese
+        self._number = rng.choice(("({0})", "({0})", "({1}.{0})", "({1}.{0})", "({0}a)", "(A.{0})", "({0}.)", "[{0}]"))
+        self._link_shade = rng.choice((0, 0, 0, 30, 80, 150))
+
+    def passage(self) -> list[Span]:
+        return self.passages.sample(self.rng, self.style.formulas, self.is_chinese)
+
+    def words(self, least: int, most: int) -> str:
+        return " ".join(self.passages.words(self.rng, self.rng.randint(least, most)))
+
+    def formula(self, role: Role, longest: int = 400) -> str:
+        """Take a formula from the passages."""
+        for _ in range(100):
+            spans = self.passages.sample(self.rng, 1)
+            if found := [span.text for span in spans if span.role is role and len(span.text) <= longest]:
+                return self.rng.choice(found)
+        return "x=1"
+
+    def prose(self, text: str, kind: Kind = Kind.PROSE, traits: Trait = Trait.NONE, shade: int = 0) -> str:
+        if self.is_chinese and CHINESE.search(text):
+            text = text.translate(_FULL_WIDTH).replace(" ", self.rng.choice(("", " ")))
+        text = "".join(map(_typeable, text.translate(_ESCAPES)))
+        font = r"\bfseries" * (Trait.BOLD in traits) + r"\itshape" * (Trait.ITALIC in traits)
+        return rf"\leavevmode{pen(kind, traits, shade)}{{{font}{{}}{text}}}"
+
+    def inline(self, latex: str, traits: Trait = Trait.NONE, is_tall: bool = False) -> str:
+        style = r"\displaystyle " * (is_tall or self.rng.random() < self.style.tall_inline)
+        start = pen(Kind.INLINE, traits & Trait.TABLE) + marker(Marker.FORMULA)
+        return rf"\leavevmode{start}${style}{latex} ${marker(Marker.END)}"
+
+    def display(self, latex: str) -> str:
+        """Set a display as amsmath does, unless it is too wide."""
+        start, is_numbered = pen(Kind.DISPLAY) + marker(Marker.FORMULA), self.rng.random() < self.style.numbered
+        if (match := _ROWS.fullmatch(latex)) and not re.search(r"\\end\{(aligned|split|gathered)", match[2]):
+            rows = [f"{pen(Kind.DISPLAY)}{marker(Marker.ROW)}{row}" for row in _rows(match[2] + match[3])]
+            rows[0] = start + rows[0]
+            if is_numbered and self.rng.random() < 0.5:
+                name = "gather*" if match[1] == "gathered" else "align*"
+                body = r"\\".join(row + self._tag() * (row is rows[-1] or self.rng.random() < 0.5) for row in rows)
+            else:
+                name, inner = "equation*", "gathered" if match[1] == "gathered" else "aligned"
+                body = rf"\begin{{{inner}}}" + r"\\".join(rows) + rf"\end{{{inner}}}" + self._tag() * is_numbered
+        else:
+            name, body = "equation*", start + latex + self._tag() * is_numbered
+        measure = rf"\setbox0\hbox{{$\displaystyle {latex}$}}\ifdim\wd0<\linewidth\expandafter\UseIt\else\expandafter\SkipIt\fi"
+        return rf"{measure}{{\begin{{{name}}}{body}\end{{{name}}}}}\ignorespaces "
+
+    def spans(self, spans: Iterable[Span], traits: Trait = Trait.NONE) -> str:
+        """Set a passage, with now and then a piece of prose that could be taken for maths."""
+        parts = []
+        for role, text in spans:
+            if role is Role.DISPLAY:
+                parts.append(self.display(text))
+            elif role is Role.INLINE:
+                parts.append(self.inline(text, traits))
+            elif role is Role.PLAIN:
+                after_display = bool(parts) and parts[-1].endswith(r"\ignorespaces ")
+                text = text.lstrip(" .,") if after_display or not parts else text
+                parts += [self._plain(text, traits)] * bool(text)
+            else:
+                parts.append(self.prose(text, traits=traits ^ (Trait.BOLD if role is Role.BOLD else Trait.ITALIC)))
+        return "".join(parts)
+
+    def _plain(self, text: str, traits: Trait) -> str:
+        words, rng = text.split(" "), self.rng
+        if len(words) < 6 or self.is_chinese or rng.random() < 0.7:
+            return self.prose(text, traits=traits)
+        at = rng.randrange(2, len(words) - 2)
+        word = words[at]
+        odd = rng.choice(
+            (
+                self.prose(f" {word}", traits=traits ^ Trait.ITALIC),
+                self.prose(f" {word}", traits=traits | Trait.BOLD),
+                self.prose(f" {word[:4].upper()}", traits=traits),
+                self.prose(rf" \texttt{{{word}}}", traits=traits),
+                self.prose(rf"\textsuperscript{{{rng.randint(1, 30)}}}", traits=traits),
+                *[self.prose(f" {rng.choice(_SEMI_PROSE)}", traits=traits & ~Trait.ITALIC, shade=self._link_shade)] * 3,
+            )
+        )
+        before, after = " ".join(words[:at]), " ".join(["", *words[at + 1 :]])
+        return self.prose(before, traits=traits) + odd + self.prose(after, traits=traits)
+
+    def _tag(self) -> str:
+        number = self._number.format(self.rng.randint(1, self.rng.choice((9, 40, 130))), self.rng.randint(1, 9))
+        number = number if self.rng.random() < 0.97 else r"($*$)"
+        return rf"\tag*{{{pen(Kind.NUMBER)}{number}{pen(Kind.DISPLAY)}}}"
+
+
+def _typeable(character: str) -> str:
+    """Keep a character that pdfLaTeX can set, or else its letter without the accent."""
+    if character.isascii() or character in "éèàçüöäêíóáñ" or CHINESE.match(character):
+        return character
+    return unicodedata.normalize("NFD", character)[0].encode("ascii", "ignore").decode()
+
+
+def _rows(latex: str) -> list[str]:
+    """Split at each line break that is not inside a group or an environment."""
+    rows, depth = [""], 0
+    for token in lex(re.sub(r"\\\\\s*\[[^\]]*\]", r"\\\\", latex)):
+        depth += (token in ("{", r"\begin")) - (token in ("}", r"\end"))
+        if token == r"\\" and not depth:
+            rows.append("")
+        else:
+            rows[-1] += token + " " * (token[0] == "\\" and token[-1].isalpha())
+    return [row for row in rows if row.strip()] or [""]

@@ -1,0 +1,177 @@
+"""Train the finder on pages that are typeset as it goes, on one core: python -m unrender.training.finder."""
+
+import argparse
+import random
+import sys
+import time
+from collections import Counter, deque
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import onnx
+import torch
+from numpy.typing import NDArray
+from onnx import helper, numpy_helper
+from torch import Tensor, nn
+from torch.nn import functional
+
+from unrender.document.graph import LINKED, MEASURES, NEIGHBOURS, PIXELS, Graph, graph_of
+from unrender.document.ink import Kind
+from unrender.errors import UnrenderError
+from unrender.nn.finder import Finder, Scores
+from unrender.synthesis.pages.marks import Trait
+from unrender.synthesis.pages.passages import Passages
+from unrender.synthesis.pages.sheets import typeset_sheets
+from unrender.synthesis.pages.views import View, random_views
+from unrender.training.export.model_folder import trace
+from unrender.training.hardware import has_bf16, tune_process
+from unrender.training.optimiser import Muon
+from unrender.util.files import check_writable, write_atomically
+
+_PAGES_A_RUN = 14  # of TeX
+_BATCH = 4000  # pieces
+_USES = 6  # of each picture, on average; drawing one costs as much as learning from it twice
+_KEPT = 3000  # pictures
+_MOST_PIECES = 6000
+_LEARNING_RATE = 4e-3
+_BOUNDARY = 4  # the extra weight of a piece that has another kind beside it
+
+
+class Example(NamedTuple):
+    graph: Graph
+    marks: NDArray[np.void]  # with lengths in the graph's ems
+
+
+def example_of(view: View) -> Example:
+    marks = view.marks.copy()
+    marks["baseline"] /= view.ink.em
+    marks["size"] /= view.ink.em
+    return Example(graph_of(view.ink), marks)
+
+
+def endless_examples(passages: Passages, rng: random.Random) -> Iterator[Example]:
+    while True:
+        for sheet in typeset_sheets(rng, passages, _PAGES_A_RUN):
+            yield from (example_of(view) for view in random_views(sheet, rng) if len(view.ink) <= _MOST_PIECES)
+
+
+def losses(network: Finder, examples: Sequence[Example]) -> dict[str, Tensor]:
+    """Run the network on some pictures as one graph, and measure each of its answers."""
+    counts = [len(example.marks) for example in examples]
+    pixels, measures, boxes, neighbours = (
+        torch.from_numpy(np.concatenate(parts)) for parts in zip(*(example.graph for example in examples), strict=True)
+    )
+    page = torch.from_numpy(np.repeat(np.arange(len(counts)), counts))
+    neighbours += torch.from_numpy(np.cumsum([0, *counts]))[page, None]
+    with torch.autocast("cpu", torch.bfloat16, has_bf16(pixels.device)):
+        scores: Scores = network(pixels, measures, boxes, neighbours, functional.one_hot(page).T.float())
+    marks = np.concatenate([example.marks for example in examples])
+    kind, traits, line, formula, baseline, size = (
+        torch.from_numpy(marks[name].copy()) for name in marks.dtype.names or ()
+    )
+
+    others, in_line, is_maths = neighbours[:, :LINKED], line >= 0, formula >= 0
+    weight = 1 + _BOUNDARY * (kind[neighbours[:, :2]] != kind[:, None]).any(1) + (kind != Kind.PROSE)
+    has_traits = torch.stack([traits & trait > 0 for trait in (Trait.BOLD, Trait.ITALIC, Trait.TABLE)], 1)
+    lines = torch.stack([size.clamp(min=0.1).log(), baseline - boxes[:, 3]], 1)
+    links = torch.stack([(group[others] == group[:, None]) & (group >= 0)[:, None] for group in (line, formula)], 2)
+    link_losses = functional.binary_cross_entropy_with_logits(scores.links, links.float(), reduction="none")
+    return {
+        "kind": (functional.cross_entropy(scores.kinds, kind, reduction="none") * weight).mean(),
+        "traits": 0.5 * functional.binary_cross_entropy_with_logits(scores.traits, has_traits.float()),
+        "line": 0.5
+        * (functional.smooth_l1_loss(scores.lines, lines, reduction="none", beta=0.1) * in_line[:, None]).mean(),
+        "same line": 2 * link_losses[..., 0].mean(),
+        "same formula": (link_losses[..., 1] * (1 + 3 * is_maths[:, None])).mean(),
+    }
+
+
+def train(network: Finder, examples: Iterator[Example], steps: int, rng: random.Random) -> None:
+    """Learn from the latest pictures, each several times. The rate rises briefly, and falls to nothing."""
+    matrices = [weight for weight in network.parameters() if weight.dim() > 1 and min(weight.shape) > MEASURES]
+    rest = [weight for weight in network.parameters() if all(weight is not matrix for matrix in matrices)]
+    optimisers = Muon(matrices, 0, 0.03), torch.optim.AdamW(rest, 0, (0.9, 0.98), weight_decay=0, fused=True)
+    kept: deque[Example] = deque(maxlen=_KEPT)
+    drawn, sums = 0, Counter[str]()
+    for step in range(steps):
+        while drawn * _USES < (step + min(steps / 10, 300)) * _BATCH:
+            kept.append(next(examples))
+            drawn += len(kept[-1].marks)
+        batch = [rng.choice(kept)]
+        while sum(len(example.marks) for example in batch) < 0.8 * _BATCH:
+            batch.append(rng.choice(kept))
+        parts = losses(network, batch)
+        torch.stack(list(parts.values())).sum().backward()
+        nn.utils.clip_grad_norm_(network.parameters(), 1)
+        for optimiser in optimisers:
+            optimiser.param_groups[0]["lr"] = _LEARNING_RATE * min((step + 1) / 40, 1, (1 - step / steps) / 0.7)
+            optimiser.step()
+            optimiser.zero_grad()
+        sums.update({name: part.item() for name, part in parts.items()})
+        if (step + 1) % 100 == 0:
+            means = ", ".join(f"{name} {total / 100:.4f}" for name, total in sums.items())
+            print(f"step {step + 1} of {steps}, {time.process_time():.0f} s: {means}", file=sys.stderr)
+            sums.clear()
+
+
+class _OnePage(nn.Module):
+    def __init__(self, network: Finder) -> None:
+        super().__init__()
+        self.network = network
+
+    def forward(self, pixels: Tensor, measures: Tensor, boxes: Tensor, neighbours: Tensor) -> tuple[Tensor, ...]:
+        kinds, traits, lines, links = self.network(pixels, measures, boxes, neighbours, torch.ones_like(boxes[:, :1]).T)
+        return kinds.softmax(1), traits.sigmoid(), lines, links.sigmoid()
+
+
+def export(network: Finder) -> bytes:
+    """Write the network for one page as ONNX, with its weights in fp16."""
+    inputs = (
+        torch.zeros(3, PIXELS, dtype=torch.uint8),
+        torch.zeros(3, MEASURES),
+        torch.zeros(3, 4),
+        torch.zeros(3, NEIGHBOURS, dtype=torch.int64),
+    )
+    names = list(Graph._fields)
+    model = trace(_OnePage(network), inputs, names, list(Scores._fields), {name: {0: "pieces"} for name in names})
+    for weight in model.graph.initializer:
+        name = weight.name
+        weight.CopyFrom(numpy_helper.from_array(numpy_helper.to_array(weight).astype(np.float16), f"{name}.fp16"))
+        model.graph.node.insert(0, helper.make_node("Cast", [weight.name], [name], to=onnx.TensorProto.FLOAT))
+    return model.SerializeToString()
+
+
+def load(path: Path) -> Finder:
+    """Read back the network that `export` wrote."""
+    network, weights = Finder(), onnx.load(path, load_external_data=False).graph.initializer
+    arrays = {
+        weight.name.removeprefix("network.").removesuffix(".fp16"): numpy_helper.to_array(weight) for weight in weights
+    }
+    network.load_state_dict({name: torch.tensor(array) for name, array in arrays.items()})
+    return network
+
+
+def main(argv: Sequence[str] | None = None) -> None:
+    parser = argparse.ArgumentParser(prog="python -m unrender.training.finder", description=__doc__)
+    parser.add_argument("passages", type=Path, help="a folder of *.jsonl.xz, whose lines have a `text` in Markdown")
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="FILE", help="the .onnx file to write")
+    parser.add_argument("--steps", type=int, default=8000, help="of about 4,000 pieces each (default: %(default)s)")
+    parser.add_argument("--init", type=Path, metavar="FILE", help="start from this finder")
+    parser.add_argument("--seed", type=int, default=0)
+    arguments = parser.parse_args(argv)
+    tune_process()
+    torch.manual_seed(arguments.seed)
+    rng = random.Random(arguments.seed)
+    try:
+        check_writable(arguments.output)
+        network = load(arguments.init) if arguments.init else Finder()
+        train(network, endless_examples(Passages(arguments.passages), rng), arguments.steps, rng)
+        write_atomically(arguments.output, export(network))
+    except (UnrenderError, OSError) as error:
+        parser.exit(1, f"{error}\n")
+
+
+if __name__ == "__main__":
+    main()
