@@ -1,13 +1,15 @@
 """Train the finder on pages that are typeset as it goes, on one core: python -m unrender.training.finder."""
 
 import argparse
+import math
 import random
 import sys
 import time
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 import onnx
@@ -30,18 +32,20 @@ from unrender.training.hardware import has_bf16, tune_process
 from unrender.training.optimiser import Muon
 from unrender.util.files import check_writable, write_atomically
 
-_PAGES_A_RUN = 14  # of TeX
-_BATCH = 4000  # pieces
-_USES = 6  # of each picture, on average; drawing one costs as much as learning from it twice
-_KEPT = 3000  # pictures
+_PAGES_A_RUN = 7  # of TeX, which share their fonts
+_BATCH = 2800  # pieces, at least
+_USES = 4  # of each picture, on average; drawing one costs about as much as learning from it once
+_KEPT = 4000  # pictures
 _MOST_PIECES = 6000
-_LEARNING_RATE = 4e-3
-_BOUNDARY = 4  # the extra weight of a piece that has another kind beside it
+_LEARNING_RATE = 3e-3
+_RARE = (Kind.NUMBER, Kind.FURNITURE, Kind.HEADING)
 
 
-class Example(NamedTuple):
+@dataclass
+class Example:
     graph: Graph
     marks: NDArray[np.void]  # with lengths in the graph's ems
+    loss: float = 0.3  # of a piece, when it was last learnt from
 
 
 def example_of(view: View) -> Example:
@@ -58,7 +62,7 @@ def endless_examples(passages: Passages, rng: random.Random) -> Iterator[Example
 
 
 def losses(network: Finder, examples: Sequence[Example]) -> dict[str, Tensor]:
-    """Run the network on some pictures as one graph, and measure each of its answers."""
+    """Run the network on some pictures as one graph, and measure the loss of each answer for each piece."""
     counts = [len(example.marks) for example in examples]
     pixels, measures, boxes, neighbours = (
         torch.from_numpy(np.concatenate(parts)) for parts in zip(*(example.graph for example in examples), strict=True)
@@ -73,47 +77,60 @@ def losses(network: Finder, examples: Sequence[Example]) -> dict[str, Tensor]:
     )
 
     others, in_line, is_maths = neighbours[:, :LINKED], line >= 0, formula >= 0
-    weight = 1 + _BOUNDARY * (kind[neighbours[:, :2]] != kind[:, None]).any(1) + (kind != Kind.PROSE)
+    weight = 3 + 3 * torch.isin(kind, torch.tensor(_RARE))
     has_traits = torch.stack([traits & trait > 0 for trait in (Trait.BOLD, Trait.ITALIC, Trait.TABLE)], 1)
     lines = torch.stack([size.clamp(min=0.1).log(), baseline - boxes[:, 3]], 1)
     links = torch.stack([(group[others] == group[:, None]) & (group >= 0)[:, None] for group in (line, formula)], 2)
-    link_losses = functional.binary_cross_entropy_with_logits(scores.links, links.float(), reduction="none")
+    binary = partial(functional.binary_cross_entropy_with_logits, reduction="none")
+    same_line, same_formula = binary(scores.links, links.float()).mean(1).T
     return {
-        "kind": (functional.cross_entropy(scores.kinds, kind, reduction="none") * weight).mean(),
-        "traits": 0.5 * functional.binary_cross_entropy_with_logits(scores.traits, has_traits.float()),
-        "line": 0.5
-        * (functional.smooth_l1_loss(scores.lines, lines, reduction="none", beta=0.1) * in_line[:, None]).mean(),
-        "same line": 2 * link_losses[..., 0].mean(),
-        "same formula": (link_losses[..., 1] * (1 + 3 * is_maths[:, None])).mean(),
+        "kind": weight * functional.cross_entropy(scores.kinds, kind, reduction="none"),
+        "traits": 0.5 * binary(scores.traits, has_traits.float()).mean(1),
+        "line": 0.5 * in_line * functional.smooth_l1_loss(scores.lines, lines, reduction="none", beta=0.1).mean(1),
+        "same line": 2 * same_line,
+        "same formula": (1 + 2 * is_maths) * same_formula,
     }
 
 
-def train(network: Finder, examples: Iterator[Example], steps: int, rng: random.Random) -> None:
-    """Learn from the latest pictures, each several times. The rate rises briefly, and falls to nothing."""
+def train(network: Finder, examples: Iterator[Example], steps: int, seconds: float, rng: random.Random) -> None:
+    """Learn from the latest pictures, and most from those that go worst, until the steps or the time are spent."""
     matrices = [weight for weight in network.parameters() if weight.dim() > 1 and min(weight.shape) > MEASURES]
     rest = [weight for weight in network.parameters() if all(weight is not matrix for matrix in matrices)]
     optimisers = Muon(matrices, 0, 0.03), torch.optim.AdamW(rest, 0, (0.9, 0.98), weight_decay=0, fused=True)
     kept: deque[Example] = deque(maxlen=_KEPT)
-    drawn, sums = 0, Counter[str]()
+    start, owed, sums = time.monotonic(), _BATCH * (1 + steps / 20), Counter[str]()  # owed: uses of pieces
     for step in range(steps):
-        while drawn * _USES < (step + min(steps / 10, 300)) * _BATCH:
+        if (left := 1 - max(step / steps, (time.monotonic() - start) / seconds)) <= 0:
+            break
+        while owed > 0:
             kept.append(next(examples))
-            drawn += len(kept[-1].marks)
-        batch = [rng.choice(kept)]
-        while sum(len(example.marks) for example in batch) < 0.8 * _BATCH:
-            batch.append(rng.choice(kept))
+            owed -= _USES * len(kept[-1].marks)
+        batch = _batch(kept, rng)
         parts = losses(network, batch)
-        torch.stack(list(parts.values())).sum().backward()
+        total = torch.stack(list(parts.values())).sum(0)
+        total.mean().backward()
         nn.utils.clip_grad_norm_(network.parameters(), 1)
         for optimiser in optimisers:
-            optimiser.param_groups[0]["lr"] = _LEARNING_RATE * min((step + 1) / 40, 1, (1 - step / steps) / 0.7)
+            optimiser.param_groups[0]["lr"] = _LEARNING_RATE * min((step + 1) / 40, 1, left / 0.75)
             optimiser.step()
             optimiser.zero_grad()
-        sums.update({name: part.item() for name, part in parts.items()})
+        owed += len(total)
+        for example, own in zip(batch, total.detach().split([len(example.marks) for example in batch]), strict=True):
+            example.loss = own.mean().item()
+        sums.update({name: part.mean().item() for name, part in parts.items()})
         if (step + 1) % 100 == 0:
             means = ", ".join(f"{name} {total / 100:.4f}" for name, total in sums.items())
-            print(f"step {step + 1} of {steps}, {time.process_time():.0f} s: {means}", file=sys.stderr)
+            print(f"step {step + 1}, {1 - left:.0%}, {time.process_time():.0f} s: {means}", file=sys.stderr)
             sums.clear()
+
+
+def _batch(kept: Sequence[Example], rng: random.Random) -> list[Example]:
+    batch, pieces = [], 0
+    for example in rng.choices(kept, [min(example.loss, 0.5) + 0.05 for example in kept], k=40):
+        if pieces < _BATCH and (not batch or pieces + len(example.marks) < 2 * _BATCH):
+            batch.append(example)
+            pieces += len(example.marks)
+    return batch
 
 
 class _OnePage(nn.Module):
@@ -157,7 +174,8 @@ def main(argv: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(prog="python -m unrender.training.finder", description=__doc__)
     parser.add_argument("passages", type=Path, help="a folder of *.jsonl.xz, whose lines have a `text` in Markdown")
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="FILE", help="the .onnx file to write")
-    parser.add_argument("--steps", type=int, default=8000, help="of about 4,000 pieces each (default: %(default)s)")
+    parser.add_argument("--steps", type=int, default=6000, help="of about 3,500 pieces each (default: %(default)s)")
+    parser.add_argument("--minutes", type=float, default=math.inf, help="end sooner, if the steps would take longer")
     parser.add_argument("--init", type=Path, metavar="FILE", help="start from this finder")
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args(argv)
@@ -167,7 +185,8 @@ def main(argv: Sequence[str] | None = None) -> None:
     try:
         check_writable(arguments.output)
         network = load(arguments.init) if arguments.init else Finder()
-        train(network, endless_examples(Passages(arguments.passages), rng), arguments.steps, rng)
+        examples = endless_examples(Passages(arguments.passages), rng)
+        train(network, examples, arguments.steps, 60 * arguments.minutes, rng)
         write_atomically(arguments.output, export(network))
     except (UnrenderError, OSError) as error:
         parser.exit(1, f"{error}\n")

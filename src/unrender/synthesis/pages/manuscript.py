@@ -13,6 +13,8 @@ _THEOREMS = "Theorem Lemma Proposition Corollary Definition Remark Example Assum
 _BULLETS = (r"$\bullet$", r"$\bullet$", "--", r"$\circ$", r"$\blacktriangleright$", r"$\square$", r"\rule{.4em}{.4em}")
 _COUNTERS = ("{number}.", "({number})", "{number})", "({letter})", "{letter})", "{letter}.", "({roman})", "(H{number})")
 _LEADS = "Let,and,or,Hence,where,Then,so that,if,Also,But,therefore,Since,Put,we have".split(",")
+_CELLS = "W|w w|N|NN|NNNN|0.NN|0.NNN|NN.N|NN.NN|NN.N +- N.N|NN (NN.N)|-N.NN|NN%|$|$|$".split("|")
+_AUTHORS = ("L. W and L. L. W, ", "W, L.L., & W, L. (19NN) ", "W LL, W L, W LL. ", r"\textsc{W} L. (20NN) -- ")
 _KEYWORDS = "for,while,if,return,Input:,Output:,set".split(",")
 
 
@@ -30,15 +32,15 @@ class _Page:
         rng, style = self.rng, self.style
         weights = {
             self.paragraph: 50,
-            self.theorem: 14,
+            self.theorem: 18,
             self.heading: 7,
             self.items: 150 if style.is_slide else 8,
-            self.displays: 9,
+            self.displays: 11,
             self.working: 25 if self.fonts.is_old else 2,
-            self.scattered: 4,
+            self.scattered: 9,
             self.figure: 4,
-            self.table: 3,
-            self.references: 2,
+            self.table: 3.5,
+            self.references: 2.5,
             self.listing: 1.5,
             self.framed: 1.5,
         }
@@ -75,12 +77,12 @@ class _Page:
         rng = self.rng
         scale = scale or rng.choice((1, 1, 1.1, 1.2, 1.2, 1.44, 1.7))
         number = rng.choice(("", "{0} ", "{0}. ", r"{0}.{1}\quad ", "{0}.{1}. ", "IV. ", "B. "))
-        text, traits = self.words(1, 7).capitalize(), rng.choice((Trait.BOLD,) * 5 + (Trait.ITALIC, Trait.NONE))
+        text, traits = self.words(1, 7).capitalize(), rng.choices((Trait.BOLD, Trait.ITALIC, Trait.NONE), (5, 1, 3))[0]
         if not traits and scale < 1.3:
             text = rng.choice((text.upper(), rf"\textsc{{{text}}}"))
         line = self.prose(number.format(rng.randint(1, 9), rng.randint(1, 9)) + text, Kind.HEADING, traits)
         if rng.random() < 0.1:
-            line += " " + self.writer.inline(self.writer.formula(Role.INLINE, 20))
+            line += " " + self.inline(20)
         font = self.sized(scale) + r"\fontfamily{phv}\selectfont" * (rng.random() < 0.15)
         align = r"\centering" if rng.random() < 0.3 else r"\raggedright"
         return rf"\vskip{rng.uniform(0.7, 1.8):.1f}em{{{font}{align}{line}\par}}\nobreak\vskip{rng.random():.1f}em"
@@ -106,16 +108,13 @@ class _Page:
         traits, indent = rng.choice((Trait.NONE, Trait.NONE, Trait.ITALIC)), rng.uniform(1.5, 3.5)
         for index, roman in enumerate(("i", "ii", "iii", "iv", "v")[: rng.randint(2, 5)]):
             label = mark if mark in _BULLETS else mark.format(number=index + 1, letter="abcde"[index], roman=roman)
-            if rng.random() < 0.25:
-                text = self.writer.inline(self.writer.formula(Role.INLINE)) + self.prose(
-                    rng.choice((";", ",", "", "."))
-                )
+            if rng.random() < 0.15:
+                text = self.inline() + self.prose(rng.choice((";", ",", "", ".")))
             else:
                 text = self.writer.spans(self.excerpt(), traits)
             lines.append(rf"\noindent\llap{{{self.prose(label)}\ }}{text}\par")
-        return (
-            rf"\smallskip{{\leftskip={indent:.1f}em \parskip={rng.uniform(0, 0.7):.1f}em {''.join(lines)}}}\smallskip"
-        )
+        skips = rf"\leftskip={indent:.1f}em \parskip={rng.uniform(0, 0.7):.1f}em"
+        return rf"\smallskip{{{skips} {''.join(lines)}}}\smallskip"
 
     def displays(self) -> str:
         """Write displays that follow each other, with little or no prose between them."""
@@ -133,27 +132,21 @@ class _Page:
         for _ in range(rng.randint(2, 6)):
             latex = self.writer.formula(Role.DISPLAY, 110)
             if r"\begin" in latex or rng.random() < 0.4:
-                lines.append(
-                    r"\par\noindent"
-                    + self.writer.display(rng.choice(("", "", r"\therefore ")) * (r"\begin" not in latex) + latex)
-                )
+                lead = r"\therefore " * (rng.random() < 0.3 and r"\begin" not in latex)
+                lines.append(r"\noindent" + self.writer.display(lead + latex))
                 continue
             line = self.prose(rng.choice(_LEADS) + " ") + self.writer.inline(latex.rstrip(r".,;\ "), is_tall=True)
             if rng.random() < 0.3:
-                line += self.prose(f", {rng.choice(_LEADS)} ") + self.writer.inline(
-                    self.writer.formula(Role.INLINE, 40)
-                )
-            lines.append(
-                rf"\par\noindent\hskip{rng.uniform(0, 5):.1f}em{line}{self.prose(rng.choice(',.;'))}\par\medskip"
-            )
-        return "".join(lines)
+                line += self.prose(f", {rng.choice(_LEADS)} ") + self.inline(40)
+            lines.append(rf"\noindent\hskip{rng.uniform(0, 5):.1f}em{line}{self.prose(rng.choice(',.;'))}\medskip")
+        return r"\par".join(lines)
 
     def scattered(self) -> str:
         """Write sentences with long formulas among them, so that no word says where one will be."""
         parts = []
         for _ in range(self.rng.randint(2, 5)):
-            latex = self.writer.formula(self.rng.choice((Role.INLINE, Role.DISPLAY)), 130).rstrip(r".,;\ ")
-            parts.append(self.prose(self.words(2, 12).capitalize() + self.rng.choice((". ", " "))))
+            latex = self.writer.formula(self.rng.choice((Role.INLINE, Role.INLINE, Role.DISPLAY)), 130).rstrip(r".,;\ ")
+            parts.append(self.prose(self.words(2, 9).capitalize() + self.rng.choice((". ", " "))))
             parts.append(self.writer.inline(latex) + " ")
         return "".join(parts)
 
@@ -174,38 +167,38 @@ class _Page:
 
     def table(self) -> str:
         rng = self.rng
-        count = rng.randint(2, max(round(self.style.column_width / self.style.size / 6.5), 2))
-        contents = ["words"] + rng.choices(("words", "number", "number", "formula"), k=count - 1)
+        count = rng.randint(2, max(round(self.style.column_width / self.style.size / 5), 2))
+        contents = [rng.choice(("W", "W w", "LLL", "Lw", "N", "$"))] + rng.choices(_CELLS, k=2) * count
+        contents = contents[:1] + rng.sample(contents[1:], count - 1)
         rule = rf"\noalign{{{pen(Kind.RULE, Trait.TABLE)}}}\hline "
         bar, ruled = rng.choice(("", "", "|")), rng.random()
         head = rng.choice((Trait.BOLD, Trait.NONE))
-        rows = ["&".join(self.cell(rng.choice(("words", "words", "formula")), head) for _ in contents)]
-        rows += ["&".join(self.cell(content) for content in contents) for _ in range(rng.randint(2, 12))]
+        rows = ["&".join(self.cell(rng.choice(("W", "W", "W (%)", "LL", "$")), head) for _ in contents)]
+        rows += ["&".join(self.cell(content) for content in contents) for _ in range(rng.randint(2, 16))]
         inner = r"\\" + rule * (ruled < 0.3)
         outer = rule * (ruled < 0.9)
         columns = bar + "".join(rng.choice("lccr") + bar for _ in contents)
         grid = rf"\begin{{tabular}}{{{columns}}}{outer}{rows[0]}\\{outer}{inner.join(rows[1:])}\\{outer}\end{{tabular}}"
-        grid = rf"{pen(Kind.RULE, Trait.TABLE)}\def\arraystretch{{{rng.uniform(1, 1.5):.1f}}}{grid}"
-        fitted = rf"\setbox0\hbox{{{self.sized(rng.choice((0.8, 1)))}{grid}}}\ifdim\wd0<\hsize\centerline{{\box0}}\fi"
+        grid = rf"{pen(Kind.RULE, Trait.TABLE)}\def\arraystretch{{{rng.uniform(0.9, 1.5):.1f}}}{grid}"
+        grid = rf"\tabcolsep={rng.uniform(0.3, 1.5):.1f}em {grid}"
+        fitted = rf"\setbox0\hbox{{{self.sized(rng.choice((0.8, 1)))}{grid}}}\IfItFits{{\centerline{{\box0}}}}"
         return rf"\medskip{self.caption('Table')}\nobreak\medskip{fitted}\medskip"
 
     def cell(self, content: str, traits: Trait = Trait.NONE) -> str:
-        rng = self.rng
-        if content == "formula":
-            text = self.writer.inline(self.writer.formula(Role.INLINE, 24), Trait.TABLE)
+        if content == "$":
+            text = self.inline(26, Trait.TABLE)
         else:
-            number = f"{rng.uniform(0, rng.choice((1, 100, 3000))):.{rng.randrange(4)}f}"
-            text = self.prose(self.words(1, 2)[:14] if content == "words" else number, traits=traits | Trait.TABLE)
-        return text + pen(Kind.RULE, Trait.TABLE)
+            text = self.prose(self.writer.look_alike(content)[:14], traits=traits | Trait.TABLE)
+        return text.replace("+-", r"$\pm$") + pen(Kind.RULE, Trait.TABLE)
 
     def references(self) -> str:
         rng, entries = self.rng, []
-        is_numbered = rng.random() < 0.6
+        mark, authors = rng.choice(("[{}] ", "{}. ", "")), rng.choice(_AUTHORS)
         for number in range(first := rng.randint(1, 40), first + rng.randint(3, 9)):
             year, page = rng.randint(1950, 2025), rng.randint(1, 900)
             entries += [
                 r"\noindent\hangindent2em",
-                self.prose(f"[{number}] " * is_numbered + f"{self.name()} and {self.name()}, {self.words(3, 9)}, "),
+                self.prose(mark.format(number) + self.writer.look_alike(authors) + self.words(3, 9) + ", "),
                 self.prose(" ".join(f"{word[:5]}." for word in self.words(1, 4).title().split()), traits=Trait.ITALIC),
                 self.prose(f" {rng.randint(1, 120)}", traits=rng.choice((Trait.BOLD, Trait.NONE))),
                 self.prose(rng.choice((f" ({year}), no. 2, {page}--{page + 17}.", f"(3):{page}-{page + 9}, {year}."))),
@@ -224,7 +217,7 @@ class _Page:
                 line = rf"{{\fontfamily{{lmtt}}\selectfont{self.prose(code)}}}"
             else:
                 line = self.prose(f"{number}: ") + self.prose(rng.choice(_KEYWORDS) + " ", traits=Trait.BOLD)
-                line += self.writer.inline(self.writer.formula(Role.INLINE, 70))
+                line += self.inline(70)
             lines.append(rf"\noindent\hskip{rng.randrange(3)}em{line}\par")
         rule = rf"\smallskip{pen(Kind.RULE)}\hrule\smallskip" * rng.randrange(2)
         return rf"\medskip{rule}{{\parskip0pt {''.join(lines)}}}{rule}\medskip"
@@ -244,19 +237,16 @@ class _Page:
 
     def running_line(self, is_head: bool) -> str:
         rng = self.rng
-        if rng.random() < (0.35 if is_head else 0.4):
+        if rng.random() < (0.45 if is_head else 0.4):
             return ""
         number = rng.choice(("{0}", "{0}", "{0}", "{0}", "-- {0} --", "Page {0} of 32", "{0}/40"))
         number = number.format(rng.randint(1, rng.choice((9, 40, 900))))
         words = self.words(2, 7)
         words = rng.choice((words.upper(), words.title(), rf"\textsc{{{words}}}", rf"\textit{{{words}}}", self.name()))
-        journal = (
-            f"{self.words(1, 3).title()} {rng.randint(1, 99)} ({rng.randint(1950, 2025)}) 101--{rng.randint(102, 999)}"
-        )
+        journal = self.writer.look_alike("W W NN (20NN) NNN--NNN")
         places = [(number, words, ""), ("", words, number), (words, "", number), (number, "", words), ("", words, "")]
-        places += [(journal, "", number), ("", journal, ""), ("", "", number)] + [("", number, "")] * (
-            1 if is_head else 12
-        )
+        places += [(journal, "", number), ("", journal, ""), ("", "", number)]
+        places += [("", number, "")] * (1 if is_head else 12)
         left, middle, right = rng.choice(places)
         font, gap = self.sized(rng.choice((0.75, 0.8, 0.9, 1, 1))), rf"\vskip{rng.uniform(0.7, 3):.1f}em"
         line = rf"\hbox to\hsize{{{font}{pen(Kind.FURNITURE)}\rlap{{{left}}}\hss {middle}\hss\llap{{{right}}}}}"
@@ -267,10 +257,13 @@ class _Page:
         """Write a line that runs up the margin, as an archive adds one."""
         if self.rng.random() > 0.07 or self.style.margin < 45:
             return ""
-        text = f"arXiv:{self.rng.uniform(1000, 2600):.5f}v1 [math.{self.words(1, 1)[:2].upper()}] 7 {self.words(1, 3)} 2024"
+        text = self.writer.look_alike("arXiv:NNNN.NNNNNvN [math.LL] NN W 20NN")
         font = self.sized(self.rng.uniform(0.8, 2)) + r"\fontfamily{ptm}\selectfont"
         turned = rf"\pdfsave\pdfsetmatrix{{0 1 -1 0}}\rlap{{{font}{pen(Kind.FURNITURE, shade=100)}{text}}}\pdfrestore"
         return rf"\vbox to0pt{{\vskip{0.85 * self.style.height:.0f}pt\hbox{{\kern-25pt{turned}}}\vss}}"
+
+    def inline(self, longest: int = 400, traits: Trait = Trait.NONE) -> str:
+        return self.writer.inline(self.writer.formula(Role.INLINE, longest), traits)
 
     def excerpt(self) -> list[Span]:
         """Take the start of a passage, a line or two long."""
@@ -283,8 +276,7 @@ class _Page:
         return spans
 
     def name(self) -> str:
-        initials = " ".join(f"{self.rng.choice('ABCDEFGHJKLMNPRSTVWXY')}." for _ in range(self.rng.randint(1, 2)))
-        return f"{initials} {self.words(1, 1).title()}"
+        return self.writer.look_alike(self.rng.choice(("L. W", "L. L. W", "W W")))
 
     def sized(self, scale: float) -> str:
         return rf"\fontsize{{{self.style.size * scale:.1f}}}{{{self.style.size * scale * 1.2:.1f}}}\selectfont "

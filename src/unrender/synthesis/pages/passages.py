@@ -64,6 +64,16 @@ class Passages:
                 return words[:count]
         return ["and"] * count
 
+    def formula(self, rng: random.Random, role: Role, longest: int, pattern: re.Pattern[str] | None = None) -> str:
+        """Choose a formula of at most that many characters, in which the pattern is found."""
+        texts = rng.choices(self.latin, self._weights)[0]
+        for _ in range(300):
+            found = [match[0] for match in _MARKUP.finditer(rng.choice(texts)) if match.lastindex == role.value]
+            found = [text for text in found if len(text) <= longest and (not pattern or pattern.search(text))]
+            if found and (spans := spans_of(rng.choice(found))) and spans[0].role is role:
+                return spans[0].text
+        return "x=1"
+
     def sample(self, rng: random.Random, formulas: int = 0, chinese: bool = False) -> list[Span]:
         """Choose a passage, with that many formulas if one is soon found."""
         texts = self.chinese if chinese else rng.choices(self.latin, self._weights)[0]

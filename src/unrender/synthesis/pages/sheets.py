@@ -25,7 +25,8 @@ MARK = np.dtype(
 )
 _MAP_EM = 22  # pixels
 _SECONDS = 60
-_START = r"""\long\def\UseIt#1{#1}\long\def\SkipIt#1{}
+_START = r"""\makeatletter
+\def\IfItFits{\ifdim\wd0<\linewidth\expandafter\@firstofone\else\expandafter\@gobble\fi}\makeatother
 \begin{document}\expandafter\let\expandafter\shipout\csname tex_shipout:D\endcsname
 \def\Ship#1#2{\pdfpagewidth\dimexpr\wd1+#1*2\relax\pdfpageheight\dimexpr\ht1+\dp1+#2*2\relax
   \shipout\vbox{\kern#2\hbox{\kern#1\box1}}\immediate\write16{^^J@@shipped \the\currentgrouplevel}}

@@ -33,7 +33,7 @@ class Fonts(NamedTuple):
 
 def random_fonts(rng: random.Random, has_chinese: bool) -> Fonts:
     """Choose Computer Modern, a package of fonts, or a text face that has borrowed its maths or lent it its letters."""
-    family = rng.choices(("cm", "package", _SERIFS, _SANS, _METAL, _TYPEWRITERS), (22, 38, 13, 12, 13, 2))[0]
+    family = rng.choices(("cm", "package", _SERIFS, _SANS, _METAL, _TYPEWRITERS), (28, 36, 12, 11, 11, 2))[0]
     if family == "cm":
         fonts = rng.choice(("", r"\usepackage{lmodern}", r"\usepackage{lmodern}\usepackage[T1]{fontenc}"))
     elif family == "package":
@@ -46,7 +46,7 @@ def random_fonts(rng: random.Random, has_chinese: bool) -> Fonts:
             is_upright = rng.random() < (0.8 if family == _TYPEWRITERS else 0.12)
             options = "defaultmathsizes" + ",italic" * (not is_upright) + ",frenchmath" * (rng.random() < 0.15)
             fonts += rf"\usepackage[{options}]{{mathastext}}"
-    if is_chinese := has_chinese and rng.random() < 0.06:
+    if is_chinese := has_chinese and rng.random() < 0.08:
         fonts += r"\usepackage{CJKutf8}"
     options = rng.choices(("reqno", "leqno", "fleqn"), (62, 20, 18))[0]
     preamble = _PREAMBLE.replace("OPTIONS", options).replace("FONTS", fonts)
@@ -105,6 +105,6 @@ def random_style(rng: random.Random, fonts: Fonts) -> Style:
         is_slide=is_slide,
         tall_inline=rng.choice((0.9, 0.9, 0.1) if fonts.is_old or fonts.is_chinese else (0, 0, 0.05, 0.1, 0.8)),
         numbered=rng.choice((0, 0.3, 0.5, 0.95)),
-        formulas=rng.choices((0, 1, 3, 6), (12, 18, 35, 35))[0],
+        formulas=rng.choices((0, 1, 3, 6), (10, 12, 33, 45))[0],
         settings=" ".join(settings) + r"\relax ",
     )

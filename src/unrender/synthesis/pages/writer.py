@@ -16,23 +16,16 @@ _ESCAPES = str.maketrans(
 )
 _FULL_WIDTH = str.maketrans(",.:;", "，。：；")
 _ROWS = re.compile(r"\\begin\{(aligned|split|gathered)\}(.*)\\end\{\1\}\s*([.,;]?)")
-_SEMI_PROSE = (
-    "i.e.,",
-    "e.g.",
-    "(i)",
-    "(ii)",
-    "(a)",
-    "(b)",
-    "a",
-    "A",
-    "I",
-    "[3, 12]",
-    "(2.4)",
-    "1990",
-    "--",
-    "3D",
-    "2.5",
+_WORDY = re.compile(
+    r"\\(text|mbox|operatorname|mathrm|rm\b|[pb]?mod|det|dim|ker|deg|max|min|lim|log|exp|sup|begin\{[^a])"
 )
+# Prose that could be taken for maths. N is a digit, L a capital, and W and w are words.
+_LOOK_ALIKES = (
+    "i.e.,|e.g.|cf.|(i)|(ii)|(iv)|(a)|(b)|a|a|A|I|--|ND|N.N|NN%|NN.N%|N,NNN|NN--NN|NN-NN|N/NN|NN:NN|NNN km|NNth|p. NN"
+    "|[N]|[NN]|[N, NN]|[NN, NN, NN]|[NN--NN]|[N, Theorem N.N]|[LLNN]|[WNN, Lemma N]|(N)|(NN)|(N.N)|(N.NN)|(N.N)--(N.N)"
+    "|(L.N)|(LN)|Eq. (NN)|Fig. Na|Lemma N.N|Theorem L|Section N.N.N|(W, 19NN)|(W et al., 20NN; W, 20NNa, p. NN-NN)"
+    "|W (20NN)|LL|LLL|(LLL)|LLLs|LLL-LL|LLNN|L. W|W's|l'w|d'w|w/w|(w)|``w''|w-w|&|\\S N|w@w.org|\\textsc{W}"
+).split("|")
 
 
 class Writer:
@@ -40,6 +33,8 @@ class Writer:
         self.rng, self.passages, self.style, self.is_chinese = rng, passages, style, is_chinese
         self._number = rng.choice(("({0})", "({0})", "({1}.{0})", "({1}.{0})", "({0}a)", "(A.{0})", "({0}.)", "[{0}]"))
         self._link_shade = rng.choice((0, 0, 0, 30, 80, 150))
+        self._space = rng.choice(("", "", " "))  # between Chinese and maths
+        self._oddness = rng.choice((0.1, 0.4, 0.4, 0.8))
 
     def passage(self) -> list[Span]:
         return self.passages.sample(self.rng, self.style.formulas, self.is_chinese)
@@ -48,16 +43,23 @@ class Writer:
         return " ".join(self.passages.words(self.rng, self.rng.randint(least, most)))
 
     def formula(self, role: Role, longest: int = 400) -> str:
-        """Take a formula from the passages."""
-        for _ in range(100):
-            spans = self.passages.sample(self.rng, 1)
-            if found := [span.text for span in spans if span.role is role and len(span.text) <= longest]:
-                return self.rng.choice(found)
-        return "x=1"
+        """Take a formula from the passages. Those with words in them are the hardest, and are favoured."""
+        pattern = _WORDY if self.rng.random() < 0.45 else None
+        return self.passages.formula(self.rng, role, longest, pattern)
+
+    def look_alike(self, pattern: str) -> str:
+        """Fill in a pattern, as `_LOOK_ALIKES` has them."""
+        fillers = {
+            "N": lambda: self.rng.choice("1123456789012"),
+            "L": lambda: self.rng.choice("ABCDEFGHIKLMNOPRSTUVWX"),
+            "W": lambda: self.words(1, 1).title(),
+            "w": lambda: self.words(1, 1).lower(),
+        }
+        return re.sub("N|L(?!emma)|W|w", lambda match: fillers[match[0]](), pattern)
 
     def prose(self, text: str, kind: Kind = Kind.PROSE, traits: Trait = Trait.NONE, shade: int = 0) -> str:
         if self.is_chinese and CHINESE.search(text):
-            text = text.translate(_FULL_WIDTH).replace(" ", self.rng.choice(("", " ")))
+            text = text.translate(_FULL_WIDTH).replace(" ", self._space)
         text = "".join(map(_typeable, text.translate(_ESCAPES)))
         font = r"\bfseries" * (Trait.BOLD in traits) + r"\itshape" * (Trait.ITALIC in traits)
         return rf"\leavevmode{pen(kind, traits, shade)}{{{font}{{}}{text}}}"
@@ -81,8 +83,8 @@ class Writer:
                 body = rf"\begin{{{inner}}}" + r"\\".join(rows) + rf"\end{{{inner}}}" + self._tag() * is_numbered
         else:
             name, body = "equation*", start + latex + self._tag() * is_numbered
-        measure = rf"\setbox0\hbox{{$\displaystyle {latex}$}}\ifdim\wd0<\linewidth\expandafter\UseIt\else\expandafter\SkipIt\fi"
-        return rf"{measure}{{\begin{{{name}}}{body}\end{{{name}}}}}\ignorespaces "
+        measure = rf"\setbox0\hbox{{$\displaystyle {latex}$}}"
+        return rf"{measure}\IfItFits{{\begin{{{name}}}{body}\end{{{name}}}}}\ignorespaces "
 
     def spans(self, spans: Iterable[Span], traits: Trait = Trait.NONE) -> str:
         """Set a passage, with now and then a piece of prose that could be taken for maths."""
@@ -102,22 +104,28 @@ class Writer:
 
     def _plain(self, text: str, traits: Trait) -> str:
         words, rng = text.split(" "), self.rng
-        if len(words) < 6 or self.is_chinese or rng.random() < 0.7:
+        if len(words) < 6 or self.is_chinese or rng.random() > self._oddness:
             return self.prose(text, traits=traits)
-        at = rng.randrange(2, len(words) - 2)
-        word = words[at]
-        odd = rng.choice(
-            (
-                self.prose(f" {word}", traits=traits ^ Trait.ITALIC),
-                self.prose(f" {word}", traits=traits | Trait.BOLD),
-                self.prose(f" {word[:4].upper()}", traits=traits),
-                self.prose(rf" \texttt{{{word}}}", traits=traits),
-                self.prose(rf"\textsuperscript{{{rng.randint(1, 30)}}}", traits=traits),
-                *[self.prose(f" {rng.choice(_SEMI_PROSE)}", traits=traits & ~Trait.ITALIC, shade=self._link_shade)] * 3,
+        at = rng.randrange(2, min(len(words) - 2, 14))
+        if rng.random() < 0.7:
+            pattern = rng.choice(_LOOK_ALIKES)
+            own = traits & ~Trait.ITALIC if rng.random() < 0.5 else traits
+            odd = self.prose(f" {self.look_alike(pattern)}", traits=own, shade=self._link_shade)
+        else:
+            word, own = rng.choice(
+                (
+                    (f" {words[at]}", traits ^ Trait.ITALIC),
+                    (f" {words[at]}", traits | Trait.BOLD),
+                    (rf" \texttt{{{words[at]}}}", traits),
+                    (rf"\textsuperscript{{{rng.randint(1, 30)}}}", traits),
+                )
             )
+            odd = self.prose(word, traits=own)
+        return (
+            self.prose(" ".join(words[:at]), traits=traits)
+            + odd
+            + self._plain(" ".join(["", *words[at + 1 :]]), traits)
         )
-        before, after = " ".join(words[:at]), " ".join(["", *words[at + 1 :]])
-        return self.prose(before, traits=traits) + odd + self.prose(after, traits=traits)
 
     def _tag(self) -> str:
         number = self._number.format(self.rng.randint(1, self.rng.choice((9, 40, 130))), self.rng.randint(1, 9))
