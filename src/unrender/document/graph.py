@@ -1,4 +1,4 @@
-"""What the finder sees of a page: small pictures of each piece, its measures, and its neighbours. Lengths are in ems."""
+"""What the finder sees of a page: small pictures of each piece, its measures and its neighbours, all in ems."""
 
 from typing import NamedTuple
 
@@ -30,7 +30,7 @@ class Graph(NamedTuple):
 def graph_of(ink: Ink) -> Graph:
     """Describe a page that has some ink."""
     boxes = ink.boxes.astype(np.float32) / np.float32(ink.em)
-    centres = (boxes[:, :2] + boxes[:, 2:]) / 2
+    centres: Floats = boxes.reshape(-1, 2, 2).mean(1)
     near = _shrunk(Image.fromarray(ink.darkness), ink.em, ink.em, _NEAR[1])
     far = _shrunk(near, *_NEAR[1], _FAR[1]).point(lambda level: min(3 * level, 255))
     pixels = np.concatenate([_shapes(ink), _around(near, centres, *_NEAR), _around(far, centres, *_FAR)], 1)

@@ -13,6 +13,8 @@ from unrender.preprocess.ops import Mask, Pixels, min_max_filter
 Integers = NDArray[np.int32]
 Floats = NDArray[np.float32]
 
+_MANY_PIECES = 15_000
+_TILE, _CROWDED = 16, 8  # pixels on a side, and how many pieces in such a square are no text
 _FAINTEST = 44  # of 255; a hairline on a screen is little darker
 _BLOCK = 4  # pixels on a side, in which the paper's shade is measured
 _WIDEST_INK = 5  # blocks; a grey patch that is wider lies behind the ink
@@ -98,7 +100,7 @@ def find_ink(pixels: Pixels) -> Ink:
 def _banners(ink: Ink) -> Iterator[tuple[tuple[slice, slice], int]]:
     """Yield each even, dark rectangle with light letters on it, such as a slide's title, and its darkness."""
     widths, heights = (ink.boxes[:, 2:] - ink.boxes[:, :2]).T
-    is_large = (heights > max(0.8 * ink.em, 4 * _RIM)) & (widths > 2 * heights)
+    is_large = (heights > 8 * _RIM) & (widths > 2 * heights)
     for left, top, right, bottom in ink.boxes[is_large & (ink.areas > 0.7 * widths * heights)].tolist():
         inside = ink.darkness[top + _RIM : bottom - _RIM, left + _RIM : right - _RIM]
         shade = int(np.median(inside))
@@ -110,8 +112,18 @@ def _banners(ink: Ink) -> Iterator[tuple[tuple[slice, slice], int]]:
 def _cut(darkness: Pixels) -> Ink:
     # Against the darkest pixel nearby, so that a faint hairline stays whole and heavy letters stay apart.
     nearby = min_max_filter(darkness, 3, np.maximum)
-    owners, boxes, areas = connected_components((darkness > _FAINTEST) & (darkness > (nearby >> 1) - (nearby >> 4)))
+    marked = (darkness > _FAINTEST) & (darkness > (nearby >> 1) - (nearby >> 4))
+    owners, boxes, areas = connected_components(marked)
+    if len(boxes) > _MANY_PIECES:
+        owners, boxes, areas = connected_components(marked | _halftones(boxes, marked.shape))
     return Ink(darkness, owners, boxes, areas, _type_size(boxes))
+
+
+def _halftones(boxes: Integers, shape: tuple[int, ...]) -> Mask:
+    """Mark where pieces lie closer than any letters do, as the dots of a printed photograph do."""
+    counts = np.zeros([side // _TILE + 1 for side in shape], np.intp)
+    np.add.at(counts, (boxes[:, 1] // _TILE, boxes[:, 0] // _TILE), 1)
+    return (counts >= _CROWDED).repeat(_TILE, 0).repeat(_TILE, 1)[: shape[0], : shape[1]]
 
 
 def connected_components(marked: Mask) -> tuple[Integers, Integers, Integers]:

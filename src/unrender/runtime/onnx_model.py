@@ -2,9 +2,10 @@
 
 import contextlib
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import accumulate, pairwise
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -81,6 +82,16 @@ class OnnxModel:
         return GreedyChunk(
             records[:, : cuts[0]], lambda step: [records[step, None, a:b].copy() for a, b in pairwise(cuts)]
         )
+
+
+def run_graph(path: Path, inputs: dict[str, Any]) -> list[Floats]:
+    """Run a graph that stands alone, such as the finder. It stays open for the next call."""
+    return _kept_session(path).run(None, inputs)
+
+
+@cache
+def _kept_session(path: Path) -> onnxruntime.InferenceSession:
+    return open_session(path)
 
 
 def _on_gpu(path: Path) -> onnxruntime.InferenceSession | None:

@@ -125,7 +125,7 @@ def train(network: Finder, examples: Iterator[Example], steps: int, seconds: flo
 
 
 def _batch(kept: Sequence[Example], rng: random.Random) -> list[Example]:
-    batch, pieces = [], 0
+    batch, pieces = list[Example](), 0
     for example in rng.choices(kept, [min(example.loss, 0.5) + 0.05 for example in kept], k=40):
         if pieces < _BATCH and (not batch or pieces + len(example.marks) < 2 * _BATCH):
             batch.append(example)

@@ -55,7 +55,8 @@ class _Page:
         foot = self.footnote() * (rng.random() < 0.12) + self.running_line(False)
         page = rf"""{style.settings}\setbox\galley\vbox{{\hsize={style.column_width:.1f}pt
             \linewidth\hsize\displaywidth\hsize\columnwidth\hsize {galley}\par}}
-            \hsize={style.width:.1f}pt \linewidth\hsize\global\setbox1\vbox{{{self.stamp()}{top}\par{body}{foot}\par}}"""
+            \hsize={style.width:.1f}pt \linewidth\hsize
+            \global\setbox1\vbox{{{self.stamp()}{top}\par{body}{foot}\par}}"""
         if self.fonts.is_chinese:
             page = rf"\begin{{CJK}}{{UTF8}}{{{rng.choice(('gbsn', 'gbsn', 'gkai'))}}}{page}\end{{CJK}}"
         return rf"{{{page}}}\Ship{{{style.margin:.0f}pt}}{{{style.margin * rng.uniform(0.5, 1.2):.0f}pt}}"
@@ -267,7 +268,7 @@ class _Page:
 
     def excerpt(self) -> list[Span]:
         """Take the start of a passage, a line or two long."""
-        spans, room = [], self.rng.randint(20, 140)
+        spans, room = list[Span](), self.rng.randint(20, 140)
         for role, text in self.writer.passage():
             if role is Role.PLAIN and len(text) > room:
                 return [*spans, Span(role, text[: max(room, 8)].rsplit(" ", 1)[0])]

@@ -49,8 +49,12 @@ def random_fonts(rng: random.Random, has_chinese: bool) -> Fonts:
     if is_chinese := has_chinese and rng.random() < 0.08:
         fonts += r"\usepackage{CJKutf8}"
     options = rng.choices(("reqno", "leqno", "fleqn"), (62, 20, 18))[0]
-    preamble = _PREAMBLE.replace("OPTIONS", options).replace("FONTS", fonts)
-    return Fonts(preamble, family in (_METAL, _TYPEWRITERS), is_chinese)
+    return Fonts(preamble(fonts, options), family in (_METAL, _TYPEWRITERS), is_chinese)
+
+
+def preamble(fonts: str, options: str) -> str:
+    """Write the preamble that loads those fonts, and amsmath with those options."""
+    return _PREAMBLE.replace("OPTIONS", options).replace("FONTS", fonts)
 
 
 @dataclass(frozen=True)

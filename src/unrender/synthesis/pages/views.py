@@ -29,7 +29,7 @@ def random_views(sheet: Sheet, rng: random.Random) -> list[View]:
     kinds = sheet.marks["kind"].astype(np.uint8)[sheet.owners[::2, ::2]]
     body = (kinds != Kind.SPECK) & (kinds != Kind.FURNITURE)
     if body.any():
-        windows += [_some_lines(body, 2 * sheet.em * sheet.scale / 4, rng) for _ in range(3)]
+        windows += [_some_lines(body, sheet.em * sheet.scale / 2, rng) for _ in range(3)]
     views = [_view(sheet, window, rng) for window in windows]
     formulas = sheet.marks["formula"][sheet.marks["kind"] == Kind.DISPLAY]
     if len(formulas) and rng.random() < 0.7:
@@ -41,8 +41,8 @@ def random_views(sheet: Sheet, rng: random.Random) -> list[View]:
 
 def _some_lines(body: NDArray[np.bool_], em: float, rng: random.Random) -> Window:
     """Choose a few lines of one column, as a screenshot does. `body` is at half the scale of the sheet."""
-    columns = slice(*rng.choice(runs(body.any(0), 0.7 * em)))
-    lines = runs(body[:, columns].any(1))
+    columns = slice(*rng.choice(runs(body.max(0), 0.7 * em)))
+    lines = runs(body[:, columns].max(1))
     first = rng.randrange(len(lines))
     last = min(first + round(rng.triangular(0, 12, 2)), len(lines) - 1)
     return _doubled(slice(lines[first][0], lines[last][1]), columns)
