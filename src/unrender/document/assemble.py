@@ -7,15 +7,17 @@ from itertools import count
 import numpy as np
 
 from unrender.document.blocks import Block, BlockKind, Box, Figure, Formula, Span, Text
+from unrender.document.column import Placed, in_reading_order
 from unrender.document.deskew import find_skew, turned, turned_back
+from unrender.document.evidence import with_evidence
+from unrender.document.finder import label
 from unrender.document.formulas import FormulaReader, Maths
 from unrender.document.grouping import PixelBox, around
 from unrender.document.hyphens import vocabulary_of
 from unrender.document.ink import find_ink
+from unrender.document.labelled import LabelledInk, Region
 from unrender.document.paragraphs import Line, Paragraph, find_paragraphs, heading_level, parts_of, split_marker
-from unrender.document.reading_order import Placed, reading_order
-from unrender.document.regions import LabelledInk, Region, find_regions
-from unrender.document.rough_labels import label
+from unrender.document.regions import find_regions
 from unrender.document.spelling import as_written, split_punctuation
 from unrender.document.tables import find_cells
 from unrender.document.text_layer import TextLayer
@@ -49,7 +51,7 @@ class _PageReader:
         if self._angle:
             self._level = turned(original, self._angle)
             ink = find_ink(self._level.pixels)
-        self._page = LabelledInk(ink, label(ink, layer))
+        self._page = LabelledInk(ink, with_evidence(label(ink), layer))
         self._formulas = FormulaReader(recognizer, self._page, layer, is_cancelled)
         self._transcriber = Transcriber(self._page, layer, self._formulas, self._picture)
         self._figure_numbers = count(1)
@@ -57,7 +59,7 @@ class _PageReader:
     def blocks(self) -> Iterator[Block]:
         lines = [
             Line(placed, self._line(placed.region) if placed.region.role in ("text", "heading") else [])
-            for placed in reading_order(self._page, find_regions(self._page))
+            for placed in in_reading_order(self._page, find_regions(self._page))
         ]
         vocabulary = vocabulary_of(word for line in lines for word in line.text.split())
         indents: list[float] = []  # of the lists that are open

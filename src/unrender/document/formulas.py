@@ -1,15 +1,13 @@
-"""Find the formulas of a line, and read each from its own ink."""
+"""Read a formula from its own ink, at the size of the page's type."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import numpy as np
-
 from unrender.decoding.hypothesis import Answer
 from unrender.document.glyph_check import Checked, check
-from unrender.document.grouping import Indices, PixelBox, around, centred_in, cluster, members
-from unrender.document.regions import MATHS, LabelledInk, Region
+from unrender.document.grouping import Indices, PixelBox, around
+from unrender.document.labelled import LabelledInk
 from unrender.document.text_layer import TextLayer
 from unrender.errors import UnrenderError
 from unrender.pipeline.budget import IsCancelled
@@ -34,23 +32,6 @@ class Maths(NamedTuple):
         verified = None if None in (self.verified, rest.verified) else self.verified and rest.verified
         confidence = round(self.confidence * rest.confidence, 4)
         return Maths(self.tokens + rest.tokens, around([self.box, rest.box]), confidence, verified)
-
-
-def inline_formulas(page: LabelledInk, line: Region) -> list[Indices]:
-    """List the pieces of each formula in a line of text, from left to right."""
-    boxes, chances = page.ink.boxes, page.labels.chances
-    maths = line.pieces[chances[line.pieces][:, MATHS].sum(1) > 0.5]
-    groups = members(maths, cluster(np.arange(len(maths)), *page.formula_links(members(maths, maths))))
-    prose, found = np.setdiff1d(line.pieces, maths), list[Indices]()
-    for group in sorted(groups, key=lambda group: boxes[group, 0].min()):
-        if found and boxes[group, 0].min() < boxes[found[-1], 2].max() + 0.5 * line.size:
-            between = (boxes[found[-1], 2].max(), line.box[1], boxes[group, 0].min(), line.box[3])
-            if not centred_in(between, boxes[prose]).any():
-                group = np.concatenate([found.pop(), group])
-        found.append(group)
-    # What stands between a formula's ends is part of it, whatever it looks like.
-    spans = [(boxes[group, 0].min(), line.box[1], boxes[group, 2].max(), line.box[3]) for group in found]
-    return [np.append(group, prose[centred_in(span, boxes[prose])]) for group, span in zip(found, spans, strict=True)]
 
 
 @dataclass(frozen=True)

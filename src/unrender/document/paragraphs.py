@@ -8,11 +8,11 @@ from itertools import pairwise
 import numpy as np
 
 from unrender.document.blocks import Text
+from unrender.document.column import Placed
 from unrender.document.formulas import Maths
 from unrender.document.grouping import phrases
 from unrender.document.hyphens import joined
-from unrender.document.reading_order import Placed
-from unrender.document.regions import LabelledInk
+from unrender.document.labelled import LabelledInk
 from unrender.document.transcribe import Part
 
 _MARKER = re.compile(

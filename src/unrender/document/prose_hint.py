@@ -5,10 +5,10 @@ import math
 import numpy as np
 from PIL import Image
 
+from unrender.document.finder import label
 from unrender.document.grouping import members, phrases
 from unrender.document.ink import Kind, find_ink
-from unrender.document.regions import LabelledInk
-from unrender.document.rough_labels import label
+from unrender.document.labelled import LabelledInk
 
 _MOST_PIXELS, _MOST_PIECES = 3_000_000, 8000  # more pixels are reduced; more pieces are noise
 _FEWEST_PIECES = 25
@@ -22,7 +22,7 @@ def holds_prose(image: Image.Image) -> bool:
     ink = find_ink(np.asarray(grey))
     if not _FEWEST_PIECES <= len(ink) <= _MOST_PIECES:
         return False
-    page = LabelledInk(ink, label(ink, None))
+    page = LabelledInk(ink, label(ink))
     prose = np.flatnonzero(page.labels.chances[:, [Kind.PROSE, Kind.HEADING]].sum(1) > _SURE)
     words = [word for line in members(prose, page.lines[prose]) for word in phrases(ink.boxes, line, 0.25 * page.em)]
     return sum(len(word) for word in words if len(word) > 2) >= _FEWEST_LETTERS

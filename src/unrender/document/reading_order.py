@@ -1,68 +1,59 @@
-"""Put a page's regions in the order in which they are read: column by column, and down each."""
+"""Find a page's columns, in the order in which they are read."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from unrender.document.grouping import Indices
-from unrender.document.regions import LabelledInk, Region, boxes_of
+
+Marks = NDArray[np.bool_]
 
 # Lengths are in ems.
 _NARROWEST = 5.0  # of a line that speaks for a column; a list's marks and equation numbers are narrower
-_LEAST_BESIDE = 1.3  # the height over which two columns have text side by side: more than one line
-_OVERHANG = (2.0, 1.0)  # by which what belongs to the right and to the left column may reach over the other's edge
 _BREAK = 1.0
-_NUMBER_REACH = 1.5  # above or below its display
 
 
-@dataclass(frozen=True)
-class Placed:
-    region: Region
-    column: tuple[int, int]  # its left and right edge
-    starts_column: bool
-    numbers: tuple[Region, ...] = ()  # of a display, from the top
+class Gutter(NamedTuple):
+    """What counts as one."""
+
+    beside: float  # the least height over which it has lines on both sides
+    overhang: tuple[float, float]  # by which a line may reach to the left, and to the right, of the right column's edge
 
 
-def reading_order(page: LabelledInk, regions: list[Region]) -> list[Placed]:
-    placed = []
-    for column in _columns(regions, page.em):
-        column = _joined_across(page, [region for region in column if region.role != "rule"])
-        owners = {region: _display_of(region, column) for region in column if region.role == "number"}
-        if column := _joined_across(page, [_as_text(page, own) for own in column if not owners.get(own)]):
-            edges = _edges(column)
-            placed += [
-                Placed(own, edges, own is column[0], tuple(number for number in owners if owners[number] is own))
-                for own in column
-            ]
-    return placed
+PLAIN = Gutter(3.5, (0.3, -0.3))  # one that outweighs whatever else is known of the lines
+LIKELY = Gutter(1.3, (2.0, 1.0))
 
 
-def _columns(regions: list[Region], em: float) -> list[list[Region]]:
-    """Cut at the gutter that has the most text on both sides, into what lies above, left, right and below it."""
-    parts = _best_cut(regions, em) if len(regions) > 1 else None
+def find_columns(boxes: Indices, is_text: Marks, em: float, gutter: Gutter) -> list[Indices]:
+    """List the boxes of each column; what spans several is a column too.
+
+    It cuts at the gutter that has the most lines on both sides, into what lies above, left, right and below, and then
+    cuts each of those. Of two boxes side by side, one must be text to count.
+    """
+    parts = _best_cut(boxes, is_text, em, gutter) if len(boxes) > 1 else None
     if parts is None:
-        return [regions] if regions else []
-    return [column for part in range(4) for column in _columns([regions[i] for i in np.flatnonzero(parts == part)], em)]
+        return [np.arange(len(boxes))] if len(boxes) else []
+    sides = (np.flatnonzero(parts == part) for part in range(4))
+    return [side[column] for side in sides for column in find_columns(boxes[side], is_text[side], em, gutter)]
 
 
-def _best_cut(regions: list[Region], em: float) -> Indices | None:
-    """Say for each region whether it is above (0), left (1), right (2) or below (3). None if there is no gutter."""
-    left, top, right, bottom = boxes_of(regions).T
-    is_display = np.array([region.role == "display" for region in regions])
-    speaks = (right - left > _NARROWEST * em) & np.array([region.role != "rule" for region in regions])
-    beside = (np.minimum(bottom[:, None], bottom) - np.maximum(top[:, None], top)).clip(0) * (right[:, None] <= left)
-    beside *= speaks[:, None] & speaks & ~(is_display[:, None] & is_display)
-    first, second = np.nonzero(beside)
-    middles, best, most = (top + bottom) / 2, None, _LEAST_BESIDE * em
-    for edge in np.unique(left[second] // (em / 2)) * (em / 2):
-        crosses = (left < edge - _OVERHANG[0] * em) & (right > edge + _OVERHANG[1] * em)
+def _best_cut(boxes: Indices, is_text: Marks, em: float, gutter: Gutter) -> Indices | None:
+    """Say for each box whether it is above (0), left (1), right (2) or below (3). None if there is no gutter."""
+    left, top, right, bottom = boxes.T
+    wide = np.flatnonzero(right - left > _NARROWEST * em)
+    heights = np.minimum(bottom[wide, None], bottom[wide]) - np.maximum(top[wide, None], top[wide])
+    is_beside = (heights > 0) & (right[wide, None] <= left[wide]) & (is_text[wide, None] | is_text[wide])
+    (first, second), heights = wide[np.array(is_beside.nonzero())], heights[is_beside]
+    middles, best, most = (top + bottom) / 2, None, gutter.beside * em
+    for edge in np.unique(left[second] // (em / 4)) * (em / 4):
+        crosses = (left < edge - gutter.overhang[0] * em) & (right > edge + gutter.overhang[1] * em)
         is_left, stretch = left + right < 2 * edge, np.searchsorted(np.sort(middles[crosses]), middles)
         across = is_left[first] & ~is_left[second] & ~crosses[first] & ~crosses[second]
         across &= stretch[first] == stretch[second]
-        heights = np.bincount(stretch[first][across], beside[first, second][across], 1)
-        if heights.max() > most:
-            best, most = ((stretch == heights.argmax()) & ~crosses, is_left), heights.max()
+        totals = np.bincount(stretch[first][across], heights[across], 1)
+        if totals.max() > most:
+            best, most = ((stretch == totals.argmax()) & ~crosses, is_left), totals.max()
     if best is None:
         return None
     within, is_left = best
@@ -72,50 +63,9 @@ def _best_cut(regions: list[Region], em: float) -> Indices | None:
     return np.where(within, np.where(is_left, 1, 2), np.where(is_above, 0, 3))
 
 
-def _lead_in(top: Indices, bottom: Indices, is_left: NDArray[np.bool_], end: int, em: float) -> NDArray[np.bool_]:
+def _lead_in(top: Indices, bottom: Indices, is_left: Marks, end: int, em: float) -> Marks:
     """Mark what follows a break beneath both columns, such as the heading of the wide text after them."""
     for start in np.sort(top[is_left & (top > end)]):
         if (before := is_left & (top < start)).any() and start - bottom[before].max() > _BREAK * em:
             return top >= start
     return np.zeros_like(is_left)
-
-
-def _joined_across(page: LabelledInk, column: list[Region]) -> list[Region]:
-    """Sort a column from the top, and join the parts of each line or display that stand side by side."""
-    found: list[Region] = []
-    for region in sorted(column, key=lambda region: region.box[1] + region.box[3]):
-        if beside := next((other for other in found[:-4:-1] if _is_beside(region, other)), None):
-            larger = max(region, beside, key=lambda own: len(own.pieces))
-            role = "text" if "display" in {region.role, beside.role} and region.role != beside.role else larger.role
-            found[found.index(beside)] = page.joined(role, [beside, region])
-        else:
-            found.append(region)
-    return found
-
-
-def _is_beside(one: Region, other: Region) -> bool:
-    if not {one.role, other.role} <= {"text", "heading", "display"}:
-        return False
-    if one.role == other.role == "display":
-        overlap = min(one.box[3], other.box[3]) - max(one.box[1], other.box[1])
-        return overlap > 0.5 * min(own.box[3] - own.box[1] for own in (one, other))
-    return abs(one.baseline - other.baseline) < 0.4 * min(one.size, other.size)
-
-
-def _display_of(number: Region, column: list[Region]) -> Region | None:
-    def distance(display: Region) -> float:
-        return max(display.box[1] - number.baseline, number.box[1] - display.box[3])
-
-    nearest = min((region for region in column if region.role == "display"), key=distance, default=None)
-    return nearest if nearest and distance(nearest) < _NUMBER_REACH * number.size else None
-
-
-def _as_text(page: LabelledInk, region: Region) -> Region:
-    """A number without a display is text."""
-    return page.region("text", region.pieces) if region.role == "number" else region
-
-
-def _edges(column: list[Region]) -> tuple[int, int]:
-    """Find where a column's lines begin and end. A few may run over."""
-    boxes = boxes_of([region for region in column if region.role == "text"] or column)
-    return int(boxes[:, 0].min()), int(np.percentile(boxes[:, 2], 92, method="higher"))

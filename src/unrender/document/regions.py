@@ -1,15 +1,10 @@
 """From labelled pieces of ink to what a page is laid out in: lines, displays, equation numbers, tables and figures."""
 
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Literal
-
 import numpy as np
 
-from unrender.document.grouping import Indices, PixelBox, centred_in, cluster, gather, members, phrases
-from unrender.document.ink import Floats, Ink, Kind, Labels
-
-Role = Literal["text", "heading", "display", "number", "table", "figure", "rule", "furniture", "speck"]
+from unrender.document.grouping import Indices, centred_in, gather, members, phrases
+from unrender.document.ink import Kind
+from unrender.document.labelled import LabelledInk, Region, Role
 
 _VOTES: dict[Role, list[Kind]] = {
     "text": [Kind.PROSE, Kind.INLINE, Kind.HEADING],
@@ -19,7 +14,6 @@ _VOTES: dict[Role, list[Kind]] = {
     "rule": [Kind.RULE],
     "speck": [Kind.SPECK],
 }
-MATHS = [Kind.INLINE, Kind.DISPLAY]
 
 # Lengths are in ems.
 _NUMBER_GAP = 0.6
@@ -30,60 +24,13 @@ _LOWEST_PAGE = 18  # a lower picture was cut from a page, and has no running hea
 _FEW_PIECES = 3  # of a stray, such as an accent or a limit that was linked to no line
 
 
-@dataclass(frozen=True, eq=False)
-class Region:
-    role: Role
-    pieces: Indices
-    box: PixelBox
-    size: float  # of its type, in pixels to the em
-    baseline: float
-
-
-@dataclass(frozen=True)
-class LabelledInk:
-    ink: Ink
-    labels: Labels
-
-    @cached_property
-    def em(self) -> float:
-        """The size of the body's type, in pixels."""
-        is_text = self.labels.chances[:, [Kind.PROSE, *MATHS]].sum(1) > 0.5
-        return float(np.median(self.labels.sizes[is_text])) if is_text.any() else self.ink.em
-
-    @cached_property
-    def lines(self) -> Indices:
-        """For each piece, a number that it shares with the others of its line."""
-        return cluster(np.arange(len(self.ink)), self.labels.pairs, self.labels.same_line)
-
-    def region(self, role: Role, pieces: Indices) -> Region:
-        size, baseline = (float(np.median(values[pieces])) for values in (self.labels.sizes, self.labels.baselines))
-        return Region(role, pieces, self.ink.box(pieces), size, baseline)
-
-    def joined(self, role: Role, regions: list[Region]) -> Region:
-        return self.region(role, np.concatenate([region.pieces for region in regions]))
-
-    def formula_links(self, parts: list[Indices]) -> tuple[Indices, Floats]:
-        """List the links among some sets of pieces: the two sets of each, and their chance to be one formula."""
-        part_of = np.full(len(self.ink), -1)
-        for index, pieces in enumerate(parts):
-            part_of[pieces] = index
-        pairs = part_of[self.labels.pairs]
-        among = (pairs >= 0).all(1)
-        return pairs[among], self.labels.same_formula[among]
-
-    def chance(self, pieces: Indices, kinds: list[Kind]) -> float:
-        """The mean chance of some pieces to be of one of the kinds."""
-        return float(self.labels.chances[pieces][:, kinds].sum() / len(pieces))
-
-
 def find_regions(page: LabelledInk) -> list[Region]:
     """Sort a page's ink into regions, in no order. Specks, running heads and page numbers are left out."""
     lines = [page.region(_role(page, own), own) for own in members(np.arange(len(page.ink)), page.lines)]
     lines = _without_furniture(page, _with_strays_adopted(page, lines))
     lines = _gathered(page, _gathered(page, lines, "figure", _FIGURE_REACH), "table", _TABLE_REACH)
-    regions = [part for line in lines for part in (_display_parts(page, line) if line.role == "display" else [line])]
-    rows = [region for region in regions if region.role == "display"]
-    return [region for region in regions if region.role != "display" and _counts(page, region)] + _displays(page, rows)
+    regions = [part for line in lines for part in _without_number(page, line)]
+    return [region for region in regions if _counts(page, region)]
 
 
 def boxes_of(regions: list[Region]) -> Indices:
@@ -143,24 +90,15 @@ def _gathered(page: LabelledInk, lines: list[Region], role: Role, reach: tuple[f
     return found + [lines[index] for index in np.flatnonzero(is_free)]
 
 
-def _display_parts(page: LabelledInk, row: Region) -> list[Region]:
-    """Cut the number off a display's row. A row that begins or ends with prose is a line of text."""
+def _without_number(page: LabelledInk, row: Region) -> list[Region]:
+    """Cut an equation's number off its row."""
+    if row.role not in ("display", "text"):
+        return [row]
     parts, numbers = phrases(page.ink.boxes, row.pieces, _NUMBER_GAP * row.size), []
     for end in (0, -1):
         while parts and page.chance(parts[end], [Kind.NUMBER]) > 0.5:
             numbers.append(page.region("number", parts.pop(end)))
-    if not parts:
-        return numbers
-    words = phrases(page.ink.boxes, pieces := np.concatenate(parts), 0.25 * row.size)
-    if any(len(word) > 1 and page.chance(word, [Kind.PROSE]) > 0.5 for word in (words[0], words[-1])):
-        return [page.region("text", row.pieces)]
-    return [page.region("display", pieces), *numbers]
-
-
-def _displays(page: LabelledInk, rows: list[Region]) -> list[Region]:
-    """Join the rows that are one formula."""
-    groups = cluster(np.arange(len(rows)), *page.formula_links([row.pieces for row in rows]))
-    return [page.joined("display", [rows[index] for index in own]) for own in members(np.arange(len(rows)), groups)]
+    return [page.region(row.role, np.concatenate(parts)), *numbers] if parts else numbers
 
 
 def _counts(page: LabelledInk, region: Region) -> bool:

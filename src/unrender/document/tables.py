@@ -4,7 +4,7 @@ import numpy as np
 
 from unrender.document.grouping import Indices, members, phrases
 from unrender.document.ink import Kind
-from unrender.document.regions import LabelledInk, Region
+from unrender.document.labelled import LabelledInk, Region
 from unrender.preprocess.ops import runs
 
 _CELL_GAP, _ROW_GAP = 0.7, 0.55  # ems: the least blank between two cells, and distance between two baselines

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from unrender.document.blocks import Figure, Text
-from unrender.document.formulas import FormulaReader, Maths, inline_formulas
+from unrender.document.formulas import FormulaReader, Maths
 from unrender.document.grouping import Indices, PixelBox, centred_in, phrases
-from unrender.document.regions import LabelledInk, Region
+from unrender.document.labelled import LabelledInk, Region
 from unrender.document.text_layer import TextLayer
 from unrender.document.words import Word, ocr_words, words_of
 from unrender.errors import UnrenderError
@@ -41,7 +41,7 @@ class Transcriber:
     def line(self, line: Region) -> list[Part]:
         bullet = self._bullet(line)
         line = self.page.region(line.role, np.setdiff1d(line.pieces, bullet))
-        formulas = inline_formulas(self.page, line)
+        formulas = [pieces for is_maths, pieces in self.page.stretches(line) if is_maths]
         boxes = [self.page.ink.box(pieces) for pieces in formulas]
         placed = [
             _Placed(box[0], box[2], self._formula(pieces, line.size))

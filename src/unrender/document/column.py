@@ -1,0 +1,106 @@
+"""Put the regions of each column in order, and join those that are one line or one display."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from unrender.document.labelled import LabelledInk, Region
+from unrender.document.reading_order import LIKELY, find_columns
+from unrender.document.regions import boxes_of
+
+# Lengths are in ems.
+_NUMBER_REACH = 1.5  # above or below its display
+_SET_OFF = 2.6  # from the column's edge; a paragraph's indent is less
+_CLOSE_ROWS, _FAR_ROWS = 0.7, 1.6  # nearer rows are one display whatever the finder says, and further ones never
+
+
+@dataclass(frozen=True)
+class Placed:
+    region: Region
+    column: tuple[int, int]  # its left and right edge
+    starts_column: bool
+    numbers: tuple[Region, ...] = ()  # of a display, from the top
+
+
+def in_reading_order(page: LabelledInk, regions: list[Region]) -> list[Placed]:
+    is_text = np.array([region.role not in ("display", "rule") for region in regions], np.bool_)
+    columns = find_columns(boxes_of(regions), is_text, page.em, LIKELY)
+    return [placed for column in columns for placed in _placed(page, [regions[index] for index in column])]
+
+
+def _placed(page: LabelledInk, regions: list[Region]) -> list[Placed]:
+    numbers = sorted((own for own in regions if own.role == "number"), key=lambda own: own.baseline)
+    column = _joined_across(page, [own for own in regions if own.role not in ("rule", "number")])
+    if not (column or numbers):
+        return []
+    edges = _edges(column + numbers)
+    column = _joined_down(
+        page, [_with_role(page, own, above, edges) for above, own in pairwise([None, *column]) if own]
+    )
+    owners = {number: _display_of(number, column) for number in numbers}
+    column = _joined_across(page, column + [page.region("text", own.pieces) for own in numbers if not owners[own]])
+    return [
+        Placed(own, edges, own is column[0], tuple(number for number in numbers if owners[number] is own))
+        for own in column
+    ]
+
+
+def _joined_across(page: LabelledInk, column: list[Region]) -> list[Region]:
+    """Sort a column from the top, and join the parts of each line that stand side by side."""
+    found: list[Region] = []
+    for region in sorted(column, key=lambda region: region.box[1] + region.box[3]):
+        if beside := next((other for other in found[:-4:-1] if _is_beside(region, other)), None):
+            larger = max(region, beside, key=lambda own: len(own.pieces))
+            found[found.index(beside)] = page.joined(larger.role, [beside, region])
+        else:
+            found.append(region)
+    return found
+
+
+def _is_beside(one: Region, other: Region) -> bool:
+    are_lines = {one.role, other.role} <= {"text", "heading", "display"}
+    return are_lines and abs(one.baseline - other.baseline) < 0.4 * min(one.size, other.size)
+
+
+def _with_role(page: LabelledInk, line: Region, above: Region | None, edges: tuple[int, int]) -> Region:
+    """Maths alone on a line that is set off is a display. A row that begins or ends with prose is a line of text."""
+    if line.role not in ("text", "display"):
+        return line
+    stretches = page.stretches(line)
+    has_words = [not is_maths and len(pieces) > 1 for is_maths, pieces in stretches]
+    if line.role == "display":
+        return page.region("text", line.pieces) if has_words[0] else line
+    hangs = above is not None and above.role == "text" and line.box[0] < above.box[0] + _SET_OFF * line.size
+    is_set_off = line.box[0] > edges[0] + _SET_OFF * line.size and not hangs
+    is_maths = not any(has_words) and any(is_maths for is_maths, _ in stretches)
+    return page.region("display", line.pieces) if is_maths and is_set_off else line
+
+
+def _joined_down(page: LabelledInk, column: list[Region]) -> list[Region]:
+    """Join the rows of each display."""
+    found: list[Region] = []
+    for region in column:
+        while found and region.role == found[-1].role == "display" and _is_next_row(page, found[-1], region):
+            region = page.joined("display", [found.pop(), region])
+        found.append(region)
+    return found
+
+
+def _is_next_row(page: LabelledInk, above: Region, row: Region) -> bool:
+    gap, links = (row.box[1] - above.box[3]) / page.em, page.formula_links(above.pieces, row.pieces)
+    return gap < _CLOSE_ROWS or (gap < _FAR_ROWS and 2 * links.sum() > len(links))
+
+
+def _display_of(number: Region, column: list[Region]) -> Region | None:
+    def distance(display: Region) -> float:
+        return max(display.box[1] - number.baseline, number.box[1] - display.box[3])
+
+    nearest = min((region for region in column if region.role == "display"), key=distance, default=None)
+    return nearest if nearest and distance(nearest) < _NUMBER_REACH * number.size else None
+
+
+def _edges(column: list[Region]) -> tuple[int, int]:
+    """Find where a column's lines begin and end. A few may run over."""
+    boxes = boxes_of([region for region in column if region.role == "text"] or column)
+    return int(boxes[:, 0].min()), int(np.percentile(boxes[:, 2], 92, method="higher"))

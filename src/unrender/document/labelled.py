@@ -1,0 +1,108 @@
+"""A page's ink with what the finder says of it, and the first conclusions: its lines, and which pieces are maths."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from unrender.document.grouping import Indices, PixelBox, cluster, members, phrases
+from unrender.document.ink import Floats, Ink, Kind, Labels
+from unrender.document.reading_order import PLAIN, find_columns
+
+Role = Literal["text", "heading", "display", "number", "table", "figure", "rule", "furniture", "speck"]
+
+MATHS, WORDS = [Kind.INLINE, Kind.DISPLAY], [Kind.PROSE, Kind.HEADING]
+
+# Lengths are in ems, and costs in log-odds.
+_NARROWEST_GUTTER = 0.8
+_WITHIN_WORD = 0.14
+_CHANGE, _CHANGE_WITHIN_WORD = 0.5, 6.0  # from prose to maths or back
+
+
+@dataclass(frozen=True, eq=False)
+class Region:
+    role: Role
+    pieces: Indices
+    box: PixelBox
+    size: float  # of its type, in pixels to the em
+    baseline: float
+
+
+@dataclass(frozen=True)
+class LabelledInk:
+    ink: Ink
+    labels: Labels
+
+    @cached_property
+    def em(self) -> float:
+        """The size of the body's type, in pixels."""
+        is_text = self.labels.chances[:, [Kind.PROSE, *MATHS]].sum(1) > 0.5
+        return float(np.median(self.labels.sizes[is_text])) if is_text.any() else self.ink.em
+
+    @cached_property
+    def lines(self) -> Indices:
+        """For each piece, a number that it shares with the others of its line. No line crosses a plain gutter."""
+        everything = np.arange(len(self.ink))
+        lines = cluster(everything, self.labels.pairs, self.labels.same_line)
+        is_type = self.labels.chances[:, [*WORDS, *MATHS, Kind.NUMBER]].sum(1) > 0.5
+        gap = _NARROWEST_GUTTER * self.em
+        parts = [
+            own for line in members(everything[is_type], lines[is_type]) for own in phrases(self.ink.boxes, line, gap)
+        ]
+        boxes = np.array([self.ink.box(part) for part in parts], np.intp).reshape(-1, 4)
+        is_prose = np.array([self.chance(part, [Kind.PROSE]) > 0.5 for part in parts], np.bool_)
+        columns = np.full(len(self.ink), -1)
+        for number, column in enumerate(find_columns(boxes, is_prose, self.em, PLAIN)):
+            columns[np.concatenate([parts[index] for index in column])] = number
+        ends = columns[self.labels.pairs]
+        crosses = (ends[:, 0] != ends[:, 1]) & (ends >= 0).all(1)
+        if not (self.labels.same_line[crosses] > 0.5).any():
+            return lines
+        return cluster(everything, self.labels.pairs, self.labels.same_line * ~crosses)
+
+    def region(self, role: Role, pieces: Indices) -> Region:
+        size, baseline = (float(np.median(values[pieces])) for values in (self.labels.sizes, self.labels.baselines))
+        return Region(role, pieces, self.ink.box(pieces), size, baseline)
+
+    def joined(self, role: Role, regions: list[Region]) -> Region:
+        return self.region(role, np.concatenate([region.pieces for region in regions]))
+
+    def chance(self, pieces: Indices, kinds: list[Kind]) -> float:
+        """The mean chance of some pieces to be of one of the kinds."""
+        return float(self.labels.chances[pieces][:, kinds].sum() / len(pieces))
+
+    def formula_links(self, one: Indices, other: Indices) -> Floats:
+        """For each link between two sets of pieces, its chance to lie within one formula."""
+        sides = np.zeros(len(self.ink), np.int8)
+        sides[one], sides[other] = 1, 2
+        return self.labels.same_formula[sides[self.labels.pairs].sum(1) == 3]
+
+    def stretches(self, line: Region) -> list[tuple[bool, Indices]]:
+        """Cut a line into prose and maths, from left to right: whether each stretch is maths, and its pieces.
+
+        It is the likeliest such cut, by Viterbi's algorithm, given that the kind seldom changes within a word.
+        """
+        boxes = self.ink.boxes
+        pieces = line.pieces[np.argsort(boxes[line.pieces, 0] + boxes[line.pieces, 2], kind="stable")]
+        maths, words = (self.labels.chances[pieces][:, kinds].sum(1) + 1e-3 for kinds in (MATHS, WORDS))
+        left, top, right, bottom = (boxes[pieces] - [0, line.baseline, 0, line.baseline]).T / line.size
+        gaps = np.minimum.accumulate(left[::-1])[-2::-1] - np.maximum.accumulate(right)[:-1]
+        is_bracket = (top < -0.6) & (bottom > 0.12) & (right - left < 0.38)
+        is_mark = is_bracket | ((bottom - top < 0.36) & (right - left < 0.4)) | (bottom - top < 0.12)
+        is_within_word = (gaps < -0.1) | ((gaps < _WITHIN_WORD) & ~is_mark[1:] & ~is_mark[:-1])
+        is_maths = _likeliest(np.log(maths / words), np.where(is_within_word, _CHANGE_WITHIN_WORD, _CHANGE))
+        starts = np.flatnonzero(np.diff(is_maths, prepend=~is_maths[0]))
+        return list(zip(is_maths[starts].tolist(), np.split(pieces, starts[1:]), strict=True))
+
+
+def _likeliest(odds: Floats, costs: Floats) -> NDArray[np.bool_]:
+    """Say yes or no at each place, given the log-odds of each and the cost of a change between it and the next."""
+    leads = [float(odds[0])]  # of the best sequence that ends in yes, over the best that ends in no
+    for own, cost in zip(odds[1:].tolist(), costs.tolist(), strict=True):
+        leads.append(own + min(max(leads[-1], -cost), cost))
+    found = [leads[-1] > 0]
+    for lead, cost in zip(leads[-2::-1], costs[::-1].tolist(), strict=True):
+        found.append(lead > 0 if abs(lead) > cost else found[-1])
+    return np.array(found[::-1])
