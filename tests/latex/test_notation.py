@@ -15,7 +15,7 @@ from unrender.latex.normalise import normal_form, normalise
 from unrender.latex.packages import packages_of
 from unrender.latex.printer import to_latex
 from unrender.latex.tokens import from_tokens, to_tokens
-from unrender.outputs.documents import WRITERS
+from unrender.outputs.listings import WRITERS
 from unrender.outputs.records import record_of
 from unrender.reader import Result
 from unrender.render.tex import typeset

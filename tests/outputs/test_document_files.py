@@ -1,10 +1,12 @@
 import io
+import re
 import subprocess
 import zipfile
 from dataclasses import replace
 from xml.etree import ElementTree
 
 import pypdfium2
+import pytest
 
 from unrender.document.blocks import Block, Formula, Text
 from unrender.outputs.document import files
@@ -12,7 +14,7 @@ from unrender.outputs.document.figures import FigureFolder
 from unrender.util.files import write_atomically
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
-HOSTILE = r"\input{x} 100% $5 #1 a_b ^^M ~ & {<} -- [x] " + "\0\x1b\ud800 e\u0301 ﬁ α ≤ ж 中 😀 \ue000"
+HOSTILE = r"\input{x} 100% $5 #1 a_b ^^M ~ & {<} -- [x] " + "\0\x1b\ud800 e\u0301 ﬁ α ≤ ж 中。한 😀 \ue000"
 
 
 def block(kind, *spans, **fields):
@@ -25,7 +27,8 @@ def with_blocks(page, *blocks):
 
 def hostile_blocks():
     text = Text(HOSTILE, bold=True)
-    numbered = Formula(latex="x", display=True, number="1_%}", page=1, box=(0, 0, 9, 9), confidence=1)
+    latex = r"\cancel{x}\text{中ж}"
+    numbered = Formula(latex=latex, display=True, number="1_%}", page=1, box=(0, 0, 9, 9), confidence=1)
     return [
         *(block(kind, text, level=9) for kind in ("heading", "paragraph")),
         *(block("item", Text("[x]"), level=level, marker="]%" * (level % 2)) for level in (2, 0, 1, 2, 3, 4, 5, 1)),
@@ -35,17 +38,21 @@ def hostile_blocks():
     ]
 
 
-def test_the_tex_file_compiles_whatever_the_prose_holds(page_of, tmp_path):
-    codes = [*range(0x20, 0x500), *range(0x1E00, 0x2400), *range(0xFB00, 0xFB07), *range(0x1D400, 0x1D800, 9)]
+@pytest.mark.parametrize("has_fonts", [True, False])
+def test_the_tex_file_compiles_whatever_the_prose_holds(page_of, tmp_path, has_fonts):
+    ranges = [(0x20, 0x500), (0x1E00, 0x2400), (0x3000, 0x3020), (0xFB00, 0xFB07), (0xFF01, 0xFF20), (0x1D400, 0x1D800)]
+    codes = [code for first, end in ranges for code in range(first, end, 7)]
     every = block("paragraph", Text(" ".join(map(chr, codes))))
     link = FigureFolder("my 100%.tex", lambda name, png: write_atomically(tmp_path / name, png))
-    (tmp_path / "a.tex").write_bytes(files.write(".tex", with_blocks(page_of(), *hostile_blocks(), every), link))
+    source = files.write(".tex", with_blocks(page_of(), *hostile_blocks(), every), link)
+    (tmp_path / "a.tex").write_bytes(source if has_fonts else re.sub(rb"Exists{(t2a|c70)", b"Exists{absent", source))
     command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "-no-shell-escape", "a.tex"]
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, timeout=120)
     assert run.returncode == 0, run.stdout[-600:]
     first = pypdfium2.PdfDocument(tmp_path / "a.pdf")[0]
     text = " ".join(first.get_textpage().get_text_range().split())
-    assert all(part in text for part in (r"\input{x} 100% $5 #1 a_b ^^M ~ & {<} --", "α ≤", "[U+4E2D]", "(1.2)"))
+    assert all(part in text for part in (r"\input{x} 100% $5 #1 a_b ^^M ~ & {<} --", "α ≤", "[U+D55C]", "(1.2)"))
+    assert ("[U+4E2D]" in text, "[U+0436]" in text) == (not has_fonts, not has_fonts)
     assert len(list(first.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]))) == 1
 
 

@@ -175,7 +175,7 @@ def _tagged(result: Result) -> Result:
 
 def _listing(job: _Job, suffix: str) -> bytes:
     if suffix != ".docx":
-        from unrender.outputs.documents import WRITERS
+        from unrender.outputs.listings import WRITERS
 
         return WRITERS[suffix](job.records(job.sources))
     from unrender.outputs import docx

@@ -1,17 +1,15 @@
 """A document as a LaTeX file that compiles with pdfLaTeX, whatever its prose holds."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from unrender.document.blocks import Block, Formula, PageResult, Span, Text
 from unrender.document.markdown import Link
 from unrender.document.runs import failure_of, latex_of, runs_of
-from unrender.latex.characters import spellings
-from unrender.latex.languages import is_cjk
-from unrender.latex.packages import packages_of, preamble_for
+from unrender.latex.packages import preamble_for
 from unrender.outputs.document.figures import size_of
+from unrender.outputs.document.tex_characters import escaped, with_fonts
 
 _PREAMBLE = r"""\documentclass{article}
 \usepackage[a4paper,margin=25mm]{geometry}
@@ -20,54 +18,18 @@ _PREAMBLE = r"""\documentclass{article}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{0.6em}
 """
-_FONTS = r"""\ifPDFTeX
-  \usepackage[T1]{fontenc}
-  \IfFileExists{lmodern.sty}{\usepackage{lmodern}}{}
-"""
-_FALLBACK = r"""  % What to print for characters that pdfLaTeX lacks. LuaLaTeX takes them from the font that you choose.
-  \newcommand{\fallback}[3]{\ifcsname u8:\detokenize{#1}\endcsname\else\DeclareUnicodeCharacter{#2}{#3}\fi}
-"""
 _TEXT_AREA = (450, 650)  # points
 _HEADINGS = ("section", "subsection", "subsubsection")
 _DEEPEST = 4  # of LaTeX's lists
 _WIDEST = 100  # characters of a table's row, with its padding; wider ones wrap in their cells
-_SIGNS = {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}", "`": r"\textasciigrave{}"}
-_SIGNS |= {sign: "\\" + sign for sign in "#$%&_{}"}
-_SPECIAL = re.compile(r"[\\^~`#$%&_{}]|([-<>,'])(?=\1)")  # the last would become a ligature
 
 
 def write(pages: Iterable[PageResult], link: Link) -> str:
-    pages = list(pages)
-    maths = " ".join(formula.latex for page in pages for block in page.blocks for formula in block.formulas)
-    commands, letters = re.sub("[^ -~]", " ", maths), re.sub("[ -~]", "", maths)
     body = "\n\n".join(part for page in pages for part in _Page(page, link).parts() if part)
     body = body.replace("\n\n\\[", "\n\\[")  # a display belongs to the paragraph before it
-    others = {letter for letter in body if not letter.isascii()} - set(filter(is_cjk, letters))
-    fallbacks = "".join(map(_fallback, sorted(others)))
-    preamble = (
-        _PREAMBLE
-        + preamble_for(commands)
-        + _FONTS
-        + preamble_for(letters)
-        + (fallbacks and _FALLBACK + fallbacks)
-        + "\\fi\n"
-    )
-    body = body or r"\null"  # or there would be no PDF
-    return f"{preamble}\n\\begin{{document}}\n\n{body}\n\n\\end{{document}}\n"
-
-
-def _fallback(letter: str) -> str:
-    """A symbol of maths, or the plain letters that it is a form of, or else its code."""
-    code, plain = f"{ord(letter):04X}", unicodedata.normalize("NFKC", letter)
-    if letter in spellings() and not packages_of(spellings()[letter]):
-        shown = rf"\ensuremath{{{spellings()[letter]}}}"
-    else:
-        shown = rf"\mbox{{{_escaped(plain) if plain.isascii() else f'[U+{code}]'}}}"
-    return f"  \\fallback{{{letter}}}{{{code}}}{{{shown}}}\n"
-
-
-def _escaped(text: str) -> str:
-    return _SPECIAL.sub(lambda found: _SIGNS.get(found[0], found[0] + "{}"), unicodedata.normalize("NFC", text))
+    fonts, body = with_fonts(body or r"\null")  # an empty one would give no PDF
+    packages = preamble_for(body.encode("ascii", "ignore").decode())  # for commands; the fonts are seen to
+    return f"{_PREAMBLE}{packages}{fonts}\n\\begin{{document}}\n\n{body}\n\n\\end{{document}}\n"
 
 
 class _Page:
@@ -130,7 +92,7 @@ class _Page:
         if not isinstance(run, Text):
             width, _ = size_of(run, self._page, _TEXT_AREA)
             return rf"\includegraphics[width={width:.1f}pt]{{{self._link(run)}}}"
-        text = words = _escaped(run.text.strip())
+        text = words = escaped(run.text.strip())
         for command in [r"\textit"] * run.italic + [r"\textbf"] * run.bold:
             text = f"{command}{{{text}}}"
         return " " * run.text.startswith(" ") + text + " " * run.text.endswith(" ") if words else " "
