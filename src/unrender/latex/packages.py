@@ -16,7 +16,7 @@ _PACKAGE_OF = {
 }
 _MAY_NEED_ONE = re.compile(r"cancel|\\x|\\oi|[^ -~]")
 # Each of CJKutf8's families has the characters of one national standard.
-_FAMILIES = {"gb2312": "gbsn", "big5": "bsmi", "shift_jis": "min", "euc_kr": "mj"}
+_FAMILIES = {"gb2312": "gbsn", "big5": "bsmi", "shift_jis": "min"}
 
 
 def packages_of(latex: str) -> tuple[str, ...]:

@@ -12,6 +12,7 @@ import numpy as np
 from unrender.decoding.hypothesis import Answer
 from unrender.decoding.replay import attended_cells, replay_steps
 from unrender.errors import UnrenderError
+from unrender.latex import symbols
 from unrender.latex.languages import FOREIGN
 from unrender.latex.tokens import SUB, SUP
 from unrender.pipeline.attempt import Attempt
@@ -25,7 +26,9 @@ Word = Sequence[Character]  # empty if it could not be read
 
 _UNREAD_TRUST = 0.1  # in an answer with characters that were not read
 _MISCOUNTED_TRUST = 0.5  # where the network and the recogniser see different numbers of characters
+_STRAY = 0.5  # a character's probability
 _IN_SCRIPTS = 0.72  # the size of a character, in ems
+_SET_SMALL = (SUB, SUP, *(name + bracket for name in (*symbols.ARROWS, *symbols.STACKS) for bracket in "{["))
 _NEAR = 1.5  # cells from the peak of attention; weight further off is on another character
 # In characters, from a character's centre: where a run's edge is looked for, and where it is expected.
 _NEAREST, _USUAL, _FURTHEST = 0.35, 0.58, 0.9
@@ -45,7 +48,7 @@ def read_words(backend: Backend, read_word: ReadWord | None, attempt: Attempt, b
     for index, (start, end) in enumerate(found):
         budget.require(0)
         with contextlib.suppress(UnrenderError):  # as it is without the extra
-            words[index] = read_word(_word_image(attempt.scaled, looks[start:end]))
+            words[index] = _without_strays(read_word(_word_image(attempt.scaled, looks[start:end])), end - start)
     return words
 
 
@@ -59,6 +62,12 @@ def with_words(answer: Answer, words: Sequence[Word]) -> Answer:
             scores[start:end] = [math.log(own.probability) + sum(scores[start:end]) / len(word) for own in word]
             trust *= math.prod(own.probability for own in word) * (1 if len(word) == end - start else _MISCOUNTED_TRUST)
     return answer._replace(tokens=tokens, scores=scores, trust=trust * (_UNREAD_TRUST if FOREIGN in tokens else 1))
+
+
+def _without_strays(word: Word, expected: int) -> Word:
+    """Drop what the recogniser doubts and the network did not count. It is mostly a sliver of a neighbour."""
+    spare = sorted(word, key=lambda own: -own.probability)[expected:]
+    return [own for own in word if own not in spare or own.probability > _STRAY]
 
 
 def _runs(tokens: Sequence[str]) -> list[tuple[int, int]]:
@@ -78,7 +87,7 @@ def _looks(backend: Backend, scaled: ScaledInput, tokens: list[str]) -> Iterator
         places, weights = encoded.places[attended_cells(step)], step.weights.ravel()
         weights = weights * (np.abs(places - places[weights.argmax()]).max(1) <= _NEAR)
         centre = (weights @ places / weights.sum() + 0.5) * CELL_PX / scaled.zoom + scaled.origin
-        yield _Look(centre, backend.grammar.vocabulary[opener] in (SUB, SUP))
+        yield _Look(centre, backend.grammar.vocabulary[opener] in _SET_SMALL)
 
 
 def _word_image(scaled: ScaledInput, looks: Sequence[_Look]) -> Pixels:
