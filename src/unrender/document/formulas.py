@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from unrender.decoding.hypothesis import Answer
-from unrender.document.glyph_check import Checked, check
+from unrender.document.glyphs.check import Checked, check
 from unrender.document.grouping import Indices, PixelBox, around
 from unrender.document.labelled import LabelledInk
 from unrender.document.text_layer import TextLayer
@@ -57,5 +57,6 @@ class FormulaReader:
 
     def _checked(self, pieces: Indices, candidates: Iterator[Answer]) -> Checked:
         if self.layer and (glyphs := self.layer.within(pieces)):
-            return check(candidates, glyphs, bool(self.layer.covered[pieces].all()))
+            answer, verified = check(candidates, glyphs, bool(self.layer.covered[pieces].all()))
+            return Checked(answer, None if verified and self.layer.is_fragment(pieces) else verified)
         return Checked(next(candidates), None)

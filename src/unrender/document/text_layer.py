@@ -1,21 +1,15 @@
 """A page's text layer: whether it can be trusted, which glyphs lie where, and which of them are maths."""
 
-import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
-from itertools import groupby, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from unrender.inputs.font_encodings import is_extension, is_symbol_font
+from unrender.document.maths_evidence import find_stretches, is_maths, maths_evidence
 from unrender.inputs.page import RULE, UNKNOWN, Glyph, Page
-from unrender.latex.symbols import FUNCTIONS
 
-_MATHS_FONT = re.compile(
-    r"math|^(cmmi|ms[ab]m|eu[rfs][mb]|rsfs|bbold|bbm|dsrom|esint|stmary|MnSymbol|MTMI|RMTMI)|[tp]xb?(mi|sy)|-M-", re.I
-)
 _MOST_UNKNOWN = 0.15  # of the glyphs
 _LEAST_COMMON_LETTERS = 0.45  # of the small letters of a Latin language, that are one of `_COMMON`
 _COMMON = frozenset("aeinorst")
@@ -33,10 +27,14 @@ class TextLayer:
         # Letters that touch share a piece, so it counts for more that the glyph is covered.
         self._pieces = _best(len(glyphs), indices, pieces, of_glyph * of_piece**0.25)
         owners = _best(len(boxes), pieces, indices, of_piece * of_glyph**0.25)
+        stretches = find_stretches(glyphs)
+        self._stretches = np.full(len(glyphs), -1)  # for each glyph, the number of its stretch of maths
+        for number, stretch in enumerate(stretches):
+            self._stretches[stretch] = number
         # For each piece: whether glyphs account for it, as they do not for a picture or a drawing;
         self.covered = (np.bincount(pieces, of_piece, len(boxes)) > 0.3) | np.isin(range(len(boxes)), self._pieces)
         # and 1 if it is surely maths, -1 if it is in a word of prose, and 0 if it may be either.
-        self.maths_evidence = np.append(_evidence(glyphs), np.float32(0))[owners] * self.covered
+        self.maths_evidence = np.append(maths_evidence(glyphs, stretches), np.float32(0))[owners] * self.covered
 
     @classmethod
     def of(cls, page: Page, boxes: NDArray[np.integer]) -> "TextLayer | None":
@@ -51,6 +49,12 @@ class TextLayer:
     def within(self, pieces: NDArray[np.integer]) -> list[Glyph]:
         """The glyphs of some pieces, in the order that they were drawn."""
         return [self.glyphs[index] for index in np.flatnonzero(np.isin(self._pieces, pieces))]
+
+    def is_fragment(self, pieces: NDArray[np.integer]) -> bool:
+        """Whether some pieces cut through a stretch of maths, and so are not a whole formula. Punctuation may be cut."""
+        own = np.isin(self._pieces, pieces)
+        rest = np.isin(self._stretches, self._stretches[own]) & (self._stretches >= 0) & (self._pieces >= 0) & ~own
+        return any(self.glyphs[index].text not in ",.;" for index in np.flatnonzero(rest))
 
 
 def _best(
@@ -82,48 +86,13 @@ def _overlaps(
     return all_pieces, all_glyphs, shared
 
 
-def _evidence(glyphs: Sequence[Glyph]) -> NDArray[np.float32]:
-    """1 for each glyph of maths, -1 for each letter of a word that stands free, and else 0."""
-    evidence = np.array([_is_maths(glyph) for glyph in glyphs], np.float32)
-    numbers = np.cumsum([0, *(not _go_together(*pair) for pair in pairwise(glyphs))]).tolist()
-    smallest = 0.78 * np.median([glyph.size for glyph in glyphs])  # a word in a script is smaller
-    for _, run in groupby(range(len(glyphs)), numbers.__getitem__):
-        word = list(run)
-        first, after = glyphs[word[0]], glyphs[min(word[-1] + 1, len(glyphs) - 1)]
-        text = "".join(glyphs[index].text for index in word)
-        is_word = len(text) > 2 and text[1:].islower() and "\\" + text not in (*FUNCTIONS, r"\mod")
-        is_free = first.spaced and (after.spaced or after.text in ",.;:") and not _is_applied(glyphs[word[-1]], after)
-        if is_word and is_free and first.size > smallest and not evidence[word].any():
-            evidence[word] = -1
-    return evidence
-
-
-def _is_applied(last: Glyph, after: Glyph) -> bool:
-    """Whether maths follows a word after only a thin space, as it follows an operator's name."""
-    return _is_maths(after) and -1 < (after.x - last.x - last.advance) / max(last.size, 1) < 0.19
-
-
 def _areas(boxes: NDArray[np.number]) -> NDArray[np.float32]:
     return (boxes[:, 2:] - boxes[:, :2] + _SLACK).prod(1, np.float32)
 
 
-def _is_maths(glyph: Glyph) -> bool:
-    if glyph.text in "•†‡§¶□■♦◊∗⋆" or glyph.text == RULE:  # they also mark items, notes and the end of a proof
-        return False
-    if _MATHS_FONT.search(glyph.font) or is_extension(glyph.font) or is_symbol_font(glyph.font):
-        return True
-    return "\u2200" <= glyph.text < "\u2300" or "\U0001d400" <= glyph.text < "\U0001d800"
-
-
-def _go_together(first: Glyph, second: Glyph) -> bool:
-    """Whether two glyphs are neighbouring letters of one word."""
-    is_level = abs(first.baseline - second.baseline) < 0.1 * first.size
-    return is_level and first.font == second.font and not second.spaced and (first.text + second.text).isalpha()
-
-
 def _is_garbled(glyphs: Sequence[Glyph]) -> bool:
     """Whether many characters are unknown, or the letters are not those of any language, as with a wrong encoding."""
-    counts = Counter("".join(glyph.text for glyph in glyphs if not _is_maths(glyph)))
+    counts = Counter("".join(glyph.text for glyph in glyphs if not is_maths(glyph)))
     if counts[UNKNOWN] > _MOST_UNKNOWN * len(glyphs):
         return True
     latin = {letter: count for letter, count in counts.items() if unicodedata.name(letter, "").startswith("LATIN")}

@@ -10,8 +10,8 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from unrender.decoding.hypothesis import Answer
-from unrender.document.glyph_reading import read_signs
-from unrender.document.signs import Sign, signs_of
+from unrender.document.glyphs.reading import read_signs
+from unrender.document.glyphs.signs import Sign, signs_of
 from unrender.errors import UnrenderError
 from unrender.inputs.page import RULE, UNKNOWN, Glyph
 from unrender.latex import symbols

@@ -12,8 +12,12 @@ from unrender.inputs.page import RULE, UNKNOWN, Box, Glyph
 from unrender.latex import symbols
 from unrender.latex.characters import spellings
 from unrender.latex.fonts import Font, styled_symbol
+from unrender.latex.tokens import symbol_of
+from unrender.latex.tree import Kind
 
 AXIS = 0.25  # the height of a minus sign and of a fraction's bar, in ems
+SMALLER = 0.88  # a script's size against its base's, at most
+ARROWS = {r"\to": "right", r"\longrightarrow": "right", r"\leftarrow": "left", r"\longleftarrow": "left"}
 
 
 def _table(pairs: str) -> dict[str, str]:
@@ -64,6 +68,12 @@ class Sign:
     @property
     def middle(self) -> float:
         return (self.left + self.right) / 2
+
+    @property
+    def kind(self) -> Kind:
+        if self.latex.startswith((r"\not ", r"\xright", r"\xleft")):
+            return Kind.REL
+        return symbols.KINDS.get(symbol_of(self.latex.partition(r"\limits")[0]).name, Kind.ORD)
 
 
 def signs_of(glyphs: Sequence[Glyph]) -> list[Sign]:
@@ -141,7 +151,7 @@ def _dots(three: Sequence[Glyph], em: float) -> str | None:
         return None
     if down > 0.2:
         return "⋱" if across > 0.1 else "⋮"
-    return "⋯" if a.text != "." else "…" if across > a.advance / a.size + 0.08 or a.size < 0.85 * em else None
+    return "⋯" if a.text != "." else "…" if across > a.advance / a.size + 0.08 or a.size < SMALLER * em else None
 
 
 def _sign(glyph: Glyph) -> Sign:
