@@ -51,7 +51,7 @@ class TextLayer:
         return [self.glyphs[index] for index in np.flatnonzero(np.isin(self._pieces, pieces))]
 
     def is_fragment(self, pieces: NDArray[np.integer]) -> bool:
-        """Whether some pieces cut through a stretch of maths, and so are not a whole formula. Punctuation may be cut."""
+        """Whether some pieces cut through a stretch of maths, and so are no whole formula. Punctuation may be cut."""
         own = np.isin(self._pieces, pieces)
         rest = np.isin(self._stretches, self._stretches[own]) & (self._stretches >= 0) & (self._pieces >= 0) & ~own
         return any(self.glyphs[index].text not in ",.;" for index in np.flatnonzero(rest))

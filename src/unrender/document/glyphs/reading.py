@@ -16,7 +16,7 @@ from unrender.inputs.page import RULE, UNKNOWN
 from unrender.latex import symbols
 from unrender.latex.normalise import normal_form
 from unrender.latex.tokens import MAX_TOKENS
-from unrender.latex.tree import Kind, Row
+from unrender.latex.tree import Row
 
 _OFF_CENTRE = 0.34  # ems by which a numerator may miss the middle of its bar
 _LIMITS_OF_ARROWS = {"right": r"\varinjlim", "left": r"\varprojlim"}
@@ -120,8 +120,6 @@ def _words(signs: list[Sign]) -> list[Sign]:
         elif first and first[1] == "lim" and sign.latex in ARROWS and sign.box[1] > last.box[3] - 0.1 * last.size:
             joined[-1] = around([last, sign], _LIMITS_OF_ARROWS[ARROWS[sign.latex]], last)
         elif last.latex == r"\not":
-            if sign.kind != Kind.REL and sign.left > last.left + 0.2 * last.size:
-                raise _MisfitError
             joined[-1] = around([last, sign], rf"\not {sign.latex}", sign)
         else:
             joined.append(sign)

@@ -87,7 +87,12 @@ def signs_of(glyphs: Sequence[Glyph]) -> list[Sign]:
             joined.append(glyph)
         if dots := _dots(joined[-3:], em):
             joined[-3:] = [_merged(_merged(*joined[-3:-1], dots), joined[-1], dots)._replace(baseline=glyph.baseline)]
-    return [_sign(glyph) for glyph in joined]
+    signs = [_sign(glyph) for glyph in joined]
+    for index, (sign, after) in enumerate(zip(signs, [*signs[1:], None], strict=False)):
+        # pdfium loses a glyph that has the code and the place of the one before it, as in \not\leqslant.
+        if sign.latex == r"\not" and not (after and after.left < sign.left + 0.3 * sign.size):
+            signs[index] = replace(sign, latex=UNKNOWN)
+    return signs
 
 
 def around(signs: Sequence[Sign], latex: str, like: Sign) -> Sign:

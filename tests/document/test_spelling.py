@@ -1,0 +1,43 @@
+import pytest
+
+from unrender.document.spelling import as_written, split_punctuation
+from unrender.latex.normalise import normal_form
+from unrender.latex.tokens import to_tokens
+
+
+def tokens_of(latex):
+    return tuple(to_tokens(normal_form(latex)))
+
+
+@pytest.mark.parametrize(
+    ("read", "written"),
+    [
+        (r"\textstyle\sum_{i=1}^{n}\frac{1}{i}", r"\sum_{i=1}^{n}\frac{1}{i}"),
+        (r"\lim\nolimits_{n}\tbinom{n}{2}", r"\lim_{n}\binom{n}{2}"),
+        (r"\textstyle\sum\limits_{i}a", r"\sum\limits_{i}a"),
+        (r"a\;=\;b,\,c\!\cdot\!d", r"a=b,c\cdot d"),
+        (r"\bigl(a+b\bigr)\left[x^{2}\right]^{2}", "(a+b)[x^{2}]^{2}"),
+        (r"\left(\tfrac{a}{b}\right)", r"\left(\frac{a}{b}\right)"),
+        (r"\int f\,dx\quad\text{for all }f", r"\int f\,dx\quad\text{for all }f"),
+        (r"\mathrm{Tr}\,A+\mathrm{Ext}^{1}\,B", r"\operatorname{Tr}A+\operatorname{Ext}^{1}B"),
+    ],
+)
+def test_inline_maths_loses_what_tex_does_by_itself(read, written):
+    assert as_written(tokens_of(read), display=False) == written
+
+
+def test_a_display_keeps_its_sizes():
+    latex = r"\tfrac{1}{2}\bigl(a+b\bigr)\sum\nolimits_{i}x"
+    assert as_written(tokens_of(latex), display=True) == latex
+
+
+@pytest.mark.parametrize(
+    ("latex", "kept", "cut"), [(r"x\,.", "x", "."), ("a,b,", "a,b", ","), ("1,...", "1,...", ""), ("n!", "n!", "")]
+)
+def test_the_sentences_punctuation_is_cut_off(latex, kept, cut):
+    assert split_punctuation(tokens_of(latex)) == (tokens_of(kept), cut)
+
+
+def test_whatever_the_grammar_accepts_is_spelt_as_a_formula(random_answers):
+    for tokens in random_answers:
+        assert as_written(tokens, display=False) and as_written(tokens, display=True)

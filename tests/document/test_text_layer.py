@@ -1,0 +1,83 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from unrender.document.ink import find_ink
+from unrender.document.text_layer import TextLayer
+from unrender.document.words import ocr_words, words_of
+from unrender.inputs.page import UNKNOWN
+from unrender.inputs.pages import Pages
+
+PROSE = r"The efficient \textbf{Schr\"odinger} and \emph{Poincar\'e} maps, by Fran\c{c}ois."
+MATHS = r"Since (for $f(x)=10$), the $n$th root has $a$, $b$ and $c,d$."
+FILLER = "Some words of running text fill the lines of this page. " * 6
+
+
+@pytest.fixture(scope="module")
+def sheet(compile_latex):
+    start = r"\documentclass{article}\pagestyle{empty}\parskip=9pt\begin{document}"
+    with Pages(compile_latex("\n\n".join([start, PROSE, MATHS, FILLER, r"\end{document}"]))) as pages:
+        page = pages.load(1)
+    ink = find_ink(page.pixels)
+    return page, ink, TextLayer.of(page, ink.boxes)
+
+
+def line(sheet, index):
+    """The pieces of a line, from left to right, and its baseline."""
+    page, ink, _ = sheet
+    baseline = sorted({round(glyph.baseline) for glyph in page.glyphs if glyph.text == "e"})[index]
+    pieces = np.flatnonzero(abs(ink.boxes[:, 3] - baseline + 5) < 18)
+    return pieces[np.argsort(ink.boxes[pieces, 0])], baseline
+
+
+def test_words_have_their_ligatures_accents_and_styles(sheet):
+    words = words_of(sheet[2].within(line(sheet, 0)[0]))
+    assert (
+        "".join(" " * word.spaced + word.text for word in words)
+        == " The efficient Schrödinger and Poincaré maps, by François."
+    )
+    assert [word.text for word in words if word.bold] == ["Schrödinger"]
+    assert [word.text for word in words if word.italic] == ["Poincaré"]
+
+
+def test_digits_and_brackets_are_maths_where_they_are_tied_to_it(sheet):
+    layer, (pieces, _) = sheet[2], line(sheet, 1)
+    evidence = layer.maths_evidence[pieces]
+    maths, prose = ("".join(glyph.text for glyph in layer.within(pieces[evidence == sign])) for sign in (1, -1))
+    assert maths == "f(x)=10nabc,d"
+    assert prose == "Since,theroothas,and"
+
+
+def test_a_part_of_a_formula_is_a_fragment(sheet):
+    layer, (pieces, _) = sheet[2], line(sheet, 1)
+    formula = pieces[layer.maths_evidence[pieces] > 0][:8]
+    assert not layer.is_fragment(formula)
+    assert layer.is_fragment(formula[:-1]) and layer.is_fragment(formula[:4])
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda glyph: glyph._replace(hidden=True),
+        lambda glyph: glyph._replace(text=UNKNOWN),
+        lambda glyph: glyph._replace(text=chr(ord(glyph.text[0]) + 2)),
+        lambda glyph: glyph._replace(box=(glyph.x, glyph.baseline - 26, glyph.x + glyph.advance, glyph.baseline + 7)),
+    ],
+    ids=["hidden", "unnamed", "wrongly encoded", "under a scan"],
+)
+def test_a_layer_that_cannot_be_trusted_is_not_used(sheet, spoil):
+    page, ink, layer = sheet
+    assert layer and not TextLayer.of(replace(page, glyphs=tuple(map(spoil, page.glyphs))), ink.boxes)
+
+
+def test_ocr_gives_the_words_on_each_side_of_a_formula(sheet):
+    page, _, layer = sheet
+    pieces, baseline = line(sheet, 2)
+    true = words_of(layer.within(pieces))[:5]
+    pixels = page.pixels[baseline - 24 : baseline + 8, : round(true[-1].right) + 3].copy()
+    left, right = round(true[2].left) - 2, round(true[2].right) + 2
+    pixels[:, left:right] = 255
+    words = ocr_words(pixels, page.glyphs[0].size, 24, [(left, right)])
+    assert [word.text for word in words] == ["Some", "words", "running", "text"]
+    assert abs(words[1].right - true[1].right) < 3 and abs(words[2].left - true[3].left) < 3
