@@ -2,6 +2,7 @@ import pytest
 
 from unrender.document.spelling import as_written, split_punctuation
 from unrender.latex.normalise import normal_form
+from unrender.latex.skeleton import skeleton
 from unrender.latex.tokens import to_tokens
 
 
@@ -38,6 +39,8 @@ def test_the_sentences_punctuation_is_cut_off(latex, kept, cut):
     assert split_punctuation(tokens_of(latex)) == (tokens_of(kept), cut)
 
 
-def test_whatever_the_grammar_accepts_is_spelt_as_a_formula(random_answers):
-    for tokens in random_answers:
-        assert as_written(tokens, display=False) and as_written(tokens, display=True)
+def test_spelling_changes_no_symbol_and_no_structure(random_answers):
+    for latex in random_answers(60)[:60]:
+        tokens = tokens_of(latex)
+        for display in (False, True):
+            assert skeleton(normal_form(as_written(tokens, display))) == skeleton(normal_form(latex))
