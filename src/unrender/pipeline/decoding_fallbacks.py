@@ -14,7 +14,7 @@ from unrender.pipeline.rescale import enlarged, zoomed
 from unrender.pipeline.split_rows import find_row_gap, join_rows
 from unrender.preprocess.ops import trimmed
 
-UNSURE = 0.35  # an answer's probability
+_WORTH_RETRYING = 0.7  # above it, a second size seldom finds a likelier answer that is right
 _LONGEST_TO_RETRY = 200  # tokens; a longer answer is nearly always unsure somewhere
 _MOST_CELLS_AT_ONCE = 1400  # about the 400 tokens that training goes up to
 _MOST_CUTS = 6  # one within another
@@ -39,7 +39,7 @@ def _has_failed(best: Attempt) -> bool:
 def _is_unsure(best: Attempt) -> bool:
     if not best.answer:
         return _has_failed(best)
-    return best.answer.probability < UNSURE and len(best.answer.tokens) <= _LONGEST_TO_RETRY
+    return best.answer.probability < _WORTH_RETRYING and len(best.answer.tokens) <= _LONGEST_TO_RETRY
 
 
 def _retry_larger(context: Context, best: Attempt) -> Iterator[Attempt]:

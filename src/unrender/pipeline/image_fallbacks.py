@@ -9,7 +9,7 @@ from unrender.errors import TooLongError, UnrenderError
 from unrender.latex.tokens import has_glyph
 from unrender.pipeline.attempt import FIRST, Attempt, Context, Crop
 from unrender.pipeline.clean_up import clean_up
-from unrender.pipeline.decoding_fallbacks import UNSURE, read_scaled
+from unrender.pipeline.decoding_fallbacks import read_scaled
 from unrender.pipeline.equation_number import split_number
 from unrender.pipeline.loop import Fallback, improve, is_likelier
 from unrender.preprocess.background import CleanImage, remove_background
@@ -17,6 +17,7 @@ from unrender.preprocess.deskew import deskew, rotations
 from unrender.preprocess.overlays import remove_overlays
 
 _SURE = 0.8  # an answer's probability; below it, the image is checked for skew
+_UNSURE = 0.35  # below it, other ink may be the cause
 _FLUENT = -0.08  # a mean log-probability; an answer above it is unlikely only because it is long
 _ROTATED = 0.02  # the odds that a formula is not the right way up
 _FEWEST_ROTATED = 6  # symbols; fewer may make sense either way up, and dots do so in any number
@@ -36,7 +37,7 @@ def image_fallbacks(image: Image.Image) -> tuple[Fallback, ...]:
     """Overlays come so late because a part of a formula may be pale or coloured too."""
     return (
         *CROP_FALLBACKS,
-        Fallback("remove_overlays", partial(_is_below, UNSURE), partial(_remove_overlays, image)),
+        Fallback("remove_overlays", partial(_is_below, _UNSURE), partial(_remove_overlays, image)),
         ROTATE,
     )
 
@@ -89,7 +90,7 @@ def _is_lost(best: Attempt) -> bool:
 def _rotate(context: Context, best: Attempt) -> Iterator[Attempt]:
     for pixels in rotations(context.trace[0].crop.image.pixels):
         attempt = _read_crop(context, best.stage, Crop(CleanImage(pixels), pixels, best.stage, _ROTATED))
-        if attempt.answer and attempt.answer.probability > UNSURE and _symbols(attempt) >= _FEWEST_ROTATED:
+        if attempt.answer and attempt.answer.probability > _UNSURE and _symbols(attempt) >= _FEWEST_ROTATED:
             yield attempt
             return
 
