@@ -15,6 +15,8 @@ import unrender
 from unrender.cli import main
 from unrender.data.build import Corpus, build
 from unrender.document.blocks import Block, Figure, Formula, PageResult, Text
+from unrender.inputs.image import open_opaque
+from unrender.inputs.selection import Selection
 from unrender.latex.grammar import Grammar, State
 from unrender.latex.printer import to_latex
 from unrender.latex.tokens import Role, from_tokens, role
@@ -239,3 +241,15 @@ def tiff_of():
         return file.getvalue()
 
     return make
+
+
+@pytest.fixture(scope="session")
+def notes(repository):
+    return repository / "examples/notes.pdf"
+
+
+@pytest.fixture(scope="session")
+def screenshot(notes):
+    """A PNG of the theorem in `notes`, with the sentence before it."""
+    open_opaque(notes, Selection(1, (40, 70, 380, 165))).save(file := io.BytesIO(), "PNG")
+    return file.getvalue()

@@ -173,3 +173,18 @@ def test_a_terminal_gets_a_bar_that_counts_pages(cli, fake_pages, monkeypatch):
 def test_flags_that_do_not_go_together_are_refused(cli, words, cause):
     status, _, err = cli("book.tif", *words.split())
     assert (status, cause in err) == (2, True)
+
+
+def test_the_example_is_read_with_its_prose_and_its_maths(cli, notes):
+    status, out, _ = cli("--document", notes, "--pages", "1")
+    assert status == 0
+    assert "has no elementary antiderivative" in out and "$a>0$" in out and r"\tag{1}" in out
+
+
+def test_prose_gets_one_hint_and_a_formula_none(cli, notes, screenshot, png, formula, monkeypatch):
+    Path("a.png").write_bytes(png)
+    assert cli("a.png") == (0, formula + "\n", "")
+    status, out, err = cli(notes, notes)
+    assert (status, out, err.count("holds prose; to read that with its maths, use --document\n")) == (1, "\n\n", 1)
+    monkeypatch.setattr(sys, "stdin", SimpleNamespace(buffer=io.BytesIO(screenshot)))
+    assert "- holds prose" in cli("a.png", "-")[2]

@@ -75,3 +75,13 @@ def test_pages_are_shown_as_they_come_and_stay_when_reading_is_cancelled(page, b
     page.fill("#chosen", "7")
     page.press("#chosen", "Enter")
     expect(page.locator("#error")).to_have_text("There is no page 7: the document has 3.")
+
+
+def test_the_page_recognises_prose_by_itself_and_can_be_overruled(page, client, fake_pages, screenshot):
+    page.goto(str(client.base_url))
+    page.set_input_files("#files", {"name": "shot.png", "mimeType": "image/png", "buffer": screenshot})
+    expect(page.locator("#confidence")).to_contain_text("1 page, 4 formulas")
+    page.click("#as-formula")
+    expect(page.locator("#document")).to_be_hidden()
+    page.click("#as-document")
+    expect(page.locator("#sheets .heading")).to_have_text("Part 1")

@@ -128,3 +128,8 @@ def test_pix2text_gives_prose_as_plain_text_and_a_page_as_markdown(client, prose
     assert r"Let \(x>0\) cost" in ask(embed_sep=r"\(,\)")
     assert ask(file_type="page").startswith("# Part 1\n\n*Let* $x>0$ cost \\$5")
     assert ask(file_type="formula") == formula
+
+
+def test_a_screenshot_of_prose_is_recognised_as_that(client, screenshot):
+    text = ask_mathpix(client, screenshot)["text"]
+    assert "no elementary antiderivative" in text and r"\( a>0 \)" in text

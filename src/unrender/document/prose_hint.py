@@ -13,11 +13,10 @@ from unrender.document.labelled import LabelledInk
 _MOST_PIXELS, _MOST_PIECES = 3_000_000, 8000  # more pixels are reduced; more pieces are noise
 _FEWEST_PIECES = 25
 _SURE = 0.9
-_FEWEST_LETTERS = 150  # pieces of ink, in words
 
 
-def holds_prose(image: Image.Image) -> bool:
-    """Whether the finder sees a sentence's worth of words outside any formula. It reads nothing."""
+def holds_prose(image: Image.Image, letters: int = 60) -> bool:
+    """Whether the finder sees so many letters, in words, outside any formula. It reads nothing."""
     grey = image.convert("L").reduce(math.ceil(math.sqrt(image.width * image.height / _MOST_PIXELS)))
     ink = find_ink(np.asarray(grey))
     if not _FEWEST_PIECES <= len(ink) <= _MOST_PIECES:
@@ -25,4 +24,4 @@ def holds_prose(image: Image.Image) -> bool:
     page = LabelledInk(ink, label(ink))
     prose = np.flatnonzero(page.labels.chances[:, [Kind.PROSE, Kind.HEADING]].sum(1) > _SURE)
     words = [word for line in members(prose, page.lines[prose]) for word in phrases(ink.boxes, line, 0.25 * page.em)]
-    return sum(len(word) for word in words if len(word) > 2) >= _FEWEST_LETTERS
+    return sum(len(word) for word in words if len(word) > 2) >= letters

@@ -10,6 +10,8 @@ from unrender.pipeline.confidence import LOW
 
 _WORD = re.compile(r"(?<![\\A-Za-z])(?<!\\begin\{)(?<!\\end\{)[A-Za-z]{3,}")
 _WORDY = 3
+# A fraction of words may have 50 letters that look like prose, but it is read well. Beside a hopeless answer, few do.
+_HOPELESS, _FEW_LETTERS = 0.2, 12
 
 
 def is_prose(latex: str | None, confidence: float | None, image: Callable[[], Image.Image | None]) -> bool:
@@ -21,6 +23,6 @@ def is_prose(latex: str | None, confidence: float | None, image: Callable[[], Im
             return False
         from unrender.document.prose_hint import holds_prose
 
-        return holds_prose(opened)
+        return holds_prose(opened, _FEW_LETTERS) if (confidence or 0) < _HOPELESS else holds_prose(opened)
     except UnrenderError:
         return False
