@@ -49,11 +49,13 @@ def test_digits_and_brackets_are_maths_where_they_are_tied_to_it(sheet):
     assert prose == "Since,theroothas,and"
 
 
-def test_a_part_of_a_formula_is_a_fragment(sheet):
+def test_a_part_of_a_formula_is_not_whole(sheet):
     layer, (pieces, _) = sheet[2], line(sheet, 1)
     formula = pieces[layer.maths_evidence[pieces] > 0][:8]
-    assert not layer.is_fragment(formula)
-    assert layer.is_fragment(formula[:-1]) and layer.is_fragment(formula[:4])
+    assert layer.is_whole_formula(formula)
+    assert not any(
+        map(layer.is_whole_formula, (formula[:-1], formula[:4], formula[1:], np.delete(formula, 2), pieces[:5]))
+    )
 
 
 @pytest.mark.parametrize(

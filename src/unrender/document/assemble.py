@@ -12,6 +12,7 @@ from unrender.document.deskew import find_skew, turned, turned_back
 from unrender.document.evidence import with_evidence
 from unrender.document.finder import label
 from unrender.document.formulas import FormulaReader, Maths
+from unrender.document.glyphs.check import is_complete
 from unrender.document.grouping import PixelBox, around
 from unrender.document.hyphens import vocabulary_of
 from unrender.document.ink import find_ink
@@ -150,7 +151,7 @@ class _PageReader:
             page=self._level.number,
             box=self._box(maths.box),
             confidence=maths.confidence,
-            verified=maths.verified,
+            verified=maths.verified and (is_complete(maths.tokens) or None),
         )
 
     def _box(self, box: PixelBox) -> Box:

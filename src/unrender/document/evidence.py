@@ -15,7 +15,14 @@ def with_evidence(labels: Labels, layer: TextLayer | None) -> Labels:
     if not layer:
         return labels
     chances = labels.chances + np.float32(1e-3)
-    chances[np.ix_(layer.maths_evidence > 0, [Kind.PROSE, Kind.HEADING])] /= _ODDS
+    chances[np.ix_(layer.maths_evidence > 0, [Kind.PROSE, Kind.HEADING])] /= _ODDS**2
     chances[layer.maths_evidence < 0, Kind.INLINE] /= _ODDS
     chances[layer.covered, Kind.SPECK] *= _DRAWN
-    return replace(labels, chances=chances / chances.sum(1, keepdims=True))
+    sure = np.ones(len(layer.ties), np.float32)
+    return replace(
+        labels,
+        chances=chances / chances.sum(1, keepdims=True),
+        pairs=np.concatenate([labels.pairs, layer.ties]).astype(np.int32),
+        same_line=np.concatenate([labels.same_line, sure]),
+        same_formula=np.concatenate([labels.same_formula, sure]),
+    )

@@ -58,5 +58,5 @@ class FormulaReader:
     def _checked(self, pieces: Indices, candidates: Iterator[Answer]) -> Checked:
         if self.layer and (glyphs := self.layer.within(pieces)):
             answer, verified = check(candidates, glyphs, bool(self.layer.covered[pieces].all()))
-            return Checked(answer, None if verified and self.layer.is_fragment(pieces) else verified)
+            return Checked(answer, None if verified and not self.layer.is_whole_formula(pieces) else verified)
         return Checked(next(candidates), None)

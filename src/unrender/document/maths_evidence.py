@@ -22,8 +22,11 @@ _MATHS_FONT = re.compile(
 _MARKS = frozenset("•†‡§¶□■♦◊∗⋆©") | {RULE}  # they also mark items, notes and the end of a proof
 _NAMES = frozenset([*(name[1:] for name in FUNCTIONS), "mod"])
 _PUNCTUATION, _OF_PROSE = frozenset(",.;:?"), frozenset('-–—‘’“”"')
+_SUFFIXES = frozenset(["s", "th", "st", "nd", "rd", "es"])
 _OPENING, _CLOSING = frozenset("([{"), frozenset(")]}")
-_CLOSE, _THIN, _THICK = 0.1, 0.19, 0.5  # ems between two pens: inside a word, after `\sin`, and beside a relation
+# Ems between two pens: inside a word, after a comma, after an operator's name, beside a relation, and in a `\quad`.
+_CLOSE, _THIN, _AFTER_NAME, _THICK, _QUAD = 0.1, 0.185, 0.3, 0.5, 0.8
+_FAR = 2.5
 
 
 def is_maths(glyph: Glyph) -> bool:
@@ -37,8 +40,35 @@ def is_maths(glyph: Glyph) -> bool:
 
 def find_stretches(glyphs: Sequence[Glyph]) -> list[range]:
     """Find the runs of glyphs that are surely maths, and surely of one formula and one line."""
-    runs = (run for run in _runs(glyphs, _are_tied) if any(is_maths(glyphs[index]) for index in run))
-    return [_trimmed(glyphs, run) for run in runs]
+    cuts = {index for index, pair in enumerate(pairwise(glyphs), 1) if not _are_tied(*pair)}
+    for word in _runs(glyphs, _are_one_word):
+        if 0 < word.start < word.stop < len(glyphs) and (text := _text(glyphs, word)) in _NAMES:
+            start = word.start - (glyphs[word.start - 1].text == "(" and text == "mod" and word.start > 1)
+            reach = (1.2, _THICK) if text == "mod" else (_THIN, _AFTER_NAME)
+            for cut, most in zip((start, word.stop), reach, strict=True):
+                if 0 < _gap(glyphs[cut - 1], glyphs[cut]) < most and glyphs[cut - 1].text not in _PUNCTUATION:
+                    cuts.discard(cut)
+    runs = (range(*ends) for ends in pairwise([0, *sorted(cuts), len(glyphs)]))
+    return [_trimmed(glyphs, run) for run in runs if any(is_maths(glyphs[index]) for index in run)]
+
+
+def goes_on(glyphs: Sequence[Glyph], evidence: NDArray[np.float32], end: int) -> bool:
+    """Whether one formula may run across the place before the glyph at `end`, other than from line to line."""
+    while 0 < end < len(glyphs) and glyphs[end].text in _PUNCTUATION and not glyphs[end].spaced:
+        end += 1
+    if not 0 < end < len(glyphs):
+        return False
+    before, after = glyphs[end - 1], glyphs[end]
+    gap, is_punctuated = _gap(before, after), before.text in _PUNCTUATION
+    are_maths = evidence[end] > 0 and evidence[end - 1 - (is_punctuated and end > 1)] > 0
+    if gap < -0.5 or _height_between(before, after) > 0.6:
+        return bool(are_maths and _height_between(before, after) < _FAR and not _is_sign(before))
+    if _QUAD < gap < _FAR:
+        return bool(are_maths or before.text not in ".?:" or not after.text.isalpha())
+    if evidence[end] == 0 and after.text.isalpha() and not is_punctuated and gap < _THICK:
+        is_letter = end + 1 == len(glyphs) or not _are_one_word(after, glyphs[end + 1])
+        return before.text.isdigit() or (after.italic and is_letter)  # a unit, or a variable in the prose's font
+    return bool(are_maths and gap < _FAR and (evidence[end - 1] > 0 or gap < _THIN))
 
 
 def maths_evidence(glyphs: Sequence[Glyph], stretches: Sequence[range]) -> NDArray[np.float32]:
@@ -47,7 +77,7 @@ def maths_evidence(glyphs: Sequence[Glyph], stretches: Sequence[range]) -> NDArr
     smallest = 0.78 * np.median([glyph.size for glyph in glyphs])  # a word in a script is smaller
     for word in _runs(glyphs, _are_one_word):
         first, after = glyphs[word[0]], glyphs[min(word.stop, len(glyphs) - 1)]
-        text = "".join(glyphs[index].text for index in word)
+        text = _text(glyphs, word)
         is_word = len(text) > 2 and text[1:].islower() and text not in _NAMES and first.size > smallest
         is_applied = is_maths(after) and -1 < _gap(glyphs[word[-1]], after) < _THIN  # as an operator's name is
         if is_word and first.spaced and (after.spaced or after.text in _PUNCTUATION) and not is_applied:
@@ -64,6 +94,14 @@ def _runs(glyphs: Sequence[Glyph], go_together: Callable[[Glyph, Glyph], bool]) 
     return (range(*ends) for ends in pairwise([0, *cuts, len(glyphs)]))
 
 
+def _text(glyphs: Sequence[Glyph], run: range) -> str:
+    return "".join(glyphs[index].text for index in run)
+
+
+def _height_between(first: Glyph, second: Glyph) -> float:
+    return (max(first.box[1], second.box[1]) - min(first.box[3], second.box[3])) / max(first.size, second.size, 1)
+
+
 def _gap(first: Glyph, second: Glyph) -> float:
     return (second.x - first.x - first.advance) / max(first.size, second.size, 1)
 
@@ -74,13 +112,14 @@ def _are_one_word(first: Glyph, second: Glyph) -> bool:
 
 
 def _are_tied(first: Glyph, second: Glyph) -> bool:
-    em, gap = max(first.size, second.size), _gap(first, second)
-    is_apart = max(first.box[1], second.box[1]) - min(first.box[3], second.box[3]) > 0.6 * em
-    if is_apart or gap < -4 or first.text in _OF_PROSE or second.text in _OF_PROSE:
+    gap = _gap(first, second)
+    if _height_between(first, second) > 0.6 or gap < -4 or first.text in _OF_PROSE or second.text in _OF_PROSE:
         return False
-    if first.text in _PUNCTUATION:
-        return gap < (_THIN if is_maths(first) or first.text == ";" else _CLOSE)
-    return gap < (_THICK if _is_sign(first) or _is_sign(second) else _CLOSE)
+    if first.text in _PUNCTUATION and not is_maths(first):
+        return gap < (_THIN if first.text in ",;" else _CLOSE)
+    if _is_sign(first) or _is_sign(second):
+        return gap < _THICK
+    return gap < (_THIN if is_maths(first) or is_maths(second) or (first.italic and first.text.isupper()) else _CLOSE)
 
 
 def _is_sign(glyph: Glyph) -> bool:
@@ -90,24 +129,31 @@ def _is_sign(glyph: Glyph) -> bool:
 
 def _trimmed(glyphs: Sequence[Glyph], run: range) -> range:
     """Cut from a run's ends what may be the sentence's: punctuation, brackets, and a word, as in "$n$th"."""
-    while not (is_maths(glyphs[run[0]]) and is_maths(glyphs[run[-1]])):
-        texts = [glyphs[index].text for index in run]
-        depths = np.cumsum([(text in _OPENING) - (text in _CLOSING) for text in texts])
-        size = max(glyphs[index].size for index in run)
-        first, last = glyphs[run[0]], glyphs[run[-1]]
-        is_word = last.text.isalpha() and last.size > 0.9 * size and not last.bold
-        is_unopened = last.text in _CLOSING and (depths[-1] < 0 or depths[:-1].min() > 0)
-        if not is_maths(last) and (last.text in _PUNCTUATION or is_unopened or is_word):
-            run = run[:-1]
-        elif not is_maths(first) and ((first.text in _OPENING and depths.min() > 0) or _leads_in(glyphs, run)):
-            run = run[1:]
+    while True:
+        own = glyphs[run.start : run.stop]
+        depths = np.cumsum([(glyph.text in _OPENING) - (glyph.text in _CLOSING) for glyph in own])
+        words = list(_runs(own, _are_one_word))
+        first, last = words[0], words[-1]
+        if len(words) == 1:
+            return run
+        is_unopened = own[-1].text in _CLOSING and (depths[-1] < 0 or depths[:-1].min() > 0)
+        is_suffix = (
+            _text(own, last) in _SUFFIXES and own[-1].size > 0.9 * own[last.start - 1].size and not own[-1].italic
+        )
+        if not is_maths(own[-1]) and (
+            own[-1].text in _PUNCTUATION or is_unopened or is_suffix or _is_loose(own, last, last.start)
+        ):
+            run = run[: last.start]
+        elif not is_maths(own[0]) and (
+            (own[0].text in _OPENING and depths.min() > 0) or _is_loose(own, first, first.stop)
+        ):
+            run = run[first.stop :]
         else:
-            break
-    return run
+            return run
 
 
-def _leads_in(glyphs: Sequence[Glyph], run: range) -> bool:
-    """Whether a run begins with a word that only a sign ties to it, as in "for ±x" or "has length ≤ 2"."""
-    word = next(_runs(glyphs[run.start : run.stop], _are_one_word))
-    after = run.start + len(word)
-    return glyphs[run[0]].text.isalpha() and after < run.stop and _gap(glyphs[after - 1], glyphs[after]) > _CLOSE
+def _is_loose(glyphs: Sequence[Glyph], word: range, cut: int) -> bool:
+    """Whether a word is tied at `cut` only by a sign that prose may speak of, as in "the product ⊗ is"."""
+    text, (before, after) = _text(glyphs, word), glyphs[cut - 1 : cut + 1]
+    is_word = text.isalpha() and text not in _NAMES and (len(text) > 1 or text == "a") and text[1:] == text[1:].lower()
+    return is_word and _gap(before, after) > _THIN and "=" not in (before.text, after.text)

@@ -14,7 +14,7 @@ from unrender.latex.spacing import kind_of
 from unrender.latex.tokens import Role, from_tokens, role
 from unrender.latex.tree import Command, Fenced, Kind, Node, Row, Scripts, Styled, Symbol, Table
 
-_PUNCTUATION = tuple(",.;")
+_PUNCTUATION = tuple(",.;:?")
 _THIN, _THICK, _BACK = map(Symbol, symbols.SPACES)
 _SMALL, _QUADS = (_THIN, _THICK, _BACK), tuple(map(Symbol, symbols.QUADS))
 _IN_TEXT = {text: name for name, (_, text) in symbols.FRACTIONS.items()}
@@ -30,7 +30,7 @@ def as_written(tokens: Sequence[str], display: bool) -> str:
 
 
 def split_punctuation(tokens: tuple[str, ...]) -> tuple[tuple[str, ...], str]:
-    """Cut the sentence's comma or full stop from the end of an inline formula. The dots of `...` stay."""
+    """Cut the sentence's punctuation from the end of an inline formula. The dots of `...` stay."""
     if len(tokens) < 2 or tokens[-1] not in _PUNCTUATION or tokens[-2] == tokens[-1]:
         return tokens, ""
     end = len(tokens) - 1

@@ -3,11 +3,12 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from unrender.document.maths_evidence import find_stretches, is_maths, maths_evidence
+from unrender.document.maths_evidence import find_stretches, goes_on, is_maths, maths_evidence
 from unrender.inputs.page import RULE, UNKNOWN, Glyph, Page
 
 _MOST_UNKNOWN = 0.15  # of the glyphs
@@ -28,13 +29,14 @@ class TextLayer:
         self._pieces = _best(len(glyphs), indices, pieces, of_glyph * of_piece**0.25)
         owners = _best(len(boxes), pieces, indices, of_piece * of_glyph**0.25)
         stretches = find_stretches(glyphs)
-        self._stretches = np.full(len(glyphs), -1)  # for each glyph, the number of its stretch of maths
-        for number, stretch in enumerate(stretches):
-            self._stretches[stretch] = number
+        self._evidence = maths_evidence(glyphs, stretches)
         # For each piece: whether glyphs account for it, as they do not for a picture or a drawing;
         self.covered = (np.bincount(pieces, of_piece, len(boxes)) > 0.3) | np.isin(range(len(boxes)), self._pieces)
         # and 1 if it is surely maths, -1 if it is in a word of prose, and 0 if it may be either.
-        self.maths_evidence = np.append(maths_evidence(glyphs, stretches), np.float32(0))[owners] * self.covered
+        self.maths_evidence = np.append(self._evidence, np.float32(0))[owners] * self.covered
+        inked = [[index for index in stretch if self._pieces[index] >= 0] for stretch in stretches]
+        ties = [pair for own in inked for pair in pairwise(own) if glyphs[pair[1]].box[2] > glyphs[pair[0]].box[0]]
+        self.ties = self._pieces[np.array(ties, np.intp).reshape(-1, 2)]  # pairs of pieces of one formula and line
 
     @classmethod
     def of(cls, page: Page, boxes: NDArray[np.integer]) -> "TextLayer | None":
@@ -50,11 +52,16 @@ class TextLayer:
         """The glyphs of some pieces, in the order that they were drawn."""
         return [self.glyphs[index] for index in np.flatnonzero(np.isin(self._pieces, pieces))]
 
-    def is_fragment(self, pieces: NDArray[np.integer]) -> bool:
-        """Whether some pieces cut through a stretch of maths, and so are no whole formula. Punctuation may be cut."""
-        own = np.isin(self._pieces, pieces)
-        rest = np.isin(self._stretches, self._stretches[own]) & (self._stretches >= 0) & (self._pieces >= 0) & ~own
-        return any(self.glyphs[index].text not in ",.;" for index in np.flatnonzero(rest))
+    def is_whole_formula(self, pieces: NDArray[np.integer]) -> bool:
+        """Whether some pieces hold maths, and nothing around them may belong to it."""
+        is_own = np.isin(self._pieces, pieces)
+        own = np.flatnonzero(is_own)
+        if not (self._evidence[own] > 0).any():
+            return False
+        is_left_out = ((self._evidence > 0) & (self._pieces >= 0) & ~is_own)[own[0] : own[-1]]
+        return not (
+            is_left_out.any() or any(goes_on(self.glyphs, self._evidence, end) for end in (own[0], own[-1] + 1))
+        )
 
 
 def _best(

@@ -59,9 +59,10 @@ _MISNAMED = (
             " ř∑ ÿ∑ ş∫ ż∫ ś∏ ź∏ Ť⋃ ď⋃ Ş⋂ č⋂ À⨁ à⨁ pˆ xˆ r˜ Ă˜"
         ),
     ),
+    (re.compile(r"^stmary"), _pairs("J⟦ K⟧ ⟦⟦ ⟧⟧")),
     (re.compile(r"^esint"), _pairs("´∫ ˆ∫ ˜∬ ¨∬ ¸∮ ˛∮")),
     (
-        re.compile(r"^(lasy|lcircle|line\d|xy[a-z]{3,}|TeX-mathb|yhcmex|wasy|stmary|(wing|web)dings|MT-?Extra)", re.I),
+        re.compile(r"^(lasy|lcircle|line\d|xy[a-z]{3,}|TeX-mathb|yhcmex|wasy|(wing|web)dings|MT-?Extra)", re.I),
         {},
     ),
 )
@@ -86,7 +87,7 @@ def character_of(font: str, code: int, is_mapped: bool) -> str:
     given = chr(code) if code < 0x110000 else UNKNOWN
     for pattern, table in _MISNAMED:
         if pattern.search(font):
-            return table.get(given, UNKNOWN) if is_mapped else UNKNOWN
+            return table.get(given, UNKNOWN)
     encoding = next((table for pattern, table in _ENCODINGS if pattern.search(font)), "")
     # Some programs pass a code off as a character.
     is_code = code < 32 or (given.isalpha() and code < 128 and encoding != _OML)

@@ -10,11 +10,12 @@ _PACKAGE_OF = {
     **dict.fromkeys((r"\cancel", r"\bcancel", r"\xcancel"), "cancel"),
     r"\xlongequal": "extarrows",
     r"\xrightleftharpoons": "mathtools",
+    **dict.fromkeys((r"\llbracket", r"\rrbracket"), "stmaryrd"),
     r"\oiint": "esint",
     r"\oiiint": "txfonts",
     **dict.fromkeys(CYRILLIC, _CYRILLIC),
 }
-_MAY_NEED_ONE = re.compile(r"cancel|\\x|\\oi|[^ -~]")
+_MAY_NEED_ONE = re.compile(r"cancel|bracket|\\x|\\oi|[^ -~]")
 # Each of CJKutf8's families has the characters of one national standard.
 _FAMILIES = {"gb2312": "gbsn", "big5": "bsmi", "shift_jis": "min"}
 

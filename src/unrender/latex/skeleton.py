@@ -78,7 +78,8 @@ def _command(node: Command) -> list[str]:
 
 
 def _argument(name: str, row: Row | None) -> list[str]:
-    return [name + "{", *skeleton(row), name + "}"] if row else []
+    parts = skeleton(row or ())
+    return [name + "{", *parts, name + "}"] if parts else []
 
 
 def _with_scripts(base: list[str], sub: Row | None, sup: Row | None) -> list[str]:

@@ -7,6 +7,7 @@ and `read_signs`, which sees only the glyphs' names, sizes and places.
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
+from itertools import takewhile
 from typing import NamedTuple
 
 from unrender.decoding.hypothesis import Answer
@@ -17,7 +18,8 @@ from unrender.inputs.page import RULE, UNKNOWN, Glyph
 from unrender.latex import symbols
 from unrender.latex.families import family_of
 from unrender.latex.skeleton import is_mark, key_of, skeleton
-from unrender.latex.tokens import ROW, Role, from_tokens, has_glyph, role, to_tokens
+from unrender.latex.tokens import ROW, SUB, SUP, Role, from_tokens, has_glyph, role, symbol_of, to_tokens
+from unrender.latex.tree import Kind
 from unrender.pipeline.equation_number import split_number
 
 _AGREED, _UNCONFIRMED, _REFUTED = 0.99, 0.9, 0.4  # confidences
@@ -44,7 +46,9 @@ def check(candidates: Iterable[Answer], glyphs: Sequence[Glyph], is_whole: bool 
         for candidate in candidates:
             answer = candidate._replace(tokens=_mended(candidate.tokens, wanted))
             if own and skeleton(from_tokens(answer.tokens)) == skeleton(from_tokens(own.tokens)):
-                return Checked(_answer(answer.tokens, _AGREED)._replace(number=own.number), True)
+                has_text = any(token.startswith(r"\mathit") for token in own.tokens)  # whose spaces the network misses
+                tokens = own.tokens if has_text else answer.tokens
+                return Checked(_answer(tokens, _AGREED)._replace(number=own.number), None if own.number else True)
             tried.append((_faults(answer, signs, is_whole), answer))
             if not (own or tried[-1][0]):
                 break
@@ -58,6 +62,21 @@ def check(candidates: Iterable[Answer], glyphs: Sequence[Glyph], is_whole: bool 
     if faults:
         return Checked(answer._replace(calibrated=min(answer.confidence, _REFUTED / faults), trust=1.0), False)
     return Checked(answer, None)
+
+
+def is_complete(tokens: Sequence[str]) -> bool:
+    """Whether a formula lacks nothing at its ends, such as an operand or a bracket, and has no word of prose there."""
+    kinds = [symbols.KINDS.get(name := symbol_of(token).name) or symbols.SIZED.get(name) for token in tokens]
+    is_balanced = kinds.count(Kind.OPEN) == kinds.count(Kind.CLOSE) - tokens.count("!")
+    is_open = kinds[0] in (Kind.REL, Kind.CLOSE, Kind.PUNCT) or kinds[-1] in (Kind.REL, Kind.BIN, Kind.OP, Kind.OPEN)
+    return is_balanced and not (is_open or _begins_with_word(tokens) or _begins_with_word(tokens[::-1]))
+
+
+def _begins_with_word(tokens: Sequence[str]) -> bool:
+    """Whether upright letters come first, and are set apart or too many for a symbol, and no function's name."""
+    count = len(list(takewhile(lambda token: symbol_of(token).font == r"\mathrm", tokens)))
+    after = tokens[count] if count < len(tokens) else ""
+    return (count > 1 and after == r"\;") or (count > 3 and after not in ("(", SUB, SUP))
 
 
 def _answer(tokens: list[str], confidence: float) -> Answer:

@@ -31,7 +31,7 @@ def read_signs(signs: Sequence[Sign]) -> Row | None:
     if not 0 < len(signs) <= MAX_TOKENS or any(sign.latex == UNKNOWN for sign in signs):
         return None
     try:
-        return normal_form(_block(list(signs), tables.display).latex)
+        return normal_form(_block(list(signs), tables.display).latex, own_commands=True)
     except (_MisfitError, LatexError, RecursionError):
         return None
 

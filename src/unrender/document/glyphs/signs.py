@@ -30,7 +30,8 @@ _NAMES = _table(
     ˚:\mathring ̊:\mathring ⃗:\vec ̸:\not ⏟:\underbrace ⏞:\overbrace √:\sqrt ′:\prime ∣:| ∥:\| ◦:\circ ⋅:\cdot ∙:\bullet
     ∅:\emptyset ◊:\lozenge ♦:\lozenge □:\square ■:\blacksquare ⨿:\amalg ⊨:\models ⟂:\perp ∖:\setminus ~:\sim
     –:- ħ:\hbar ℏ:\hbar ı:\imath ȷ:\jmath ⋯:\cdots ⋮:\vdots ⋱:\ddots ≔::= °:^{\circ} ’:\text{'} ◁:\triangleleft
-    ▷:\triangleright ♢:\diamondsuit ◯:\bigcirc △:\triangle ▽:\bigtriangledown ‖:\| 𝕜:\Bbbk"""
+    ▷:\triangleright ♢:\diamondsuit ◯:\bigcirc △:\triangle ▽:\bigtriangledown ‖:\| 𝕜:\Bbbk
+    ⟦:\llbracket ⟧:\rrbracket"""
 )
 # Signs that TeX builds from two glyphs that overlap. ⊦ is the bar of ↦, and ˓ the hook of ↪.
 _JOINED = _table(
