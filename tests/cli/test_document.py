@@ -166,6 +166,7 @@ def test_a_terminal_gets_a_bar_that_counts_pages(cli, fake_pages, monkeypatch):
         ("--document --region 0,0,9,9", "whole pages"),
         ("--document --format typst", "name the format with -o"),
         ("--document --verify", "text layer"),
+        ("--document -o bad.pdf/", "not a folder"),
         ("--document -o a.csv", "must end in"),
         ("--document --json -o out/", "NAME.jsonl"),
     ],

@@ -40,6 +40,8 @@ def run(arguments: argparse.Namespace) -> int:
         arguments.refuse("--json does not go with this -o; use -o NAME.jsonl")
     if arguments.clipboard and arguments.images and name:
         arguments.refuse("with --document and -o, --clipboard is the input; leave out it or the files")
+    if is_folder and Path(name).is_file():
+        arguments.refuse(f"{Path(name)} is a file, not a folder")
     if is_folder:
         check_writable(Path(name, "unrender"))
     elif name:

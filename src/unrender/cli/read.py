@@ -149,8 +149,7 @@ class _Job:
 
     def _hint(self, result: Result) -> None:
         """Point to --document, once in a run."""
-        page = Selection(self.selection.page or 1)
-        if self._may_hint and is_prose(result.latex, result.confidence, partial(self.originals.image, page)):
+        if self._may_hint and is_prose(result.latex, result.confidence, self.originals.typical_page):
             pages = f" --pages {self.selection.page}" if self.selection.page else ""
             complain(f"{result.source} holds prose; to read that with its maths, use --document{pages}")
             self._may_hint = False

@@ -30,9 +30,19 @@ class Originals:
         is_gone = isinstance(picture, str | os.PathLike) and not os.path.isfile(picture)  # a pipe is read only once
         self._current = None if is_gone else picture
 
-    def image(self, selection: Selection | None = None) -> Image.Image | None:
-        """What the latest result was read from, or another selection of it."""
+    def image(self) -> Image.Image | None:
+        """What the latest result was read from."""
         try:
-            return None if self._current is None else open_opaque(self._current, selection or self._selection)
+            return None if self._current is None else open_opaque(self._current, self._selection)
         except UnrenderError:
             return None
+
+    def typical_page(self) -> Image.Image | None:
+        """Its chosen page or else its middle one, since the first may be a cover. May raise `UnrenderError`."""
+        from unrender.inputs.pages import BadPage, Pages
+
+        if self._current is None:
+            return None
+        with Pages(self._current, self._selection.page or 1) as pages:
+            page = pages.load(self._selection.page or (pages.count + 1) // 2)
+        return None if isinstance(page, BadPage) else page.image

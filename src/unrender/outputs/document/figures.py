@@ -37,7 +37,8 @@ def is_saved_figure(path: str) -> bool:
 
 def size_of(figure: Figure, page: PageResult, most: tuple[float, float]) -> tuple[float, float]:
     """Its width and height in points if its page were as wide as A4, but no larger than `most`."""
-    left, top, right, bottom = figure.box
-    width, height = max(right - left, 1), max(bottom - top, 1)
+    width = max(figure.box[2] - figure.box[0], 1)
+    across, down = (max(int.from_bytes(figure.png[at : at + 4]), 1) for at in (16, 20))  # of the PNG, with its margin
+    height = width * down / across
     scale = min(_PAPER / max(page.size[0], 1), most[0] / width, most[1] / height)
     return width * scale, height * scale
