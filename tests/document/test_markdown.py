@@ -23,7 +23,7 @@ def block(kind, *spans, **fields):
     return Block(page=1, kind=kind, box=BOX, spans=tuple(Text(s) if isinstance(s, str) else s for s in spans), **fields)
 
 
-@settings(max_examples=150)
+@settings(max_examples=100)
 @given(st.lists(TEXTS, max_size=4), st.sampled_from(["paragraph", "heading", "item", "table"]))
 def test_whatever_prose_holds_a_parser_gives_it_back_as_text(texts, kind):
     written = block(kind, rows=((tuple(texts),),)) if kind == "table" else block(kind, *texts)

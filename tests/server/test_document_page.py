@@ -65,6 +65,8 @@ def test_pages_are_shown_as_they_come_and_stay_when_reading_is_cancelled(page, b
     book()
     expect(page.locator("#confidence")).to_have_text("Reading page 2 of 3…")
     page.locator("button.display").click()
+    page.fill("#formula", "a+" * 11 + "a")
+    page.wait_for_function("() => document.querySelector('button.display > span').style.fontSize")
     assert page.evaluate("document.documentElement.scrollWidth") <= 340
     page.click("#cancel")
     release.set()

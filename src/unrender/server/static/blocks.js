@@ -23,6 +23,12 @@ export function drawFormula(formula, button) {
   button.replaceChildren(maths, ...(display && number ? [element("small", `(${number})`)] : []));
   button.ariaLabel = `Edit ${latex}`;
   button.classList.toggle("doubtful", isUnsure(formula));
+  if (display) requestAnimationFrame(() => document.fonts.ready.then(() => fit(maths)));
+}
+
+// A wide display gets smaller type, as far as that stays legible. Beyond that it scrolls.
+function fit(maths) {
+  if (maths.scrollWidth > maths.clientWidth) maths.style.fontSize = `${Math.max((0.98 * maths.clientWidth) / maths.scrollWidth, 0.6)}em`;
 }
 
 // `buttons` gets each formula's button.

@@ -62,7 +62,7 @@ $("files").onchange = () => {
 $("read-pad").onclick = () => take([written()]);
 $("crop").onclick = () => crop(shown.file, shown.place.page ?? pageInView());
 $("as-document").onclick = () => readAgain({ isDocument: true });
-$("as-formula").onclick = () => readAgain({ asFormula: true, place: { ...shown.place, page: shown.pages[0]?.number ?? 1 } });
+$("as-formula").onclick = () => readAgain({ asFormula: true, place: { ...shown.place, page: shown.pages?.[0]?.number ?? 1 } });
 $("choice").onsubmit = (event) => {
   event.preventDefault();
   cancel(shown);
