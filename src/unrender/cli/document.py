@@ -39,7 +39,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.json and suffix != ".jsonl":
         arguments.refuse("--json does not go with this -o; use -o NAME.jsonl")
     if arguments.clipboard and arguments.images and name:
-        arguments.refuse("with --document and -o, --clipboard is the input; leave out it or the files")
+        arguments.refuse("with --document and -o, --clipboard is the input; give either it or files")
     if is_folder and Path(name).is_file():
         arguments.refuse(f"{Path(name)} is a file, not a folder")
     if is_folder:

@@ -106,9 +106,17 @@ def _named(names: list[str]) -> Iterator[Task]:
         if name == "-":
             yield Task(name, sys.stdin.buffer.read(MAX_BYTES + 1))
         elif os.path.exists(name) and not (os.path.isfile(name) or os.path.isdir(name)):
-            yield Task(name, contents(name))
-        elif name in names or not is_saved_figure(name):
+            yield Task(name, _piped(name))
+        elif not is_saved_figure(name) or name in names:
             yield Task(name, name)
+
+
+def _piped(name: str) -> str | bytes:
+    """What a pipe holds; or its name if it cannot be opened, so that it fails in its turn and stops no other."""
+    try:
+        return contents(name)
+    except UnrenderError:
+        return name
 
 
 def _pasted() -> Iterator[Task]:
