@@ -67,7 +67,7 @@ class _PageReader:
         for paragraph in find_paragraphs(self._page, lines):
             placed = paragraph.lines[0].placed
             if paragraph.role == "display":
-                yield from self._display(placed)
+                yield self._display(placed)
             elif paragraph.role == "table":
                 yield self._table(placed.region)
             elif paragraph.role == "figure":
@@ -94,18 +94,15 @@ class _PageReader:
         box = self._box(around([line.placed.region.box for line in paragraph.lines]))
         return Block(page=self._level.number, kind=kind, box=box, spans=self._spans(parts), level=level, marker=marker)
 
-    def _display(self, placed: Placed) -> Iterator[Block]:
-        """One that cannot be read whole is read row by row, and a row that cannot be read is kept as a picture."""
-        display = placed.region
-        box = around([display.box, *(number.box for number in placed.numbers)])
+    def _display(self, placed: Placed) -> Block:
+        box = around([region.box for region in (placed.region, *placed.numbers)])
         try:
-            maths = self._formulas.read(display.pieces, display.size)
+            maths = self._formulas.read_display(placed.region)
         except UnrenderError as error:
-            yield self._figure(box, str(error))
-            return
+            return self._figure(box, str(error))
         number = ", ".join(map(self._number, placed.numbers)) or maths.number
         formula = self._formula(maths._replace(number=number), display=True)
-        yield Block(page=formula.page, kind="display", box=self._box(box), spans=(formula,))
+        return Block(page=formula.page, kind="display", box=self._box(box), spans=(formula,))
 
     def _number(self, number: Region) -> str:
         text = "".join(word.text for word in self._transcriber.words(number.pieces, number, []))

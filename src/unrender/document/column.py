@@ -1,10 +1,10 @@
 """Put the regions of each column in order, and join those that are one line or one display."""
 
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
+from unrender.document.grouping import Indices
 from unrender.document.labelled import LabelledInk, Region
 from unrender.document.reading_order import LIKELY, find_columns
 from unrender.document.regions import boxes_of
@@ -35,9 +35,9 @@ def _placed(page: LabelledInk, regions: list[Region]) -> list[Placed]:
     if not (column or numbers):
         return []
     edges = _edges(column + numbers)
-    column = _joined_down(
-        page, [_with_role(page, own, above, edges) for above, own in pairwise([None, *column]) if own]
-    )
+    for index, line in enumerate(column):
+        column[index] = _with_role(page, line, column[index - 1] if index else None, edges)
+    column = _joined_down(page, column)
     owners = {number: _display_of(number, column) for number in numbers}
     column = _joined_across(page, column + [page.region("text", own.pieces) for own in numbers if not owners[own]])
     return [
@@ -50,17 +50,20 @@ def _joined_across(page: LabelledInk, column: list[Region]) -> list[Region]:
     """Sort a column from the top, and join the parts of each line that stand side by side."""
     found: list[Region] = []
     for region in sorted(column, key=lambda region: region.box[1] + region.box[3]):
-        if beside := next((other for other in found[:-4:-1] if _is_beside(region, other)), None):
-            larger = max(region, beside, key=lambda own: len(own.pieces))
-            found[found.index(beside)] = page.joined(larger.role, [beside, region])
-        else:
-            found.append(region)
+        for other in [other for other in found[-4:] if _is_beside(region, other)]:
+            found.remove(other)
+            region = page.joined(max(region, other, key=lambda own: len(own.pieces)).role, [other, region])
+        found.append(region)
     return found
 
 
 def _is_beside(one: Region, other: Region) -> bool:
-    are_lines = {one.role, other.role} <= {"text", "heading", "display"}
-    return are_lines and abs(one.baseline - other.baseline) < 0.4 * min(one.size, other.size)
+    if not {one.role, other.role} <= {"text", "heading", "display"}:
+        return False
+    lower, taller = sorted((one, other), key=lambda own: own.box[3] - own.box[1])
+    if taller.role == "display" and taller.box[1] < (lower.box[1] + lower.box[3]) / 2 < taller.box[3]:
+        return lower.role == "display" or lower.box[0] > taller.box[0] or lower.box[2] < taller.box[0]
+    return abs(one.baseline - other.baseline) < 0.4 * min(one.size, other.size)
 
 
 def _with_role(page: LabelledInk, line: Region, above: Region | None, edges: tuple[int, int]) -> Region:
@@ -68,13 +71,19 @@ def _with_role(page: LabelledInk, line: Region, above: Region | None, edges: tup
     if line.role not in ("text", "display"):
         return line
     stretches = page.stretches(line)
-    has_words = [not is_maths and len(pieces) > 1 for is_maths, pieces in stretches]
+    has_words = [not is_maths and _is_word(page, pieces, line.size) for is_maths, pieces in stretches]
     if line.role == "display":
         return page.region("text", line.pieces) if has_words[0] else line
     hangs = above is not None and above.role == "text" and line.box[0] < above.box[0] + _SET_OFF * line.size
     is_set_off = line.box[0] > edges[0] + _SET_OFF * line.size and not hangs
     is_maths = not any(has_words) and any(is_maths for is_maths, _ in stretches)
     return page.region("display", line.pieces) if is_maths and is_set_off else line
+
+
+def _is_word(page: LabelledInk, pieces: Indices, em: float) -> bool:
+    """Whether some pieces are more than dots and commas."""
+    widths, heights = (page.ink.boxes[pieces, 2:] - page.ink.boxes[pieces, :2]).T
+    return bool(widths[heights > 0.35 * em].sum() > 0.6 * em)
 
 
 def _joined_down(page: LabelledInk, column: list[Region]) -> list[Region]:

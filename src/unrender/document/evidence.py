@@ -3,8 +3,10 @@
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
-from unrender.document.ink import Kind, Labels
+from unrender.document.ink import Floats, Kind, Labels
+from unrender.document.labelled import MATHS, WORDS
 from unrender.document.text_layer import TextLayer
 
 _ODDS = 200.0  # that a glyph of a maths font is maths, and that a free word is not inline maths
@@ -15,8 +17,9 @@ def with_evidence(labels: Labels, layer: TextLayer | None) -> Labels:
     if not layer:
         return labels
     chances = labels.chances + np.float32(1e-3)
-    chances[np.ix_(layer.maths_evidence > 0, [Kind.PROSE, Kind.HEADING])] /= _ODDS**2
+    chances[np.ix_(layer.maths_evidence > 0, WORDS)] /= _ODDS**2
     chances[layer.maths_evidence < 0, Kind.INLINE] /= _ODDS
+    chances[:, WORDS] /= _font_odds(chances, layer.fonts)[:, None]
     chances[layer.covered, Kind.SPECK] *= _DRAWN
     sure = np.ones(len(layer.ties), np.float32)
     return replace(
@@ -26,3 +29,9 @@ def with_evidence(labels: Labels, layer: TextLayer | None) -> Labels:
         same_line=np.concatenate([labels.same_line, sure]),
         same_formula=np.concatenate([labels.same_formula, sure]),
     )
+
+
+def _font_odds(chances: Floats, fonts: NDArray[np.intp]) -> Floats:
+    """Learn which fonts this page uses for maths, whatever their names: a `mod` or a digit in one is maths too."""
+    maths, words = (np.bincount(fonts + 1, chances[:, kinds].sum(1)) + 1 for kinds in (MATHS, WORDS))
+    return np.where(fonts < 0, 1, np.square(maths / words).clip(1, _ODDS)[fonts + 1]).astype(np.float32)

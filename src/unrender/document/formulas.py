@@ -2,19 +2,24 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import reduce
 from typing import NamedTuple
+
+import numpy as np
 
 from unrender.decoding.hypothesis import Answer
 from unrender.document.glyphs.check import Checked, check
-from unrender.document.grouping import Indices, PixelBox, around
-from unrender.document.labelled import LabelledInk
+from unrender.document.grouping import Indices, PixelBox, around, phrases
+from unrender.document.labelled import LabelledInk, Region
 from unrender.document.text_layer import TextLayer
 from unrender.errors import UnrenderError
 from unrender.pipeline.budget import IsCancelled
 from unrender.pipeline.recognizer import Recognizer
+from unrender.pipeline.split_rows import join_rows
 from unrender.preprocess.ops import Pixels
 
 _SAME_SIZE = 0.12  # type that differs from the body's by less is taken to be the body's
+_SURE = 0.7  # a confidence
 _ILLEGIBLE = -0.6  # the mean log-probability of the tokens that a diagram or a smudge is read as
 _FEWEST_ILLEGIBLE = 12  # tokens; a shorter answer is kept, with its low confidence
 
@@ -50,6 +55,27 @@ class FormulaReader:
         number = answer.number.text if answer.number else None
         return Maths(tuple(answer.tokens), self.page.ink.box(pieces), answer.confidence, verified, number)
 
+    def read_display(self, display: Region) -> Maths:
+        """Read a display at once, which keeps its alignment; or row by row, if that is surer."""
+        rows, readings, failure = _rows(self.page, display), [], None
+        for parts in ([display.pieces], rows)[: len(rows)]:
+            try:
+                readings.append(reduce(self._stacked, (self.read(part, display.size) for part in parts)))
+            except UnrenderError as error:
+                failure = error
+            if readings and readings[0].confidence > _SURE:
+                break
+        if failure and not readings:
+            raise failure
+        return max(readings, key=lambda maths: maths.confidence)
+
+    def _stacked(self, upper: Maths, lower: Maths) -> Maths:
+        answers = (Answer(list(own.tokens), [0.0] * (len(own.tokens) + 1)) for own in (upper, lower))
+        if not (both := join_rows(next(answers), next(answers), self.recognizer.backend.grammar)):
+            raise UnrenderError("its rows do not make one formula")
+        number = ", ".join(own.number for own in (upper, lower) if own.number)
+        return upper.continued(lower)._replace(tokens=tuple(both.tokens), number=number or None)
+
     def _candidates(self, pixels: Pixels, em: float) -> Iterator[Answer]:
         reading = self.recognizer.read_clean(pixels, em, self.is_cancelled)
         yield reading.answer
@@ -60,3 +86,16 @@ class FormulaReader:
             answer, verified = check(candidates, glyphs, bool(self.layer.covered[pieces].all()))
             return Checked(answer, None if verified and not self.layer.is_whole_formula(pieces) else verified)
         return Checked(next(candidates), None)
+
+
+def _rows(page: LabelledInk, display: Region) -> list[Indices]:
+    """Cut a display at the blanks that lie between two baselines. One under a sum's limit or a numerator does not."""
+    bands = phrases(page.ink.boxes[:, [1, 0, 3, 2]], display.pieces, 0)
+    rows = bands[:1]
+    for band in bands[1:]:
+        above, own = page.region("display", rows[-1]), page.region("display", band)
+        if own.baseline - above.baseline > display.size and above.baseline < own.box[1] < own.baseline:
+            rows.append(band)
+        else:
+            rows[-1] = np.concatenate([rows[-1], band])
+    return rows

@@ -18,6 +18,7 @@ MATHS, WORDS = [Kind.INLINE, Kind.DISPLAY], [Kind.PROSE, Kind.HEADING]
 # Lengths are in ems, and costs in log-odds.
 _NARROWEST_GUTTER = 0.8
 _WITHIN_WORD = 0.14
+_DOUBT = 0.01  # the least chance of either kind, so that no one piece outweighs its word
 _CHANGE, _CHANGE_WITHIN_WORD = 0.5, 6.0  # from prose to maths or back
 
 
@@ -86,23 +87,27 @@ class LabelledInk:
         """
         boxes = self.ink.boxes
         pieces = line.pieces[np.argsort(boxes[line.pieces, 0] + boxes[line.pieces, 2], kind="stable")]
-        maths, words = (self.labels.chances[pieces][:, kinds].sum(1) + 1e-3 for kinds in (MATHS, WORDS))
+        maths, words = (self.labels.chances[pieces][:, kinds].sum(1) + _DOUBT for kinds in (MATHS, WORDS))
         left, top, right, bottom = (boxes[pieces] - [0, line.baseline, 0, line.baseline]).T / line.size
         gaps = np.minimum.accumulate(left[::-1])[-2::-1] - np.maximum.accumulate(right)[:-1]
         is_bracket = (top < -0.6) & (bottom > 0.12) & (right - left < 0.38)
-        is_mark = is_bracket | ((bottom - top < 0.36) & (right - left < 0.4)) | (bottom - top < 0.12)
-        is_within_word = (gaps < -0.1) | ((gaps < _WITHIN_WORD) & ~is_mark[1:] & ~is_mark[:-1])
-        is_maths = _likeliest(np.log(maths / words), np.where(is_within_word, _CHANGE_WITHIN_WORD, _CHANGE))
+        is_mark = is_bracket | ((bottom - top < 0.36) & (right - left < 0.22)) | (bottom - top < 0.12)
+        # A formula may begin just after a bracket, a quotation mark or a hyphen, and end just before punctuation.
+        begin, end = (
+            np.where((gaps < -0.1) | ((gaps < _WITHIN_WORD) & ~marks), _CHANGE_WITHIN_WORD, _CHANGE)
+            for marks in (is_mark[:-1], is_mark[1:])
+        )
+        is_maths = _likeliest(np.log(maths / words).tolist(), begin.tolist(), end.tolist())
         starts = np.flatnonzero(np.diff(is_maths, prepend=~is_maths[0]))
         return list(zip(is_maths[starts].tolist(), np.split(pieces, starts[1:]), strict=True))
 
 
-def _likeliest(odds: Floats, costs: Floats) -> NDArray[np.bool_]:
-    """Say yes or no at each place, given the log-odds of each and the cost of a change between it and the next."""
-    leads = [float(odds[0])]  # of the best sequence that ends in yes, over the best that ends in no
-    for own, cost in zip(odds[1:].tolist(), costs.tolist(), strict=True):
-        leads.append(own + min(max(leads[-1], -cost), cost))
+def _likeliest(odds: list[float], begin: list[float], end: list[float]) -> NDArray[np.bool_]:
+    """Say yes or no at each place, given its log-odds, and what it costs to begin or end a run of yes after it."""
+    leads = odds[:1]  # of the best sequence that ends in yes, over the best that ends in no
+    for own, to_begin, to_end in zip(odds[1:], begin, end, strict=True):
+        leads.append(own + min(max(leads[-1], -to_begin), to_end))
     found = [leads[-1] > 0]
-    for lead, cost in zip(leads[-2::-1], costs[::-1].tolist(), strict=True):
-        found.append(lead > 0 if abs(lead) > cost else found[-1])
+    for lead, to_begin, to_end in zip(leads[-2::-1], begin[::-1], end[::-1], strict=True):
+        found.append(lead > (-to_begin if found[-1] else to_end))
     return np.array(found[::-1])

@@ -11,6 +11,7 @@ Marks = NDArray[np.bool_]
 
 # Lengths are in ems.
 _NARROWEST = 5.0  # of a line that speaks for a column; a list's marks and equation numbers are narrower
+_WIDE = 2.2  # a narrower gutter counts for less: it may be the spaces after some sentences
 _BREAK = 1.0
 
 
@@ -21,7 +22,7 @@ class Gutter(NamedTuple):
     overhang: tuple[float, float]  # by which a line may reach to the left, and to the right, of the right column's edge
 
 
-PLAIN = Gutter(3.5, (0.3, -0.3))  # one that outweighs whatever else is known of the lines
+PLAIN = Gutter(2.8, (0.3, -0.3))  # one that outweighs whatever else is known of the lines
 LIKELY = Gutter(1.3, (2.0, 1.0))
 
 
@@ -45,6 +46,7 @@ def _best_cut(boxes: Indices, is_text: Marks, em: float, gutter: Gutter) -> Indi
     heights = np.minimum(bottom[wide, None], bottom[wide]) - np.maximum(top[wide, None], top[wide])
     is_beside = (heights > 0) & (right[wide, None] <= left[wide]) & (is_text[wide, None] | is_text[wide])
     (first, second), heights = wide[np.array(is_beside.nonzero())], heights[is_beside]
+    heights = heights * np.minimum((left[second] - right[first]) / (_WIDE * em), 1)
     middles, best, most = (top + bottom) / 2, None, gutter.beside * em
     for edge in np.unique(left[second] // (em / 4)) * (em / 4):
         crosses = (left < edge - gutter.overhang[0] * em) & (right > edge + gutter.overhang[1] * em)

@@ -21,6 +21,7 @@ _FIGURE_REACH, _TABLE_REACH = (4.0, 3.0), (30.0, 2.5)
 _SMALLEST_FIGURE = 1.6  # less is a bullet, or the mark that ends a proof
 _SHORTEST_RULE = 4.0
 _LOWEST_PAGE = 18  # a lower picture was cut from a page, and has no running head
+_SURE = 0.9
 _FEW_PIECES = 3  # of a stray, such as an accent or a limit that was linked to no line
 
 
@@ -48,7 +49,7 @@ def _role(page: LabelledInk, line: Indices) -> Role:
 def _with_strays_adopted(page: LabelledInk, lines: list[Region]) -> list[Region]:
     """Give each line the few pieces in its box that were linked to none."""
     is_stray = [len(line.pieces) <= _FEW_PIECES and line.box[3] - line.box[1] < 2 * page.em for line in lines]
-    strays = [line for line, own in zip(lines, is_stray, strict=True) if own and line.role not in ("speck", "figure")]
+    strays = [line for line, own in zip(lines, is_stray, strict=True) if own and page.chance(line.pieces, [Kind.SPECK]) < _SURE]
     boxes, is_free = boxes_of(strays), np.ones(len(strays), np.bool_)
     found = []
     for line in (line for line in lines if line not in strays):

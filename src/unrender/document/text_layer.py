@@ -37,6 +37,8 @@ class TextLayer:
         inked = [[index for index in stretch if self._pieces[index] >= 0] for stretch in stretches]
         ties = [pair for own in inked for pair in pairwise(own) if glyphs[pair[1]].box[2] > glyphs[pair[0]].box[0]]
         self.ties = self._pieces[np.array(ties, np.intp).reshape(-1, 2)]  # pairs of pieces of one formula and line
+        # Also a number for its font, or -1.
+        self.fonts = np.append(np.unique([glyph.font for glyph in glyphs], return_inverse=True)[1], -1)[owners]
 
     @classmethod
     def of(cls, page: Page, boxes: NDArray[np.integer]) -> "TextLayer | None":
