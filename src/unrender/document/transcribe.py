@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 
 from unrender.document.blocks import Figure, Text
+from unrender.document.boundaries import Item, widened
 from unrender.document.formulas import FormulaReader, Maths
 from unrender.document.grouping import Indices, PixelBox, centred_in, phrases
 from unrender.document.labelled import LabelledInk, Region
@@ -42,22 +44,30 @@ class Transcriber:
         bullet = self._bullet(line)
         line = self.page.region(line.role, np.setdiff1d(line.pieces, bullet))
         formulas = [pieces for is_maths, pieces in self.page.stretches(line) if is_maths]
-        boxes = [self.page.ink.box(pieces) for pieces in formulas]
+        placed = self._read(line, formulas, {})
+        if wider := widened([_item(own) for own in placed], line.size):
+            spans = [(left, 0, right, np.inf) for left, right in wider]
+            taken = [line.pieces[centred_in(span, self.page.ink.boxes[line.pieces])] for span in spans]
+            kept = [pieces for pieces in formulas if not np.isin(pieces, np.concatenate(taken)).any()]
+            placed = self._read(line, kept + taken, {(own.left, own.right): own.part for own in placed})
+        parts: list[Part] = [Text(BULLET + " ")] * len(bullet[:1])
+        for before, own in zip([None, *placed], placed, strict=False):
+            parts += [Text(" "), own.part] if before and _is_spaced(before, own, line.size) else [own.part]
+        return parts
+
+    def _read(self, line: Region, formulas: list[Indices], known: dict[tuple[float, float], Part]) -> list[_Placed]:
+        """Read some formulas of a line, unless they are known by their ends, and the rest of it as prose."""
+        ends = [self.page.ink.box(pieces)[::2] for pieces in formulas]
         placed = [
-            _Placed(box[0], box[2], self._formula(pieces, line.size))
-            for pieces, box in zip(formulas, boxes, strict=True)
+            _Placed(*own, part if isinstance(part := known.get(own), Maths) else self._formula(pieces, line.size))
+            for pieces, own in zip(formulas, ends, strict=True)
         ]
-        prose = np.setdiff1d(line.pieces, np.concatenate([bullet, *formulas]))
+        prose = reduce(np.setdiff1d, formulas, line.pieces)
         placed += [
             _Placed(word.left, word.right, Text(word.text, word.bold, word.italic), word.spaced)
-            for word in self.words(prose, line, [(box[0], box[2]) for box in boxes])
+            for word in self.words(prose, line, sorted(ends))
         ]
-        parts: list[Part] = [Text(BULLET + " ")] * len(bullet[:1])
-        before = None
-        for own in sorted(placed, key=lambda own: own.left + own.right):
-            parts += [Text(" "), own.part] if before and _is_spaced(before, own, line.size) else [own.part]
-            before = own
-        return parts
+        return sorted(placed, key=lambda own: own.left + own.right)
 
     def words(self, prose: Indices, line: Region, formulas: list[tuple[int, int]]) -> list[Word]:
         """Read the prose of a line, whose formulas lie between these columns."""
@@ -95,6 +105,11 @@ class Transcriber:
         is_solid = self.page.ink.areas[first].sum() > 0.72 * (right - left) * (bottom - top)
         is_bullet = rest and is_solid and 0.2 < height < 0.8 and 0.8 < width / height < 1.25
         return first if is_bullet and bottom < line.baseline + 0.1 * line.size else first[:0]
+
+
+def _item(placed: _Placed) -> Item:
+    left, right, part, _ = placed
+    return Item(left, right, part.text if isinstance(part, Text) else "", part.tokens if isinstance(part, Maths) else ())
 
 
 def _is_spaced(before: _Placed, after: _Placed, em: float) -> bool:

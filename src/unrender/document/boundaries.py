@@ -1,0 +1,88 @@
+"""Move the ends of a line's formulas where what was read shows them to be wrong.
+
+An operator's name, a digit or a bracket looks like prose. But `log` before a formula is part of it, and so is the
+bracket that closes one of its own.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from unrender.latex import symbols
+from unrender.latex.spacing import kind_of
+from unrender.latex.tokens import Role, is_spacing, role, symbol_of
+from unrender.latex.tree import Kind
+
+_NAMES = "|".join([*(name[1:] for name in symbols.FUNCTIONS), *"mod Tr tr Re Im sgn diag Hom Aut Var Cov".split()])
+_OPERATOR = re.compile(rf"[,(|]*(?:{_NAMES})\(?")
+_APPLIED = re.compile(r"[A-Za-z]+[(\[]")
+_OPERAND = re.compile(r"(?:[-−+]?\d+(?:\.\d+)?|[b-zB-HJ-Z])[,.;:]?")
+_SIZE = re.compile(r"^\\[bB]igg?[lr]?(?![a-z])")
+_DOTS = {r"\ldots", r"\cdots", r"\dots"}
+_TOUCHING, _NEAR = 0.15, 0.6  # ems
+_MOST_WORDS = 3  # between a formula's brackets
+_BRACKET = 0.35  # ems
+
+
+class Item(NamedTuple):
+    """A word or a formula of a line."""
+
+    left: float
+    right: float
+    word: str = ""
+    tokens: Sequence[str] = ()
+
+
+def widened(items: Sequence[Item], em: float) -> list[tuple[float, float]]:
+    """List the left and right end of each formula that should take in more of the line."""
+    bonds = {index for index, (one, other) in enumerate(pairwise(items)) if _are_bound(one, other, em)}
+    for index, (one, comma, other) in enumerate(zip(items, items[1:], items[2:], strict=False)):
+        if comma.word == "," and one.tokens and other.tokens and {one.tokens[-1], other.tokens[0]} & _DOTS:
+            bonds.update((index, index + 1))
+    for first, last in _bracketed(items):
+        bonds.update(range(first, last))
+    bonds |= {index - 1 for index in bonds if index and "mod" in items[index].word and items[index - 1].tokens}
+    found = []
+    for first in sorted(bonds - {index + 1 for index in bonds}):
+        last = next(index for index in range(first, len(items)) if index not in bonds)
+        if any(item.tokens for item in items[first : last + 1]):
+            is_suffixed = re.match(r"[)\]]\W*[^\W\d]", items[last].word)  # as in `)-module`
+            found.append((items[first].left, items[last].left + _BRACKET * em if is_suffixed else items[last].right))
+    return found
+
+
+def _are_bound(one: Item, other: Item, em: float) -> bool:
+    gap = (other.left - one.right) / em
+    if gap > _NEAR:
+        return False
+    last, first = ([token for token in item.tokens if not is_spacing(token)] for item in (one, other))
+    if one.word and first:
+        needs_base = first[0] in ("{}", "(", r"\left(", "[") or first[0].startswith(("_", "^"))
+        return bool(
+            _OPERATOR.fullmatch(one.word)
+            or (gap < _TOUCHING and (_APPLIED.fullmatch(one.word) or (needs_base and one.word.isalpha())))
+            or (_is_infix(first[0]) and first[0] != "-" and _OPERAND.fullmatch(one.word) and one.word[-1].isalnum())
+        )
+    if last and other.word:
+        needs_operand = _is_infix(last[-1]) and (_OPERAND.fullmatch(other.word) or _OPERATOR.fullmatch(other.word))
+        return bool(needs_operand)
+    return bool(one.word.lstrip("(") == "mod" and _OPERAND.fullmatch(other.word.replace(")", "")))
+
+
+def _is_infix(token: str) -> bool:
+    return role(token) == Role.SYMBOL and kind_of(symbol_of(token)) in (Kind.REL, Kind.BIN)
+
+
+def _bracketed(items: Sequence[Item]) -> Iterator[tuple[int, int]]:
+    """Yield the items of each two brackets that match, if one is a formula's and few words lie between them."""
+    opened: list[int] = []
+    for index, item in enumerate(items):
+        for sign in item.tokens or item.word:
+            if _SIZE.sub("", sign) in symbols.OPENING:
+                opened.append(index)
+            elif opened and _SIZE.sub("", sign) in symbols.CLOSING:
+                first = opened.pop()
+                words = sum(bool(own.word) for own in items[first : index + 1])
+                if (items[first].tokens or item.tokens) and words <= _MOST_WORDS:
+                    yield first, index
