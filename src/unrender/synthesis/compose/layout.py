@@ -161,7 +161,9 @@ class Layout:
             *under, over = (self.row(arg, style.of_scripts) for arg in node.args)
             width = max(label.width for label in (*under, over)) + self._rng.uniform(0.6, 1.4) * size
             arrow = moved_down(marks.mark(name, width, size, house), AXIS * size)
-            return centred(*(below(label, arrow, 0.05) for label in under), above(over, arrow, 0.03), (arrow, 0.0))
+            over_gap, under_gap = self._rng.uniform(0.0, 0.2), self._rng.uniform(0.03, 0.35)
+            labels = *(below(label, arrow, under_gap) for label in under), above(over, arrow, over_gap)
+            return centred(*labels, (arrow, 0.0))
         if name == r"\overset" and node.args[0] == _ARC and self._rng.random() < 0.65:
             base = self.row(node.args[1], style)
             arc = anchored(marks.mark(_ARC[0].name, base.width, size, house))

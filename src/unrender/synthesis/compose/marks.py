@@ -66,8 +66,8 @@ def _double_line(width: float, size: float, pen: float, has_barbs: bool) -> Box:
 
 def cancelled(name: str, body: Box, size: float, style: HouseStyle) -> Box:
     """Strike through a box, upwards, downwards or both ways."""
-    reach = (0.03 + 0.6 * style.overhang) * size
-    left, right, top, bottom = -reach, body.width + reach, body.top - 0.1 * size, body.bottom + 0.1 * size
+    reach, rise = max(style.overhang - 0.04, 0) * size, 0.8 * style.clearance * size
+    left, right, top, bottom = -reach, body.width + reach, body.top - rise, body.bottom + rise
     up, down = [(left, bottom), (right, top)], [(left, top), (right, bottom)]
     lines = {r"\cancel": [up], r"\bcancel": [down], r"\xcancel": [up, down]}[name]
     return group([Placed(body), Placed(stroked(*(Stroke(line, style.rule) for line in lines)))], body.width)

@@ -22,19 +22,19 @@ from unrender.synthesis.formulas.notation_tokens import LOOK_ALIKES
 from unrender.synthesis.formulas.swap_symbols import with_source
 
 KINDS = {
-    "chinese": 36,
-    "rare-symbol": 14,
-    "reaction": 9,
-    "cyrillic": 8,
-    "blank": 5.5,
+    "chinese": 26,
+    "rare-symbol": 19,
+    "reaction": 10,
+    "cyrillic": 11,
+    "blank": 4,
     "typed-sans": 5,
     "accented": 4.5,
-    "isotope": 3.5,
-    "therefore": 3,
+    "isotope": 3,
+    "therefore": 2,
     "arc": 3,
-    "cancel": 3.5,
+    "cancel": 5,
     "closed-integral": 2,
-    "marks": 2,
+    "marks": 4,
     "wide-matrix": 1,
 }
 _FONTS = {"composed-office": 75, "composed-metal": 20, "composed-sans": 5}
