@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from unrender.document.grouping import Indices
-from unrender.document.labelled import LabelledInk, Region
+from unrender.document.labelled import LabelledInk, Region, boxes_of
 from unrender.document.reading_order import LIKELY, find_columns
-from unrender.document.regions import boxes_of
 
 # Lengths are in ems.
 _NUMBER_REACH = 1.5  # above or below its display
 _SET_OFF = 2.6  # from the column's edge; a paragraph's indent is less
+_TALL = 2.4  # as no line of text is
 _CLOSE_ROWS, _FAR_ROWS = 0.7, 1.6  # nearer rows are one display whatever the finder says, and further ones never
 
 
@@ -67,17 +67,19 @@ def _is_beside(one: Region, other: Region) -> bool:
 
 
 def _with_role(page: LabelledInk, line: Region, above: Region | None, edges: tuple[int, int]) -> Region:
-    """Maths alone on a line that is set off is a display. A row that begins or ends with prose is a line of text."""
+    """A line that is set off and mostly maths is a display. One that begins with a word is text."""
     if line.role not in ("text", "display"):
         return line
     stretches = page.stretches(line)
     has_words = [not is_maths and _is_word(page, pieces, line.size) for is_maths, pieces in stretches]
     if line.role == "display":
-        return page.region("text", line.pieces) if has_words[0] else line
+        return page.region("text", line.pieces) if has_words[0] or len(line.pieces) == 1 else line
     hangs = above is not None and above.role == "text" and line.box[0] < above.box[0] + _SET_OFF * line.size
     is_set_off = line.box[0] > edges[0] + _SET_OFF * line.size and not hangs
-    is_maths = not any(has_words) and any(is_maths for is_maths, _ in stretches)
-    return page.region("display", line.pieces) if is_maths and is_set_off else line
+    maths = sum(len(pieces) for is_maths, pieces in stretches if is_maths) / len(line.pieces)
+    is_likely = maths > 0.6 or line.box[3] - line.box[1] > _TALL * line.size
+    is_display = is_set_off and is_likely and not has_words[0] and len(line.pieces) > 1
+    return page.region("display", line.pieces) if is_display else line
 
 
 def _is_word(page: LabelledInk, pieces: Indices, em: float) -> bool:

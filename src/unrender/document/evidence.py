@@ -17,7 +17,7 @@ def with_evidence(labels: Labels, layer: TextLayer | None) -> Labels:
     if not layer:
         return labels
     chances = labels.chances + np.float32(1e-3)
-    chances[np.ix_(layer.maths_evidence > 0, WORDS)] /= _ODDS**2
+    chances[np.ix_(layer.maths_evidence > 0, [*WORDS, Kind.RULE])] /= _ODDS**2
     chances[layer.maths_evidence < 0, Kind.INLINE] /= _ODDS
     chances[:, WORDS] /= _font_odds(chances, layer.fonts)[:, None]
     chances[layer.covered, Kind.SPECK] *= _DRAWN

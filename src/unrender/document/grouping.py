@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from unrender.document.ink import Floats, connected_components, merge
 
 Indices = NDArray[np.intp]
+Marks = NDArray[np.bool_]
 PixelBox = tuple[int, int, int, int]
 
 _SUREST = 0.99  # no one link outweighs many
@@ -52,10 +53,16 @@ def around(boxes: Sequence[PixelBox]) -> PixelBox:
     return min(lefts), min(tops), max(rights), max(bottoms)
 
 
-def centred_in(box: Sequence[float], boxes: NDArray[np.integer]) -> NDArray[np.bool_]:
+def centred_in(box: Sequence[float], boxes: NDArray[np.integer]) -> Marks:
     """Mark the boxes whose centres lie within one."""
     centres = (boxes[:, :2] + boxes[:, 2:]) / 2
     return ((centres >= box[:2]) & (centres <= box[2:])).all(1)
+
+
+def within(box: Sequence[float], boxes: NDArray[np.integer], slack: float) -> Marks:
+    """Mark the boxes that are centred in one, and reach no further than `slack` past it."""
+    fits = (boxes[:, :2] >= np.subtract(box[:2], slack)) & (boxes[:, 2:] <= np.add(box[2:], slack))
+    return fits.all(1) & centred_in(box, boxes)
 
 
 def gather(

@@ -1,13 +1,13 @@
 """A page's ink with what the finder says of it, and the first conclusions: its lines, and which pieces are maths."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 from typing import Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
-from unrender.document.grouping import Indices, PixelBox, cluster, members, phrases
+from unrender.document.grouping import Indices, Marks, PixelBox, cluster, members, phrases
 from unrender.document.ink import Floats, Ink, Kind, Labels
 from unrender.document.reading_order import PLAIN, find_columns
 
@@ -17,6 +17,7 @@ MATHS, WORDS = [Kind.INLINE, Kind.DISPLAY], [Kind.PROSE, Kind.HEADING]
 
 # Lengths are in ems, and costs in log-odds.
 _NARROWEST_GUTTER = 0.8
+_RUNNING = 11.0  # the least width of a line of running text
 _WITHIN_WORD = 0.14
 _DOUBT = 0.01  # the least chance of either kind, so that no one piece outweighs its word
 _CHANGE, _CHANGE_WITHIN_WORD = 0.5, 6.0  # from prose to maths or back
@@ -29,6 +30,10 @@ class Region:
     box: PixelBox
     size: float  # of its type, in pixels to the em
     baseline: float
+
+
+def boxes_of(regions: list[Region]) -> Indices:
+    return np.array([region.box for region in regions], np.intp).reshape(-1, 4)
 
 
 @dataclass(frozen=True)
@@ -70,6 +75,27 @@ class LabelledInk:
     def joined(self, role: Role, regions: list[Region]) -> Region:
         return self.region(role, np.concatenate([region.pieces for region in regions]))
 
+    def merged(self, role: Role, lines: list[Region], groups: list[Marks], other: Role) -> list[Region]:
+        """Make one region of each group of lines. A line with that role which is in no group gets the other."""
+        is_free, found = np.ones(len(lines), np.bool_), []
+        for group in groups:
+            if (group & is_free).any():
+                found.append(self.joined(role, list(compress(lines, group & is_free))))
+                is_free &= ~group
+        return found + [replace(line, role=other) if line.role == role else line for line in compress(lines, is_free)]
+
+    def running_text(self, lines: list[Region]) -> Marks:
+        """Mark the lines that have a long stretch of words, and the short ones that end their paragraphs."""
+        is_text = np.array([line.role in ("text", "heading", "table") for line in lines], np.bool_)
+        boxes = boxes_of(lines)
+        is_long = is_text & (boxes[:, 2] - boxes[:, 0] > _RUNNING * self.em)
+        for index in np.flatnonzero(is_long):
+            parts = map(self.ink.box, phrases(self.ink.boxes, lines[index].pieces, 1.2 * self.em))
+            is_long[index] = any(right - left > _RUNNING * self.em for left, _, right, _ in parts)
+        gaps, indents = boxes[:, 1, None] - boxes[is_long, 3], boxes[is_long, 0] - boxes[:, 0, None]
+        follows = (np.abs(gaps) < 0.7 * self.em) & (np.abs(indents) < 2 * self.em)
+        return is_long | (is_text & follows.any(1))
+
     def chance(self, pieces: Indices, kinds: list[Kind]) -> float:
         """The mean chance of some pieces to be of one of the kinds."""
         return float(self.labels.chances[pieces][:, kinds].sum() / len(pieces))
@@ -102,7 +128,7 @@ class LabelledInk:
         return list(zip(is_maths[starts].tolist(), np.split(pieces, starts[1:]), strict=True))
 
 
-def _likeliest(odds: list[float], begin: list[float], end: list[float]) -> NDArray[np.bool_]:
+def _likeliest(odds: list[float], begin: list[float], end: list[float]) -> Marks:
     """Say yes or no at each place, given its log-odds, and what it costs to begin or end a run of yes after it."""
     leads = odds[:1]  # of the best sequence that ends in yes, over the best that ends in no
     for own, to_begin, to_end in zip(odds[1:], begin, end, strict=True):

@@ -3,11 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from unrender.document.grouping import Indices
-
-Marks = NDArray[np.bool_]
+from unrender.document.grouping import Indices, Marks
 
 # Lengths are in ems.
 _NARROWEST = 5.0  # of a line that speaks for a column; a list's marks and equation numbers are narrower

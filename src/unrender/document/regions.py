@@ -2,9 +2,11 @@
 
 import numpy as np
 
-from unrender.document.grouping import Indices, centred_in, gather, members, phrases
+from unrender.document.figures import is_drawing, large_pieces, with_figures
+from unrender.document.grouping import Indices, centred_in, members, phrases, within
 from unrender.document.ink import Kind
-from unrender.document.labelled import LabelledInk, Region, Role
+from unrender.document.labelled import MATHS, LabelledInk, Region, Role, boxes_of
+from unrender.document.tables import with_tables
 
 _VOTES: dict[Role, list[Kind]] = {
     "text": [Kind.PROSE, Kind.INLINE, Kind.HEADING],
@@ -17,25 +19,25 @@ _VOTES: dict[Role, list[Kind]] = {
 
 # Lengths are in ems.
 _NUMBER_GAP = 0.6
-_FIGURE_REACH, _TABLE_REACH = (4.0, 3.0), (30.0, 2.5)
-_SMALLEST_FIGURE = 1.6  # less is a bullet, or the mark that ends a proof
 _SHORTEST_RULE = 4.0
 _LOWEST_PAGE = 18  # a lower picture was cut from a page, and has no running head
+_ENDS = 0.6  # how far from a display its bracket may stand
 _SURE = 0.9
 _FEW_PIECES = 3  # of a stray, such as an accent or a limit that was linked to no line
 
 
 def find_regions(page: LabelledInk) -> list[Region]:
     """Sort a page's ink into regions, in no order. Specks, running heads and page numbers are left out."""
-    lines = [page.region(_role(page, own), own) for own in members(np.arange(len(page.ink)), page.lines)]
+    large = large_pieces(page)
+    drawings = [piece for piece in large if is_drawing(page, piece)]
+    frames = [piece for piece in large if piece not in drawings and page.labels.chances[piece, MATHS].sum() < 0.5]
+    rest = np.setdiff1d(np.arange(len(page.ink)), drawings + frames)
+    lines = [page.region(_role(page, own), own) for own in members(rest, page.lines[rest])]
+    lines += [page.region("figure" if piece in drawings else "rule", np.array([piece])) for piece in drawings + frames]
     lines = _without_furniture(page, _with_strays_adopted(page, lines))
-    lines = _gathered(page, _gathered(page, lines, "figure", _FIGURE_REACH), "table", _TABLE_REACH)
+    lines = with_tables(page, with_figures(page, lines))
     regions = [part for line in lines for part in _without_number(page, line)]
     return [region for region in regions if _counts(page, region)]
-
-
-def boxes_of(regions: list[Region]) -> Indices:
-    return np.array([region.box for region in regions], np.intp).reshape(-1, 4)
 
 
 def _role(page: LabelledInk, line: Indices) -> Role:
@@ -47,13 +49,15 @@ def _role(page: LabelledInk, line: Indices) -> Role:
 
 
 def _with_strays_adopted(page: LabelledInk, lines: list[Region]) -> list[Region]:
-    """Give each line the few pieces in its box that were linked to none."""
-    is_stray = [len(line.pieces) <= _FEW_PIECES and line.box[3] - line.box[1] < 2 * page.em for line in lines]
-    strays = [line for line, own in zip(lines, is_stray, strict=True) if own and page.chance(line.pieces, [Kind.SPECK]) < _SURE]
+    """Give each line the few pieces in its box, or at a display's ends, that were linked to none."""
+    strays = [
+        line for line in lines if len(line.pieces) <= _FEW_PIECES and page.chance(line.pieces, [Kind.SPECK]) < _SURE
+    ]
     boxes, is_free = boxes_of(strays), np.ones(len(strays), np.bool_)
     found = []
     for line in (line for line in lines if line not in strays):
-        if line.role in ("text", "heading", "display") and (inside := centred_in(line.box, boxes) & is_free).any():
+        ends = np.add(line.box, np.multiply((-1, 0, 1, 0), _ENDS * page.em * (line.role == "display")))
+        if line.role in ("text", "heading", "display") and (inside := within(ends, boxes, page.em) & is_free).any():
             line = page.joined(line.role, [line, *(strays[index] for index in np.flatnonzero(inside))])
             is_free &= ~inside
         found.append(line)
@@ -74,23 +78,6 @@ def _without_furniture(page: LabelledInk, lines: list[Region]) -> list[Region]:
     ]
 
 
-def _gathered(page: LabelledInk, lines: list[Region], role: Role, reach: tuple[float, float]) -> list[Region]:
-    """Make one region of the parts of each figure or table, and of the short lines and the rules among them."""
-    is_running_text = np.array(
-        [line.role in ("text", "heading") and line.box[2] - line.box[0] > 10 * line.size for line in lines], np.bool_
-    )
-    boxes, is_part = boxes_of(lines), np.array([line.role == role for line in lines], np.bool_)
-    is_free, found = np.ones(len(lines), np.bool_), []
-    for box in gather(boxes[is_part], page.em, reach, boxes[is_running_text]):
-        is_within = ((boxes[:, :2] >= np.array(box[:2]) - page.em) & (boxes[:, 2:] <= np.array(box[2:]) + page.em)).all(
-            1
-        )
-        if (inside := centred_in(box, boxes) & is_within & is_free & ~is_running_text).any():
-            found.append(page.joined(role, [lines[index] for index in np.flatnonzero(inside)]))
-            is_free &= ~inside
-    return found + [lines[index] for index in np.flatnonzero(is_free)]
-
-
 def _without_number(page: LabelledInk, row: Region) -> list[Region]:
     """Cut an equation's number off its row."""
     if row.role not in ("display", "text"):
@@ -105,6 +92,4 @@ def _without_number(page: LabelledInk, row: Region) -> list[Region]:
 def _counts(page: LabelledInk, region: Region) -> bool:
     """Whether it is content, or a rule that parts some."""
     width, height = (region.box[2] - region.box[0]) / page.em, (region.box[3] - region.box[1]) / page.em
-    if region.role == "rule":
-        return width > _SHORTEST_RULE and height < 1
-    return region.role != "figure" or max(width, height) > _SMALLEST_FIGURE
+    return region.role != "rule" or (width > _SHORTEST_RULE and height < 1)

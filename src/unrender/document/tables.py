@@ -1,23 +1,59 @@
-"""Cut a plain table into its cells."""
+"""Find a page's tables, and cut a plain one into its cells. Lengths are in ems."""
+
+from collections.abc import Iterator
+from itertools import compress
+from operator import itemgetter
 
 import numpy as np
 
-from unrender.document.grouping import Indices, members, phrases
+from unrender.document.grouping import Indices, Marks, PixelBox, around, gather, members, phrases, within
 from unrender.document.ink import Kind
-from unrender.document.labelled import LabelledInk, Region
+from unrender.document.labelled import LabelledInk, Region, boxes_of
 from unrender.preprocess.ops import runs
 
-_CELL_GAP, _ROW_GAP = 0.7, 0.55  # ems: the least blank between two cells, and distance between two baselines
+_CELL_GAP, _ROW_GAP = 0.7, 0.55  # the least blank between two cells, and distance between two baselines
 _HEAD_ROWS = 2  # in which a cell may span columns
+_REACH = (30.0, 2.5)  # across and down, between its parts
+_LIKELY = 0.12  # the finder's mean chance for what lies between rules to be a table
+_MANY_CELLS = 3  # in a row, which make a table of what lies between rules, whatever the finder says
+_SHORTEST_RULE = 2.0
+
+
+def with_tables(page: LabelledInk, lines: list[Region]) -> list[Region]:
+    """Make one region of the cells and the rules of each table. What has one row or column is text."""
+    boxes, is_running = boxes_of(lines), page.running_text(lines)
+    roles = np.array([line.role for line in lines], str)
+    seeds = np.array([*boxes[roles == "table"], *_ruled(page, lines, is_running)], np.intp).reshape(-1, 4)
+    groups = []
+    for box in gather(seeds, page.em, _REACH, boxes[is_running & (roles != "table")]):
+        inside = within(box, boxes, page.em) & (roles != "figure")
+        rows = _rows(page, page.joined("table", list(compress(lines, inside)))) if inside.any() else []
+        if sum(len(row) > 1 for row in rows) > 1:
+            groups.append(inside)
+    return page.merged("table", lines, groups, "text")
+
+
+def _ruled(page: LabelledInk, lines: list[Region], is_running: Marks) -> Iterator[PixelBox]:
+    """Yield each grid, and each stretch between two rules of one length, that seems to hold a table."""
+    boxes = boxes_of(lines)
+    rules = sorted(
+        (own.box for own in lines if own.role == "rule" and own.box[2] - own.box[0] > 4 * page.em), key=itemgetter(1)
+    )
+    for index, rule in enumerate(rules):
+        below = [own for own in rules[index + 1 :] if abs(own[0] - rule[0]) + abs(own[2] - rule[2]) < page.em]
+        box = rule if rule[3] - rule[1] > page.em else around([rule, *below[:1]])
+        inside = within(box, boxes, page.em)
+        region = page.joined("table", list(compress(lines, inside)))
+        chance, running = page.labels.in_table[region.pieces].mean(), is_running[inside].sum()
+        rows = _rows(page, region) if box[3] - box[1] > page.em else []
+        is_grid = len(rows) > 1 and np.median([len(row) for row in rows]) >= _MANY_CELLS
+        if rows and (chance > 0.5 or (4 * running < len(rows) and (chance > _LIKELY or is_grid))):
+            yield box
 
 
 def find_cells(page: LabelledInk, table: Region) -> list[list[Region | None]] | None:
     """List the rows, each with a cell or None for each column. None if the table is not a plain grid."""
-    kinds, boxes = page.labels.kinds[table.pieces], page.ink.boxes
-    pieces = table.pieces[(kinds != Kind.RULE) & (kinds != Kind.SPECK)]
-    rows = [phrases(boxes, row, _CELL_GAP * table.size) for row in _rows(page, pieces, table.size)]
-    if len(rows) < 2 or np.mean(kinds == Kind.FIGURE) > 0.1:
-        return None
+    rows = _rows(page, table)
     columns = _columns(page, rows)
     found = []
     for index, row in enumerate(rows):
@@ -32,12 +68,17 @@ def find_cells(page: LabelledInk, table: Region) -> list[list[Region | None]] | 
     return found
 
 
-def _rows(page: LabelledInk, pieces: Indices, em: float) -> list[Indices]:
+def _rows(page: LabelledInk, table: Region) -> list[list[Indices]]:
+    """List the phrases of each row, without the table's rules."""
+    boxes = page.ink.boxes
+    is_long = (boxes[table.pieces, 2:] - boxes[table.pieces, :2]).max(1) > _SHORTEST_RULE * page.em
+    pieces = table.pieces[~(is_long & np.isin(page.labels.kinds[table.pieces], (Kind.RULE, Kind.FIGURE)))]
     lines = sorted(
         (page.region("text", own) for own in members(pieces, page.lines[pieces])), key=lambda line: line.baseline
     )
-    rows = np.cumsum(np.diff([line.baseline for line in lines], prepend=0) > _ROW_GAP * em)
-    return [np.concatenate([lines[index].pieces for index in row]) for row in members(np.arange(len(lines)), rows)]
+    rows = np.cumsum(np.diff([line.baseline for line in lines], prepend=0) > _ROW_GAP * table.size)
+    parts = ([lines[index].pieces for index in row] for row in members(np.arange(len(lines)), rows))
+    return [phrases(boxes, np.concatenate(row), _CELL_GAP * table.size) for row in parts]
 
 
 def _columns(page: LabelledInk, rows: list[list[Indices]]) -> Indices:

@@ -109,7 +109,9 @@ class Transcriber:
 
 def _item(placed: _Placed) -> Item:
     left, right, part, _ = placed
-    return Item(left, right, part.text if isinstance(part, Text) else "", part.tokens if isinstance(part, Maths) else ())
+    return Item(
+        left, right, part.text if isinstance(part, Text) else "", part.tokens if isinstance(part, Maths) else ()
+    )
 
 
 def _is_spaced(before: _Placed, after: _Placed, em: float) -> bool:
