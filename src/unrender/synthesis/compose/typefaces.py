@@ -97,8 +97,8 @@ HELD_OUT = _families("""
     SourceSerifPro-*.otf Regular RegularIt Bold BoldIt
 """)
 HELD_OUT_SANS = _families("""
-    Roboto-*.otf
     LibreFranklin-*.otf
+    Rosario-*.otf
 """)
 _SONG, _HEI = "NotoSerifCJK-Regular.ttc", "NotoSansCJK-Regular.ttc"
 CHINESE = (*("gbsn00lp.ttf", _SONG) * 3, _HEI, _HEI, "wqy-zenhei.ttc", "gkai00mp.ttf")
@@ -157,7 +157,7 @@ def _opened(file: str) -> tuple[ImageFont.FreeTypeFont, frozenset[int], float]:
 
 def all_files() -> tuple[set[str], set[str], set[str]]:
     """Name the font files of text, of maths and of Chinese."""
-    families = *TIMES, *MODERN, *OLD_STYLE, *SCREEN_SERIF, *SANS, *TYPEWRITER, *HELD_OUT
+    families = *TIMES, *MODERN, *OLD_STYLE, *SCREEN_SERIF, *SANS, *TYPEWRITER, *HELD_OUT, *HELD_OUT_SANS
     chinese = {*CHINESE, *BOLD_CHINESE, *HELD_OUT_CHINESE}
     return {file for family in families for file in family}, {*MATHS, *SANS_MATHS}, chinese
 
