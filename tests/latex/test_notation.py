@@ -59,6 +59,11 @@ def test_cyrillic_is_restored_from_the_latin_twins_that_the_network_writes(latex
     assert r"\text{р}" not in written and to_latex(from_tokens(with_cyrillic(written))) == latex
 
 
+def test_a_russian_word_loses_the_latin_letters_that_were_misread_in_it():
+    tokens = to_tokens(normal_form(r"P_{\text{дon}}+P_{\mathrm{on}}+P_{\text{дf}}"))
+    assert to_latex(from_tokens(with_cyrillic(tokens))) == r"P_{\text{доп}}+P_{\mathrm{on}}+P_{\text{дf}}"
+
+
 def test_only_what_the_four_packages_cannot_spell_names_another():
     needs = {name: found for name, latex in LABELS.items() if (found := packages_of(latex))}
     assert needs["rare-2.png"] == ("cancel",) and needs["chemistry-5.png"] == ("extarrows",)

@@ -32,15 +32,16 @@ def letter(character: str, face: str = r"\text") -> Symbol | None:
 
 
 def with_cyrillic(tokens: Sequence[str]) -> list[str]:
-    """If a formula has Cyrillic, respell the Latin twins in each upright word that has no other Latin letter."""
+    """If a formula has Cyrillic, respell its upright words whose Latin letters all look Cyrillic."""
     if _CYRILLIC_TOKENS.isdisjoint(tokens):
         return list(tokens)
     respelt: list[str] = []
     for _, grouped in groupby(tokens, lambda token: token.startswith(r"\mathrm{") or token in _LETTER_TOKENS):
         word = list(grouped)
-        twins = [_CYRILLIC_OF.get(token, token) for token in word]
+        is_russian = not _CYRILLIC_TOKENS.isdisjoint(word)
+        twins = [(_RESEMBLED if is_russian else _CYRILLIC_OF).get(token, token) for token in word]
         # A lone letter is as likely an index or the number e, and capitals are as likely chemistry.
-        is_word = not _CYRILLIC_TOKENS.isdisjoint(word) or (len(word) > 1 and twins[-1].islower())
+        is_word = is_russian or (len(word) > 1 and twins[-1].islower())
         respelt += twins if is_word and _CYRILLIC_TOKENS.issuperset(twins) else word
     return respelt
 
@@ -58,3 +59,5 @@ def network_token(token: str) -> str:
 _LETTER_TOKENS = frozenset(rf"\text{{{own}}}" for own in LETTERS)
 _CYRILLIC_TOKENS = frozenset(rf"\text{{{own}}}" for own in CYRILLIC)
 _CYRILLIC_OF = {network_token(token): token for token in _CYRILLIC_TOKENS}
+# In a word that has Cyrillic, a Latin letter that is merely like one was misread.
+_RESEMBLED = _CYRILLIC_OF | {rf"\mathrm{{{pair[0]}}}": rf"\text{{{pair[1]}}}" for pair in "rг nп uи bь kк wш".split()}
