@@ -19,7 +19,7 @@ from unrender.latex.symbols import FUNCTIONS
 _MATHS_FONT = re.compile(
     r"math|^(cmmi|ms[ab]m|eu[rfs][mb]|rsfs|bbold|bbm|dsrom|esint|stmary|MnSymbol|MTMI|RMTMI)|[tp]xb?(mi|sy)|-M-", re.I
 )
-_MARKS = frozenset("•†‡§¶□■♦◊∗⋆©") | {RULE}  # they also mark items, notes and the end of a proof
+_MARKS = frozenset("•†‡§¶□■♦◊∗⋆©{}") | {RULE}  # they also mark items, notes, addresses and the end of a proof
 _NAMES = frozenset([*(name[1:] for name in FUNCTIONS), "mod"])
 _PUNCTUATION, _OF_PROSE = frozenset(",.;:?"), frozenset('-–—‘’“”"')
 _SUFFIXES = frozenset(["s", "th", "st", "nd", "rd", "es"])
@@ -49,7 +49,7 @@ def find_stretches(glyphs: Sequence[Glyph]) -> list[range]:
                 if 0 < _gap(glyphs[cut - 1], glyphs[cut]) < most and glyphs[cut - 1].text not in _PUNCTUATION:
                     cuts.discard(cut)
     runs = (range(*ends) for ends in pairwise([0, *sorted(cuts), len(glyphs)]))
-    return [_trimmed(glyphs, run) for run in runs if any(is_maths(glyphs[index]) for index in run)]
+    return [_trimmed(glyphs, run) for run in runs if _holds_maths(glyphs[run.start : run.stop])]
 
 
 def goes_on(glyphs: Sequence[Glyph], evidence: NDArray[np.float32], end: int) -> bool:
@@ -89,6 +89,12 @@ def maths_evidence(glyphs: Sequence[Glyph], stretches: Sequence[range]) -> NDArr
     return evidence
 
 
+def _holds_maths(glyphs: Sequence[Glyph]) -> bool:
+    """Whether one of some tied glyphs is maths, or they are an equation in the italics of the prose."""
+    has_variable = any(glyph.italic and glyph.text.isalpha() for glyph in glyphs)
+    return any(map(is_maths, glyphs)) or (has_variable and any(own.text == "=" and not own.italic for own in glyphs))
+
+
 def _runs(glyphs: Sequence[Glyph], go_together: Callable[[Glyph, Glyph], bool]) -> Iterator[range]:
     cuts = [index for index, pair in enumerate(pairwise(glyphs), 1) if not go_together(*pair)]
     return (range(*ends) for ends in pairwise([0, *cuts, len(glyphs)]))
@@ -113,9 +119,10 @@ def _are_one_word(first: Glyph, second: Glyph) -> bool:
 
 def _are_tied(first: Glyph, second: Glyph) -> bool:
     gap = _gap(first, second)
-    if _height_between(first, second) > 0.6 or gap < -4 or first.text in _OF_PROSE or second.text in _OF_PROSE:
+    back = -8 if RULE in (first.text, second.text) else -4  # from a numerator's end to its bar
+    if _height_between(first, second) > 0.6 or gap < back or first.text in _OF_PROSE or second.text in _OF_PROSE:
         return False
-    if first.text in _PUNCTUATION and not is_maths(first):
+    if first.text in _PUNCTUATION and not (is_maths(first) or _is_sign(first)):
         return gap < (_THIN if first.text in ",;" else _CLOSE)
     if _is_sign(first) or _is_sign(second):
         return gap < _THICK
@@ -124,6 +131,8 @@ def _are_tied(first: Glyph, second: Glyph) -> bool:
 
 def _is_sign(glyph: Glyph) -> bool:
     """Whether a glyph is a relation or an operation."""
+    if glyph.text == ":":
+        return glyph.spaced
     return len(glyph.text) == 1 and unicodedata.category(glyph.text) == "Sm" and glyph.text not in "|‖∣∥∞∅∂∇∀∃⊥⊤∗⋆"
 
 

@@ -41,7 +41,7 @@ def split_punctuation(tokens: tuple[str, ...]) -> tuple[tuple[str, ...], str]:
 
 def _row(row: Row, display: bool) -> Row:
     is_tall = any(map(_is_tall, row))
-    return _spaced(tuple(part for node in row for part in _nodes(node, display, is_tall)))
+    return _with_text(_spaced(tuple(part for node in row for part in _nodes(node, display, is_tall))))
 
 
 def _nodes(node: Node, display: bool, is_tall: bool) -> Row:
@@ -61,7 +61,8 @@ def _nodes(node: Node, display: bool, is_tall: bool) -> Row:
             return (replace(node, name=name, args=tuple(_row(arg, display) for arg in node.args)),)
         case Fenced():
             body = _row(node.body, display)
-            if display or "." in (node.left, node.right) or any(map(_is_tall, body)):
+            has_grown = any(_is_tall(part) or (display and not isinstance(part, Symbol)) for part in body)
+            if has_grown or "." in (node.left, node.right) or (display and any(str(part) in _UNSIZED for part in body)):
                 return (replace(node, body=body),)
             return Symbol(node.left), *body, Symbol(node.right)
         case Table():
@@ -95,6 +96,16 @@ def _spaced(row: Row) -> Row:
                 nodes[-len(word) :] = [replace(last, base=name) if isinstance(last, Scripts) else name]
             elif _needs_space(last, first):
                 nodes.append(_THIN if run == (_THIN,) else _THICK)
+    return tuple(nodes)
+
+
+def _with_text(row: Row) -> Row:
+    """Write a word that stands between wide spaces as text."""
+    nodes: list[Node] = []
+    for is_upright, group in groupby(row, lambda node: isinstance(node, Symbol) and node.font == r"\mathrm"):
+        run = tuple(group)
+        is_apart = nodes and nodes[-1] in _QUADS and row[len(nodes) + len(run) :][:1] in ((), *zip(_QUADS))
+        nodes += [replace(node, font=r"\text") for node in run] if is_upright and is_apart and len(run) > 1 else run
     return tuple(nodes)
 
 

@@ -30,8 +30,9 @@ class TextLayer:
         owners = _best(len(boxes), pieces, indices, of_piece * of_glyph**0.25)
         stretches = find_stretches(glyphs)
         self._evidence = maths_evidence(glyphs, stretches)
+        is_inside = np.bincount(pieces, shared, len(boxes)) > 0.35 * (boxes[:, 2:] - boxes[:, :2]).prod(1)
         # For each piece: whether glyphs account for it, as they do not for a picture or a drawing;
-        self.covered = (np.bincount(pieces, of_piece, len(boxes)) > 0.3) | np.isin(range(len(boxes)), self._pieces)
+        self.covered = is_inside | np.isin(range(len(boxes)), self._pieces)
         # and 1 if it is surely maths, -1 if it is in a word of prose, and 0 if it may be either.
         self.maths_evidence = np.append(self._evidence, np.float32(0))[owners] * self.covered
         inked = [[index for index in stretch if self._pieces[index] >= 0] for stretch in stretches]

@@ -55,14 +55,15 @@ def of_accent(accent: Sign, signs: Sequence[Sign]) -> int:
     is_wide = right - left > max(0.7 * em, first.right - first.left + 0.05 * em) and accent.latex not in ARROWS
     under = takewhile(lambda sign: sign.left >= first.left and sign.box[1] > bottom - 0.25 * em, signs)
     offsets = [abs(middle - (first.left + end) / 2) for end in accumulate((sign.right for sign in under), max)]
-    if not is_wide and offsets[0] < 0.23 * em:  # TeX moves an accent along a letter's slant
+    is_next_apart = len(offsets) > 1 and signs[1].left > first.right + 0.15 * em
+    if not is_wide and offsets[0] < (0.4 if is_next_apart else 0.23) * em:  # TeX moves an accent along a letter's slant
         return 1
     return 1 + offsets.index(min(offsets)) if min(offsets) < 0.35 * em else 0
 
 
 def of_limit(base: Sign, signs: Sequence[Sign], down: int) -> int:
     """Count the first signs that make a limit on one side of `base`."""
-    edge, best = base.box[2 + down], 0
+    edge, best = base.axis if base.latex in ARROWS else base.box[2 + down], 0
     left, right, nearest = float("inf"), -float("inf"), float("inf")
     is_operator = base.latex in symbols.LARGE_OPERATORS
     for count, sign in enumerate(signs, 1):
@@ -72,6 +73,6 @@ def of_limit(base: Sign, signs: Sequence[Sign], down: int) -> int:
             break
         left, right, nearest = min(left, sign.left), max(right, sign.right), min(nearest, distance)
         slant = 0.3 * (base.latex in symbols.INTEGRALS)
-        if abs((left + right) / 2 - base.middle) < (_CENTRED + slant) * base.size and nearest < 0.55 * base.size:
+        if abs((left + right) / 2 - base.middle) < (_CENTRED + slant) * base.size and nearest < 0.65 * base.size:
             best = count
     return best

@@ -114,10 +114,11 @@ def _words(signs: list[Sign]) -> list[Sign]:
         last = joined[-1]
         first, second = WORD.fullmatch(last.latex), WORD.fullmatch(sign.latex)
         gap = (sign.left - last.right) / max(last.size, 1) if abs(sign.axis - last.axis) < 0.5 else 1
-        is_limit = first and first[1] == "lim" and gap < 0.2 and second and second[1] in "si"
-        if first and second and (-0.15 < gap < 0.1 or is_limit):
-            joined[-1] = around([last, sign], rf"\mathrm{{{first[1]}{second[1]}}}", last)
-        elif first and first[1] == "lim" and sign.latex in ARROWS and sign.box[1] > last.box[3] - 0.1 * last.size:
+        is_lim = last.latex == r"\mathrm{lim}"
+        reaches = -0.15 < gap < (0.2 if is_lim and second and second[2] in "si" else 0.1)  # as in lim sup
+        if first and second and first[1] == second[1] and reaches:
+            joined[-1] = around([last, sign], f"{first[1]}{{{first[2]}{second[2]}}}", last)
+        elif is_lim and sign.latex in ARROWS and sign.box[1] > last.box[3] - 0.1 * last.size:
             joined[-1] = around([last, sign], _LIMITS_OF_ARROWS[ARROWS[sign.latex]], last)
         elif last.latex == r"\not":
             joined[-1] = around([last, sign], rf"\not {sign.latex}", sign)
@@ -128,14 +129,14 @@ def _words(signs: list[Sign]) -> list[Sign]:
 
 def _function(latex: str) -> str:
     word = WORD.fullmatch(latex)
-    return name if word and (name := "\\" + word[1]) in symbols.FUNCTIONS else latex
+    return name if word and word[1] == r"\mathrm" and (name := "\\" + word[2]) in symbols.FUNCTIONS else latex
 
 
 def _limits(signs: list[Sign]) -> list[Sign]:
     """Attach the smaller signs that are centred above or below another, or under two words, as under arg max."""
     index = 0
     while index < len(signs):
-        for first in (index, index - 1) if index and signs[index - 1].latex == r"\arg" else (index,):
+        for first in (index, index - 1) if index and signs[index - 1].latex in (r"\arg", r"\mathbf{arg}") else (index,):
             own = signs[first : index + 1]
             base = around(own, " ".join(sign.latex for sign in own), own[-1])
             start = first - reach.of_limit(base, signs[:first][::-1], -1)
@@ -202,7 +203,8 @@ def _row(line: list[Sign]) -> Sign:
     """Write one row, with its scripts and its wider spaces."""
     anchor = anchor_of(line)
     level = [sign for sign in line if is_level(sign, anchor) and not sign.is_tall]
-    like = anchor_of(level) if level else anchor
+    # In a script, `\left` and `\right` may take a delimiter from a larger font.
+    like = anchor_of([sign for sign in level if sign.latex not in symbols.DELIMITERS] or level or [anchor])
     pieces: list[str] = []
     base: Sign | None = None
     scripts: list[Sign] = []
@@ -237,7 +239,8 @@ def _scripts(base: Sign | None, signs: list[Sign], like: Sign) -> Iterator[str]:
         script = _block([sign for _, sign in group], tables.substack)
         is_small = script.is_tall or like.is_tall or script.size < 1.02 * like.size
         top, bottom = (base or like).box[1::2]
-        if not is_small or script.box[3] < top - like.size or script.box[1] > bottom + like.size:
+        is_far = base and not used and script.left > base.right + 0.8 * like.size
+        if is_far or not is_small or script.box[3] < top - like.size or script.box[1] > bottom + like.size:
             raise _MisfitError
         is_apart = right is None or script.left > right + (-0.1 if used else 0.3) * like.size or used > 1
         yield "{}" * is_apart + ("^" if is_sup else "_") + f"{{{script.latex}}}"

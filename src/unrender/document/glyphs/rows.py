@@ -7,7 +7,7 @@ from unrender.document.glyphs.signs import SMALLER, Sign
 from unrender.latex import symbols
 from unrender.latex.tree import Kind
 
-WORD = re.compile(r"\\mathrm\{([a-zA-Z]+)\}")
+WORD = re.compile(r"(\\mathrm|\\mathbf)\{([a-zA-Z]+)\}")
 LEVEL = 0.12  # ems between the axes of two signs of one row, at most
 _SPACED_FORMS = {"|": r"\mid", r"\backslash": r"\setminus"}
 
@@ -24,7 +24,8 @@ def split_rows(signs: list[Sign]) -> list[list[Sign]]:
         if not last:
             lines.append([])
         is_base = last and not (last.is_tall or sign.is_tall) and last.size < SMALLER * sign.size  # after a prescript
-        if not last or is_level(sign, last) or (is_base and len(lines[-1]) < 4):
+        is_peer = last and is_level(sign, last) and (sign.is_tall or last.is_tall or sign.size > SMALLER * last.size)
+        if not last or is_peer or (is_base and len(lines[-1]) < 4):
             last = sign
         lines[-1].append(sign)
     return lines
@@ -41,12 +42,17 @@ def is_level(sign: Sign, anchor: Sign) -> bool:
     return abs(sign.axis - anchor.axis) < slack * max(anchor.size, sign.size)
 
 
+def _is_word(sign: Sign) -> bool:
+    word = WORD.fullmatch(sign.latex)
+    return bool(word and len(word[2]) > 1)
+
+
 def spelt(sign: Sign, gap: float, before: Sign | None) -> str:
     """Tell apart the signs that share a glyph, by their size or by the space before them."""
     if sign.is_tall and sign.latex in symbols.DELIMITERS:
         steps = round(((sign.box[3] - sign.box[1]) / sign.size - 1.2) / 0.6)
         return symbols.sized(symbols.BIG_SIZES[min(max(steps, 0), 3)], sign.latex)
-    is_spaced = gap > 0.2 and before and before.kind in (Kind.ORD, Kind.CLOSE)
+    is_spaced = gap > 0.2 and before and before.kind in (Kind.ORD, Kind.CLOSE) and not _is_word(before)
     return _SPACED_FORMS.get(sign.latex, sign.latex) if is_spaced else sign.latex
 
 
@@ -59,7 +65,7 @@ def space_between(before: Sign, after: Sign, gap: float) -> str:
         return ""
     if before.kind == Kind.PUNCT:
         return r"\;" if gap > 0.4 else ""
-    has_word = WORD.fullmatch(before.latex) or WORD.fullmatch(after.latex)
+    has_word = _is_word(before) or _is_word(after)
     if before.is_tall or after.is_tall:
         return r"\;" if has_word and gap > 0.35 else ""
     return r"\;" if gap > 0.24 else r"\," if gap > 0.15 else ""

@@ -31,12 +31,12 @@ _NAMES = _table(
     ∅:\emptyset ◊:\lozenge ♦:\lozenge □:\square ■:\blacksquare ⨿:\amalg ⊨:\models ⟂:\perp ∖:\setminus ~:\sim
     –:- ħ:\hbar ℏ:\hbar ı:\imath ȷ:\jmath ⋯:\cdots ⋮:\vdots ⋱:\ddots ≔::= °:^{\circ} ’:\text{'} ◁:\triangleleft
     ▷:\triangleright ♢:\diamondsuit ◯:\bigcirc △:\triangle ▽:\bigtriangledown ‖:\| 𝕜:\Bbbk
-    ⟦:\llbracket ⟧:\rrbracket"""
+    ↝:\rightsquigarrow ⟦:\llbracket ⟧:\rrbracket"""
 )
 # Signs that TeX builds from two glyphs that overlap. ⊦ is the bar of ↦, and ˓ the hook of ↪.
 _JOINED = _table(
     """−−:− −→:⟶ ←−:⟵ ⟵−:⟵ ←→:⟷ ⟵→:⟷ =⇒:⟹ ⇐=:⟸ ⇐⇒:⟺ ⊦→:↦ ↦→:↦ ⊦−:⊦ ˓→:↪ ←˒:↩ |=:⊨ ∼=:≅ ∫∫:∬ ∬∫:∭ ▷◁:⋈ /∈:∉ ∈/:∉
-    /=:≠ =/:≠ ≠=:≠"""
+    /=:≠ =/:≠ ≠=:≠ IR:ℝ IN:ℕ IE:𝔼 IP:ℙ"""
 )
 _PARTS = _table("⎛:( ⎝:( ⎞:) ⎠:) ⎡:⌈ ⎣:⌊ ⎤:⌉ ⎦:⌋ ⎧:{ ⎨:{ ⎩:{ ⎫:} ⎬:} ⎭:} ⌈⎣:[ ⌉⎦:] ⌊⎡:[ ⌋⎤:]")
 _STACKED = frozenset("⎛⎜⎝⎞⎟⎠⎡⎢⎣⎤⎥⎦⎧⎨⎩⎪⎫⎬⎭|‖∣∥√")
@@ -138,8 +138,12 @@ def _joined(first: Glyph, second: Glyph) -> str | None:
             or _PARTS.get(first.text)
             or _PARTS.get(second.text, first.text)
         )
-    overlaps = gap < -0.1 * em or (first.text in "⊦↦" and abs(second.x - first.x) < 0.05 * em)
+    overlaps = (gap < -0.1 * em and not (first.italic and first.text == "I")) or (
+        first.text in "⊦↦" and abs(second.x - first.x) < 0.05 * em
+    )
     is_near = abs(first.baseline - second.baseline) < 0.35 * em and second.x > first.x - 0.3 * em
+    if overlaps and is_near and first.text == "/" and "\u2200" <= second.text < "\u2b00" and second.text != "∈":
+        return UNKNOWN  # some relation, struck through
     if not (overlaps and is_near and (text := _JOINED.get(first.text + second.text))):
         return None
     return "⟼" if text == "↦" and first.advance > 0.5 * em and second.x > first.x + 0.3 * em else text
@@ -162,7 +166,7 @@ def _dots(three: Sequence[Glyph], em: float) -> str | None:
 
 def _sign(glyph: Glyph) -> Sign:
     _, top, _, bottom = glyph.box
-    text = glyph.text
+    text = glyph.text if glyph.upright else UNKNOWN
     if text in "φϕ":  # PDFs mix their names up, but only ϕ is tall
         text = "ϕ" if glyph.baseline - top > 0.56 * glyph.size else "φ"
     latex = RULE if text == RULE else _latex(text, glyph.font, glyph.bold, glyph.italic)
