@@ -20,6 +20,7 @@ def tokens_of(latex):
         (r"\bigl(a+b\bigr)\left[x^{2}\right]^{2}", "(a+b)[x^{2}]^{2}"),
         (r"\left(\tfrac{a}{b}\right)", r"\left(\frac{a}{b}\right)"),
         (r"\int f\,dx\quad\text{for all }f", r"\int f\,dx\quad\text{for all }f"),
+        (r"a\quad\mathrm{and}\quad b", r"a\quad\text{and}\quad b"),
         (r"\mathrm{Tr}\,A+\mathrm{Ext}^{1}\,B", r"\operatorname{Tr}A+\operatorname{Ext}^{1}B"),
     ],
 )

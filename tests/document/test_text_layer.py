@@ -10,7 +10,7 @@ from unrender.inputs.page import UNKNOWN
 from unrender.inputs.pages import Pages
 
 PROSE = r"The efficient \textbf{Schr\"odinger} and \emph{Poincar\'e} maps, by Fran\c{c}ois."
-MATHS = r"Since (for $f(x)=10$), the $n$th root has $a$, $b$ and $c,d$."
+MATHS = r"Since (for $f(x)=10$), the $n$th root has $a$, $b$ and $c,d$ if $\sin u\pmod 7$."
 FILLER = "Some words of running text fill the lines of this page. " * 6
 
 
@@ -45,7 +45,7 @@ def test_digits_and_brackets_are_maths_where_they_are_tied_to_it(sheet):
     layer, (pieces, _) = sheet[2], line(sheet, 1)
     evidence = layer.maths_evidence[pieces]
     maths, prose = ("".join(glyph.text for glyph in layer.within(pieces[evidence == sign])) for sign in (1, -1))
-    assert maths == "f(x)=10nabc,d"
+    assert maths == "f(x)=10nabc,dsinu(mod7)"
     assert prose == "Since,theroothas,and"
 
 

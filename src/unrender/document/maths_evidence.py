@@ -17,7 +17,8 @@ from unrender.inputs.page import RULE, Glyph
 from unrender.latex.symbols import FUNCTIONS
 
 _MATHS_FONT = re.compile(
-    r"math|^(cmmi|ms[ab]m|eu[rfs][mb]|rsfs|bbold|bbm|dsrom|esint|stmary|MnSymbol|MTMI|RMTMI)|[tp]xb?(mi|sy)|-M-", re.I
+    r"math|^(cmmi|ms[ab]m|eu[rfs][mb]|rsfs|bbold|bbm|dsrom|esint|stmary|MnSymbol|MTMI|RMTMI|KaTeX|MJX)|[tp]xb?(mi|sy)|-M-",
+    re.I,
 )
 _MARKS = frozenset("•†‡§¶□■♦◊∗⋆©{}") | {RULE}  # they also mark items, notes, addresses and the end of a proof
 _NAMES = frozenset([*(name[1:] for name in FUNCTIONS), "mod"])
@@ -54,7 +55,7 @@ def find_stretches(glyphs: Sequence[Glyph]) -> list[range]:
 
 def goes_on(glyphs: Sequence[Glyph], evidence: NDArray[np.float32], end: int) -> bool:
     """Whether one formula may run across the place before the glyph at `end`, other than from line to line."""
-    while 0 < end < len(glyphs) and glyphs[end].text in _PUNCTUATION and not glyphs[end].spaced:
+    while 0 < end < len(glyphs) and glyphs[end].text in _PUNCTUATION and _gap(glyphs[end - 1], glyphs[end]) < _THIN:
         end += 1
     if not 0 < end < len(glyphs):
         return False
@@ -92,7 +93,7 @@ def maths_evidence(glyphs: Sequence[Glyph], stretches: Sequence[range]) -> NDArr
 def _holds_maths(glyphs: Sequence[Glyph]) -> bool:
     """Whether one of some tied glyphs is maths, or they are an equation in the italics of the prose."""
     has_variable = any(glyph.italic and glyph.text.isalpha() for glyph in glyphs)
-    return any(map(is_maths, glyphs)) or (has_variable and any(own.text == "=" and not own.italic for own in glyphs))
+    return any(map(is_maths, glyphs)) or (has_variable and any(own.text in "=<>" and not own.italic for own in glyphs))
 
 
 def _runs(glyphs: Sequence[Glyph], go_together: Callable[[Glyph, Glyph], bool]) -> Iterator[range]:

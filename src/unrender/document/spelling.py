@@ -23,7 +23,13 @@ _UNSIZED |= {name: name.removeprefix(r"\middle") for name in symbols.MIDDLES}
 
 
 def as_written(tokens: Sequence[str], display: bool) -> str:
-    row = from_tokens(tokens)
+    joined: list[str] = []
+    for token in tokens:
+        if token == "=" and joined[-1:] == [r"\not"]:
+            joined[-1] = r"\neq"
+        else:
+            joined.append(token)
+    row = from_tokens(joined)
     if len(row) == 1 and isinstance(row[0], Styled):
         row = row[0].body
     return to_latex(_row(row, display) or row)
@@ -104,8 +110,9 @@ def _with_text(row: Row) -> Row:
     nodes: list[Node] = []
     for is_upright, group in groupby(row, lambda node: isinstance(node, Symbol) and node.font == r"\mathrm"):
         run = tuple(group)
+        word = _word(next(with_words(run))) if is_upright else None
         is_apart = nodes and nodes[-1] in _QUADS and row[len(nodes) + len(run) :][:1] in ((), *zip(_QUADS))
-        nodes += [replace(node, font=r"\text") for node in run] if is_upright and is_apart and len(run) > 1 else run
+        nodes += [Symbol(letter, r"\text") for letter in word] if is_apart and word else run
     return tuple(nodes)
 
 

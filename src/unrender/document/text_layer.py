@@ -53,7 +53,7 @@ class TextLayer:
 
     def within(self, pieces: NDArray[np.integer]) -> list[Glyph]:
         """The glyphs of some pieces, in the order that they were drawn."""
-        return [self.glyphs[index] for index in np.flatnonzero(np.isin(self._pieces, pieces))]
+        return [self.glyphs[index] for index in np.flatnonzero(np.isin(self._pieces, pieces)).tolist()]
 
     def is_whole_formula(self, pieces: NDArray[np.integer]) -> bool:
         """Whether some pieces hold maths, and nothing around them may belong to it."""

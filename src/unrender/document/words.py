@@ -77,7 +77,7 @@ def ocr_words(pixels: Pixels, em: float, baseline: float, formulas: Sequence[tup
 
     The line is read at once, so that each word has its context. Wide gaps are closed first: they cost as much as ink.
     """
-    inked = [(int(left), int(right)) for left, right in runs((pixels < 160).any(0))]
+    inked = [(int(left), int(right)) for left, right in runs(pixels.min(0) < 160)]
     if not inked:
         return []
     kept = np.zeros(pixels.shape[1], bool)

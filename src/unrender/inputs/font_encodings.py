@@ -44,7 +44,7 @@ def _pairs(table: str) -> dict[str, str]:
 
 
 # Fonts whose glyphs bear the names of other characters, with those that are known. The first two are mathabx's.
-_MISNAMED = (
+_MISNAMED: tuple[tuple[re.Pattern[str], dict[str, str]], ...] = (
     (
         re.compile(r"^TeX-matha"),
         _pairs(
@@ -68,6 +68,7 @@ _MISNAMED = (
 )
 # The parts of tall delimiters, and a few more, as Adobe's list of glyphs has them in the private use area.
 _PRIVATE = dict(zip(range(0xF8EB, 0xF8FF), "⎛⎜⎝⎡⎢⎣⎧⎨⎩⎪⎮⎞⎟⎠⎤⎥⎦⎫⎬⎭", strict=True)) | {0xF6BE: "ȷ", 0xF0B7: "•"}
+_PRIVATE[0xE020] = "\u0338"  # the slash of KaTeX's \not
 _MISREAD_GREEK = {"ǫ": "ϵ", "̺": "ϱ", "̟": "ϖ"}  # by Ghostscript, in a font of maths
 
 

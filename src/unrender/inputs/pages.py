@@ -34,7 +34,7 @@ class Pages:
     """
 
     def __init__(self, source: Picture, pages: PageChoice = None) -> None:
-        self._lock = threading.Lock()
+        self._lock, self._is_closed = threading.Lock(), False
         self._file = _opened(source)
         self.count = self._file.count  # of all pages, chosen or not
         try:
@@ -45,6 +45,8 @@ class Pages:
 
     def load(self, number: int) -> Page | BadPage:
         with self._lock:
+            if self._is_closed:  # a thread that is late must start no new worker
+                return BadPage(number, UnrenderError("the document is closed"))
             try:
                 return self._file.load(number)
             except UnrenderError as error:
@@ -52,6 +54,7 @@ class Pages:
 
     def close(self) -> None:
         with self._lock:
+            self._is_closed = True
             self._file.close()
 
     def __len__(self) -> int:
@@ -163,7 +166,7 @@ def _opened(source: Picture) -> Pdf | _Tiff | _OnePicture:
 
 def _is_pdf_file(path: str | os.PathLike[str]) -> bool:
     """Whether it is a PDF that a worker can open for itself, which a pipe is not."""
-    if not (os.path.isfile(os.path.realpath(path)) and os.access(path, os.R_OK)):
+    if not (os.path.isfile(path) and os.path.isfile(os.path.realpath(path)) and os.access(path, os.R_OK)):
         return False
     with open(path, "rb") as file:
         return is_pdf(file.read(1024))

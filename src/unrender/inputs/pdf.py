@@ -51,6 +51,7 @@ class Pdf:
 def render_page(data: bytes, selection: Selection, preview: bool = False) -> RenderedPage:
     """For reading or, with `preview`, smaller and whole for a person."""
     with closing(Pdf(data)) as pdf:
-        request = {"do": "place", "number": selection.page, "region": selection.region, "preview": preview}
-        reply, image = pdf.draw(request)
+        reply, image = pdf.draw(
+            {"do": "place", "number": selection.page, "region": selection.region, "preview": preview}
+        )
     return RenderedPage(image, pdf.count, tuple(reply["points"]))

@@ -184,6 +184,7 @@ def _style(
 def main() -> None:
     source: bytes | str = b""
     document: Any = None
+    reply: dict[str, Any]
     for served, line in enumerate(sys.stdin.buffer):
         request = json.loads(line)
         action, data = request.pop("do"), sys.stdin.buffer.read(request.pop("bytes"))

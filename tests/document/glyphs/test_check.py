@@ -4,7 +4,7 @@ import pytest
 
 from unrender import UnrenderError
 from unrender.decoding.hypothesis import Answer
-from unrender.document.glyphs.check import check
+from unrender.document.glyphs.check import check, is_complete
 from unrender.document.glyphs.reading import read_signs
 from unrender.document.glyphs.signs import signs_of
 from unrender.inputs.page import UNKNOWN
@@ -18,6 +18,7 @@ SUM = r"\sum_{k=1}^{n}\overline{a}_{k}"
 FORMULAS = [
     PLAIN,
     SUM,
+    r"\|\psi\|_{L_{w}^{\infty}}\leq\underset{y\in A}{\arg\min}\,y",
     r"x_{a^{b}}^{c_{d}}+f''(x)+T^{a}{}_{b}+{}^{14}C",
     r"\frac{z^{d}}{1+\frac{a}{b}}=\sqrt[3]{x^{2}+1}\,e^{\frac{1}{2}}",
     r"\hat{f}_{i}+\widetilde{P_{1}}+\vec{v}+\overrightarrow{AB}+\dot{\bar{u}}",
@@ -99,8 +100,19 @@ def test_an_unknown_glyph_is_left_to_the_network_and_the_others_still_count(glyp
     assert verified is False and answer.confidence < 0.5
 
 
+def test_glyphs_that_are_drawn_in_another_order_do_not_spoil_a_right_answer(glyphs):
+    scripts_last = sorted(glyphs[PLAIN], key=lambda glyph: -glyph.size)  # as a browser prints them
+    assert settled(answers(PLAIN), scripts_last) == (PLAIN, None)
+
+
 def test_ink_without_a_glyph_is_not_taken_from_the_answer(glyphs):
     assert settled(answers(PLAIN + r"\star"), glyphs[PLAIN], is_whole=False) == (PLAIN + r"\star", None)
+
+
+@pytest.mark.parametrize("cut_short", ["=1", "x+", "f(x", r"a\sin", r"x=0\text{ So}"])
+def test_a_formula_that_is_cut_short_or_ends_in_prose_is_not_complete(cut_short):
+    assert is_complete(to_tokens(normal_form(r"\mathrm{rank}(A)\in(0,n!]")))
+    assert not is_complete(to_tokens(normal_form(cut_short)))
 
 
 def test_lost_and_shuffled_glyphs_always_give_a_formula(glyphs):

@@ -87,12 +87,15 @@ def _mended(tokens: Sequence[str], wanted: Sequence[str]) -> list[str]:
     """Replace each symbol or accent that stands where another is `wanted`. The structure stays as it is."""
     places = [index for index, token in enumerate(tokens) if _is_drawn(token)]
     wanted = [token for token in wanted if _is_drawn(token) and token != RULE]
-    matcher = SequenceMatcher(None, [key_of(tokens[index]) for index in places], list(map(key_of, wanted)), False)
+    written, drawn = [key_of(tokens[index]) for index in places], list(map(key_of, wanted))
+    # Symbols that are only drawn in another order are right as they are.
+    surplus, lacking = Counter(written) - Counter(drawn), Counter(drawn) - Counter(written)
     mended = list(tokens)
-    for change, start, end, first, last in matcher.get_opcodes():
+    for change, start, end, first, last in SequenceMatcher(None, written, drawn, False).get_opcodes():
         if change == "replace" and end - start == last - first:
             for index, token in zip(places[start:end], wanted[first:last], strict=True):
-                if role(token) == role(tokens[index]) in (Role.SYMBOL, Role.COMMAND) and token not in _NO_SYMBOLS:
+                fits = role(token) == role(tokens[index]) in (Role.SYMBOL, Role.COMMAND) and token not in _NO_SYMBOLS
+                if fits and key_of(tokens[index]) in surplus and key_of(token) in lacking:
                     mended[index] = token
     return mended
 

@@ -6,7 +6,7 @@ Whatever does not fit is refused, and never guessed.
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from unrender.document.glyphs import reach, tables
 from unrender.document.glyphs.rows import LEVEL, WORD, anchor_of, is_level, space_between, spelt, split_rows
@@ -43,10 +43,12 @@ def _block(signs: list[Sign], table: Callable[[list[list[Sign]], tables.Write], 
     lines = split_rows(_fences(_limits(_words(_accents(_bars(signs))))))
     if len(lines) == 1:
         return _row(lines[0])
-    sizes = [anchor.size for anchor in map(anchor_of, lines) if not anchor.is_tall]
-    if not table or min(sizes, default=0) < SMALLER * max(sizes, default=0):
+    anchors = [anchor_of(line) for line in lines]
+    sizes = [anchor.size for anchor in anchors if not anchor.is_tall]
+    descends = all(below.axis > above.axis + 0.6 * above.size for above, below in pairwise(anchors))
+    if not (table and descends) or min(sizes, default=0) < SMALLER * max(sizes, default=0):
         raise _MisfitError
-    return around(signs, table(lines, _written), anchor_of(lines[0]))
+    return around(signs, table(lines, _written), anchors[0])
 
 
 def _bars(signs: list[Sign]) -> list[Sign]:
@@ -216,7 +218,7 @@ def _row(line: list[Sign]) -> Sign:
             continue
         before = [own for own in (base, *scripts) if own]
         gap = (sign.left - max(own.right for own in before)) / max(like.size, 1) if before else 0.0
-        if base and sign.middle < base.middle:
+        if any(sign.middle < own.middle for own in before):
             raise _MisfitError
         pieces += [
             *_scripts(base, scripts, like),
@@ -239,7 +241,7 @@ def _scripts(base: Sign | None, signs: list[Sign], like: Sign) -> Iterator[str]:
         script = _block([sign for _, sign in group], tables.substack)
         is_small = script.is_tall or like.is_tall or script.size < 1.02 * like.size
         top, bottom = (base or like).box[1::2]
-        is_far = base and not used and script.left > base.right + 0.8 * like.size
+        is_far = base and (script.left < base.left or (not used and script.left > base.right + 0.8 * like.size))
         if is_far or not is_small or script.box[3] < top - like.size or script.box[1] > bottom + like.size:
             raise _MisfitError
         is_apart = right is None or script.left > right + (-0.1 if used else 0.3) * like.size or used > 1

@@ -15,7 +15,7 @@ _SPACED_FORMS = {"|": r"\mid", r"\backslash": r"\setminus"}
 def split_rows(signs: list[Sign]) -> list[list[Sign]]:
     """Cut signs into rows, where one goes down by more than a subscript does."""
     lines: list[list[Sign]] = []
-    last = None  # the latest sign that lies on the row
+    last: Sign | None = None  # the latest sign that lies on the row
     for sign in signs:
         if last and sign.axis - last.axis > 0.7 * last.size:
             is_full = not (sign.is_tall or last.is_tall) and sign.size > SMALLER * last.size

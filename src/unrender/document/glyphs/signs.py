@@ -41,14 +41,20 @@ _JOINED = _table(
 _PARTS = _table("⎛:( ⎝:( ⎞:) ⎠:) ⎡:⌈ ⎣:⌊ ⎤:⌉ ⎦:⌋ ⎧:{ ⎨:{ ⎩:{ ⎫:} ⎬:} ⎭:} ⌈⎣:[ ⌉⎦:] ⌊⎡:[ ⌋⎤:]")
 _STACKED = frozenset("⎛⎜⎝⎞⎟⎠⎡⎢⎣⎤⎥⎦⎧⎨⎩⎪⎫⎬⎭|‖∣∥√")
 _ALPHABETS = (
-    (r"\mathbb", re.compile(r"DOUBLE-STRUCK|^(msbm|bbold|bbm|dsrom|[tp]xsyb)|Blackboard|SymbolA-|-M-Syb", re.I)),
+    (r"\mathbb", re.compile(r"DOUBLE-STRUCK|^(msbm|bbold|bbm|dsrom|[tp]xsyb)|Blackboard|_AMS|SymbolA-|-M-Syb", re.I)),
     (r"\mathfrak", re.compile(r"FRAKTUR|BLACK-LETTER|^euf|^[tp]xmia|^Kp--M-Regular", re.I)),
-    (r"\mathscr", re.compile(r"^rsfs", re.I)),
-    (r"\mathcal", re.compile(r"SCRIPT |^eus|^MnSymbol|Calligr", re.I)),
+    (r"\mathscr", re.compile(r"^rsfs|_Script", re.I)),
+    (r"\mathcal", re.compile(r"SCRIPT |^eus|^MnSymbol|Call?igr", re.I)),
     (r"\mathtt", re.compile(r"Mono|^(cm|sf|ec|t1x)tt|Courier", re.I)),
     (r"\mathit", re.compile(r"^(cm|sf|ec)ti|^LMRoman\d+-Italic", re.I)),
     ("", re.compile(r"ITALIC|PLANCK|^eur", re.I)),
     (r"\mathsf", re.compile(r"SANS-SERIF|^(cm|sf|ec)ss|^LMSans|^Sf-", re.I)),
+)
+# An upright capital in any other font may be of a special alphabet, whose font's name we do not know.
+_PLAIN = re.compile(
+    r"^(cm|sf|ec|lm|kp-)|Rom|Times|Termes|Pagella|Palla|Palat|Charter|Liber|Cambria|Calibri|Arial|Helvet|Serif|Sans|_Main"
+    r"|Bold|Medi|Utopia|Garamond|Minion|Georgia|STIX|MATHEMATICAL",
+    re.I,
 )
 # Fonts that may give a Greek letter or a sign the code of a Latin letter.
 _NOT_LATIN = re.compile(r"^(Adv|Symbol|StandardSym|Mathematica|Euclid|GreekwithMath|Universal-?Greek)|Pi(Std|LT|-|$)")
@@ -87,7 +93,9 @@ def signs_of(glyphs: Sequence[Glyph]) -> list[Sign]:
         else:
             joined.append(glyph)
         if dots := _dots(joined[-3:], em):
-            joined[-3:] = [_merged(_merged(*joined[-3:-1], dots), joined[-1], dots)._replace(baseline=glyph.baseline)]
+            joined[-3:] = [
+                _merged(_merged(joined[-3], joined[-2], dots), joined[-1], dots)._replace(baseline=glyph.baseline)
+            ]
     signs = [_sign(glyph) for glyph in joined]
     for index, (sign, after) in enumerate(zip(signs, [*signs[1:], None], strict=False)):
         # pdfium loses a glyph that has the code and the place of the one before it, as in \not\leqslant.
@@ -195,6 +203,8 @@ def _latex(text: str, font: str, bold: bool, italic: bool) -> str:
         return name if text in _NAMES else UNKNOWN
     try:
         alphabet = _alphabet(name, style or font, italic and not is_styled)
+        if alphabet == r"\mathrm" and name.isupper() and not _PLAIN.search(style or font):
+            return UNKNOWN
         return str(styled_symbol(name, Font(alphabet, bold or "BOLD" in style)))
     except LatexError:
         return UNKNOWN
