@@ -12,7 +12,7 @@ from unrender.latex.tree import EMPTY, HLINE, Command, Fenced, Node, Row, Script
 
 # Characters that share a glyph, or that PDFs mix up.
 _ALIKE = str.maketrans("∣∥⟂∶∖⧵ϵ∙⌀⊧▵⟶⟵·−⊲⊳", "|‖⊥:\\\\ε•∅⊨△→←⋅-◁▷")
-_UPRIGHT, _SLASH = r"\mathrm", "\u0338"
+_UPRIGHT = r"\mathrm"
 _FONTS = {r"\mathsf": _UPRIGHT, r"\mathtt": _UPRIGHT, r"\textsc": _UPRIGHT, r"\mathscr": r"\mathcal", r"\mathit": ""}
 _SIZES = (r"\left", r"\right", r"\middle", *(size + side for size in symbols.BIG_SIZES for side in ("l", "r", "")))
 _DELIMITER_OF = {size + name: name for size in _SIZES for name in symbols.DELIMITERS}
@@ -48,8 +48,7 @@ def _parts(node: Node) -> Iterator[str]:
         case Symbol() if node.name in (*symbols.FUNCTIONS, r"\bmod"):
             yield from (_UPRIGHT + letter for letter in node.name[1:].replace("bmod", "mod"))
         case Symbol() if node not in (EMPTY, HLINE) and not is_spacing(node.name):
-            key = unicodedata.normalize("NFD", key_of(str(node)))
-            yield from (key_of(r"\not"), key[0]) if key[1:] == _SLASH else (key,)
+            yield from map(key_of, (r"\not", "=") if node.name == r"\neq" else (str(node),))
         case Scripts():
             yield from _with_scripts(skeleton((node.base,)), node.sub, node.sup)
         case Styled():
