@@ -26,10 +26,12 @@ from unrender.document.transcribe import UNREAD, Part, Transcriber
 from unrender.errors import CancelledError, UnrenderError
 from unrender.inputs.page import Page
 from unrender.pipeline.budget import IsCancelled
+from unrender.pipeline.confidence import LOW
 from unrender.pipeline.recognizer import Recognizer
 from unrender.runtime import ocr
 
 _MARGIN = 0.3  # ems of paper around a figure
+_DOUBTFUL_CELLS = 0.25  # the share of a table that is still worth having as text
 _NESTED = 0.8  # ems by which an item is indented further than the one that it belongs to
 
 
@@ -112,7 +114,10 @@ class _PageReader:
         if not (cells := find_cells(self._page, table)):
             return self._figure(table.box, "the table is not a plain grid")
         rows = tuple(tuple(self._spans(self._line(cell)) if cell else () for cell in row) for row in cells)
-        return Block(page=self._level.number, kind="table", box=self._box(table.box), rows=rows)
+        block = Block(page=self._level.number, kind="table", box=self._box(table.box), rows=rows)
+        doubtful = sum(formula.confidence < LOW for formula in block.formulas) + len(block.figures)
+        is_legible = doubtful <= _DOUBTFUL_CELLS * sum(bool(cell) for row in rows for cell in row)
+        return block if is_legible else self._figure(table.box, "too many of the table's cells are doubtful")
 
     def _figure(self, box: PixelBox, reason: str | None = None) -> Block:
         figure = self._picture(box, reason)

@@ -18,6 +18,7 @@ _NAMES = "|".join([*(name[1:] for name in symbols.FUNCTIONS), *"mod Tr tr Re Im 
 _OPERATOR = re.compile(rf"[,(|]*(?:{_NAMES})\(?")
 _APPLIED = re.compile(r"[A-Za-z]+[(\[]")
 _OPERAND = re.compile(r"(?:[-−+]?\d+(?:\.\d+)?|[b-zB-HJ-Z])[,.;:]?")
+_IN_NUMBER = re.compile(r"^\d+\.\d*\|\d$|^\d\|\d*\.\d")  # a bar marks a cut through a decimal
 _SIZE = re.compile(r"^\\[bB]igg?[lr]?(?![a-z])")
 _DOTS = {r"\ldots", r"\cdots", r"\dots"}
 _TOUCHING, _NEAR = 0.15, 0.6  # ems
@@ -57,6 +58,9 @@ def _are_bound(one: Item, other: Item, em: float) -> bool:
     if gap > _NEAR:
         return False
     last, first = ([token for token in item.tokens if not is_spacing(token)] for item in (one, other))
+    sides = (one.word or "".join(last[-1:]), other.word or "".join(first[:1]))
+    if gap < 2 * _TOUCHING and bool(last) != bool(first) and _IN_NUMBER.search("|".join(sides)):
+        return True
     if one.word and first:
         needs_base = first[0] in ("{}", "(", r"\left(", "[") or first[0].startswith(("_", "^"))
         return bool(

@@ -1,7 +1,7 @@
 """Find a page's tables, and cut a plain one into its cells. Lengths are in ems."""
 
 from collections.abc import Iterator
-from itertools import compress
+from itertools import compress, pairwise
 from operator import itemgetter
 
 import numpy as np
@@ -65,7 +65,16 @@ def find_cells(page: LabelledInk, table: Region) -> list[list[Region | None]] | 
                 return None
             cells[(overlaps > 0).argmax() if overlaps.max() > 0 else overlaps.argmax()].append(phrase)
         found.append([page.region("text", np.concatenate(cell)) if cell else None for cell in cells])
-    return found
+    return None if _rows_collide(found) else found
+
+
+def _rows_collide(rows: list[list[Region | None]]) -> bool:
+    """Whether a cell reaches down to the next row's baseline, as when tight rows were taken for one formula."""
+    inked = [[cell for cell in row if cell] for row in rows]
+    return any(
+        max(cell.box[3] for cell in upper) > np.median([cell.baseline for cell in lower]) - 0.2 * lower[0].size
+        for upper, lower in pairwise(inked)
+    )
 
 
 def _rows(page: LabelledInk, table: Region) -> list[list[Indices]]:
