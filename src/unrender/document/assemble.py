@@ -102,13 +102,9 @@ class _PageReader:
             maths = self._formulas.read_display(placed.region)
         except UnrenderError as error:
             return self._figure(box, str(error))
-        number = ", ".join(map(self._number, placed.numbers)) or maths.number
+        number = ", ".join(filter(None, map(self._transcriber.number, placed.numbers))) or maths.number
         formula = self._formula(maths._replace(number=number), display=True)
         return Block(page=formula.page, kind="display", box=self._box(box), spans=(formula,))
-
-    def _number(self, number: Region) -> str:
-        text = "".join(word.text for word in self._transcriber.words(number.pieces, number, []))
-        return text.strip("()（）[]")
 
     def _table(self, table: Region) -> Block:
         if not (cells := find_cells(self._page, table)):

@@ -20,6 +20,8 @@ _APPLIED = re.compile(r"[A-Za-z]+[(\[]")
 _OPERAND = re.compile(r"(?:[-−+]?\d+(?:\.\d+)?|[b-zB-HJ-Z])[,.;:]?")
 _IN_NUMBER = re.compile(r"^\d+\.\d*\|\d$|^\d\|\d*\.\d")  # a bar marks a cut through a decimal
 _SIZE = re.compile(r"^\\[bB]igg?[lr]?(?![a-z])")
+_VARIABLE = re.compile(r"[b-zB-HJ-Zα-ωΓ-Ωℂ-ℤ][,.;:]?")
+_POSSIBLE = 0.04
 _DOTS = {r"\ldots", r"\cdots", r"\dots"}
 _TOUCHING, _NEAR = 0.15, 0.6  # ems
 _MOST_WORDS = 3  # between a formula's brackets
@@ -33,6 +35,7 @@ class Item(NamedTuple):
     right: float
     word: str = ""
     tokens: Sequence[str] = ()
+    chance: float = 0.0  # that the finder gives a word to be maths
 
 
 def widened(items: Sequence[Item], em: float) -> list[tuple[float, float]]:
@@ -44,13 +47,19 @@ def widened(items: Sequence[Item], em: float) -> list[tuple[float, float]]:
     for first, last in _bracketed(items):
         bonds.update(range(first, last))
     bonds |= {index - 1 for index in bonds if index and "mod" in items[index].word and items[index - 1].tokens}
+    lone = {index for index, item in enumerate(items) if _is_variable(item)}
     found = []
-    for first in sorted(bonds - {index + 1 for index in bonds}):
+    for first in sorted((bonds | lone) - {index + 1 for index in bonds}):
         last = next(index for index in range(first, len(items)) if index not in bonds)
-        if any(item.tokens for item in items[first : last + 1]):
+        if any(items[index].tokens or index in lone for index in range(first, last + 1)):
             is_suffixed = re.match(r"[)\]]\W*[^\W\d]", items[last].word)  # as in `)-module`
             found.append((items[first].left, items[last].left + _BRACKET * em if is_suffixed else items[last].right))
     return found
+
+
+def _is_variable(item: Item) -> bool:
+    """Whether a word is a letter that is no word, and looks even a little like maths."""
+    return bool(_VARIABLE.fullmatch(item.word)) and item.chance > _POSSIBLE
 
 
 def _are_bound(one: Item, other: Item, em: float) -> bool:
@@ -62,11 +71,12 @@ def _are_bound(one: Item, other: Item, em: float) -> bool:
     if gap < 2 * _TOUCHING and bool(last) != bool(first) and _IN_NUMBER.search("|".join(sides)):
         return True
     if one.word and first:
+        is_operand = one.word[-1].isalnum() and (_OPERAND.fullmatch(one.word) or one.chance > _POSSIBLE)
         needs_base = first[0] in ("{}", "(", r"\left(", "[") or first[0].startswith(("_", "^"))
         return bool(
             _OPERATOR.fullmatch(one.word)
             or (gap < _TOUCHING and (_APPLIED.fullmatch(one.word) or (needs_base and one.word.isalpha())))
-            or (_is_infix(first[0]) and first[0] != "-" and _OPERAND.fullmatch(one.word) and one.word[-1].isalnum())
+            or (_is_infix(first[0]) and first[0] != "-" and is_operand)
         )
     if last and other.word:
         needs_operand = _is_infix(last[-1]) and (_OPERAND.fullmatch(other.word) or _OPERATOR.fullmatch(other.word))

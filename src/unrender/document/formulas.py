@@ -1,5 +1,6 @@
 """Read a formula from its own ink, at the size of the page's type."""
 
+import contextlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import reduce
@@ -17,9 +18,12 @@ from unrender.pipeline.budget import IsCancelled
 from unrender.pipeline.recognizer import Recognizer
 from unrender.pipeline.split_rows import join_rows
 from unrender.preprocess.ops import Pixels
+from unrender.preprocess.thinning import thinned
 
 _SAME_SIZE = 0.12  # type that differs from the body's by less is taken to be the body's
 _SURE = 0.7  # a confidence
+_UNSURE = 0.6  # the probability under which heavy type is also read thinned
+_AS_LONG = 0.8  # a much shorter answer is likelier only because thinning has lost some ink
 _ILLEGIBLE = -0.6  # the mean log-probability of the tokens that a diagram or a smudge is read as
 _FEWEST_ILLEGIBLE = 12  # tokens; a shorter answer is kept, with its low confidence
 
@@ -78,6 +82,11 @@ class FormulaReader:
 
     def _candidates(self, pixels: Pixels, em: float) -> Iterator[Answer]:
         reading = self.recognizer.read_clean(pixels, em, self.is_cancelled)
+        if reading.answer.probability < _UNSURE and (thin := thinned(pixels, em)) is not None:
+            with contextlib.suppress(UnrenderError):
+                second = self.recognizer.read_clean(thin, em, self.is_cancelled)
+                is_whole = len(second.answer.inked) >= _AS_LONG * len(reading.answer.inked)
+                reading = second if is_whole and second.answer.probability > reading.answer.probability else reading
         yield reading.answer
         yield from self.recognizer.alternatives(reading, is_cancelled=self.is_cancelled)
 

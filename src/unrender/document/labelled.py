@@ -20,7 +20,7 @@ _NARROWEST_GUTTER = 0.8
 _RUNNING = 11.0  # the least width of a line of running text
 _WITHIN_WORD = 0.14
 _DOUBT = 0.01  # the least chance of either kind, so that no one piece outweighs its word
-_CHANGE, _CHANGE_WITHIN_WORD = 0.5, 6.0  # from prose to maths or back
+_CHANGE, _CHANGE_WITHIN_WORD = 0.2, 6.0  # from prose to maths or back
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,9 +118,12 @@ class LabelledInk:
         gaps = np.minimum.accumulate(left[::-1])[-2::-1] - np.maximum.accumulate(right)[:-1]
         is_bracket = (top < -0.6) & (bottom > 0.12) & (right - left < 0.38)
         is_mark = is_bracket | ((bottom - top < 0.36) & (right - left < 0.22)) | (bottom - top < 0.12)
+        is_bar = is_bracket & (right - left < 0.13)
+        is_stacked = (np.abs(np.diff(left + right)) < 0.25) & ((top[1:] >= bottom[:-1]) | (bottom[1:] <= top[:-1]))
+        is_one_sign = is_stacked | (gaps < -0.2) | (is_bar[1:] & is_bar[:-1] & (gaps < 0.22))
         # A formula may begin just after a bracket, a quotation mark or a hyphen, and end just before punctuation.
         begin, end = (
-            np.where((gaps < -0.1) | ((gaps < _WITHIN_WORD) & ~marks), _CHANGE_WITHIN_WORD, _CHANGE)
+            np.where(is_one_sign | ((gaps < _WITHIN_WORD) & ~marks), _CHANGE_WITHIN_WORD, _CHANGE)
             for marks in (is_mark[:-1], is_mark[1:])
         )
         is_maths = _likeliest(np.log(maths / words).tolist(), begin.tolist(), end.tolist())

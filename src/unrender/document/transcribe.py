@@ -1,5 +1,6 @@
 """Read one line of text: its words and its formulas, in order and with the spaces between them."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import reduce
@@ -11,7 +12,7 @@ from unrender.document.blocks import Figure, Text
 from unrender.document.boundaries import Item, widened
 from unrender.document.formulas import FormulaReader, Maths
 from unrender.document.grouping import Indices, PixelBox, centred_in, phrases
-from unrender.document.labelled import LabelledInk, Region
+from unrender.document.labelled import MATHS, LabelledInk, Region
 from unrender.document.text_layer import TextLayer
 from unrender.document.words import Word, ocr_words, words_of
 from unrender.errors import UnrenderError
@@ -45,15 +46,21 @@ class Transcriber:
         line = self.page.region(line.role, np.setdiff1d(line.pieces, bullet))
         formulas = [pieces for is_maths, pieces in self.page.stretches(line) if is_maths]
         placed = self._read(line, formulas, {})
-        if wider := widened([_item(own) for own in placed], line.size):
-            spans = [(left, 0, right, np.inf) for left, right in wider]
-            taken = [line.pieces[centred_in(span, self.page.ink.boxes[line.pieces])] for span in spans]
-            kept = [pieces for pieces in formulas if not np.isin(pieces, np.concatenate(taken)).any()]
+        if wider := widened([self._item(own, line) for own in placed], line.size):
+            taken = [own for ends in wider if len(own := self._between(*ends, line.pieces))]
+            kept = [pieces for pieces in formulas if not any(np.isin(pieces, own).any() for own in taken)]
             placed = self._read(line, kept + taken, {(own.left, own.right): own.part for own in placed})
         parts: list[Part] = [Text(BULLET + " ")] * len(bullet[:1])
         for before, own in zip([None, *placed], placed, strict=False):
             parts += [Text(" "), own.part] if before and _is_spaced(before, own, line.size) else [own.part]
         return parts
+
+    def number(self, number: Region) -> str:
+        """Read an equation's number, without its brackets. Where nothing reads prose, it is read as a formula."""
+        text = "".join(word.text for word in self.words(number.pieces, number, []))
+        if text in ("", UNREAD) and isinstance(maths := self._formula(number.pieces, number.size), Maths):
+            text = re.sub(r"\\[a-zA-Z]+|\\.|[{}^]", "", "".join(maths.tokens).replace(r"\ast", "*"))
+        return text.strip("()（）[]")
 
     def _read(self, line: Region, formulas: list[Indices], known: dict[tuple[float, float], Part]) -> list[_Placed]:
         """Read some formulas of a line, unless they are known by their ends, and the rest of it as prose."""
@@ -68,6 +75,16 @@ class Transcriber:
             for word in self.words(prose, line, sorted(ends))
         ]
         return sorted(placed, key=lambda own: own.left + own.right)
+
+    def _item(self, placed: _Placed, line: Region) -> Item:
+        left, right, part, _ = placed
+        if not isinstance(part, Text):
+            return Item(left, right, tokens=part.tokens if isinstance(part, Maths) else ())
+        own = self._between(left, right, line.pieces)
+        return Item(left, right, part.text, chance=self.page.chance(own, MATHS) if len(own) else 0.0)
+
+    def _between(self, left: float, right: float, pieces: Indices) -> Indices:
+        return pieces[centred_in((left, 0, right, np.inf), self.page.ink.boxes[pieces])]
 
     def words(self, prose: Indices, line: Region, formulas: list[tuple[int, int]]) -> list[Word]:
         """Read the prose of a line, whose formulas lie between these columns."""
@@ -85,7 +102,7 @@ class Transcriber:
         return [self._styled(word._replace(left=word.left + left, right=word.right + left), prose) for word in words]
 
     def _styled(self, word: Word, prose: Indices) -> Word:
-        own = prose[centred_in((word.left, 0, word.right, np.inf), self.page.ink.boxes[prose])]
+        own = self._between(word.left, word.right, prose)
         bold, italic = (
             2 * chances[own].sum() > len(own) for chances in (self.page.labels.bold, self.page.labels.italic)
         )
@@ -98,20 +115,18 @@ class Transcriber:
             return self.picture(self.page.ink.box(pieces), str(error))
 
     def _bullet(self, line: Region) -> Indices:
-        """Find the disc or square that a line begins with, which no font need name and OCR may misread."""
-        first, *rest = phrases(self.page.ink.boxes, line.pieces, 0.2 * line.size)
+        """Find the disc, ring or square that a line begins with, which no font need name and OCR may misread."""
+        first, *rest = phrases(self.page.ink.boxes, line.pieces, 0.02 * line.size)
         left, top, right, bottom = self.page.ink.box(first)
         width, height = (right - left) / line.size, (bottom - top) / line.size
-        is_solid = self.page.ink.areas[first].sum() > 0.72 * (right - left) * (bottom - top)
-        is_bullet = rest and is_solid and 0.2 < height < 0.8 and 0.8 < width / height < 1.25
-        return first if is_bullet and bottom < line.baseline + 0.1 * line.size else first[:0]
-
-
-def _item(placed: _Placed) -> Item:
-    left, right, part, _ = placed
-    return Item(
-        left, right, part.text if isinstance(part, Text) else "", part.tokens if isinstance(part, Maths) else ()
-    )
+        if not (rest and len(first) == 1 and 0.18 < height < 0.8 and 0.8 < width / height < 1.25):
+            return first[:0]
+        inked = self.page.ink.owners[top:bottom, left:right] == first[0]
+        is_frame = all((sides > 0.8)[:2].any() and (sides > 0.8)[-2:].any() for sides in (inked.mean(0), inked.mean(1)))
+        is_apart = self.page.ink.box(rest[0])[0] - right > 0.2 * line.size
+        is_raised = height < 0.4 and 0.05 < (line.baseline - bottom) / line.size < 0.3
+        is_square = is_frame and not inked[len(inked) // 2, inked.shape[1] // 2] and width / height > 0.95
+        return first if is_square or (is_apart and (inked.mean() > 0.72 or is_raised)) else first[:0]
 
 
 def _is_spaced(before: _Placed, after: _Placed, em: float) -> bool:
