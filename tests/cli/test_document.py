@@ -180,6 +180,7 @@ def test_the_example_is_read_with_its_prose_and_its_maths(cli, notes):
     status, out, _ = cli("--document", notes, "--pages", "1")
     assert status == 0
     assert "has no elementary antiderivative" in out and "$a>0$" in out and r"\tag{1}" in out
+    assert [Path(link).is_file() for link in links(out)] == [True]
 
 
 def test_prose_gets_one_hint_and_a_formula_none(cli, notes, screenshot, png, formula, monkeypatch):

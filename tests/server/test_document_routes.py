@@ -130,6 +130,16 @@ def test_pix2text_gives_prose_as_plain_text_and_a_page_as_markdown(client, prose
     assert ask(file_type="formula") == formula
 
 
+def test_a_part_that_is_left_out_of_the_text_is_named(client, prose, fake_pages, png):
+    def unread(page):
+        *_, block = page.blocks
+        return replace(page, blocks=(replace(block, spans=(replace(block.spans[0], reason="it is smudged"),)),))
+
+    fake_pages.change = unread
+    replies = ask_mathpix(client, png), client.post("/pix2text", files={"image": png}).json()
+    assert [reply["warnings"] for reply in replies] == [["a part was not read: it is smudged"]] * 2
+
+
 def test_a_screenshot_of_prose_is_recognised_as_that(client, screenshot):
     text = ask_mathpix(client, screenshot)["text"]
     assert "no elementary antiderivative" in text and r"\( a>0 \)" in text

@@ -3,6 +3,7 @@
 import asyncio
 import threading
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Annotated, TypeVar
 
@@ -72,13 +73,14 @@ class Job:
         return read_opened(self.recognizer, opened, self._request.app.state.threads, self._is_over.is_set)
 
     def read_prose(self, picture: Picture) -> PageResult:
-        """Read a picture, or the only page of a PDF, as a document."""
+        """Read a picture, or the only page of a PDF, as a document. Its warnings name each part that has no text."""
         with Pages(picture, 1) as opened:
             (page,) = self.read_pages(opened)
         for block in page.blocks:
             if block.error:
                 raise UnrenderError(block.error)
-        return page
+        unread = (figure.reason for block in page.blocks for figure in block.figures if figure.reason)
+        return replace(page, warnings=(*page.warnings, *(f"a part was not read: {reason}" for reason in unread)))
 
     def while_wanted(self, items: Iterable[T]) -> Iterator[T]:
         for item in items:
