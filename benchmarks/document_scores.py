@@ -15,6 +15,7 @@ from unrender.document.blocks import Formula
 from unrender.metrics.same import same_forms
 from unrender.render.browser import chromium
 
+_TAG = re.compile(r"\\tag\{[^{}]*\}")
 _MATHS = re.compile(r"(?<!\\)\$\$(.+?)\$\$|(?<!\\)\$(.+?)(?<!\\)\$", re.S)
 
 
@@ -49,14 +50,22 @@ def _prose(markdown: str) -> str:
     return re.sub(r"[\W_]+", "", re.sub(r"!\[[^\]]*\]\([^)]*\)", "", _MATHS.sub("", markdown)))
 
 
-def against_tests(lines: Sequence[str], markdown: str) -> Tally:
-    """Run some lines of olmOCR-bench's `tests.jsonl`."""
+def against_tests(lines: Sequence[str], markdown: str) -> Iterator[Tally]:
+    """Run some lines of olmOCR-bench's `tests.jsonl`.
+
+    Its check draws an equation's number over the formula, and then fails some that are right. So they are counted again
+    without their numbers.
+    """
     from olmocr.bench import tests
 
-    tests.render_equation = _rendered
-    verdicts = [tests.load_single_test(line).run(markdown) for line in lines]
-    misses = [why for passed, why in verdicts if not passed]
-    return Tally("tests passed", len(lines) - len(misses), len(lines), misses)
+    vars(tests).update(render_equation=_rendered)
+    checks = list(map(tests.load_single_test, lines))
+    failed = [(check, verdict[1]) for check in checks if not (verdict := check.run(markdown))[0]]
+    yield Tally("tests passed", len(checks) - len(failed), len(checks), [why for _, why in failed])
+    if all(isinstance(check, tests.MathTest) for check in checks):
+        if (untagged := _TAG.sub("", markdown)) != markdown:
+            failed = [(check, why) for check, why in failed if not check.run(untagged)[0]]
+        yield Tally(r"the same, with `\tag` taken out", len(checks) - len(failed), len(checks))
 
 
 @functools.cache

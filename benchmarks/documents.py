@@ -80,7 +80,7 @@ def judged(folder: Path, sources: Sequence[Path], documents: Sequence[Document])
     for line in (folder / "tests.jsonl").read_text(encoding="utf-8").splitlines():
         tests[Path(json.loads(line)["pdf"]).name].append(line)
     for source, document in zip(sources, documents, strict=True):
-        yield source, against_tests(tests[source.name], document.markdown)
+        yield from ((source, tally) for tally in against_tests(tests[source.name], document.markdown))
 
 
 def report(title: str, tallies: Iterator[tuple[Path, Tally]], lists_misses: bool) -> None:
@@ -111,7 +111,7 @@ def _compare_lengths(pdfs: Sequence[Path], model: Path | None, threads: int) -> 
             options = ["--threads", str(threads), *(["--model", str(model)] if model else [])]
             measures.append(_measured(["--document", str(path), "-o", str(path.with_suffix(".md")), *options]))
             print("| {} | {:.1f} | {:.1f} | {:.0f} |".format(length, *measures[-1]), flush=True)
-    print("| ratio | {:.2f} | {:.2f} | {:.2f} |".format(*np.divide(*measures[::-1])))
+    print("| ratio | {:.2f} | {:.2f} | {:.2f} |".format(*np.divide(measures[1], measures[0])))
 
 
 def _measured(arguments: Sequence[str]) -> tuple[float, float, float]:

@@ -19,6 +19,7 @@ from unrender.document.ink import find_ink
 from unrender.document.labelled import LabelledInk, Region
 from unrender.document.paragraphs import Line, Paragraph, find_paragraphs, heading_level, parts_of, split_marker
 from unrender.document.regions import find_regions
+from unrender.document.rules import with_rules_detached
 from unrender.document.spelling import as_written, split_punctuation
 from unrender.document.tables import find_cells
 from unrender.document.text_layer import TextLayer
@@ -48,12 +49,12 @@ def read_page(
 class _PageReader:
     def __init__(self, recognizer: Recognizer, original: Page, is_cancelled: IsCancelled) -> None:
         self._original, self._level, self._is_cancelled = original, original, is_cancelled
-        ink = find_ink(original.pixels)
+        ink = with_rules_detached(find_ink(original.pixels))
         layer = TextLayer.of(original, ink.boxes) if len(ink) else None
         self._angle = 0.0 if layer else find_skew(ink)
         if self._angle:
             self._level = turned(original, self._angle)
-            ink = find_ink(self._level.pixels)
+            ink = with_rules_detached(find_ink(self._level.pixels))
         self._page = LabelledInk(ink, with_evidence(label(ink), layer))
         self._formulas = FormulaReader(recognizer, self._page, layer, is_cancelled)
         self._transcriber = Transcriber(self._page, layer, self._formulas, self._picture)

@@ -10,6 +10,7 @@ from unrender.document.labelled import MATHS, WORDS
 from unrender.document.text_layer import TextLayer
 
 _ODDS = 200.0  # that a glyph of a maths font is maths, and that a free word is not inline maths
+_IN_PROSE_FONT = 0.25  # mild, since TeX sets digits and operator names in it
 _DRAWN = 0.02  # the odds that a glyph is a speck or a rule
 
 
@@ -34,4 +35,4 @@ def with_evidence(labels: Labels, layer: TextLayer | None) -> Labels:
 def _font_odds(chances: Floats, fonts: NDArray[np.intp]) -> Floats:
     """Learn which fonts this page uses for maths, whatever their names: a `mod` or a digit in one is maths too."""
     maths, words = (np.bincount(fonts + 1, chances[:, kinds].sum(1)) + 1 for kinds in (MATHS, WORDS))
-    return np.where(fonts < 0, 1, np.square(maths / words).clip(1, _ODDS)[fonts + 1]).astype(np.float32)
+    return np.where(fonts < 0, 1, np.square(maths / words).clip(_IN_PROSE_FONT, _ODDS)[fonts + 1]).astype(np.float32)

@@ -56,7 +56,7 @@ def around(boxes: Sequence[PixelBox]) -> PixelBox:
 def centred_in(box: Sequence[float], boxes: NDArray[np.integer]) -> Marks:
     """Mark the boxes whose centres lie within one."""
     centres = (boxes[:, :2] + boxes[:, 2:]) / 2
-    return ((centres >= box[:2]) & (centres <= box[2:])).all(1)
+    return np.asarray(((centres >= box[:2]) & (centres <= box[2:])).all(1))
 
 
 def within(box: Sequence[float], boxes: NDArray[np.integer], slack: float) -> Marks:

@@ -17,6 +17,7 @@ MATHS, WORDS = [Kind.INLINE, Kind.DISPLAY], [Kind.PROSE, Kind.HEADING]
 
 # Lengths are in ems, and costs in log-odds.
 _NARROWEST_GUTTER = 0.8
+_WIDEST_SPACE = 4.0  # across more, parts of a line are joined only once they are known to share a column
 _RUNNING = 11.0  # the least width of a line of running text
 _WITHIN_WORD = 0.14
 _DOUBT = 0.01  # the least chance of either kind, so that no one piece outweighs its word
@@ -51,7 +52,9 @@ class LabelledInk:
     def lines(self) -> Indices:
         """For each piece, a number that it shares with the others of its line. No line crosses a plain gutter."""
         everything = np.arange(len(self.ink))
-        lines = cluster(everything, self.labels.pairs, self.labels.same_line)
+        left, _, right, _ = self.ink.boxes[self.labels.pairs].T
+        chances = self.labels.same_line * (left.max(0) - right.min(0) < _WIDEST_SPACE * self.em)
+        lines = cluster(everything, self.labels.pairs, chances)
         is_type = self.labels.chances[:, [*WORDS, *MATHS, Kind.NUMBER]].sum(1) > 0.5
         gap = _NARROWEST_GUTTER * self.em
         parts = [
@@ -64,9 +67,9 @@ class LabelledInk:
             columns[np.concatenate([parts[index] for index in column])] = number
         ends = columns[self.labels.pairs]
         crosses = (ends[:, 0] != ends[:, 1]) & (ends >= 0).all(1)
-        if not (self.labels.same_line[crosses] > 0.5).any():
+        if not (chances[crosses] > 0.5).any():
             return lines
-        return cluster(everything, self.labels.pairs, self.labels.same_line * ~crosses)
+        return cluster(everything, self.labels.pairs, chances * ~crosses)
 
     def region(self, role: Role, pieces: Indices) -> Region:
         size, baseline = (float(np.median(values[pieces])) for values in (self.labels.sizes, self.labels.baselines))

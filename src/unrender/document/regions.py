@@ -57,7 +57,10 @@ def _with_strays_adopted(page: LabelledInk, lines: list[Region]) -> list[Region]
     found = []
     for line in (line for line in lines if line not in strays):
         ends = np.add(line.box, np.multiply((-1, 0, 1, 0), _ENDS * page.em * (line.role == "display")))
-        if line.role in ("text", "heading", "display") and (inside := within(ends, boxes, page.em) & is_free).any():
+        if (
+            line.role in ("text", "heading", "display")
+            and (inside := within(ends.tolist(), boxes, page.em) & is_free).any()
+        ):
             line = page.joined(line.role, [line, *(strays[index] for index in np.flatnonzero(inside))])
             is_free &= ~inside
         found.append(line)

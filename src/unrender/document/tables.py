@@ -85,7 +85,7 @@ def _rows(page: LabelledInk, table: Region) -> list[list[Indices]]:
     lines = sorted(
         (page.region("text", own) for own in members(pieces, page.lines[pieces])), key=lambda line: line.baseline
     )
-    rows = np.cumsum(np.diff([line.baseline for line in lines], prepend=0) > _ROW_GAP * table.size)
+    rows = np.cumsum(np.diff([line.baseline for line in lines], prepend=0) > _ROW_GAP * table.size, dtype=np.intp)
     parts = ([lines[index].pieces for index in row] for row in members(np.arange(len(lines)), rows))
     return [phrases(boxes, np.concatenate(row), _CELL_GAP * table.size) for row in parts]
 

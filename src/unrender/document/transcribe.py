@@ -47,8 +47,8 @@ class Transcriber:
         formulas = [pieces for is_maths, pieces in self.page.stretches(line) if is_maths]
         placed = self._read(line, formulas, {})
         if wider := widened([self._item(own, line) for own in placed], line.size):
-            taken = [own for ends in wider if len(own := self._between(*ends, line.pieces))]
-            kept = [pieces for pieces in formulas if not any(np.isin(pieces, own).any() for own in taken)]
+            taken = [pieces for ends in wider if len(pieces := self._between(*ends, line.pieces))]
+            kept = [own for own in formulas if not any(np.isin(own, other).any() for other in taken)]
             placed = self._read(line, kept + taken, {(own.left, own.right): own.part for own in placed})
         parts: list[Part] = [Text(BULLET + " ")] * len(bullet[:1])
         for before, own in zip([None, *placed], placed, strict=False):

@@ -1,0 +1,171 @@
+import io
+import threading
+
+import numpy as np
+import pytest
+from PIL import Image, ImageOps
+
+import unrender
+from unrender.document import read
+from unrender.document.blocks import PageResult
+from unrender.document.deskew import find_skew, turned, turned_back
+from unrender.document.formulas import FormulaReader
+from unrender.document.ink import find_ink
+from unrender.errors import TooLongError
+from unrender.inputs.pages import Pages
+from unrender.runtime import ocr
+
+ARTICLE = r"""
+\documentclass[twocolumn]{article}
+\usepackage{amsmath,tikz}\usepackage[paperwidth=19cm,paperheight=15cm,margin=2cm]{geometry}
+\raggedbottom\pagestyle{myheadings}\markright{A running head}
+\begin{document}
+\section{Sums of squares}
+Every student learns early that the square of a sum is not the sum of the squares, since
+\begin{align}(a+b)^2&=a^2+2ab+b^2\notag\\&\geq4ab.\end{align}
+It holds in any ring, and so we have $x+y+z=\linebreak u+v$ for the numbers that
+interest us in the fol-\linebreak lowing sections.
+
+Two facts will be used again and again:
+\begin{enumerate}\item squares are never negative;\item roots are monotone.\end{enumerate}
+This paragraph starts at the foot of the first column of the page and it goes on at the\pagebreak\linebreak
+top of the second without any pause.
+\begin{center}\begin{tabular}{lll}\hline Shape&Area&Corners\\\hline square&$s^2$&four\\disc&$\pi r^2$&none\\\hline
+\end{tabular}\end{center}
+The curve below has nothing to do with the rest of this page, but it is pretty.
+\begin{center}\tikz{\draw(0,0)--(4,0)(0,0)--(0,2);\draw(0,0)..controls(1,4)and(2,-1)..(4,2);}\end{center}
+That is all there is to say about it.
+\end{document}
+"""
+
+
+@pytest.fixture(scope="module")
+def article(compile_latex):
+    return compile_latex(ARTICLE)
+
+
+@pytest.fixture(scope="module")
+def document(reader, article):
+    return reader.read_document(article)
+
+
+@pytest.fixture(scope="module")
+def drawn(article):
+    with Pages(article) as pages:
+        return pages.load(1)
+
+
+@pytest.fixture(scope="module")
+def screenshot(drawn, document):
+    """The first paragraph and its display."""
+    first, display = document.blocks[1:3]
+    box = np.array([first.box[0] - 8, first.box[1] - 4, first.box[2] + 6, display.box[3] + 4])
+    return drawn.image.convert("L").crop(tuple(box * drawn.scale))
+
+
+def test_blocks_come_in_reading_order_without_the_running_head(document):
+    kinds = "heading paragraph display paragraph paragraph item item paragraph table paragraph figure paragraph"
+    assert [block.kind for block in document.blocks] == kinds.split()
+    assert document.markdown.startswith("## 1 Sums of squares\n\nEvery student")
+    assert "running head" not in document.markdown
+    assert "1. squares are never negative;\n\n2. roots are monotone." in document.markdown
+
+
+def test_what_breaks_across_lines_or_columns_is_joined(document):
+    assert "we have $x+y+z=u+v$ for the numbers that interest us in the following sections." in document.markdown
+    assert "it goes on at the top of the second" in document.markdown
+
+
+def test_a_display_of_two_rows_is_one_formula_with_its_number(document):
+    formula = document.formulas[0]
+    assert (formula.display, formula.number, formula.page, formula.verified) == (True, "1", 1, True)
+    assert formula.latex == r"\begin{aligned}(a+b)^{2}&=a^{2}+2ab+b^{2}\\ &\geq4ab.\end{aligned}"
+
+
+def test_a_formulas_box_is_a_region_that_reads_as_it(reader, article, document):
+    left, top, right, bottom = document.formulas[-1].box
+    assert reader.read(article, region=(left - 1, top - 1, right + 1, bottom + 1)).latex == r"\pi r^{2}"
+
+
+def test_a_table_has_its_formulas_and_a_figure_its_picture(document):
+    assert "| square | $s^{2}$ | four |\n| disc | $\\pi r^{2}$ | none |" in document.markdown
+    (figure,) = document.figures
+    assert figure.reason is None
+    assert 4 < Image.open(io.BytesIO(figure.png)).width / 200 * 2.54 < 4.5  # cm
+
+
+def test_a_dark_and_tilted_screenshot_is_read_from_its_pixels(reader, screenshot, document):
+    tilted = screenshot.rotate(3, Image.Resampling.BICUBIC, expand=True, fillcolor=255)
+    found = reader.read_document(ImageOps.invert(tilted))
+    assert found.markdown.startswith("Every student learns early that the square of a sum is not")
+    assert [(own.latex, own.number, own.verified) for own in found.formulas] == [
+        (document.formulas[0].latex, "1", None)
+    ]
+
+
+def test_boxes_on_a_levelled_page_lead_back_to_the_same_ink(drawn):
+    tilted = turned(drawn, 4)
+    angle = find_skew(find_ink(tilted.pixels))
+    assert angle == pytest.approx(-4, abs=0.15)
+    level = turned(tilted, angle)
+    marked = Image.new("L", tilted.image.size)
+    marked.paste(255, (300, 200, 304, 204))
+    box = marked.rotate(angle, expand=True).getbbox()
+    assert turned_back(box, level, tilted, angle) == pytest.approx((300, 200, 304, 204), abs=2)
+
+
+def test_without_ocr_the_formulas_are_read_and_the_prose_is_marked_as_missing(reader, screenshot, monkeypatch):
+    monkeypatch.setattr(ocr, "is_installed", lambda: False)
+    found = reader.read_document(screenshot)
+    assert found.markdown.startswith("[…]")
+    assert [(r"\geq4ab" in formula.latex, formula.number) for formula in found.formulas] == [(True, "1")]
+    assert found.warnings == [ocr.INSTALL]
+
+
+def test_a_formula_that_cannot_be_read_is_kept_as_a_picture(reader, screenshot, monkeypatch):
+    def refuse(*_):
+        raise TooLongError("too long")
+
+    monkeypatch.setattr(ocr, "is_installed", lambda: False)
+    monkeypatch.setattr(FormulaReader, "read", refuse)
+    assert [figure.reason for figure in reader.read_document(screenshot).figures] == ["too long"]
+
+
+@pytest.mark.parametrize("size", [(1, 1), (300, 200)])
+def test_a_blank_picture_has_no_blocks(size):
+    assert unrender.read_document(Image.new("L", size, 255)).pages == (
+        PageResult(number=1, total=1, size=size, blocks=()),
+    )
+
+
+def blank_pages(count):
+    file, page = io.BytesIO(), Image.new("L", (40, 40), 255)
+    page.save(file, "TIFF", save_all=True, append_images=[page] * (count - 1))
+    return file.getvalue()
+
+
+def test_pages_are_read_at_once_and_come_in_order_and_a_bad_one_costs_only_itself(monkeypatch):
+    third_began = threading.Event()
+
+    def read_page(_, page, is_cancelled):
+        if page.number == 3:
+            third_began.set()
+        if page.number == 2:
+            raise ValueError("odd page")
+        assert third_began.wait(60)
+        return (), ()
+
+    monkeypatch.setattr(read, "read_page", read_page)
+    pages = list(read.read_pages(None, blank_pages(5), "1-4", threads=2))
+    assert [(page.number, page.total, len(page.blocks)) for page in pages] == [(n, 4, n == 2) for n in range(1, 5)]
+    assert pages[1].blocks[0].kind == "error"
+    assert "odd page" in pages[1].blocks[0].error
+
+
+def test_only_a_few_pages_are_read_ahead(monkeypatch):
+    seen = []
+    monkeypatch.setattr(read, "read_page", lambda _, page, __: seen.append(page.number) or ((), ()))
+    stream = read.read_pages(None, blank_pages(100), threads=2)
+    next(stream)
+    stream.close()
+    assert len(seen) < 20
