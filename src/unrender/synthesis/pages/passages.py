@@ -31,6 +31,10 @@ class Role(enum.Enum):
     ITALIC = 4
     PLAIN = 5
 
+    @property
+    def is_maths(self) -> bool:
+        return self in (Role.INLINE, Role.DISPLAY)
+
 
 class Span(NamedTuple):
     role: Role
@@ -93,7 +97,7 @@ def spans_of(text: str) -> list[Span]:
             _append(spans, span)
     except LatexError:
         return []
-    is_unmarked = any(_UNMARKED_MATHS.search(text) for role, text in spans if role not in (Role.INLINE, Role.DISPLAY))
+    is_unmarked = any(_UNMARKED_MATHS.search(text) for role, text in spans if not role.is_maths)
     return [] if is_unmarked else spans
 
 

@@ -19,11 +19,22 @@ _ROWS = re.compile(r"\\begin\{(aligned|split|gathered)\}(.*)\\end\{\1\}\s*([.,;]
 _WORDY = re.compile(
     r"\\(text|mbox|operatorname|mathrm|rm\b|[pb]?mod|det|dim|ker|deg|max|min|lim|log|exp|sup|begin\{[^a])"
 )
+_COMMAND = r"\\(?:text|math|operator|begin|end|mbox)\w*\*?(?:\{[^{}]*\})+|\\[A-Za-z]+"  # with the words that it holds
+_LETTER = re.compile(rf"{_COMMAND}|(?<![A-Za-z])([A-Za-z])(?![A-Za-z])")
+_RARE_SYMBOLS = (
+    r"\Gamma \Delta \Theta \Lambda \Xi \Pi \Sigma \Upsilon \Phi \Psi \Omega \alpha \iota \kappa \nu \xi \upsilon \chi "
+    r"\omega \ell \mathscr{L} \mathcal{L} \mathfrak{L} \mathbb{L} \mathbf{L} \mathsf{L} \mathfrak{g} \mathbf{v} a a"
+).split()
+_OPERATORS = (
+    "sin cos tan sec cot log ln exp det dim ker deg min max sup inf lim gcd tr Tr rank diag id Id Hom End Aut Ext Spec "
+    "Gal Im Re Var Cov Pr supp span div curl sgn ord vol dist GL SL SO Sym Pic char conv argmin"
+).split()
 # Prose that could be taken for maths. N is a digit, L a capital, and W and w are words.
 _LOOK_ALIKES = (
     "i.e.,|e.g.|cf.|(i)|(ii)|(iv)|(a)|(b)|a|a|A|I|--|ND|N.N|NN%|NN.N%|N,NNN|NN--NN|NN-NN|N/NN|NN:NN|NNN km|NNth|p. NN"
     "|[N]|[NN]|[N, NN]|[NN, NN, NN]|[NN--NN]|[N, Theorem N.N]|[LLNN]|[WNN, Lemma N]|(N)|(NN)|(N.N)|(N.NN)|(N.N)--(N.N)"
     "|(L.N)|(LN)|Eq. (NN)|Fig. Na|Lemma N.N|Theorem L|Section N.N.N|(W, 19NN)|(W et al., 20NN; W, 20NNa, p. NN-NN)"
+    "|[N,N,NN,NN]|[NN,NN--NN]|NNNNN|NNLNN,"
     "|W (20NN)|LL|LLL|(LLL)|LLLs|LLL-LL|LLNN|L. W|W's|l'w|d'w|w/w|(w)|``w''|w-w|&|\\S N|w@w.org|\\textsc{W}"
 ).split("|")
 
@@ -37,15 +48,31 @@ class Writer:
         self._oddness = rng.choice((0.1, 0.4, 0.4, 0.8))
 
     def passage(self) -> list[Span]:
-        return self.passages.sample(self.rng, self.style.formulas, self.is_chinese)
+        spans = self.passages.sample(self.rng, self.style.formulas, self.is_chinese)
+        names = self._new_names() if self.rng.random() < 0.35 else {}
+        return [Span(role, _renamed(text, names) if role.is_maths else text) for role, text in spans]
+
+    def _new_names(self) -> dict[str, str]:
+        """Give some letters the names that look most like prose and that passages seldom have."""
+        rng = self.rng
+        names = {letter: rng.choice(_RARE_SYMBOLS) for letter in rng.sample("xnkitsupABCGHMSTX", 4)}
+        names = {letter: name.replace("{L}", f"{{{self.look_alike('L')}}}") for letter, name in names.items()}
+        for letter in rng.sample("fghpdFGHPELVDR", 5):
+            word = rng.choice(_OPERATORS) if rng.random() < 0.8 else self.look_alike(rng.choice(("W", "w", "LLL")))[:4]
+            names[letter] = rf"\operatorname{{{word}}}"
+        return names
 
     def words(self, least: int, most: int) -> str:
         return " ".join(self.passages.words(self.rng, self.rng.randint(least, most)))
 
     def formula(self, role: Role, longest: int = 400) -> str:
         """Take a formula from the passages. Those with words in them are the hardest, and are favoured."""
-        pattern = _WORDY if self.rng.random() < 0.45 else None
-        return self.passages.formula(self.rng, role, longest, pattern)
+        if self.rng.random() < 0.45:
+            return self.passages.formula(self.rng, role, longest, _WORDY)
+        latex = self.passages.formula(self.rng, role, longest)
+        if "=" in latex and latex[-1].isalnum() and self.rng.random() < 0.25:
+            return latex + self.rng.choice((r"\pmod{n}", r"\pmod{p}", r"\pmod{12}", r"\bmod m", r"\mod 2"))
+        return _renamed(latex, self._new_names()) if self.rng.random() < 0.5 else latex
 
     def look_alike(self, pattern: str) -> str:
         """Fill in a pattern, as `_LOOK_ALIKES` has them."""
@@ -131,6 +158,18 @@ class Writer:
         number = self._number.format(self.rng.randint(1, self.rng.choice((9, 40, 130))), self.rng.randint(1, 9))
         number = number if self.rng.random() < 0.97 else r"($*$)"
         return rf"\tag*{{{pen(Kind.NUMBER)}{number}{pen(Kind.DISPLAY)}}}"
+
+
+def _renamed(latex: str, names: dict[str, str]) -> str:
+    """Replace letters that stand alone. Only one with an argument or a subscript becomes a word."""
+
+    def rename(match: re.Match[str]) -> str:
+        name = names.get(match[1])
+        if not name or ("operatorname" in name and not latex.startswith(("(", "_", r"\left"), match.end())):
+            return match[0]
+        return f"{{{name}}}"
+
+    return _LETTER.sub(rename, latex)
 
 
 def _typeable(character: str) -> str:
