@@ -35,7 +35,7 @@ _PARSE = """texts => texts.map(text => {
 })"""
 # Characters that differ only in the name that each side knows them by, and those that leave no mark.
 _ALIKE = dict(zip("−∣∥\u2329\u232aɛ∖ˆ˜˙¯\u20d7\u0302\u0303\u0332ˋ”⟂", '-|‖⟨⟩ε\\^~.¯→^~_`"⊥', strict=True))
-_ALIKE |= {"¨": "..", "\u20db": "...", "\u2061": ""}
+_ALIKE |= {"¨": "..", "\u20db": "...", "\u20dc": "....", "\u2061": ""}
 _ATTACHED = {"msub": "_", "msup": "^", "msubsup": "_^", "munder": "_", "mover": "^", "munderover": "_^"}
 _RULES = {"┄┄", "│"}
 

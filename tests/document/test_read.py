@@ -94,6 +94,16 @@ def test_a_table_has_its_formulas_and_a_figure_its_picture(document):
     assert 4 < Image.open(io.BytesIO(figure.png)).width / 200 * 2.54 < 4.5  # cm
 
 
+@pytest.mark.parametrize("has_text_layer", [True, False])
+def test_a_dropped_capital_begins_its_word(reader, compile_latex, has_text_layer):
+    text = "is an old custom to open a chapter with a large letter, which stands beside the first two lines of it, " * 3
+    body = rf"\pagestyle{{empty}}\begin{{document}}\lettrine{{T}}{{}}here {text}and so on.\end{{document}}"
+    pdf = compile_latex(r"\documentclass{article}\usepackage{times,lettrine}" + body)
+    with Pages(pdf) as pages:
+        found = reader.read_document(pdf if has_text_layer else pages.load(1).image)
+    assert found.markdown == f"There {text}and so on.\n\n"
+
+
 def test_a_dark_and_tilted_screenshot_is_read_from_its_pixels(reader, screenshot, document):
     tilted = screenshot.rotate(3, Image.Resampling.BICUBIC, expand=True, fillcolor=255)
     found = reader.read_document(ImageOps.invert(tilted))

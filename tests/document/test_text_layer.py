@@ -49,6 +49,16 @@ def test_digits_and_brackets_are_maths_where_they_are_tied_to_it(sheet):
     assert prose == "Since,theroothas,and"
 
 
+def test_an_initial_is_in_the_font_of_the_prose_unless_formulas_use_that_too(compile_latex):
+    for maths, is_prose in (("", True), (r"$x\leq y$", False)):
+        body = rf"\pagestyle{{empty}}\begin{{document}}\noindent\emph{{J. Stat. Society}} 61 {maths}\end{{document}}"
+        with Pages(compile_latex(r"\documentclass{article}\usepackage{mathptmx}" + body)) as pages:
+            page = pages.load(1)
+        boxes = find_ink(page.pixels).boxes
+        pieces = np.argsort(boxes[:, 0])
+        assert TextLayer.of(page, boxes).is_in_prose_font(pieces[:2], pieces) == is_prose
+
+
 def test_a_part_of_a_formula_is_not_whole(sheet):
     layer, (pieces, _) = sheet[2], line(sheet, 1)
     formula = pieces[layer.maths_evidence[pieces] > 0][:8]

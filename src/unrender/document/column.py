@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from unrender.document.grouping import Indices
+from unrender.document.initials import with_initials_raised
 from unrender.document.labelled import LabelledInk, Region, boxes_of
 from unrender.document.reading_order import LIKELY, find_columns
 
@@ -34,6 +35,7 @@ def _placed(page: LabelledInk, regions: list[Region]) -> list[Placed]:
     column = _joined_across(page, [own for own in regions if own.role not in ("rule", "number")])
     if not (column or numbers):
         return []
+    column = with_initials_raised(page, column)
     edges = _edges(column + numbers)
     for index, line in enumerate(column):
         column[index] = _with_role(page, line, column[index - 1] if index else None, edges)

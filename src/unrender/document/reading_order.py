@@ -61,10 +61,23 @@ def _best_cut(boxes: Indices, is_text: Marks, em: float, gutter: Gutter) -> Indi
     if best is None:
         return None
     within, is_left = best
+    is_left = is_left & ~_hanging(boxes, within & is_left, within & ~is_left, em)
     is_above = middles <= middles[within].min()
     if (~within & ~is_above).any():
         within &= ~_lead_in(top, bottom, within & is_left, bottom[within & ~is_left].max(), em)
     return np.where(within, np.where(is_left, 1, 2), np.where(is_above, 0, 3))
+
+
+def _hanging(boxes: Indices, is_left: Marks, is_right: Marks, em: float) -> Marks:
+    """Mark the numbers of a list that hang out of the right column, beyond where the left one's lines end."""
+    left, top, right, bottom = boxes.T
+    is_wide = right - left > _NARROWEST * em
+    ends = np.sort(right[is_left & is_wide])
+    if len(ends) <= _BY_CHANCE or ends[-1] - ends[-1 - _BY_CHANCE] > em:
+        return np.zeros_like(is_left)
+    is_level = (top[:, None] < bottom[is_right]) & (bottom[:, None] > top[is_right])
+    is_before = is_level & (left[is_right] - right[:, None] < _WIDE * em)
+    return is_left & (left > ends[-1]) & is_before.any(1)
 
 
 def _interleaved(middles: NDArray[np.float64], is_left: Marks) -> int:

@@ -14,6 +14,7 @@ from unrender.inputs.page import RULE, UNKNOWN, Glyph, Page
 _MOST_UNKNOWN = 0.15  # of the glyphs
 _LEAST_COMMON_LETTERS = 0.45  # of the small letters of a Latin language, that are one of `_COMMON`
 _COMMON = frozenset("aeinorst")
+_IN_PROSE = frozenset(".,;:-–—'’&«»")
 _SLACK = 1.5  # pixels, by which ink may reach past its glyph's box
 
 
@@ -54,6 +55,19 @@ class TextLayer:
     def within(self, pieces: NDArray[np.integer]) -> list[Glyph]:
         """The glyphs of some pieces, in the order that they were drawn."""
         return [self.glyphs[index] for index in np.flatnonzero(np.isin(self._pieces, pieces)).tolist()]
+
+    def is_in_prose_font(self, pieces: NDArray[np.integer], line: NDArray[np.integer]) -> bool:
+        """Whether some pieces are plain letters, in a font that their line has words in and the page no maths."""
+        own = self.within(pieces)
+        in_line = np.flatnonzero(np.isin(self._pieces, line) & (self._evidence < 0))
+        in_maths = (self.glyphs[index] for index in np.flatnonzero(self._evidence > 0))
+        fonts = {self.glyphs[index].font for index in in_line} - {
+            glyph.font for glyph in in_maths if glyph.text.isalpha()
+        }
+        is_level = all(abs(glyph.baseline - own[0].baseline) < 0.1 * glyph.size for glyph in own)
+        return is_level and all(
+            glyph.text in _IN_PROSE or (glyph.text.isalpha() and glyph.font in fonts) for glyph in own
+        )
 
     def is_whole_formula(self, pieces: NDArray[np.integer]) -> bool:
         """Whether some pieces hold maths, and nothing around them may belong to it."""

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +11,9 @@ from unrender.document.blocks import Figure, Text
 from unrender.document.boundaries import Item, widened
 from unrender.document.formulas import FormulaReader, Maths
 from unrender.document.grouping import Indices, PixelBox, centred_in, phrases
+from unrender.document.initials import CAPITAL, dropped_initial
 from unrender.document.labelled import MATHS, LabelledInk, Region
+from unrender.document.lookalikes import is_only_text
 from unrender.document.text_layer import TextLayer
 from unrender.document.words import Word, ocr_words, words_of
 from unrender.errors import UnrenderError
@@ -42,8 +43,8 @@ class Transcriber:
     picture: Callable[[PixelBox, str | None], Figure]  # keeps a part of the page, for a reason
 
     def line(self, line: Region) -> list[Part]:
-        bullet = self._bullet(line)
-        line = self.page.region(line.role, np.setdiff1d(line.pieces, bullet))
+        bullet, initial = self._bullet(line), dropped_initial(self.page, line)
+        line = self.page.region(line.role, np.setdiff1d(line.pieces, np.concatenate([bullet, initial])))
         formulas = [pieces for is_maths, pieces in self.page.stretches(line) if is_maths]
         placed = self._read(line, formulas, {})
         if wider := widened([self._item(own, line) for own in placed], line.size):
@@ -51,6 +52,8 @@ class Transcriber:
             kept = [own for own in formulas if not any(np.isin(own, other).any() for other in taken)]
             placed = self._read(line, kept + taken, {(own.left, own.right): own.part for own in placed})
         parts: list[Part] = [Text(BULLET + " ")] * len(bullet[:1])
+        if len(initial):
+            parts.append(Text(self._initial(initial)))
         for before, own in zip([None, *placed], placed, strict=False):
             parts += [Text(" "), own.part] if before and _is_spaced(before, own, line.size) else [own.part]
         return parts
@@ -64,17 +67,27 @@ class Transcriber:
 
     def _read(self, line: Region, formulas: list[Indices], known: dict[tuple[float, float], Part]) -> list[_Placed]:
         """Read some formulas of a line, unless they are known by their ends, and the rest of it as prose."""
-        ends = [self.page.ink.box(pieces)[::2] for pieces in formulas]
-        placed = [
-            _Placed(*own, part if isinstance(part := known.get(own), Maths) else self._formula(pieces, line.size))
-            for pieces, own in zip(formulas, ends, strict=True)
-        ]
-        prose = reduce(np.setdiff1d, formulas, line.pieces)
+        placed, prose = [], line.pieces
+        for pieces in formulas:
+            ends = self.page.ink.box(pieces)[::2]
+            part = own if isinstance(own := known.get(ends), Maths) else self._formula(pieces, line.size)
+            if not self._is_prose(part, pieces, line):
+                placed.append(_Placed(*ends, part))
+                prose = np.setdiff1d(prose, pieces)
+        taken = sorted((int(own.left), int(own.right)) for own in placed)
         placed += [
             _Placed(word.left, word.right, Text(word.text, word.bold, word.italic), word.spaced)
-            for word in self.words(prose, line, sorted(ends))
+            for word in self.words(prose, line, taken)
         ]
         return sorted(placed, key=lambda own: own.left + own.right)
+
+    def _is_prose(self, part: Maths | Figure, pieces: Indices, line: Region) -> bool:
+        """Whether what was read as a formula is better read as words, and can be."""
+        is_text = isinstance(part, Maths) and is_only_text(part.tokens)
+        if not (self.layer and self.layer.covered[pieces].all()):
+            return is_text and ocr.is_installed()
+        has_maths = (self.layer.maths_evidence[pieces] > 0).any()
+        return not has_maths and (is_text or self.layer.is_in_prose_font(pieces, line.pieces))
 
     def _item(self, placed: _Placed, line: Region) -> Item:
         left, right, part, _ = placed
@@ -113,6 +126,12 @@ class Transcriber:
             return self.formulas.read(pieces, size)
         except UnrenderError as error:
             return self.picture(self.page.ink.box(pieces), str(error))
+
+    def _initial(self, initial: Indices) -> str:
+        """Read a dropped capital, as a line of its own size."""
+        _, top, _, bottom = box = self.page.ink.box(initial)
+        alone = Region("text", initial, box, (bottom - top) / CAPITAL, bottom)
+        return "".join(word.text for word in self.words(initial, alone, [])).upper()
 
     def _bullet(self, line: Region) -> Indices:
         """Find the disc, ring or square that a line begins with, which no font need name and OCR may misread."""
