@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from functools import reduce
 from typing import NamedTuple
 
-import numpy as np
-
 from unrender.decoding.hypothesis import Answer
+from unrender.document.display_rows import rows_of
 from unrender.document.glyphs.check import Checked, check
-from unrender.document.grouping import Indices, PixelBox, around, phrases
+from unrender.document.grouping import Indices, PixelBox, around
 from unrender.document.labelled import LabelledInk, Region
 from unrender.document.text_layer import TextLayer
 from unrender.errors import UnrenderError
+from unrender.latex.tokens import has_glyph
 from unrender.pipeline.budget import IsCancelled
 from unrender.pipeline.recognizer import Recognizer
 from unrender.pipeline.split_rows import join_rows
@@ -24,6 +24,7 @@ _SAME_SIZE = 0.12  # type that differs from the body's by less is taken to be th
 _SURE = 0.7  # a confidence
 _UNSURE = 0.6  # the probability under which heavy type is also read thinned
 _AS_LONG = 0.8  # a much shorter answer is likelier only because thinning has lost some ink
+_NEARLY_ALL = 0.95  # of the symbols that reading row by row finds
 _ILLEGIBLE = -0.6  # the mean log-probability of the tokens that a diagram or a smudge is read as
 _FEWEST_ILLEGIBLE = 12  # tokens; a shorter answer is kept, with its low confidence
 
@@ -60,8 +61,8 @@ class FormulaReader:
         return Maths(tuple(answer.tokens), self.page.ink.box(pieces), answer.confidence, verified, number)
 
     def read_display(self, display: Region) -> Maths:
-        """Read a display at once, which keeps its alignment; or row by row, if that is surer."""
-        rows, readings, failure = _rows(self.page, display), [], None
+        """Read a display at once, which keeps its alignment; or row by row, if that is surer or finds more."""
+        rows, readings, failure = rows_of(self.page, display), [], None
         for parts in ([display.pieces], rows)[: len(rows)]:
             try:
                 readings.append(reduce(self._stacked, (self.read(part, display.size) for part in parts)))
@@ -71,7 +72,9 @@ class FormulaReader:
                 break
         if failure and not readings:
             raise failure
-        return max(readings, key=lambda maths: maths.confidence)
+        whole, by_rows = readings[0], readings[-1]
+        lacks_some = sum(map(has_glyph, whole.tokens)) < _NEARLY_ALL * sum(map(has_glyph, by_rows.tokens))
+        return by_rows if by_rows.confidence > whole.confidence or lacks_some else whole
 
     def _stacked(self, upper: Maths, lower: Maths) -> Maths:
         answers = (Answer(list(own.tokens), [0.0] * (len(own.tokens) + 1)) for own in (upper, lower))
@@ -95,16 +98,3 @@ class FormulaReader:
             answer, verified = check(candidates, glyphs, bool(self.layer.covered[pieces].all()))
             return Checked(answer, None if verified and not self.layer.is_whole_formula(pieces) else verified)
         return Checked(next(candidates), None)
-
-
-def _rows(page: LabelledInk, display: Region) -> list[Indices]:
-    """Cut a display at the blanks that lie between two baselines. One under a sum's limit or a numerator does not."""
-    bands = phrases(page.ink.boxes[:, [1, 0, 3, 2]], display.pieces, 0)
-    rows = bands[:1]
-    for band in bands[1:]:
-        above, own = page.region("display", rows[-1]), page.region("display", band)
-        if own.baseline - above.baseline > display.size and above.baseline < own.box[1] < own.baseline:
-            rows.append(band)
-        else:
-            rows[-1] = np.concatenate([rows[-1], band])
-    return rows

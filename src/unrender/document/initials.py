@@ -1,6 +1,7 @@
 """Dropped capitals, which stand beside a paragraph's first lines and begin its first word."""
 
 from dataclasses import replace
+from operator import attrgetter
 
 import numpy as np
 
@@ -23,7 +24,9 @@ def with_initials_raised(page: LabelledInk, column: list[Region]) -> list[Region
         _, top, right, bottom = page.ink.box(initial)
         rest = np.setdiff1d(holder.pieces, initial)
         without = [own for own in column if own is not holder] + ([page.region(holder.role, rest)] if len(rest) else [])
-        lines = sorted((own for own in without if top < own.baseline < bottom + _LEVEL * page.em), key=_baseline)
+        lines = sorted(
+            (own for own in without if top < own.baseline < bottom + _LEVEL * page.em), key=attrgetter("baseline")
+        )
         if len(lines) > 1 and all(_is_prose_after(page, line, right) for line in lines):
             first = lines[0]
             if abs(first.box[1] - top) < _LEVEL * page.em and abs(lines[-1].baseline - bottom) < _LEVEL * page.em:
@@ -46,10 +49,6 @@ def _tall_first(page: LabelledInk, region: Region, em: float) -> Indices:
 def _is_prose_after(page: LabelledInk, line: Region, edge: int) -> bool:
     is_next = -_LEVEL * page.em < line.box[0] - edge < _NEAR * page.em
     return is_next and line.role in ("text", "heading") and len(line.pieces) >= _FEWEST_PIECES
-
-
-def _baseline(region: Region) -> float:
-    return region.baseline
 
 
 def _middle(region: Region) -> int:

@@ -64,6 +64,7 @@ class HouseStyle:
     radical_slant: float
     radical_hook: float  # the most height of its short stroke
     radical_gap: float  # between a radical and a bar that is a piece of its own
+    bare_radicals: bool  # the root of one symbol, or of a bracket, has no bar
     harpoon: bool  # a vector's arrow has half a head
     row_gap: float
     column_gap: float
@@ -124,7 +125,7 @@ def house_style(font: str, rng: random.Random) -> HouseStyle:
         overhang=between((0.0, 0.12), (0.0, 0.22)),
         operator_size=between((1.1, 1.8), (0.8, 1.7)),
         integral_size=between((1.3, 2.2), (1.2, 2.3)),
-        integral_shear=rng.choice((0.0, 0.0, -0.12, 0.1)),
+        integral_shear=rng.uniform(0.2, 0.45) if chance(0.0, 0.25) else rng.choice((0.0, 0.0, -0.12, 0.1)),
         limit_gap=between((0.05, 0.22), (0.04, 0.28)),
         limit_overhang=0.35 * chance(0.3, 0.1),
         mark_gap=between((0.06, 0.16)) + 0.12 * chance(0.15, 0.1),
@@ -134,6 +135,7 @@ def house_style(font: str, rng: random.Random) -> HouseStyle:
         radical_slant=between((0.12, 0.45), (0.08, 0.6)),
         radical_hook=2.0 if chance(0.02, 0.3) else 0.6,
         radical_gap=rng.uniform(0.0, 0.12) * chance(0.0, 0.5),
+        bare_radicals=chance(0.0, 0.25),
         harpoon=chance(0.25, 0.05),
         row_gap=between((0.15, 0.75), (0.15, 0.9)),
         column_gap=between((0.5, 1.3)),

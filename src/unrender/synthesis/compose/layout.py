@@ -40,6 +40,12 @@ def _is_chinese(node: Node) -> bool:
     return isinstance(node, Symbol) and is_cjk(node.name)
 
 
+def _is_one_thing(row: Row) -> bool:
+    """Whether a row is one symbol, or all in one pair of parentheses."""
+    depths = list(accumulate((node == Symbol("(")) - (node == Symbol(")")) for node in row))
+    return bool(row) and isinstance(row[0], Symbol | Fenced) and all(depths[:-1]) and not depths[-1]
+
+
 class Layout:
     """Raises `LatexError` for what it cannot set."""
 
@@ -185,8 +191,10 @@ class Layout:
         if name == r"\pmod":
             opening, closing = self._sorts.word("(mod", size), self._sorts.word(")", size)
             return beside([Box(self._rng.uniform(0.3, 1.0) * size), opening, Box(0.3 * size), body, closing])
-        if name in (symbols.BRACED, r"\sqrt", r"\boxed"):
-            return marks.radical(body, size, house) if name == r"\sqrt" else marks.frame(body, house) if name else body
+        if name == r"\sqrt":
+            return marks.radical(body, size, house, has_bar=not (house.bare_radicals and _is_one_thing(node.args[0])))
+        if name in (symbols.BRACED, r"\boxed"):
+            return marks.frame(body, house) if name else body
         mark, gap = marks.mark(name, body.width, size, house), house.mark_gap * size
         if name.startswith(r"\under"):
             return centred((body, 0.0), below(mark, body, gap))
@@ -201,9 +209,10 @@ class Layout:
         upper, lower = (self.row(arg, style.of_fraction) for arg in args)
         # A display's numerators share a baseline, and so do its denominators.
         own = self._size(style.of_fraction)
-        gap = house.clearance * own * (1 if style == Style.DISPLAY else 0.7) + house.rule
-        rise, drop = max(upper.bottom + gap, 0.12 * own + gap), max(gap - lower.top, 0.62 * own + gap)
-        width = max(upper.width, lower.width) + 2 * house.overhang * size
+        room = 0.3 if house.small_numbers and are_digits and style >= Style.SCRIPT else 1  # it is cast in one piece
+        gap = room * house.clearance * own * (1 if style == Style.DISPLAY else 0.7) + house.rule
+        rise, drop = max(upper.bottom, 0.12 * room * own) + gap, max(gap - lower.top, 0.62 * own + gap)
+        width = max(upper.width, lower.width) + 2 * room * house.overhang * size
         rule = bar(width, house.rule * size**0.5) if has_bar else Box(width)
         axis = AXIS * size
         return beside([Box(0.1 * size), centred((upper, axis - rise), (lower, axis + drop), (rule, axis)), Box(0.1)])

@@ -73,7 +73,7 @@ def cancelled(name: str, body: Box, size: float, style: HouseStyle) -> Box:
     return group([Placed(body), Placed(stroked(*(Stroke(line, style.rule) for line in lines)))], body.width)
 
 
-def radical(body: Box, size: float, style: HouseStyle) -> Box:
+def radical(body: Box, size: float, style: HouseStyle, has_bar: bool = True) -> Box:
     pen, top = style.rule * size**0.5, min(body.top, -0.6 * size) - 0.7 * style.clearance * size - 0.03
     bottom = max(body.bottom, 0.0) + 0.08 * size
     hook = min((0.42 + 0.15 * style.radical_hook) * (bottom - top), style.radical_hook * size)
@@ -81,12 +81,12 @@ def radical(body: Box, size: float, style: HouseStyle) -> Box:
     foot = 0.3 * size
     head = foot + style.radical_slant * size * min(bottom - top, 1.6) ** 0.5
     start = head + style.radical_gap * size
-    sign = stroked(
+    *sign, over = (
         Stroke([(0.02, bottom - 0.85 * hook), (0.13 * size, bottom - hook), (foot, bottom), (head, top)], pen),
         Stroke([(0.13 * size, bottom - hook), (foot - 0.02, bottom - 0.08)], 0.075 * size),
         Stroke([(start, top + style.radical_gap / 2), (start + body.width + 0.08, top + style.radical_gap / 2)], pen),
     )
-    return group([Placed(sign), Placed(body, start + 0.04)], sign.width + 0.04)
+    return group([Placed(stroked(*sign, *[over] * has_bar)), Placed(body, start + 0.04)], start + body.width + 0.12)
 
 
 def frame(body: Box, style: HouseStyle) -> Box:

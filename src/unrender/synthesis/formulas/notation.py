@@ -36,8 +36,10 @@ KINDS = {
     "closed-integral": 2,
     "marks": 4,
     "wide-matrix": 1,
+    "worked": 10,
 }
 _FONTS = {"composed-office": 75, "composed-metal": 20, "composed-sans": 5}
+_FONT_OF_KIND = {"typed-sans": "composed-sans", "worked": "composed-metal"}
 _SLOT = re.compile(r"(\\[a-zA-Z]+)?<([a-zA-Z-]+)(\d?)>")
 _LONGEST_PART = 22  # tokens
 
@@ -46,7 +48,7 @@ def with_any_notation(formula: Formula, rng: random.Random) -> tuple[Formula, st
     """Make a formula of a kind drawn by its share, and choose the font to compose it in."""
     (kind,) = rng.choices(list(KINDS), list(KINDS.values()))
     (font,) = rng.choices(list(_FONTS), list(_FONTS.values()))
-    return with_notation(formula, kind, rng), "composed-sans" if kind == "typed-sans" else font
+    return with_notation(formula, kind, rng), _FONT_OF_KIND.get(kind, font)
 
 
 def with_notation(formula: Formula, kind: str, rng: random.Random) -> Formula:
