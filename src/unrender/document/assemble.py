@@ -17,6 +17,7 @@ from unrender.document.grouping import PixelBox, around
 from unrender.document.hyphens import vocabulary_of
 from unrender.document.ink import find_ink
 from unrender.document.labelled import LabelledInk, Region
+from unrender.document.lookalikes import is_only_text
 from unrender.document.paragraphs import Line, Paragraph, find_paragraphs, heading_level, parts_of, split_marker
 from unrender.document.regions import find_regions
 from unrender.document.rules import with_rules_detached
@@ -103,6 +104,8 @@ class _PageReader:
             maths = self._formulas.read_display(placed.region)
         except UnrenderError as error:
             return self._figure(box, str(error))
+        if not placed.numbers and is_only_text(maths.tokens) and (parts := self._line(placed.region)):
+            return Block(page=self._level.number, kind="paragraph", box=self._box(box), spans=self._spans(parts))
         number = ", ".join(filter(None, map(self._transcriber.number, placed.numbers))) or maths.number
         formula = self._formula(maths._replace(number=number), display=True)
         return Block(page=formula.page, kind="display", box=self._box(box), spans=(formula,))

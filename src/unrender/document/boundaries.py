@@ -7,6 +7,7 @@ bracket that closes one of its own.
 import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from statistics import median
 from typing import NamedTuple
 
 from unrender.latex import symbols
@@ -25,7 +26,7 @@ _POSSIBLE = 0.04
 _DOTS = {r"\ldots", r"\cdots", r"\dots"}
 _TOUCHING, _NEAR = 0.15, 0.6  # ems
 _MOST_WORDS = 3  # between a formula's brackets
-_BRACKET = 0.35  # ems
+_BRACKET, _QUAD = 0.35, 0.9  # ems
 
 
 class Item(NamedTuple):
@@ -44,7 +45,7 @@ def widened(items: Sequence[Item], em: float) -> list[tuple[float, float]]:
     for index, (one, comma, other) in enumerate(zip(items, items[1:], items[2:], strict=False)):
         if comma.word == "," and one.tokens and other.tokens and {one.tokens[-1], other.tokens[0]} & _DOTS:
             bonds.update((index, index + 1))
-    for first, last in _bracketed(items):
+    for first, last in (*_bracketed(items), *_across_quads(items, em)):
         bonds.update(range(first, last))
     bonds |= {index - 1 for index in bonds if index and "mod" in items[index].word and items[index - 1].tokens}
     lone = {index for index, item in enumerate(items) if _is_variable(item)}
@@ -86,6 +87,17 @@ def _are_bound(one: Item, other: Item, em: float) -> bool:
 
 def _is_infix(token: str) -> bool:
     return role(token) == Role.SYMBOL and kind_of(symbol_of(token)) in (Kind.REL, Kind.BIN)
+
+
+def _across_quads(items: Sequence[Item], em: float) -> Iterator[tuple[int, int]]:
+    r"""Yield each two formulas that a wide space and a word or two join, as in `a=1 \quad\text{for } n>0`."""
+    gaps = [(other.left - one.right) / em for one, other in pairwise(items)]
+    formulas = [index for index, item in enumerate(items) if item.tokens]
+    for first, last in pairwise(formulas):
+        words = [item.word for item in items[first + 1 : last] if item.word != ","]
+        is_wide = max(_QUAD, 2.5 * min(median(gaps), _NEAR)) < max(gaps[first : first + 2]) < 3 * _QUAD
+        if is_wide and 0 < len(words) < _MOST_WORDS and all(word.isalpha() and word.islower() for word in words):
+            yield first, last
 
 
 def _bracketed(items: Sequence[Item]) -> Iterator[tuple[int, int]]:
