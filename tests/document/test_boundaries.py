@@ -34,6 +34,12 @@ def test_a_formula_takes_in_what_its_syntax_needs_and_no_more(parts, wanted):
     assert widen(*parts) == wanted
 
 
+def test_a_word_between_quads_joins_two_formulas_unless_all_the_spaces_are_wide():
+    items = [Item(0, 20, "so"), Item(23, 40, "that"), Item(43, 60, tokens=["a"]), Item(70, 80, "for")]
+    assert widened([*items, Item(83, 99, tokens=["n"])], EM) == [(43, 99)]
+    assert widen("so", "that", ["a"], "for", ["n"], gap=10) == []
+
+
 def test_a_name_belongs_to_a_bracket_only_if_it_touches_it():
     assert widen("Coh", ["(", "X", ")"], gap=1) == [(0, 1)]
     assert widen("holds", ["(", "X", ")"]) == []

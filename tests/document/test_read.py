@@ -104,6 +104,31 @@ def test_a_dropped_capital_begins_its_word(reader, compile_latex, has_text_layer
     assert found.markdown == f"There {text}and so on.\n\n"
 
 
+QUIZ = r"""
+\documentclass{article}\usepackage{amsmath,times}\pagestyle{empty}\begin{document}
+\noindent Name: \underline{\hspace{5cm}} \quad Date: \underline{\hspace{2cm}}
+\begin{enumerate}
+\item If $2x+3=7$, then $x=\underline{\hspace{1.5cm}}$.
+\item The derivative of $\sin x$ is \underline{\hspace{2cm}}, and its integral is \rule{2cm}{.4pt} plus a constant.
+\item Please \underline{underline} the value of the limit.\footnote{See page 11.}
+
+(A) $x^2$ \qquad (B) $\sqrt2$ \qquad (C) $\pi$ \qquad (D) $\frac12$
+\end{enumerate}
+\end{document}
+"""
+
+
+@pytest.mark.parametrize("has_text_layer", [True, False])
+def test_a_quiz_keeps_its_blanks_and_its_choices_apart(reader, compile_latex, has_text_layer):
+    with Pages(pdf := compile_latex(QUIZ)) as pages:
+        text = reader.read_document(pdf if has_text_layer else pages.load(1).image).markdown.replace(r"\_" * 4, "…")
+    assert text.startswith("Name: … Date: …")
+    assert r"then $x=\underline{\qquad}$." in text
+    assert "is …, and its integral is … plus a constant." in text
+    assert "Please underline the value of the limit." + "¹" * has_text_layer in text
+    assert r"(A) $x^{2}$ (B) $\sqrt{2}$ (C) $\pi$ (D) $\frac{1}{2}$" in text
+
+
 def test_a_dark_and_tilted_screenshot_is_read_from_its_pixels(reader, screenshot, document):
     tilted = screenshot.rotate(3, Image.Resampling.BICUBIC, expand=True, fillcolor=255)
     found = reader.read_document(ImageOps.invert(tilted))

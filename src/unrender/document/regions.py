@@ -1,10 +1,13 @@
 """From labelled pieces of ink to what a page is laid out in: lines, displays, equation numbers, tables and figures."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
+from unrender.document.exercises import with_blanks_adopted
 from unrender.document.figures import is_drawing, large_pieces, with_figures
 from unrender.document.grouping import Indices, centred_in, members, phrases, within
-from unrender.document.ink import Kind
+from unrender.document.ink import Kind, merge
 from unrender.document.labelled import MATHS, LabelledInk, Region, Role, boxes_of
 from unrender.document.tables import with_tables
 
@@ -18,11 +21,12 @@ _VOTES: dict[Role, list[Kind]] = {
 }
 
 # Lengths are in ems.
-_NUMBER_GAP = 0.6
+_NUMBER_GAP, _SPACE = 0.6, 0.6
 _SHORTEST_RULE = 4.0
 _LOWEST_PAGE = 18  # a lower picture was cut from a page, and has no running head
 _ENDS = 0.6  # how far from a display its bracket may stand
 _SURE = 0.9
+_LONGEST_NUMBER = 4  # pieces
 _FEW_PIECES = 3  # of a stray, such as an accent or a limit that was linked to no line
 
 
@@ -35,8 +39,8 @@ def find_regions(page: LabelledInk) -> list[Region]:
     lines = [page.region(_role(page, own), own) for own in members(rest, page.lines[rest])]
     lines += [page.region("figure" if piece in drawings else "rule", np.array([piece])) for piece in drawings + frames]
     lines = _without_furniture(page, _with_strays_adopted(page, lines))
-    lines = with_tables(page, with_figures(page, lines))
-    regions = [part for line in lines for part in _without_number(page, line)]
+    lines = with_blanks_adopted(page, with_tables(page, with_figures(page, lines)))
+    regions = [part for line in _mended(page, lines) for part in _without_number(page, line)]
     return [region for region in regions if _counts(page, region)]
 
 
@@ -77,8 +81,25 @@ def _without_furniture(page: LabelledInk, lines: list[Region]) -> list[Region]:
     return [
         page.region("text", line.pieces) if line.role == "furniture" else line
         for line in lines
-        if line.role != "speck" and (line.role != "furniture" or centred_in(inner, boxes_of([line]))[0])
+        if line.role != "speck" and (line.role != "furniture" or _is_amid(line, inner, page.em))
     ]
+
+
+def _is_amid(line: Region, body: Sequence[int], em: float) -> bool:
+    """Whether a line lies in the body, or is words beside it. A line's number is shorter, and a stamp runs upwards."""
+    is_words = len(line.pieces) > _LONGEST_NUMBER and line.box[3] - line.box[1] < 1.5 * em
+    return bool(centred_in((0, body[1], np.inf, body[3]) if is_words else body, boxes_of([line]))[0])
+
+
+def _mended(page: LabelledInk, lines: list[Region]) -> list[Region]:
+    """Join the parts of a line of text that are no more than a space apart, before the gap is taken for a gutter."""
+    texts = [line for line in lines if line.role == "text"]
+    boxes, baselines = boxes_of(texts), np.array([line.baseline for line in texts])
+    is_next = np.abs(boxes[:, 0] - boxes[:, 2, None]) < _SPACE * page.em
+    is_next &= np.abs(baselines - baselines[:, None]) < 0.25 * page.em
+    groups = members(np.arange(len(texts)), merge(len(texts), *is_next.nonzero()))
+    joined = [page.joined("text", [texts[index] for index in own]) if own[1:].size else texts[own[0]] for own in groups]
+    return joined + [line for line in lines if line.role != "text"]
 
 
 def _without_number(page: LabelledInk, row: Region) -> list[Region]:

@@ -3,7 +3,7 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -59,11 +59,9 @@ class TextLayer:
     def is_in_prose_font(self, pieces: NDArray[np.integer], line: NDArray[np.integer]) -> bool:
         """Whether some pieces are plain letters, in a font that their line has words in and the page no maths."""
         own = self.within(pieces)
-        in_line = np.flatnonzero(np.isin(self._pieces, line) & (self._evidence < 0))
-        in_maths = (self.glyphs[index] for index in np.flatnonzero(self._evidence > 0))
-        fonts = {self.glyphs[index].font for index in in_line} - {
-            glyph.font for glyph in in_maths if glyph.text.isalpha()
-        }
+        in_words = compress(self.glyphs, np.isin(self._pieces, line) & (self._evidence < 0))
+        in_maths = compress(self.glyphs, self._evidence > 0)
+        fonts = {glyph.font for glyph in in_words} - {glyph.font for glyph in in_maths if glyph.text.isalpha()}
         is_level = all(abs(glyph.baseline - own[0].baseline) < 0.1 * glyph.size for glyph in own)
         return is_level and all(
             glyph.text in _IN_PROSE or (glyph.text.isalpha() and glyph.font in fonts) for glyph in own

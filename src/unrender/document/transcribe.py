@@ -1,7 +1,7 @@
 """Read one line of text: its words and its formulas, in order and with the spaces between them."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ import numpy as np
 
 from unrender.document.blocks import Figure, Text
 from unrender.document.boundaries import Item, widened
+from unrender.document.exercises import BLANK, blanks_of, choice_mark, has_choices
 from unrender.document.formulas import FormulaReader, Maths
 from unrender.document.grouping import Indices, PixelBox, centred_in, phrases
 from unrender.document.initials import CAPITAL, dropped_initial
@@ -20,10 +21,12 @@ from unrender.errors import UnrenderError
 from unrender.runtime import ocr
 
 Part = Text | Maths | Figure
+_Known = dict[tuple[float, float], Part]  # what was read between two columns
 
 UNREAD = "[…]"  # stands for prose that nothing could read
 BULLET = "•"
 _SPACE = 0.17  # ems between the ink of a formula and of a word
+_BETWEEN_CHOICES = 0.9  # ems
 _CLOSING, _OPENING = tuple(",.;:!?)]}’”-–%，。；：、）"), tuple("([{‘“-–（，。；：、")
 _COVERED = 0.6  # the share of a line's prose that the text layer must have
 
@@ -65,21 +68,35 @@ class Transcriber:
             text = re.sub(r"\\[a-zA-Z]+|\\.|[{}^]", "", "".join(maths.tokens).replace(r"\ast", "*"))
         return text.strip("()（）[]")
 
-    def _read(self, line: Region, formulas: list[Indices], known: dict[tuple[float, float], Part]) -> list[_Placed]:
+    def _read(self, line: Region, formulas: list[Indices], known: _Known) -> list[_Placed]:
         """Read some formulas of a line, unless they are known by their ends, and the rest of it as prose."""
+        blanks = blanks_of(self.page, line)
         placed, prose = [], line.pieces
-        for pieces in formulas:
-            ends = self.page.ink.box(pieces)[::2]
-            part = own if isinstance(own := known.get(ends), Maths) else self._formula(pieces, line.size)
-            if not self._is_prose(part, pieces, line):
-                placed.append(_Placed(*ends, part))
+        for pieces, part in (own for whole in formulas for own in self._apart(whole, line, known)):
+            if not (np.isin(pieces, blanks).all() or self._is_prose(part, pieces, line)):
+                placed.append(_Placed(*self.page.ink.box(pieces)[::2], part))
                 prose = np.setdiff1d(prose, pieces)
-        taken = sorted((int(own.left), int(own.right)) for own in placed)
+        for left, _, right, _ in self.page.ink.boxes[np.intersect1d(prose, blanks)].tolist():
+            placed.append(_Placed(left, right, Text(BLANK)))
+        prose, taken = np.setdiff1d(prose, blanks), sorted((int(own.left), int(own.right)) for own in placed)
         placed += [
             _Placed(word.left, word.right, Text(word.text, word.bold, word.italic), word.spaced)
             for word in self.words(prose, line, taken)
         ]
         return sorted(placed, key=lambda own: own.left + own.right)
+
+    def _apart(self, pieces: Indices, line: Region, known: _Known) -> Iterator[tuple[Indices, Maths | Figure]]:
+        """Read a formula; or, if it turns out to hold choices, each of them without its mark."""
+        whole = known.get(self.page.ink.box(pieces)[::2])
+        whole = whole if isinstance(whole, Maths) else self._formula(pieces, line.size)
+        if not (isinstance(whole, Maths) and has_choices(whole.tokens)):
+            yield pieces, whole
+            return
+        for own in phrases(self.page.ink.boxes, pieces, _BETWEEN_CHOICES * line.size):
+            part = self._formula(own, line.size)
+            mark = choice_mark(part.tokens) if isinstance(part, Maths) else 0
+            if mark < len(own):
+                yield own[mark:], self._formula(own[mark:], line.size) if mark else part
 
     def _is_prose(self, part: Maths | Figure, pieces: Indices, line: Region) -> bool:
         """Whether what was read as a formula is better read as words, and can be."""
@@ -149,7 +166,7 @@ class Transcriber:
 
 
 def _is_spaced(before: _Placed, after: _Placed, em: float) -> bool:
-    if isinstance(before.part, Text) and isinstance(after.part, Text):
+    if all(isinstance(own.part, Text) and own.part.text != BLANK for own in (before, after)):
         return after.spaced
     closes = isinstance(after.part, Text) and after.part.text.startswith(_CLOSING)
     opens = isinstance(before.part, Text) and before.part.text.endswith(_OPENING)

@@ -21,6 +21,7 @@ _ACCENTS = dict(
     )
 )
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)} | {0xAD: "-"}
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _SPACE = 0.14  # in ems: the least gap between the pens of two words
 _NARROW_SPACE = 0.04  # the same, where the text layer has a space
 _SQUEEZE = 0.85  # narrower letters are read as well, for less; at 0.6 some are lost
@@ -40,6 +41,7 @@ class Word(NamedTuple):
 def words_of(glyphs: Sequence[Glyph]) -> list[Word]:
     """Join the glyphs of one line's prose into words, from left to right."""
     ordered = _with_accents(sorted((glyph for glyph in glyphs if glyph.text != RULE), key=lambda glyph: glyph.x))
+    ordered = _with_raised_digits(ordered)
     words: list[Word] = []
     for before, glyph in zip([None, *ordered], ordered, strict=False):
         text, spaced = glyph.text.translate(_LIGATURES), before is None or is_spaced(before, glyph)
@@ -54,6 +56,19 @@ def is_spaced(before: Glyph, after: Glyph) -> bool:
     """Whether a space lies between two neighbours on a line."""
     gap = (after.x - before.x - before.advance) / max(before.size, after.size, 1)
     return gap > (_NARROW_SPACE if after.spaced else _SPACE)
+
+
+def _with_raised_digits(glyphs: list[Glyph]) -> list[Glyph]:
+    """Keep the mark of a note or a citation raised, so that it is not taken for part of a number."""
+    if not (letters := [glyph for glyph in glyphs if glyph.text.isalpha()]):
+        return glyphs
+    body = letters[len(letters) // 2]
+    return [
+        glyph._replace(text=glyph.text.translate(_RAISED))
+        if glyph.size < 0.85 * body.size and glyph.baseline < body.baseline - 0.2 * body.size
+        else glyph
+        for glyph in glyphs
+    ]
 
 
 def _with_accents(glyphs: list[Glyph]) -> list[Glyph]:

@@ -1,0 +1,60 @@
+"""What exam sheets have: blanks to fill in, and choices side by side."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from unrender.document.grouping import Indices, Marks
+from unrender.document.labelled import LabelledInk, Region, boxes_of
+from unrender.latex import symbols
+from unrender.latex.tokens import is_spacing
+
+BLANK = "____"
+_CHOICE = re.compile(r"\( (\\(mathrm|text)\{)?[A-Ea-e]\}? \) (?![_^]|\))|\\(mathrm|text)\{[A-E]\} \. ")
+# Lengths are in ems.
+_SHORTEST, _THICKEST = 1.4, 0.2
+_ABOVE, _BELOW = 0.1, 0.4  # the baseline, where a blank may lie
+_NEAR = 1.0
+
+
+def blanks_of(page: LabelledInk, line: Region) -> Indices:
+    """Find the rules of a line that lie on its baseline and underline nothing."""
+    return line.pieces[_are_blanks(page, page.ink.boxes[line.pieces], line)]
+
+
+def with_blanks_adopted(page: LabelledInk, regions: list[Region]) -> list[Region]:
+    """Give each line of text the blanks that were taken for rules."""
+    rules = [region for region in regions if region.role == "rule"]
+    boxes, is_free, found = boxes_of(rules), np.ones(len(rules), np.bool_), []
+    for line in (region for region in regions if region.role != "rule"):
+        gaps = np.maximum(boxes[:, 0] - line.box[2], line.box[0] - boxes[:, 2])
+        if line.role == "text" and (near := is_free & (gaps < _NEAR * line.size)).any():
+            own = near & _are_blanks(page, boxes, line)
+            line, is_free = page.joined("text", [line, *(rules[at] for at in np.flatnonzero(own))]), is_free & ~own
+        found.append(line)
+    return found + [rules[index] for index in np.flatnonzero(is_free)]
+
+
+def _are_blanks(page: LabelledInk, boxes: NDArray[np.integer], line: Region) -> Marks:
+    left, top, right, bottom = (boxes - [0, line.baseline, 0, line.baseline]).T / line.size
+    found = (right - left > _SHORTEST) & (bottom - top < _THICKEST) & (top > -_ABOVE) & (bottom < _BELOW)
+    for index in np.flatnonzero(found):
+        start, height, end, _ = boxes[index]
+        above = page.ink.owners[max(round(height - 0.7 * line.size), 0) : max(height - 1, 0), start:end]
+        found[index] = (above >= 0).any(0).mean() < 0.1
+    return np.asarray(found)
+
+
+def has_choices(tokens: Sequence[str]) -> bool:
+    """Whether a formula has taken in the mark of a choice, such as (B): after a wide space, or upright at its start."""
+    if len(tokens) > 1 and not tokens[1].isalpha() and choice_mark(tokens):
+        return True
+    return any(token in symbols.QUADS and choice_mark(tokens[index:]) for index, token in enumerate(tokens))
+
+
+def choice_mark(tokens: Sequence[str]) -> int:
+    """Count the glyphs of the mark that some tokens begin with, if more follows it."""
+    found = _CHOICE.match(" ".join(token for token in tokens if not is_spacing(token)))
+    return found[0].count(" ") if found else 0
