@@ -28,6 +28,14 @@ def test_doubt_whether_a_bracket_stretches_is_no_doubt_but_doubt_about_its_size_
     assert answer_of(grammar, [grammar.vocabulary.index("(")], scores, []).probability == pytest.approx(probability)
 
 
+@pytest.mark.parametrize(("alternative", "probability"), [(r"\mathrm{d}", 1.0), (r"\mathbf{d}", 0.6), ("a", 0.6)])
+def test_doubt_about_a_letters_slant_is_no_doubt_but_doubt_about_its_weight_is(alternative, probability):
+    grammar = Grammar([*ESSENTIAL, "d", alternative])
+    odds = {"d": 0.6, alternative: 0.4}, {"<end>": 1}
+    scores = np.log([[row.get(token, 1e-9) for token in grammar.vocabulary] for row in odds])
+    assert answer_of(grammar, [grammar.vocabulary.index("d")], scores, []).probability == pytest.approx(probability)
+
+
 def test_plain_output_warns_of_a_low_confidence_and_json_does_not(cli, picture, formula, tmp_path, monkeypatch):
     picture.save(path := tmp_path / "a.png")
     assert cli(path) == (0, formula + "\n", "")

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from enum import IntEnum, auto
 from functools import lru_cache
 from itertools import accumulate
+from string import ascii_letters
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from unrender.latex.tokens import COMMANDS, TABLES, Role, is_spacing, role, symb
 from unrender.latex.tree import Kind
 
 MAX_DEPTH = 12
+_PLAIN_FONTS = (r"\mathrm", r"\mathit", r"\text")
 _REMEMBERED = 8192  # moves; most formulas make the same few
 _TEX_ONLY = (r"\textsc", r"\pounds", r"\P")  # KaTeX or MathJax would refuse them
 
@@ -132,10 +134,14 @@ def depths(tokens: Sequence[str]) -> list[int]:
 
 
 def _twins(vocabulary: Sequence[str]) -> dict[int, list[int]]:
-    """For some tokens, the others that set the same glyphs wherever the two could be taken for each other."""
+    """For some tokens, the others that look the same wherever the two could be taken for each other.
+
+    A letter's slant is in doubt where the typeface does not show it, as in upright variables or a typewriter's.
+    """
     ids = {token: index for index, token in enumerate(vocabulary)}
     families: list[tuple[str, ...]] = [(name, rf"\left{name}", rf"\right{name}") for name in symbols.DELIMITERS]
     families.append((r"\begin{aligned}", r"\begin{gathered}"))
+    families += [(letter, *(f"{font}{{{letter}}}" for font in _PLAIN_FONTS)) for letter in ascii_letters]
     known = [[ids[token] for token in family if token in ids] for family in families]
     return {token: [other for other in family if other != token] for family in known for token in family}
 
