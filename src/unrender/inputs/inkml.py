@@ -10,12 +10,11 @@ import numpy as np
 from unrender.errors import UnrenderError
 from unrender.inputs import xml_files
 from unrender.inputs.inkml_contexts import id_of, traces_in
-from unrender.inputs.strokes import Stroke
+from unrender.inputs.strokes import FARTHEST, Stroke
 
 SUFFIX = ".inkml"
 _VALUE = re.compile(r"""([!'"]?)\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|[TF?*])""")
 _ORDERS = {"!": 0, "'": 1, '"': 2}  # a value itself, or its first or second difference
-_LARGEST = 1e12
 
 
 class Handwriting(NamedTuple):
@@ -55,7 +54,7 @@ def _stroke(text: str, axes: list[int]) -> Stroke:
             stroke = np.array([list(_decoded([point[axis] for point in values])) for axis in axes]).T
     except IndexError as error:
         raise UnrenderError("the InkML file has a point without both X and Y") from error
-    if not (stroke.size and (np.abs(stroke) < _LARGEST).all()):
+    if not (stroke.size and (np.abs(stroke) < FARTHEST).all()):
         raise UnrenderError("the InkML file has a stroke whose points are no usable numbers")
     return stroke
 

@@ -11,6 +11,7 @@ from unrender.errors import UnrenderError
 Stroke = NDArray[np.float64]  # points × 2: x and y, which runs down
 SIZE, PEN = 40, 3  # pixels; their ratio is that of print, by which reading makes its first guess at the scale
 DPI = SIZE / 0.68 * 72.27 / 12  # at which the digits of 12 pt type are as high
+FARTHEST = 1e12  # from the origin, for any point
 _MARGIN = 16
 _MAX_PIXELS = 20_000_000
 

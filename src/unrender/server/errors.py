@@ -6,7 +6,7 @@ from starlette.responses import JSONResponse
 
 from unrender.util.files import printable
 
-MATHPIX_PATH = "/v3/text"
+MATHPIX_TEXT, MATHPIX_STROKES = "/v3/text", "/v3/strokes"
 _LONGEST = 400
 _MATHPIX_IDS = {401: "http_unauthorized", 403: "http_unauthorized", 413: "image_max_size", 429: "http_max_requests"}
 _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 408: {"Connection": "close"}, 429: {"Retry-After": "1"}}
@@ -24,7 +24,7 @@ class RefusalError(Exception):
 
     def response(self, path: str) -> JSONResponse:
         headers = _HEADERS.get(self.status)
-        if path != MATHPIX_PATH:
+        if path not in (MATHPIX_TEXT, MATHPIX_STROKES):
             body = {"source": self.source, "latex": None, "confidence": None, "error": str(self)}
             return JSONResponse(body, self.status, headers)
         # Mathpix keeps an error status for credentials and rate. It gives no request_id, by which mpxpy knows.

@@ -1,5 +1,7 @@
 """The options of a request to Mathpix."""
 
+from typing import TypeVar
+
 from pydantic import BaseModel, ValidationError, field_validator
 
 from unrender.server.errors import RefusalError
@@ -50,9 +52,12 @@ class Options(BaseModel):
         return format in (self.formats or [])
 
 
-def parse_options(text: str | bytes) -> Options:
+T = TypeVar("T", bound=Options)
+
+
+def parse_options(kind: type[T], text: str | bytes) -> T:
     try:
-        return Options.model_validate_json(text)
+        return kind.model_validate_json(text)
     except ValidationError as error:
         first = error.errors()[0]
         raise RefusalError(400, " ".join([*map(str, first["loc"]), first["msg"]]), "json_syntax") from error

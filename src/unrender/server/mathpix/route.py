@@ -1,4 +1,4 @@
-"""Mathpix's `POST /v3/text`."""
+"""Mathpix's `POST /v3/text` and `POST /v3/strokes`."""
 
 import uuid
 from typing import Any
@@ -8,17 +8,19 @@ from starlette.datastructures import UploadFile
 
 from unrender import __version__
 from unrender.decoding.hypothesis import Answer
-from unrender.server.errors import MATHPIX_PATH, RefusalError
+from unrender.server.errors import MATHPIX_STROKES, MATHPIX_TEXT, RefusalError
 from unrender.server.jobs import Job, ThisJob
 from unrender.server.mathpix.options import Options, parse_options
-from unrender.server.mathpix.picture import open_picture, refused_as
+from unrender.server.mathpix.picture import Opened, open_picture, refused_as
 from unrender.server.mathpix.replies import of_formula, of_prose
+from unrender.server.mathpix.strokes import MAX_BYTES, StrokeOptions, open_strokes
 
 _VERSION = f"unrender-{__version__}"
+_NEEDS_MODEL = "strokes need the handwriting model; run: unrender serve --model models/handwriting"
 router = APIRouter()
 
 
-@router.post(MATHPIX_PATH)
+@router.post(MATHPIX_TEXT)
 async def mathpix(job: ThisJob, request: Request) -> dict[str, Any]:
     """As Mathpix: JSON whose `src` is a data URI, or a form with `file` and `options_json`.
 
@@ -27,15 +29,37 @@ async def mathpix(job: ThisJob, request: Request) -> dict[str, Any]:
     if request.headers.get("content-type", "").lower().startswith("multipart/"):
         async with request.form() as form:
             file, text = form.get("file"), form.get("options_json") or "{}"
-            options = parse_options(await text.read() if isinstance(text, UploadFile) else text)
+            options = parse_options(Options, await text.read() if isinstance(text, UploadFile) else text)
             picture = await file.read() if isinstance(file, UploadFile) else None
     else:
-        options, picture = parse_options(await request.body()), None
-    return await job.run(lambda: _reply(job, picture, options))
+        options, picture = parse_options(Options, await request.body()), None
+    return await job.run(lambda: _of_picture(job, picture, options))
 
 
-def _reply(job: Job, picture: bytes | None, options: Options) -> dict[str, Any]:
-    opened, is_handwritten = open_picture(picture, options), job.recognizer.backend.capabilities.reads_handwriting
+@router.post(MATHPIX_STROKES)
+async def mathpix_strokes(job: ThisJob, request: Request) -> dict[str, Any]:
+    """As Mathpix: JSON whose `strokes.strokes` has `x` and `y`, each with a list for every stroke of the pen.
+
+    It needs a handwriting model, and takes the options of `/v3/text`.
+    """
+    if not job.recognizer.backend.capabilities.reads_handwriting:
+        raise RefusalError(422, _NEEDS_MODEL, "sys_exception")
+    if len(body := await request.body()) > MAX_BYTES:
+        raise RefusalError(413, f"the strokes are larger than {MAX_BYTES // 10**6} MB", "sys_request_too_large")
+    return await job.run(lambda: _of_strokes(job, parse_options(StrokeOptions, body)))
+
+
+def _of_picture(job: Job, picture: bytes | None, options: Options) -> dict[str, Any]:
+    opened = open_picture(picture, options)
+    return _reply(job, opened, options) | {"image_width": round(opened.size[0]), "image_height": round(opened.size[1])}
+
+
+def _of_strokes(job: Job, options: StrokeOptions) -> dict[str, Any]:
+    return _reply(job, open_strokes(options), options)
+
+
+def _reply(job: Job, opened: Opened, options: Options) -> dict[str, Any]:
+    is_handwritten = job.recognizer.backend.capabilities.reads_handwriting
     with refused_as("image_no_content"):
         reading = job.read_unless_prose(opened.formula)
         found = reading.answer if reading else job.read_prose(opened.prose)
@@ -51,8 +75,6 @@ def _reply(job: Job, picture: bytes | None, options: Options) -> dict[str, Any]:
     return {
         "request_id": uuid.uuid4().hex,
         "version": _VERSION,
-        "image_width": round(opened.size[0]),
-        "image_height": round(opened.size[1]),
         **kind,
         **fields,
         **({"line_data": [line | kind for line in lines]} if options.include_line_data else {}),
