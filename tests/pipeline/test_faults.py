@@ -9,11 +9,18 @@ from PIL import Image, ImageOps
 
 from unrender import UnrenderError
 from unrender.data.formula_lists import read_labels
+from unrender.latex.normalise import normal_form
+from unrender.latex.skeleton import skeleton
 from unrender.metrics.exact import exact, layouts
 from unrender.render.raster import as_in_paper, render
 
 FAULTS = Path(__file__).parents[1] / "faults"
 LABELS = dict(read_labels(FAULTS / "labels.tsv"))
+WORDS = {
+    "chinese": r"\text{已知函数的定义域为实数}",
+    "japanese": r"\text{これは数式ではありません}",
+    "russian": r"\text{это не формула",
+}
 
 
 @pytest.fixture(scope="module")
@@ -34,10 +41,18 @@ def test_aligned_rows_are_written_as_aligned_without_piles_of_spaces(answers):
     assert answers["aligned.png"][0] == LABELS["aligned.png"]
 
 
+def test_nearly_all_the_notation_of_schools_and_other_languages_is_read(reader):
+    labels = dict(line.split("\t")[:2] for line in (FAULTS / "notation/labels.tsv").read_text("utf-8").splitlines())
+    written = [result.latex or "?" for result in reader.read_many([FAULTS / "notation" / name for name in labels])]
+    pairs = zip(written, labels.values(), strict=True)
+    misread = [latex for latex, label in pairs if skeleton(normal_form(latex)) != skeleton(normal_form(label))]
+    assert len(misread) <= 0.15 * len(labels), misread
+
+
 @pytest.mark.parametrize("path", sorted((FAULTS / "no-formula").iterdir()), ids=lambda path: path.name)
-def test_a_picture_without_a_formula_gets_an_error_or_a_low_confidence(reader, path):
+def test_a_picture_without_a_formula_gets_an_error_a_low_confidence_or_its_words(reader, path):
     (result,) = reader.read_many([path])
-    assert result.error or result.confidence < 0.3
+    assert result.error or result.confidence < 0.3 or result.latex.startswith(WORDS.get(path.stem, ()))
 
 
 def test_no_row_of_a_long_formula_is_dropped(reader):
@@ -64,6 +79,6 @@ def test_any_small_picture_is_read_or_gets_our_error(reader, seed):
     assert bool(result.latex) != bool(result.error)
 
 
-def test_an_unknown_accent_is_not_read_upside_down(reader):
+def test_a_rare_accent_is_read_or_doubted_but_not_read_upside_down(reader):
     result = reader.read(FAULTS / "four-dots.png")
-    assert result.latex.endswith("=0") and result.confidence < 0.5
+    assert result.latex.endswith("=0") and (result.latex.startswith(r"\ddddot{x}") or result.confidence < 0.5)

@@ -11,9 +11,7 @@ def test_the_coarse_to_fine_model_reads_print(cli, repository, tmp_path, picture
     assert cli(tmp_path / "a.png", "--model", repository / "models/coarse-to-fine")[:2] == (0, formula + "\n")
 
 
-@pytest.mark.parametrize(
-    "folder", ["src/unrender/weights", "models/coarse-to-fine", "models/handwriting", "models/print"]
-)
+@pytest.mark.parametrize("folder", ["src/unrender/weights", "models/coarse-to-fine", "models/handwriting"])
 @pytest.mark.parametrize("search", [[], ["--beam", 2]])
 def test_each_model_folder_of_version_1_reads_with_either_search(cli, repository, folder, search):
     assert verified_description(repository / folder)["version"] == 1

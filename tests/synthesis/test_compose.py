@@ -2,11 +2,11 @@
 
 import random
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from unrender import Reader
 from unrender.data.formula import Formula
 from unrender.errors import LatexError, UnrenderError
 from unrender.latex.grammar import Grammar
@@ -14,8 +14,11 @@ from unrender.latex.languages import network_token
 from unrender.latex.normalise import normal_form
 from unrender.latex.printer import to_latex
 from unrender.latex.tokens import ESSENTIAL, from_tokens, has_glyph, to_tokens
+from unrender.latex.tree import Style
 from unrender.synthesis.compose import house_style, sorts, typefaces
+from unrender.synthesis.compose.boxes import Placed, Stroke
 from unrender.synthesis.compose.drawing import compose
+from unrender.synthesis.compose.layout import Layout
 from unrender.synthesis.config import DataConfig
 from unrender.synthesis.formulas.annotations import annotated
 from unrender.synthesis.formulas.notation import KINDS, with_notation
@@ -72,11 +75,22 @@ def test_each_anchor_lies_on_its_own_glyph(seed):
         assert drawing.pixels[row - reach : row + reach, column - reach : column + reach].min() < 160
 
 
-def test_the_print_model_reads_most_composed_pictures_without_litter(repository):
-    reader = Reader(repository / "models/print")
+def test_the_shipped_model_reads_most_composed_pictures_without_litter(reader):
     latex = r"y=\frac{a+b}{2}-\sqrt{x^{2}+1}"
     answers = [reader.read(composed(latex, seed)[1].pixels).latex for seed in range(12)]
     assert answers.count(latex) >= 8, answers
+
+
+def strokes(box):
+    return sum(strokes(part.box) if isinstance(part, Placed) else isinstance(part, Stroke) for part in box.parts)
+
+
+@pytest.mark.parametrize(("body", "is_bare"), [("x", True), ("(a+b)", True), ("a+b", False), ("(a)(b)", False)])
+def test_a_house_with_bare_radicals_leaves_the_bar_off_one_thing_only(body, is_bare):
+    house = house_style.house_style("composed-metal", random.Random(0))
+    row = normal_form(rf"\sqrt{{{body}}}")
+    bare, barred = (Layout(replace(house, bare_radicals=own), random.Random(0)).row(row, Style.TEXT) for own in (1, 0))
+    assert strokes(barred) - strokes(bare) == is_bare
 
 
 def test_the_same_seed_gives_the_same_picture_and_another_another():

@@ -14,7 +14,7 @@ from unrender.runtime.backend import Backend, DecoderState, Encoded, Floats, Gre
 
 IsCancelled = Callable[[], bool]
 
-LIMIT = 33_000  # a formula of 1,024 tokens takes 18,000 in short rows, and up to 29,000 in long ones
+LIMIT = 34_000  # a formula of 1,024 tokens takes 18,000 in short rows, and up to 30,000 in long or doubtful ones
 _LEAST, _PER_CELL = 1000, 14  # of a narrowed budget: about four searches
 _REACH = 29  # rows of cells that attend to each other
 _PAIRS_PER_UNIT, _PIXELS_PER_UNIT = 600, 1500
