@@ -92,3 +92,8 @@ def test_a_tex_that_ends_its_lines_as_on_windows_is_understood(tmp_path, monkeyp
     monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
     result = tex.typeset(["x", r"\nonesuch"])
     assert (list(result.documents[0].pages), result.errors) == ([0], {1: "Undefined control sequence"})
+
+
+def test_a_formula_with_chinese_is_set():
+    plain, chinese = render(["x+", r"x+\text{函数}"])
+    assert chinese.shape[1] > 2 * plain.shape[1]

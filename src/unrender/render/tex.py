@@ -29,20 +29,21 @@ _COLD_START = 60.0  # seconds
 
 # Each formula is a file of its own, whose end stops a runaway argument. \F reports whether the formula
 # left TeX's groups and conditionals as it found them. The empty paragraph resets the count of errors,
-# which would stop TeX at 100.
+# which would stop TeX at 100. Chinese is set inside an environment, so the outer level is not always 0.
 _PREAMBLE = r"""\documentclass[POINTSpt]{article}
 \usepackage{amsmath,amssymb}FONT\usepackage{bm,mathrsfs}
 PACKAGES\makeatletter
 \ifnum\pdfoutput>0 \pdfcompresslevel=0 \pdfobjcompresslevel=0 \pdfhorigin=0pt \pdfvorigin=0pt \fi
 \def\F#1{\immediate\write16{^^J@@start #1}%
   \setbox0\hbox{\@displaytrue$\displaystyle\@@input f#1.tex $}%
-  \immediate\write16{^^J@@end \the\currentgrouplevel\the\currentiflevel}%
+  \immediate\write16{^^J@@end \the\numexpr\currentgrouplevel-\outerlevel\relax\the\currentiflevel}%
   \ifdim\wd0>3000pt \errmessage{Formula too large}\setbox0\hbox{}\fi
   \ifdim\dimexpr\ht0+\dp0>3000pt \errmessage{Formula too large}\setbox0\hbox{}\fi
   \ifnum\pdfoutput>0 \pdfpagewidth\dimexpr\wd0+24pt \pdfpageheight\dimexpr\ht0+\dp0+24pt \fi
   \shipout\vbox{\kern12pt\hbox{\kern12pt\box0}}\setbox0\vbox{\noindent\kern0pt\par}}
 \makeatother
 \pagestyle{empty}\begin{document}\expandafter\let\expandafter\shipout\csname tex_shipout:D\endcsname
+\edef\outerlevel{\the\currentgrouplevel}
 """
 _ENVIRONMENT = {
     "openin_any": "p",
