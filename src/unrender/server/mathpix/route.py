@@ -8,12 +8,13 @@ from starlette.datastructures import UploadFile
 
 from unrender import __version__
 from unrender.decoding.hypothesis import Answer
+from unrender.inputs.xml_files import MAX_BYTES
 from unrender.server.errors import MATHPIX_STROKES, MATHPIX_TEXT, RefusalError
 from unrender.server.jobs import Job, ThisJob
 from unrender.server.mathpix.options import Options, parse_options
 from unrender.server.mathpix.picture import Opened, open_picture, refused_as
 from unrender.server.mathpix.replies import of_formula, of_prose
-from unrender.server.mathpix.strokes import MAX_BYTES, StrokeOptions, open_strokes
+from unrender.server.mathpix.strokes import StrokeOptions, open_strokes
 
 _VERSION = f"unrender-{__version__}"
 _NEEDS_MODEL = "strokes need the handwriting model; run: unrender serve --model models/handwriting"
@@ -44,7 +45,7 @@ async def mathpix_strokes(job: ThisJob, request: Request) -> dict[str, Any]:
     """
     if not job.recognizer.backend.capabilities.reads_handwriting:
         raise RefusalError(422, _NEEDS_MODEL, "sys_exception")
-    if len(body := await request.body()) > MAX_BYTES:
+    if len(body := await request.body()) > MAX_BYTES:  # as for InkML
         raise RefusalError(413, f"the strokes are larger than {MAX_BYTES // 10**6} MB", "sys_request_too_large")
     return await job.run(lambda: _of_strokes(job, parse_options(StrokeOptions, body)))
 

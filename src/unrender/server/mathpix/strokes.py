@@ -10,7 +10,6 @@ from unrender.server.errors import RefusalError
 from unrender.server.mathpix.options import Options
 from unrender.server.mathpix.picture import Opened, refused_as
 
-MAX_BYTES = 5_000_000  # as for InkML
 _Coordinates = list[list[Annotated[float, Field(gt=-FARTHEST, lt=FARTHEST)]]]
 
 
