@@ -53,7 +53,7 @@ def test_anyones_predictions_are_scored(cli, labels, tmp_path, form):
 def test_same_counts_labels_that_only_katex_accepts_and_is_grouped_by_kind_and_confidence(cli, tmp_path):
     rows = [
         ("a", r"$x\text{当}$", "chinese", r"x\,\text{当}.", 0.95),
-        ("b", r"\text{时}", "chinese", "H", 0.2),
+        ("b", r"\R\text{时}", "chinese", "H", 0.2),  # only KaTeX knows \R
         ("c", "a=b", "scan", r"a\!=b", 0.99),
         ("d", "c=d", "scan", "c=a", 0.91),
     ]
@@ -61,13 +61,13 @@ def test_same_counts_labels_that_only_katex_accepts_and_is_grouped_by_kind_and_c
     labels.write_text("".join("\t".join(row[:3]) + "\n" for row in rows))
     answers.write_text("".join(json.dumps({"source": r[0], "latex": r[3], "confidence": r[4]}) + "\n" for r in rows))
     scores = json.loads(cli("eval", labels, "--predictions", answers, "--json")[1])
-    assert (scores["same"], scores["same_scored"], scores["scored"], scores["littered"]) == (50, 4, 2, 25)
+    assert (scores["same"], scores["same_scored"], scores["scored"], scores["littered"]) == (50, 4, 3, 25)
     assert scores["same_groups"] == {
         "chinese": {"share": 50, "same": 50},
         "scan": {"share": 50, "same": 50},
         "confidence above 0.9": {"share": 75, "same": 66.67},
     }
-    labels.write_text("a\tx\\text{当}\n")
+    labels.write_text("a\t\\textcolor{red}{x}\\text{当}\n")
     assert "Same     100.00" in cli("eval", labels, "--predictions", answers)[1]
 
 
