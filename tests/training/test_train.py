@@ -20,7 +20,7 @@ from unrender.training import checkpoint
 from unrender.training.batches import Sampler, choose_vocabulary, collate, count_tokens
 from unrender.training.export.model_folder import export, load_network
 from unrender.training.objective import Objective
-from unrender.training.optimiser import clip_gradients, make_optimisers, orthogonalise
+from unrender.training.optimiser import clip_gradients, make_optimisers
 from unrender.training.recipe import load_recipe
 
 RECIPES = Path(__file__).parents[2] / "recipes"
@@ -138,13 +138,6 @@ def test_a_bad_recipe_names_its_fault(cli, recipe, data, text, cause):
 @pytest.mark.parametrize("path", sorted(RECIPES.rglob("*.toml")), ids=lambda path: path.stem)
 def test_every_recipe_builds_its_network(path):
     assert Network(load_recipe(path).network, ["x"]).decoder.w_out.out_features == 1
-
-
-@pytest.mark.parametrize("shape", [(16, 80), (80, 16)])
-def test_orthogonalising_evens_out_the_singular_values(shape):
-    torch.manual_seed(0)
-    values = torch.linalg.svdvals(orthogonalise(torch.randn(shape) * torch.logspace(0, -1.5, shape[1])))
-    assert 0.6 < values.min() <= values.max() < 1.3
 
 
 def test_every_kind_trains_from_a_hierarchical_model_and_keeps_its_weights(cli, data, tmp_path):

@@ -20,7 +20,7 @@ from unrender.training.feed import Chunks, drawers, drawn_ahead
 from unrender.training.hardware import has_bf16
 from unrender.training.history import report_scores
 from unrender.training.objective import Objective, batch_counts
-from unrender.training.optimiser import clip_gradients, make_optimisers
+from unrender.training.optimiser import clip_gradients, make_optimisers, set_learning_rate
 from unrender.training.recipe import Recipe
 
 CHECKPOINT = "checkpoint.safetensors"
@@ -121,7 +121,7 @@ class Trainer:
         if not clip_gradients(self.network, self.config):
             raise UnrenderError("training diverged; lower learning_rate and run again to resume")
         for optimiser in self.optimisers:
-            optimiser.param_groups[0].update(lr=self._learning_rate())
+            set_learning_rate(optimiser, self._learning_rate())
             optimiser.step()
             optimiser.zero_grad()
         return tally

@@ -14,6 +14,8 @@ from unrender.training.recipe import TrainingConfig
 
 _QUINTIC = (3.4445, -4.7750, 2.0315)  # Newton–Schulz coefficients of Jordan et al. 2024
 _MOMENTUM = 0.95
+# With a shorter memory, Adam forgets a rare token between its uses, and pushes its row away at the full rate.
+_TABLE_BETAS = (0.9, 0.999)
 _PARTS = ("encoder.cnn.", "encoder.", "decoder.w_out.")  # and the rest
 
 
@@ -82,11 +84,18 @@ def make_optimisers(network: Network, config: TrainingConfig) -> list[torch.opti
     trained = [p for p in network.parameters() if p.requires_grad]
     if config.optimiser == "sgd":
         return [torch.optim.SGD(trained, config.learning_rate, weight_decay=config.weight_decay)]
-    tables = [module for module in network.modules() if isinstance(module, nn.Embedding)]
-    ends = {id(module.weight) for module in (*tables, network.decoder.w_out)}
-    matrices = [p for p in trained if p.dim() > 1 and len(p) > 1 and id(p) not in ends]
-    rest = [p for p in trained if not any(p is matrix for matrix in matrices)]
+    rates = {module.weight: config.embedding_rate for module in network.modules() if isinstance(module, nn.Embedding)}
+    rates[network.decoder.w_out.weight] = config.output_rate
+    matrices = [p for p in trained if p.dim() > 1 and len(p) > 1 and p not in rates]
+    faster = [p for p in trained if rates.get(p, 1) != 1]
+    groups: list[dict[str, Any]] = [{"params": [p for p in trained if p not in {*matrices, *faster}]}]
+    groups += [{"params": [table], "multiple": rates[table], "betas": _TABLE_BETAS} for table in faster]
     return [
         Muon(matrices, config.learning_rate, config.weight_decay),
-        torch.optim.AdamW(rest, config.learning_rate, betas=(0.9, 0.98), weight_decay=0.0, fused=True),
+        torch.optim.AdamW(groups, config.learning_rate, betas=(0.9, 0.98), weight_decay=0.0, fused=True),
     ]
+
+
+def set_learning_rate(optimiser: torch.optim.Optimizer, rate: float) -> None:
+    for group in optimiser.param_groups:
+        group["lr"] = rate * group.get("multiple", 1)

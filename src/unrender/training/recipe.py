@@ -19,6 +19,10 @@ class TrainingConfig:
     epochs: float = float("inf")
     optimiser: Literal["sgd", "muon"] = "sgd"
     learning_rate: float = 0.1
+    # With muon: multiples of that rate for the tables in which each token has a row. A rare token's row is seldom
+    # trained, so at 1 a new token stays the look-alike as which it began.
+    embedding_rate: float = 1.0
+    output_rate: float = 1.0
     weight_decay: float = 0.0
     # halve: at each scoring at which the development loss has not fallen. halve-by-epoch: the same, but from the end
     # of one epoch to that of the next, as in the paper. decay: linearly to zero at the budget's end.
@@ -42,6 +46,8 @@ class TrainingConfig:
     def __post_init__(self) -> None:
         if min(self.minutes, self.epochs, self.learning_rate, self.decay_share, self.clip) <= 0:
             raise ValueError("minutes, epochs, learning_rate, decay_share and clip must be positive")
+        if min(self.embedding_rate, self.output_rate) <= 0:
+            raise ValueError("embedding_rate and output_rate must be positive")
         if not 0 <= self.init_share < 1:
             raise ValueError("init_share must be at least 0 and under 1")
 
