@@ -137,6 +137,7 @@ def test_a_missing_font_says_what_to_install():
         (r"f\left(x\right)\,dx\qquad\qquad\bigl[a\,b\bigr]", r"f(x)\,dx\qquad\bigl[ab\bigr]"),
         (r"a\not\in b\not\subset c", r"a\notin b\not\subset c"),
         (r"x\in I\!R^{I}", r"x\in\mathbb{R}^{I}"),
+        (r"\mathrm{I\!P}(A)", r"\mathbb{P}(A)"),
         (r"3\,\mathrm{m}+\left(\frac{a}{b}\right)+p\!\!\!/", None),
     ],
 )

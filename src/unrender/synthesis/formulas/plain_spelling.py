@@ -21,6 +21,7 @@ _ENDS = (Role.RIGHT, Role.ROW, Role.NEXT, Role.CLOSE, Role.END)
 _TALL = ("frac", "binom", r"\begin", r"\sqrt", r"\middle", r"\over", r"\under", r"\Big", r"\bigg")
 _NUMERIC_FRACTION = re.compile(r"\\frac(\{ (?:\d )+\}\{ (?:\d )+\})")
 _NEGATED = re.compile(r"\\not (\S+)")
+_DOUBLED = re.compile(r"I \\! ([A-Z])|\\mathrm\{I\} \\! \\mathrm\{([A-Z])\}")
 _SMALL_FRACTIONS_SHARE = 0.2  # of formulas, in which fractions of plain numbers are set small
 _LIMITS_SHARE = 0.25  # of formulas, in which integrals have their limits above and below
 
@@ -32,8 +33,10 @@ def typed_spaces(tokens: Sequence[str]) -> Iterator[tuple[int, str]]:
     """
     kept: list[tuple[int, str]] = []
     for index, token in _respaced(tokens):
-        is_doubled = len(token) == 1 and token.isupper() and [own for _, own in kept[-2:]] == ["I", r"\!"]
-        kept[len(kept) - 2 * is_doubled :] = [(index, rf"\mathbb{{{token}}}" if is_doubled else token)]
+        doubled = _DOUBLED.fullmatch(" ".join([*(own for _, own in kept[-2:]), token]))
+        kept[len(kept) - 2 * bool(doubled) :] = [
+            (index, rf"\mathbb{{{doubled[1] or doubled[2]}}}" if doubled else token)
+        ]
     return iter(kept)
 
 
@@ -53,7 +56,7 @@ def _as_typed(spaces: list[str], before: str, after: str) -> list[str]:
     if width < 0:
         return (
             spaces
-            if (after == "/" and len(spaces) > 1) or (symbol_of(before).name == "I" and after[-2:].isupper())
+            if (after == "/" and len(spaces) > 1) or (symbol_of(before).name == "I" and symbol_of(after).name.isupper())
             else []
         )
     if width >= _QUAD:

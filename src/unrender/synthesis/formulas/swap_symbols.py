@@ -15,6 +15,9 @@ _SPACES = {r"\,": 30, r"\;": 14, "~": 14, r"\:": 3, r"\!": 4, "~~": 4, r"\,\,": 
 _SPACES |= {"~~~": 2, r"\quad": 6, r"\qquad": 4, r"\hspace{1cm}": 1, r"\hspace{5mm}": 1, r"\qquad\qquad": 1}
 _ALONE = 0.08  # a data set holds each lone symbol once, but people often capture one
 _SPACED_BEFORE = frozenset([*",.;=d", r"\equiv"])
+# Without a double-struck font, authors push an I into a capital that has a stem at its left.
+_HOME_MADE = {rf"\mathbb{{{capital}}}": capital for capital in "BDEFHKLMNPR"}
+_HOME_MADE_SHARE = 0.3
 
 
 def with_source(formula: Formula, source: str) -> Formula:
@@ -28,6 +31,14 @@ def with_source(formula: Formula, source: str) -> Formula:
 def as_inline(formula: Formula) -> Formula:
     """Set a formula with small fractions and with limits at the side, as in a line of text."""
     return with_source(formula, rf"\textstyle {formula.source}")
+
+
+def _with_home_made_capitals(tokens: list[str], rng: random.Random) -> list[str]:
+    if _HOME_MADE.keys().isdisjoint(tokens) or rng.random() > _HOME_MADE_SHARE:
+        return tokens
+    spelling = rng.choice((r"I \! X", r"\mathrm{I} \! \mathrm{X}"))
+    respelt = {token: spelling.replace("X", capital) for token, capital in _HOME_MADE.items()}
+    return " ".join(respelt.get(token, token) for token in tokens).split()
 
 
 class SymbolSwapper:
@@ -54,7 +65,9 @@ class SymbolSwapper:
             family = self._family[token]
             swaps[token] = rng.choices(self._members[family], cum_weights=self._cum_weights[family])[0]
         varied = [swaps.get(token, token) for token in tokens]
-        return with_source(formula, to_latex(from_tokens(self._spaced(varied, rng) if self._adds_spaces else varied)))
+        if self._adds_spaces:
+            varied = _with_home_made_capitals(self._spaced(varied, rng), rng)
+        return with_source(formula, to_latex(from_tokens(varied)))
 
     def _spaced(self, tokens: list[str], rng: random.Random) -> list[str]:
         """Add space where authors do: around punctuation and relations, after words, and now and then anywhere."""
