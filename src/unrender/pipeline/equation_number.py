@@ -76,7 +76,8 @@ def _at_end(tokens: Sequence[str], row: range, way: int) -> tuple[str, range, fl
     """Find a number at the end of a row, which runs either way: its text, its tokens, and the trust in it."""
     for length in range(3, min(_LONGEST, len(row) - 2) + 1):
         own, before = row[-length:], row[:-length]
-        if not is_spacing(tokens[own[0]]) and (text := _number_in([tokens[i] for i in own[::way]])):
+        follows_gap = is_spacing(tokens[before[-1]]) and not is_spacing(tokens[own[0]])
+        if follows_gap and (text := _number_in([tokens[i] for i in own[::way]])):
             break
     else:
         return None
