@@ -11,6 +11,8 @@ from unrender.nn.encoders.row_lstm import PaperEncoder
 from unrender.nn.encoders.sparse_transformer import SparseEncoder
 from unrender.nn.grid import Grid
 
+LOG_SCALE_UNIT = 0.2
+
 
 class Network(nn.Module):
     def __init__(self, config: NetworkConfig, vocabulary: Sequence[str]) -> None:
@@ -31,4 +33,4 @@ class Network(nn.Module):
         """Estimate, for each picture, the log of its type's size over that of 12 pt at 100 dpi."""
         has_ink = grid.valid & (grid.local.abs().sum(-1) > 0)  # the sparse CNN says nothing of a blank cell
         estimates = self.scale_head(grid.local)[..., 0] * has_ink
-        return 0.2 * estimates.sum(1) / has_ink.sum(1).clamp(min=1)
+        return LOG_SCALE_UNIT * estimates.sum(1) / has_ink.sum(1).clamp(min=1)

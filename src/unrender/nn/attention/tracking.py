@@ -22,6 +22,7 @@ class Tracking(Attention):
     def __init__(self, config: NetworkConfig) -> None:
         super().__init__()
         self.width, self.key_width = config.width, config.key
+        self.key_scale = 3 * config.key**-0.5
         self.context_width = config.width + config.key + 1
         self.query = nn.Linear(config.hidden, config.key + 1, bias=False)
         self.key = nn.Linear(config.width, config.key)
@@ -30,7 +31,7 @@ class Tracking(Attention):
 
     def precompute(self, grid: Grid) -> Tensors:
         phase = phases(grid.places, self.frequencies)
-        keys = rotate(self.key(grid.cells), phase) * (3 * self.key_width**-0.5)
+        keys = rotate(self.key(grid.cells), phase) * self.key_scale
         return keys.transpose(1, 2), torch.cat([grid.cells, phase], -1), padding_bias(grid)
 
     def start(self, grid: Grid) -> Tensors:

@@ -11,8 +11,9 @@ from torch.nn import functional
 from unrender.nn.config import NetworkConfig
 from unrender.preprocess.ink import CELL_PX
 
-_FINE = CELL_PX // 2
-_PATCH = 6
+FINE = CELL_PX // 2
+PATCH = 6
+INK_GAIN = 4
 
 
 def _window(table: Tensor, places: Tensor, stride: int, size: int) -> Tensor:
@@ -45,7 +46,7 @@ def _max_pool(features: Tensor) -> Tensor:
     return features.max(1).values
 
 
-class _Convolution(nn.Module):
+class Convolution(nn.Module):
     """A residual 3 × 3 convolution through a neck of fewer channels."""
 
     def __init__(self, channels: int, neck: int) -> None:
@@ -68,24 +69,24 @@ class SparseConvolutions(nn.Module):
         super().__init__()
         patch, fine, pooled, neck = config.channels
         self.local_width = width = config.width
-        self.patch = nn.Linear(_PATCH**2, patch)
+        self.patch = nn.Linear(PATCH**2, patch)
         self.patch_out = nn.Linear(patch, fine)
-        self.fine = _Convolution(fine, fine)
+        self.fine = Convolution(fine, fine)
         self.fine_norm = nn.LayerNorm(fine)
         self.pooled = nn.Linear(9 * fine, pooled)
         self.halve = nn.Linear(pooled + 4 * fine, width)
-        self.coarse = nn.ModuleList(_Convolution(width, neck) for _ in range(2))
+        self.coarse = nn.ModuleList(Convolution(width, neck) for _ in range(2))
         self.local_norm = nn.LayerNorm(width)
-        corners = torch.arange(4 * _FINE**2).view(2 * _FINE, -1).unfold(0, _PATCH, 2).unfold(1, _PATCH, 2)
+        corners = torch.arange(4 * FINE**2).view(2 * FINE, -1).unfold(0, PATCH, 2).unfold(1, PATCH, 2)
         self.register_buffer("corners", corners.flatten(), persistent=False)  # four patches in a window of pixels
 
     def convolve(self, ink: Tensor) -> tuple[Tensor, Tensor]:
         """The features of the inked cells, and their (picture, row, column)."""
-        fine_ink = functional.max_pool2d(ink[:, None], _FINE)
+        fine_ink = functional.max_pool2d(ink[:, None], FINE)
         fine_inked, inked = fine_ink[:, 0] > 0, functional.max_pool2d(fine_ink, 2)[:, 0] > 0
         fine_places, places = fine_inked.nonzero(), inked.nonzero()
-        patches = 4 * _window(ink, fine_places, _FINE, 2 * _FINE).index_select(1, self.corners)
-        features = self.patch_out(_max_pool(self.patch(patches.view(-1, 4, _PATCH**2))).relu())
+        patches = INK_GAIN * _window(ink, fine_places, FINE, 2 * FINE).index_select(1, self.corners)
+        features = self.patch_out(_max_pool(self.patch(patches.view(-1, 4, PATCH**2))).relu())
         neighbours = _neighbours(fine_inked, fine_places, 1, 3)
         features = self.fine_norm(self.fine(features, neighbours)).relu()
         quarters = _neighbours(fine_inked, places, 2, 2)

@@ -11,14 +11,14 @@ from unrender.nn.config import NetworkConfig
 from unrender.nn.encoders.sparse_cnn import SparseConvolutions, gather
 from unrender.nn.grid import Grid, frequencies, phases, rotate
 
-_HEADS = 4
-_WINDOW = (12, 28)  # rows and columns over which cells attend to each other
+HEADS = 4
+WINDOW = (12, 28)  # rows and columns over which cells attend to each other
 _ALIKE = 1.25  # the ratio of cell counts within a group
 _BLOCK = 192  # cells
 _Attend = Callable[[Tensor], Tensor]  # cells × (query, key, value) × heads × … → cells × width
 
 
-class _SelfAttention(nn.Module):
+class SelfAttention(nn.Module):
     def __init__(self, width: int) -> None:
         super().__init__()
         self.norm = nn.LayerNorm(width)
@@ -31,8 +31,8 @@ class _SelfAttention(nn.Module):
     def forward(self, cells: Tensor, phase: Tensor, attend: _Attend) -> Tensor:
         width = self.mix.in_features
         rotated, values = self.project(self.norm(cells)).split([2 * width, width], -1)
-        rotated = rotate(rotated.view(-1, 2 * _HEADS, width // _HEADS), phase[:, None]).flatten(1)
-        joined = torch.cat([rotated.to(values.dtype), values], -1).view(-1, 3, _HEADS, width // _HEADS)
+        rotated = rotate(rotated.view(-1, 2 * HEADS, width // HEADS), phase[:, None]).flatten(1)
+        joined = torch.cat([rotated.to(values.dtype), values], -1).view(-1, 3, HEADS, width // HEADS)
         cells = cells + self.mix(attend(joined))
         return cells + self.feed_forward(cells)
 
@@ -42,14 +42,14 @@ def _batched_attention(slots: Tensor, places: Tensor, counts: Tensor) -> _Attend
     classes = (counts.log() / math.log(_ALIKE)).long()
     members = [(classes == size).nonzero()[:, 0] for size in classes.unique()]
     groups = [(slots[own, : counts[own].max()], places[own, : counts[own].max()]) for own in members]
-    biases = [(_window_mask(where, where, _WINDOW) - 1e4 * (own[:, None] == 0))[:, None] for own, where in groups]
+    biases = [(_window_mask(where, where, WINDOW) - 1e4 * (own[:, None] == 0))[:, None] for own, where in groups]
     numbers = torch.cat([own.flatten() for own, _ in groups])
     order = numbers.argsort()[-int(counts.sum()) :]
 
     def attend(joined: Tensor) -> Tensor:
         attended, parts = [], gather(joined.flatten(1), numbers).split([own.numel() for own, _ in groups])
         for part, (own, _), bias in zip(parts, groups, biases, strict=True):
-            query, key, value = part.float().view(*own.shape, 3, _HEADS, -1).permute(2, 0, 3, 1, 4).unbind()
+            query, key, value = part.float().view(*own.shape, 3, HEADS, -1).permute(2, 0, 3, 1, 4).unbind()
             with torch.autocast("cpu", enabled=False):
                 mixed = functional.scaled_dot_product_attention(query, key, value, bias)
             attended.append(mixed.transpose(1, 2).flatten(2).flatten(0, 1))
@@ -90,9 +90,9 @@ class SparseEncoder(SparseConvolutions):
     def __init__(self, config: NetworkConfig) -> None:
         super().__init__(config)
         width = config.width
-        self.layers = nn.ModuleList(_SelfAttention(width) for _ in range(config.encoder_layers))
+        self.layers = nn.ModuleList(SelfAttention(width) for _ in range(config.encoder_layers))
         self.norm = nn.LayerNorm(width)
-        self.register_buffer("frequencies", frequencies(width // _HEADS // 2), persistent=False)
+        self.register_buffer("frequencies", frequencies(width // HEADS // 2), persistent=False)
 
     def forward(self, ink: Tensor, sizes: Tensor) -> Grid:
         local, places = self.convolve(ink)
@@ -105,7 +105,7 @@ class SparseEncoder(SparseConvolutions):
         width = self.local_width
 
         def attend_alone(joined: Tensor) -> Tensor:
-            return _blockwise_attention(joined, padded_places, _WINDOW, _BLOCK, (width // _HEADS) ** -0.5).reshape(
+            return _blockwise_attention(joined, padded_places, WINDOW, _BLOCK, (width // HEADS) ** -0.5).reshape(
                 -1, width
             )
 

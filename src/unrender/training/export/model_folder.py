@@ -21,7 +21,6 @@ import torch
 from torch import Tensor, nn
 
 from unrender.errors import UnrenderError
-from unrender.latex.grammar import MAX_DEPTH
 from unrender.nn.attention.base import Tensors
 from unrender.nn.config import NetworkConfig
 from unrender.nn.network import Network
@@ -35,11 +34,12 @@ from unrender.runtime.manifest import (
     verified_description,
 )
 from unrender.training.config_parsing import from_table
-from unrender.training.export.int8 import GreedyStep, fast_decoder, fast_encoder
+from unrender.training.export.fast_decoder import fast_decoder
+from unrender.training.export.fast_encoder import fast_encoder
+from unrender.training.export.graph import OPSET
 from unrender.util.files import write_atomically
 from unrender.util.versioned_json import describe
 
-_OPSET = 17
 _PREFIX = "network."
 _Axes = dict[str, dict[int, str]]
 
@@ -85,9 +85,9 @@ def export(
     weights = safetensors.torch.save(stored)
     graphs = {name: _with_stored_weights(graph, weights) for name, graph in _graphs(network).items()}
     files = {WEIGHTS: weights, **graphs}
-    if network.config.encoder == "sparse":  # the paper's networks are read as the paper reads them
+    if (network.config.encoder, network.config.attention) == ("sparse", "tracking"):  # others take the paper's search
         network.load_state_dict(stored)
-        files |= _fast_graphs(network)
+        files |= {FAST_ENCODER: fast_encoder(network), FAST_DECODER: fast_decoder(network)}
     description = describe(
         "model",
         VERSION,
@@ -143,23 +143,6 @@ def _graphs(network: Network) -> dict[str, onnx.ModelProto]:
     return graphs
 
 
-def _fast_graphs(network: Network) -> dict[str, bytes]:
-    # No other size is 35, so the axes that count cells can be told from those that are fixed.
-    ink, sizes, cells = torch.ones(1, 40, 56), torch.tensor([[40, 56]]), 35
-    grid = network.encoder(ink, sizes)
-    memory = {f"memory{i}": part for i, part in enumerate(network.decoder.precompute(grid))}
-    state = {f"state{i}": part.clone() for i, part in enumerate(network.decoder.start(grid))}
-    outputs = ["log_scale", "places", "valid", *memory, *state]
-    encoder = trace(_Encoder(network), (ink, sizes), ["ink", "sizes"], outputs, {"ink": {1: "height", 2: "width"}})
-    carried = {"token": torch.zeros(1).long(), "stack": torch.zeros(MAX_DEPTH + 1).long(), **state}
-    inputs = carried | memory
-    axes = {name: {axis: "cells" for axis, size in enumerate(t.shape) if size == cells} for name, t in inputs.items()}
-    outputs = ["goes_on", *(f"next_{name}" for name in carried), "record"]
-    step = trace(GreedyStep(network, len(state)), tuple(inputs.values()), list(inputs), outputs, axes)
-    decoder = fast_decoder(step, list(carried), len(network.vocabulary))
-    return {FAST_ENCODER: fast_encoder(encoder), FAST_DECODER: decoder}
-
-
 def trace(
     module: nn.Module, inputs: Tensors, names: list[str], outputs: list[str], axes: _Axes | None = None
 ) -> onnx.ModelProto:
@@ -175,7 +158,7 @@ def trace(
             input_names=names,
             output_names=outputs,
             dynamic_axes=axes,
-            opset_version=_OPSET,
+            opset_version=OPSET,
             do_constant_folding=False,  # keeps the weights' names
             keep_initializers_as_inputs=True,  # and keeps equal weights apart
             dynamo=False,
