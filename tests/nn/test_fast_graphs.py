@@ -48,7 +48,7 @@ def test_the_fast_encoder_gives_the_cells_of_the_exact_one(models, shape):
     exact, fast = (model.encode(scribble(*shape)) for model in models)
     assert fast.scale == pytest.approx(exact.scale, rel=0.01)
     np.testing.assert_equal([fast.places, fast.valid, fast.state], [exact.places, exact.valid, exact.state])
-    assert_near(fast.memory["memory0"][0].T, exact.memory["memory0"][0].T)
+    assert_near(fast.memory["memory0"].ravel(), exact.memory["memory0"].ravel())  # a key alone is too short to judge
     assert_near(fast.memory["memory1"], exact.memory["memory1"])
     np.testing.assert_equal(fast.memory["memory2"], exact.memory["memory2"])
 
