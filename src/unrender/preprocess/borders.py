@@ -18,7 +18,7 @@ def inside_frame(pixels: Pixels, ink: Pixels) -> Box | None:
     if max(marked.shape) < _SMALLEST:
         return None
     is_framed = min(side.mean() for side in _sides(marked)) > _FULL
-    if is_framed and (inside := _within(pixels[box])):
+    if is_framed and (inside := _within(pixels[box])) and np.ptp(pixels[box][inside]):  # a lone bar holds nothing
         return _offset(inside, box)
     rows, columns = (slice(max(side.start - 1, 0), side.stop + 1) for side in box)  # to see where ink meets the edge
     if cell := _table_cell(ink[rows, columns] > 0):
