@@ -64,6 +64,12 @@ def repository():
     return Path(__file__).parents[1]
 
 
+@pytest.fixture
+def with_handwriting(repository, monkeypatch):
+    """As after `pip install ./models/handwriting`, for a reader that is made from now on."""
+    monkeypatch.setattr("unrender.runtime.handwriting.installed_folder", lambda: repository / "models/handwriting")
+
+
 @pytest.fixture(scope="session")
 def formula():
     return r"\frac{a+b}{2}\geq\sqrt{ab}+x_{i}^{2}"

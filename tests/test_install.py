@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from unrender.inputs import inkml
+
 ROOT = Path(__file__).parents[1]
 
 
@@ -19,8 +21,8 @@ def installed(tmp_path_factory):
     (wheel,) = folder.glob("*.whl")
     subprocess.run([*pip, "--python", folder / "env/bin/python", "install", "--no-compile", wheel], check=True)
     assert wheel.stat().st_size < 20_000_000
-    return lambda *words: subprocess.run(
-        [folder / "env/bin/unrender", *words], cwd=folder, env={"PATH": ""}, capture_output=True, text=True
+    return lambda *words, **env: subprocess.run(
+        [folder / "env/bin/unrender", *words], cwd=folder, env={"PATH": "", **env}, capture_output=True, text=True
     )
 
 
@@ -28,6 +30,16 @@ def test_the_wheel_reads_the_readmes_example_without_pytorch_or_tex(installed):
     expected = re.search(r"```latex\n(.*)\n```", (ROOT / "README.md").read_text())[1]
     run = installed(ROOT / "examples/formula.png")
     assert (run.returncode, run.stdout, run.stderr) == (0, expected + "\n", "")
+
+
+def test_handwriting_is_read_once_the_package_that_the_warning_names_is_installed(installed, tmp_path):
+    written = ROOT / "examples/handwriting.inkml"
+    package = re.search(r"pip install (\S+)", installed(written).stderr)[1]
+    pip = [sys.executable, "-m", "pip", "--quiet", "install", "--target", tmp_path, package]
+    subprocess.run(pip, cwd=ROOT, check=True)
+    run = installed(written, PYTHONPATH=str(tmp_path))
+    assert (run.stdout, run.stderr) == (inkml.parse(written.read_bytes()).label + "\n", "")
+    assert "non-commercial" in (tmp_path / "unrender_handwriting/NOTICE").read_text()
 
 
 @pytest.mark.parametrize("words", [["train", "recipe.toml", "--data", "data"], ["serve"]])

@@ -17,8 +17,9 @@ from unrender.inputs.selection import Selection
 from unrender.latex.languages import FOREIGN, is_cjk
 from unrender.latex.packages import packages_of
 from unrender.pipeline.budget import IsCancelled
+from unrender.pipeline.print_or_hand import PrintOrHand
 from unrender.pipeline.recognizer import MAX_BEAM, Reading, Recognizer
-from unrender.runtime import ocr
+from unrender.runtime import handwriting, ocr
 from unrender.runtime.manifest import SHIPPED
 from unrender.runtime.onnx_model import OnnxModel
 from unrender.util.thread_map import MAX_THREADS, map_in_order, usable_cores
@@ -44,7 +45,7 @@ class Result:
     error: str | None = None
     number: str | None = None  # the equation's, without its parentheses; it is no part of `latex`
     verified: bool | None = None  # with `verify`: whether the answer, typeset, looks like the picture
-    warning: str | None = None  # why a part of the formula was not read
+    warning: str | None = None  # why the formula, or a part of it, was not read
     tokens: tuple[tuple[str, float], ...] = field(default=(), repr=False)  # the model's, each with its probability
 
     @property
@@ -66,20 +67,33 @@ def result_of(answer: Answer, source: str | None, verified: bool | None = None) 
         confidence=answer.confidence,
         number=number,
         verified=verified,
-        warning=_unread_warning() if FOREIGN in answer.tokens else None,
+        warning=_warning(answer),
         tokens=tokens,
     )
 
 
-def _unread_warning() -> str:
+def _warning(answer: Answer) -> str | None:
+    if FOREIGN not in answer.tokens:
+        return answer.warning
     cause = "could not be read" if ocr.is_installed() else ocr.NEEDS_EXTRA
-    return rf"each ? in \text is a Chinese character that {cause}"
+    return "; ".join(filter(None, (rf"each ? in \text is a Chinese character that {cause}", answer.warning)))
 
 
 def load_recognizer(model: str | os.PathLike[str] | None = None, beam: int | None = None) -> Recognizer:
-    """Open a model folder, or the shipped model. A beam searches in fp32, in place of the int8 greedy loop."""
-    backend = OnnxModel(SHIPPED if model is None else Path(model), fast=beam is None)
-    return Recognizer(backend, beam, partial(ocr.read_line, only=is_cjk))
+    """Open a model folder, or else the shipped model with that of handwriting, if it is installed.
+
+    A beam searches in fp32, in place of the int8 greedy loop.
+    """
+    read_word = partial(ocr.read_line, only=is_cjk)
+    if model is not None:
+        return Recognizer(OnnxModel(Path(model), fast=beam is None), beam, read_word)
+
+    @cache
+    def load_hand() -> Recognizer | None:
+        folder = handwriting.installed_folder()
+        return load_recognizer(folder, beam) if folder else None
+
+    return PrintOrHand(OnnxModel(SHIPPED, fast=beam is None), beam, read_word, load_hand)
 
 
 class Reader:

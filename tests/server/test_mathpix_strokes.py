@@ -1,3 +1,4 @@
+import io
 import json
 
 import numpy as np
@@ -5,6 +6,7 @@ import pytest
 
 from unrender import Reader
 from unrender.inputs import inkml
+from unrender.inputs.image import open_opaque
 from unrender.reader import load_recognizer
 
 
@@ -43,4 +45,17 @@ def test_bad_strokes_get_an_error_in_mathpixs_form(pen):
 
 
 def test_a_server_for_print_names_the_model_that_strokes_need(client):
-    assert "--model models/handwriting" in client.post("/v3/strokes", json=body([[0, 9]], [[0, 9]])).json()["error"]
+    assert (
+        "pip install ./models/handwriting" in client.post("/v3/strokes", json=body([[0, 9]], [[0, 9]])).json()["error"]
+    )
+
+
+def test_with_the_package_one_server_reads_print_pictures_of_handwriting_and_strokes(
+    with_handwriting, serve, repository, png
+):
+    client = serve(recognizer=load_recognizer())
+    open_opaque(repository / "examples/handwriting.inkml").save(written := io.BytesIO(), "PNG")
+    replies = [client.post("/v3/text", files={"file": data}) for data in (png, written.getvalue())]
+    replies.append(client.post("/v3/strokes", json=body([[0, 0]], [[0, 40]])))
+    assert [reply.json()["is_handwritten"] for reply in replies] == [False, True, True]
+    assert '"pad-title">' in client.get("/").text

@@ -33,7 +33,7 @@ def run(arguments: argparse.Namespace) -> int:
         raise UnrenderError(f"{arguments.image}: {error}") from error
     if arguments.output.exists() and arguments.output.samefile(arguments.image):
         raise UnrenderError(f"{arguments.output} is the picture itself; choose another name")
-    backend, ink = recognizer.backend, reading.scaled.ink
+    backend, ink = recognizer.author_of(reading).backend, reading.scaled.ink
     latex, seen = reading.answer.latex, replay(backend, backend.encode(ink), reading.answer.tokens)
     is_png = arguments.output.suffix.lower() == ".png"
     write_atomically(arguments.output, attention_png(ink, seen) if is_png else attention_html(ink, seen, latex))

@@ -28,6 +28,8 @@ class Answer(NamedTuple):
     calibrated: float | None = None  # the probability that it is Exact, if the right ink was read
     trust: float = 1.0  # the probability of that: none of the formula was removed, and it is the right way up
     number: EquationNumber | None = None
+    is_handwritten: bool = False  # it comes from a model of handwriting
+    warning: str | None = None  # what it would take to read the picture better
 
     @property
     def latex(self) -> str:

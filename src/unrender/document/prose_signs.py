@@ -6,6 +6,7 @@ from collections.abc import Callable
 from PIL import Image
 
 from unrender.errors import UnrenderError
+from unrender.inputs.image import is_written
 from unrender.pipeline.confidence import LOW
 
 _WORD = re.compile(r"(?<![\\A-Za-z])(?<!\\begin\{)(?<!\\end\{)[A-Za-z]{3,}")
@@ -19,7 +20,7 @@ def is_prose(latex: str | None, confidence: float | None, image: Callable[[], Im
     if latex and (confidence or 0) >= LOW and len(_WORD.findall(latex)) < _WORDY:
         return False
     try:
-        if (opened := image()) is None:
+        if (opened := image()) is None or is_written(opened):
             return False
         from unrender.document.prose_hint import holds_prose
 

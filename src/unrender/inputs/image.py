@@ -25,6 +25,7 @@ Picture = str | os.PathLike[str] | bytes | bytearray | OpenFile | Image.Image | 
 MAX_BYTES = 50_000_000
 MAX_PIXELS = 50_000_000
 MAX_SIDE = 200_000  # each row costs memory and time of its own
+WRITTEN = "drawn from strokes"  # a key of an image's `info`
 FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF", "AVIF")
 _TOO_MANY_PIXELS = f"the picture has more than {MAX_PIXELS // 10**6} megapixels"
 # Pillow and its plug-ins raise them all.
@@ -62,6 +63,11 @@ def snapshot(picture: Picture) -> Picture:
     if isinstance(picture, OpenFile):
         return _read_whole(picture)
     return open_image(picture).copy()
+
+
+def is_written(image: Image.Image) -> bool:
+    """Whether an image was drawn from strokes, and so is surely handwriting."""
+    return image.info.get(WRITTEN) is True
 
 
 def is_pdf(data: bytes | bytearray) -> bool:

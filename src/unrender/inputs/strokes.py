@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
 from unrender.errors import UnrenderError
+from unrender.inputs.image import WRITTEN
 
 Stroke = NDArray[np.float64]  # points × 2: x and y, which runs down
 SIZE, PEN = 40, 3  # pixels; their ratio is that of print, by which reading makes its first guess at the scale
@@ -38,4 +39,5 @@ def draw(strokes: Sequence[Stroke], size: float, pen: int = PEN) -> tuple[Image.
         canvas.line(path, 0, pen)
         for x, y in (path[:2], path[-2:]):
             canvas.ellipse((x - radius, y - radius, x + radius, y + radius), 0)
+    image.info[WRITTEN] = True
     return image, origin

@@ -6,9 +6,11 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
+from PIL import Image
+
 from unrender.decoding.beam import beam_search
 from unrender.decoding.hypothesis import Answer
-from unrender.errors import UnrenderError
+from unrender.errors import CancelledError, UnrenderError
 from unrender.inputs.image import Picture, open_opaque
 from unrender.inputs.selection import WHOLE, Selection
 from unrender.latex.languages import with_cyrillic
@@ -55,6 +57,14 @@ class Recognizer:
     def __init__(self, backend: Backend, beam: int | None = None, read_word: ReadWord | None = None) -> None:
         self.backend, self._beam, self._read_word = backend, beam or BEAM, read_word
 
+    def for_handwriting(self) -> "Recognizer | None":
+        """Return the recognizer that reads handwriting for this one, if any does."""
+        return self if self.backend.capabilities.reads_handwriting else None
+
+    def author_of(self, reading: Reading) -> "Recognizer":
+        """Return the recognizer whose network made one of this one's readings."""
+        return (self.for_handwriting() if reading.answer.is_handwritten else None) or self
+
     def context(self, is_cancelled: IsCancelled = never) -> Context:
         """Begin the work on one image, with a full budget."""
         budget = Budget(is_cancelled)
@@ -63,8 +73,14 @@ class Recognizer:
 
     def read(self, picture: Picture, selection: Selection = WHOLE, is_cancelled: IsCancelled = never) -> Reading:
         """Raises `UnrenderError` for a picture that cannot be read, and `CancelledError` soon after it is told to."""
+        if is_cancelled():
+            raise CancelledError
+        return self.read_opened(open_opaque(picture, selection), is_cancelled)
+
+    def read_opened(self, image: Image.Image, is_cancelled: IsCancelled = never) -> Reading:
+        """Read an image in mode L or RGB."""
         context = self.context(is_cancelled)
-        return self._reading(context, read_image(context, open_opaque(picture, selection)))
+        return self._reading(context, read_image(context, image))
 
     def read_clean(self, pixels: Pixels, em: float, is_cancelled: IsCancelled = never) -> Reading:
         """Read ink that is one level formula and nothing else, black on white, in type of `em` pixels."""
@@ -94,6 +110,8 @@ class Recognizer:
         self, reading: Reading, most: int = _ALTERNATIVES, is_cancelled: IsCancelled = never
     ) -> list[Answer]:
         """Find the next best answers, the likeliest first. None differs from another in its spaces alone."""
+        if (author := self.author_of(reading)) is not self:
+            return author.alternatives(reading, most, is_cancelled)
         found = [reading.second_opinion] if reading.second_opinion else []
         if encoded := reading.scaled.encoded:
             with contextlib.suppress(UnrenderError):
@@ -112,7 +130,7 @@ class Recognizer:
         capabilities = self.backend.capabilities
         answer = calibrated(answer, features(answer, second_opinion), capabilities.calibration)
         answer = answer._replace(tokens=with_cyrillic(answer.tokens), number=crop.number, trust=crop.trust)
-        answer = with_words(answer, words)
+        answer = with_words(answer, words)._replace(is_handwritten=capabilities.reads_handwriting)
         if not capabilities.estimates_scale:
             return answer
         return mend_alignment(answer if answer.number else split_number(answer))

@@ -41,7 +41,7 @@ def create_app(recognizer: Recognizer, access: Access, threads: int, room: int =
         app.add_exception_handler(kind, _refuse)
     app.mount("/static", StaticFiles(directory=_STATIC))
     html = (_STATIC / "index.html").read_text(encoding="utf-8")
-    if recognizer.backend.capabilities.reads_handwriting:
+    if recognizer.for_handwriting():
         html = html.replace('"pad-title" hidden>', '"pad-title">')
 
     @app.get("/", include_in_schema=False)

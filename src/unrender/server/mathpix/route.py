@@ -9,6 +9,7 @@ from starlette.datastructures import UploadFile
 from unrender import __version__
 from unrender.decoding.hypothesis import Answer
 from unrender.inputs.xml_files import MAX_BYTES
+from unrender.runtime.handwriting import NEEDS_PACKAGE
 from unrender.server.errors import MATHPIX_STROKES, MATHPIX_TEXT, RefusalError
 from unrender.server.jobs import Job, ThisJob
 from unrender.server.mathpix.options import Options, parse_options
@@ -17,7 +18,7 @@ from unrender.server.mathpix.replies import of_formula, of_prose
 from unrender.server.mathpix.strokes import StrokeOptions, open_strokes
 
 _VERSION = f"unrender-{__version__}"
-_NEEDS_MODEL = "strokes need the handwriting model; run: unrender serve --model models/handwriting"
+_NEEDS_MODEL = f"this route {NEEDS_PACKAGE}, and serve without --model"
 router = APIRouter()
 
 
@@ -43,7 +44,7 @@ async def mathpix_strokes(job: ThisJob, request: Request) -> dict[str, Any]:
 
     It needs a handwriting model, and takes the options of `/v3/text`.
     """
-    if not job.recognizer.backend.capabilities.reads_handwriting:
+    if not job.recognizer.for_handwriting():
         raise RefusalError(422, _NEEDS_MODEL, "sys_exception")
     if len(body := await request.body()) > MAX_BYTES:  # as for InkML
         raise RefusalError(413, f"the strokes are larger than {MAX_BYTES // 10**6} MB", "sys_request_too_large")
@@ -60,7 +61,6 @@ def _of_strokes(job: Job, options: StrokeOptions) -> dict[str, Any]:
 
 
 def _reply(job: Job, opened: Opened, options: Options) -> dict[str, Any]:
-    is_handwritten = job.recognizer.backend.capabilities.reads_handwriting
     with refused_as("image_no_content"):
         reading = job.read_unless_prose(opened.formula)
         found = reading.answer if reading else job.read_prose(opened.prose)
@@ -72,6 +72,7 @@ def _reply(job: Job, opened: Opened, options: Options) -> dict[str, Any]:
     for name in ("confidence", "confidence_rate"):
         if fields[name] < (getattr(options, f"{name}_threshold") or 0):
             raise RefusalError(422, f"the {name}, {fields[name]}, is below the threshold", "math_confidence")
+    is_handwritten = isinstance(found, Answer) and found.is_handwritten
     kind = {"is_printed": not is_handwritten, "is_handwritten": is_handwritten}
     return {
         "request_id": uuid.uuid4().hex,

@@ -1,0 +1,61 @@
+"""Tell handwriting from print by reading it.
+
+The model of print doubts nearly every symbol of a hand, and few of even the worst print. So only a picture on which it
+stumbles is read again, and print costs almost nothing more.
+"""
+
+import contextlib
+from collections.abc import Callable
+
+from PIL import Image
+
+from unrender.errors import UnrenderError
+from unrender.inputs.image import is_written
+from unrender.pipeline.budget import LIMIT, IsCancelled, never
+from unrender.pipeline.confidence import LOW
+from unrender.pipeline.recognizer import Reading, Recognizer
+from unrender.runtime.backend import Backend, ReadWord
+from unrender.runtime.handwriting import NEEDS_PACKAGE
+
+# Chosen on CROHME's training files and the real crops.
+_STUMBLING = -0.08  # the mean log-probability of an answer's tokens
+_SURE = 0.7  # a confidence; a very short answer can have it and still stumble
+_MOST_WORK = LIMIT / 4  # a picture that took more holds more than a line of handwriting
+
+
+class PrintOrHand(Recognizer):
+    """Reads print with its backend, and handwriting with the recognizer that `load_hand` gives, if there is one."""
+
+    def __init__(
+        self,
+        backend: Backend,
+        beam: int | None,
+        read_word: ReadWord | None,
+        load_hand: Callable[[], Recognizer | None],
+    ) -> None:
+        super().__init__(backend, beam, read_word)
+        self._load_hand = load_hand
+
+    def for_handwriting(self) -> Recognizer | None:
+        return self._load_hand()
+
+    def read_opened(self, image: Image.Image, is_cancelled: IsCancelled = never) -> Reading:
+        if is_written(image) and (hand := self.for_handwriting()):
+            return hand.read_opened(image, is_cancelled)
+        printed = super().read_opened(image, is_cancelled)
+        if is_written(image):
+            return _warned(printed, f"writing with a pen {NEEDS_PACKAGE}")
+        answer = printed.answer
+        if answer.mean_score > _STUMBLING or answer.confidence > _SURE or printed.work > _MOST_WORK:
+            return printed
+        if not (hand := self.for_handwriting()):
+            return _warned(printed, f"if it is handwritten, it {NEEDS_PACKAGE}") if answer.confidence < LOW else printed
+        with contextlib.suppress(UnrenderError):
+            written = hand.read_opened(image, is_cancelled)
+            if written.answer.mean_score > answer.mean_score and written.answer.confidence > answer.confidence:
+                return written
+        return printed
+
+
+def _warned(reading: Reading, warning: str) -> Reading:
+    return reading._replace(answer=reading.answer._replace(warning=warning))

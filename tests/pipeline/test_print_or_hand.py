@@ -1,0 +1,59 @@
+import numpy as np
+import pytest
+
+from unrender import Reader
+from unrender.inputs import inkml
+from unrender.inputs.image import open_opaque
+from unrender.reader import load_recognizer
+from unrender.runtime.manifest import SHIPPED
+
+
+@pytest.fixture(scope="module")
+def strokes(repository):
+    return repository / "examples/handwriting.inkml"
+
+
+@pytest.fixture(scope="module")
+def pixels(strokes):
+    return np.asarray(open_opaque(strokes))
+
+
+def test_each_picture_goes_to_its_model(with_handwriting, strokes, pixels, picture, formula):
+    label = inkml.parse(strokes.read_bytes()).label
+    results = list(Reader().read_many([strokes, picture, pixels]))
+    assert [(result.latex, result.warning) for result in results] == [(label, None), (formula, None), (label, None)]
+
+
+def test_print_never_loads_the_other_model(monkeypatch, picture, formula):
+    monkeypatch.setattr("unrender.runtime.handwriting.installed_folder", pytest.fail)
+    assert Reader().read(picture).latex == formula
+
+
+def test_strokes_are_handwriting_however_like_print(with_handwriting):
+    plus = b"<ink><trace>0 20, 40 20</trace><trace>20 0, 20 40</trace></ink>"
+    recognizer = load_recognizer()
+    assert recognizer.read(plus).answer.is_handwritten
+    assert not recognizer.read(np.asarray(open_opaque(plus))).answer.is_handwritten
+
+
+def test_a_named_model_reads_everything(with_handwriting, strokes):
+    answer = load_recognizer(SHIPPED).read(strokes).answer
+    assert (answer.is_handwritten, answer.warning) == (False, None)
+
+
+def test_without_the_package_handwriting_gets_its_install_command(monkeypatch, strokes, pixels, picture):
+    monkeypatch.setattr("unrender.runtime.handwriting.installed_folder", lambda: None)
+    written, drawn, printed = (result.warning for result in Reader().read_many([strokes, pixels, picture]))
+    assert "pip install ./models/handwriting" in written
+    assert "if it is handwritten" in drawn
+    assert printed is None
+
+
+def test_alternatives_and_explain_use_the_model_that_read(with_handwriting, cli, repository, strokes, tmp_path):
+    folder = repository / "models/handwriting"
+    either, hand = load_recognizer(), load_recognizer(folder)
+    scrawl = b"<ink><trace>0 0, 20 40, 5 30, 25 5</trace></ink>"
+    assert either.alternatives(either.read(scrawl)) == hand.alternatives(hand.read(scrawl)) != []
+    cli("explain", strokes, "-o", tmp_path / "found.png")
+    cli("explain", strokes, "-o", tmp_path / "named.png", "--model", folder)
+    assert (tmp_path / "found.png").read_bytes() == (tmp_path / "named.png").read_bytes()
