@@ -89,7 +89,7 @@ def _copy_fonts(folder: Path) -> None:
     for files, codes in zip(typefaces.all_files(), wanted, strict=True):
         for file in files:
             cutter = subset.Subsetter(subset.Options(layout_features=[], hinting=False, layout_closure=False))
-            cutter.options.drop_tables += ["MATH"]
+            cutter.options.drop_tables += ["MATH", "OS/2"]  # neither is used, and Clara's OS/2 is cut short
             cutter.populate(unicodes=codes)
             with TTFont(typefaces.path_of(file), fontNumber=0) as font:
                 cutter.subset(font)
