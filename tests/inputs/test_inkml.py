@@ -111,6 +111,8 @@ def test_a_bad_file_names_its_fault(data, cause):
         (r"\left| \frac12 \right| \, \Bigl( {x_1}^2 \Bigr)^3", r"|\frac{1}{2}|(x_{1}^{2})^{3}"),
         (r"\int\limits_0^1 {(a^2+b)}^2 \ltimes", r"\int_{0}^{1}(a^{2}+b)^{2}\ltimes"),
         (r"\bigcup A", r"\bigcup A"),
+        (r"\overline{x}\vec{AB}", r"\bar{x}\overrightarrow{AB}"),
+        (r"\left\{\begin{array}{r}x\\y\end{array}\right.", r"\begin{cases}x\\ y\end{cases}"),
         (r"$\frac{a$", r"\frac{a"),
     ],
 )

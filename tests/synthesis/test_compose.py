@@ -1,4 +1,4 @@
-"""Composed pictures show their labels. The tests use the fonts that a plain installation has."""
+"""Composed pictures show their labels."""
 
 import random
 import re
@@ -15,7 +15,7 @@ from unrender.latex.normalise import normal_form
 from unrender.latex.printer import to_latex
 from unrender.latex.tokens import ESSENTIAL, from_tokens, has_glyph, to_tokens
 from unrender.latex.tree import Style
-from unrender.synthesis.compose import house_style, sorts, typefaces
+from unrender.synthesis.compose import house_style, typefaces
 from unrender.synthesis.compose.boxes import Placed, Stroke
 from unrender.synthesis.compose.drawing import compose
 from unrender.synthesis.compose.layout import Layout
@@ -24,18 +24,6 @@ from unrender.synthesis.formulas.annotations import annotated
 from unrender.synthesis.formulas.notation import KINDS, with_notation
 from unrender.synthesis.formulas.plain_spelling import for_compositor
 from unrender.synthesis.render_samples import SampleRenderer
-
-MATHS = "texgyretermes-math.otf"
-
-
-@pytest.fixture(autouse=True)
-def few_fonts(monkeypatch):
-    monkeypatch.setattr(house_style, "_typefaces", lambda *_: (typefaces.TIMES[:1], (MATHS,)))
-    for name in ("COMPLETE", "CALLIGRAPHIC", "SCRIPT"):
-        monkeypatch.setattr(sorts, name, MATHS)
-    for name in ("CHINESE", "BOLD_CHINESE"):
-        monkeypatch.setattr(sorts, name, ("wqy-microhei.ttc",) * 2)
-    monkeypatch.setattr(sorts, "TYPEWRITER", typefaces.TYPEWRITER[-1:] * 4)
 
 
 def formula_of(latex):

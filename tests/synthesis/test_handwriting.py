@@ -9,11 +9,14 @@ import unrender
 from unrender.data.build import Corpus, build, with_handwriting
 from unrender.data.dataset import load
 from unrender.data.formula import Formula
-from unrender.data.respell import respell
+from unrender.data.respell import BORROWED, respell
 from unrender.errors import LatexError
 from unrender.latex.normalise import normal_form
 from unrender.latex.tokens import has_glyph, to_tokens
+from unrender.synthesis.config import DataConfig
 from unrender.synthesis.handwriting.drawing import HandwritingRenderer
+from unrender.synthesis.handwriting.tracing import traced
+from unrender.synthesis.render_samples import SampleRenderer
 
 SHAPES = {
     "x": [[(0, 3), (6, 10)], [(6, 3), (0, 10)]],
@@ -66,7 +69,8 @@ def test_every_hand_is_kept_but_no_held_out_formula_or_writer(folder):
 
 
 def test_printed_formulas_are_respelt_in_the_known_symbols():
-    assert respell(r"\mathbf{x}\,\cdot\left(\dfrac{2}{q}\right)", {*"x+7()"}) == r"x+(\frac{7}{x})"
+    assert respell(r"\mathbf{x}\,\cdot\left(\dfrac{2}{\aleph}\right)", {*"x+7()"}) == r"x+(\frac{7}{x})"
+    assert respell(r"\ln\widehat\omega", {"x"}) == r"\ln\hat{\omega}"
     with pytest.raises(LatexError, match="nobody wrote"):
         respell("x=1", {*"x1"})
 
@@ -83,6 +87,61 @@ def test_synthetic_handwriting_puts_each_glyph_where_its_token_says(folder, seed
     assert x[1] < seven[1] < plus[1] < root[1] < v[1]
     for row, column in np.array([x, plus], int):
         assert pixels[row - 3 : row + 4, column - 3 : column + 4].min() == 0
+
+
+def written(folder, latex, seed):
+    """The picture of a formula, and the y and x of each of its glyphs."""
+    hands = HandwritingRenderer(load(folder / "set", "train"), 0)
+    formula = Formula("", latex, " ".join(to_tokens(normal_form(latex))))
+    pixels, points, _ = hands.synthetic(formula, random.Random(seed))
+    return pixels, points[~np.isnan(points[:, 0])].astype(int)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_written_table_has_rows_and_columns_and_its_brace(folder, seed):
+    pixels, (x, one, v, seven) = written(folder, r"\begin{cases}x&1\\v&7\end{cases}", seed)
+    assert max(x[0], one[0]) < min(v[0], seven[0])
+    assert max(x[1], v[1]) < min(one[1], seven[1])
+    assert (pixels[x[0] + 10 : v[0] - 10, : min(x[1], v[1]) - 12].min(1) == 0).all()
+
+
+@pytest.mark.parametrize("accent", ["bar", "hat", "tilde", "vec", "dot", "ddot"])
+def test_an_accent_is_written_above_its_letter(folder, accent):
+    _, (bare,) = written(folder, "x", 0)
+    pixels, (x,) = written(folder, rf"\{accent}{{x}}", 0)
+    assert x[0] > bare[0] + 4
+    assert (pixels[16 : x[0]].min(1) == 255).any()  # a gap between the two
+
+
+def test_a_function_that_nobody_wrote_is_spelt_and_is_one_glyph(folder):
+    word, glyphs = written(folder, r"\arccos", 0)
+    assert len(glyphs) == 1
+    assert word.shape[1] > 2 * written(folder, "c", 0)[0].shape[1]
+
+
+def test_every_borrowed_symbol_can_be_traced_and_keeps_its_place_on_the_line():
+    shapes = {name: traced(name, random.Random(0)) for name in BORROWED}
+    feet = {name: top + shape.extent[1] for name, (shape, top) in shapes.items()}
+    assert feet[r"\eta"] > feet[r"\omega"] + 0.12
+    assert shapes["D"][1] < shapes[r"\omega"][1] - 0.12
+    assert [len(shapes[name][0].strokes) for name in ("O", ":", r"\equiv")] == [1, 2, 3]
+
+
+@pytest.mark.parametrize("font", ["handwriting", "worksheet"])
+def test_a_photograph_has_ink_where_its_glyphs_are_and_little_elsewhere(folder, font):
+    config = DataConfig(fonts={font: 1}, photographed=1, read_at=(140, 190))
+    renderer = SampleRenderer(config, [], load(folder / "set", "train"))
+    formula = Formula("", r"x+v\approx x+x", "x + v \\approx x + x")
+    pictures = list(renderer.pictures([formula] * 80, font, random.Random(0)))
+    assert len(pictures) > 20
+    hits, shares = [], []
+    for shown, (ink, points, _) in pictures:
+        assert len(points) == len(shown.tokens.split())
+        crosses = points[[token in "x+" for token in shown.tokens.split()]].astype(int)
+        hits += [ink[max(y - 2, 0) : y + 3, max(x - 2, 0) : x + 3].max(initial=0) > 0.2 for y, x in crosses]
+        shares.append((ink > 0.2).mean())
+    assert np.mean(hits) > 0.9
+    assert np.median(shares) < 0.35
 
 
 def test_a_swapped_symbol_changes_the_label_with_the_picture(folder):

@@ -14,7 +14,6 @@ from unrender.latex.handwriting_form import plain_label
 from unrender.latex.symbols import KINDS
 
 ROOT = r"\sqrt"
-HANDWRITTEN_COMMANDS = (r"\frac", ROOT, ROOT + "[")
 ALIASES = {r"\cdot": ".", r"\cdots": r"\ldots"}  # CROHME labels them alike
 _HELD_OUT = 0.04
 

@@ -1,29 +1,51 @@
-"""Respell a printed formula in the symbols that a set of handwriting has."""
+"""Respell a printed formula in what synthetic handwriting can write."""
 
 import random
 from collections.abc import Collection
+from string import ascii_letters
 
-from unrender.data.inkml_folders import HANDWRITTEN_COMMANDS
+from unrender.data.inkml_folders import ROOT
 from unrender.errors import LatexError
+from unrender.latex import symbols
 from unrender.latex.families import family_of
-from unrender.latex.handwriting_form import plain
+from unrender.latex.handwriting_form import TABLE_FENCES, plain
 from unrender.latex.normalise import normal_form
 from unrender.latex.printer import to_latex
-from unrender.latex.tokens import COMMANDS, Role, from_tokens, has_glyph, role, to_tokens
+from unrender.latex.tokens import COMMANDS, TABLES, from_tokens, has_glyph, to_tokens
 
 MAX_TOKENS = 60  # few people write more by hand
+# Each accent, and the symbols whose shapes it takes.
+ACCENTS = {
+    **dict.fromkeys((r"\bar", r"\overline"), ("-",)),
+    **dict.fromkeys((r"\hat", r"\widehat"), (r"\wedge",)),
+    **dict.fromkeys((r"\tilde", r"\widetilde"), (r"\sim",)),
+    **dict.fromkeys((r"\vec", r"\overrightarrow"), (r"\to",)),
+    r"\dot": (".",),
+    r"\ddot": (".", "."),
+}
+WRITTEN_TABLES = frozenset([*TABLE_FENCES, "aligned", "gathered"])
+_STRUCTURES = frozenset([r"\frac", ROOT, ROOT + "[", *ACCENTS, *WRITTEN_TABLES])
+_SIGNS = r"""\partial \nabla \approx \equiv \sim \propto \cup \cap \subset \subseteq \supset \notin \emptyset \to
+    \Rightarrow \Leftrightarrow \leftarrow \leftrightarrow \mapsto \prod \oint \iint \angle \perp \circ \% \langle
+    \rangle \wedge \vee \neg \otimes \oplus \mp \hbar \therefore \because \vdots \ddots \| \{ \} : ; * . -"""
+# Where no hand of the data set wrote one of these, a typeface lends its shape.
+BORROWED = frozenset([*ascii_letters, *symbols.GREEK, *symbols.GREEK_CAPITALS, *_SIGNS.split()])
+SPELT = frozenset(name for name in symbols.FUNCTIONS if not name.startswith(r"\var"))  # letter by letter
 
 
 def respell(source: str, known: Collection[str]) -> str:
-    """Replace each symbol that is not `known` by one of its class. Raises `LatexError` if that cannot be done."""
+    """Replace each symbol that is not `known`, borrowed or spelt by a known one of its class.
+
+    Raises `LatexError` if that cannot be done.
+    """
     if len(source) > 4 * MAX_TOKENS or len(tokens := to_tokens(plain(normal_form(source)))) > MAX_TOKENS:
         raise LatexError(f"more than {MAX_TOKENS} tokens")
     rng, swaps = random.Random(source), {}
     for token in dict.fromkeys(tokens):
-        name = COMMANDS[token][0] if token in COMMANDS else token
-        if role(token) == Role.TABLE or (token in COMMANDS and name not in HANDWRITTEN_COMMANDS):
+        name = COMMANDS[token][0] if token in COMMANDS else TABLES.get(token, token)
+        if (token in COMMANDS or token in TABLES) and name not in _STRUCTURES:
             raise LatexError(f"nobody wrote {name}")
-        if has_glyph(token) and token not in known:
+        if has_glyph(token) and not (token in known or token in BORROWED or token in SPELT):
             family = family_of(token)
             if not (family and (others := sorted(other for other in known if family_of(other) == family))):
                 raise LatexError(f"nobody wrote {name}")

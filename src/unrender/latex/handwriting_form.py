@@ -1,4 +1,4 @@
-"""The form of a formula that handwriting can show: no fonts, no spaces, and one size of bracket and fraction."""
+"""The form of a formula that handwriting can show: no fonts or spaces, one size of bracket, fraction and accent."""
 
 import re
 
@@ -12,6 +12,10 @@ _UNSEEN = frozenset([*symbols.SPACES, *symbols.QUADS, EMPTY.name])
 _SIZE = re.compile(r"^\\(?:[bB]igg?[lr]?|middle)(?![a-zA-Z])")
 _ALIKE = {r"\mid": "|", r"\colon": ":", r"\cfrac": r"\frac"}
 _ALIKE |= {fixed: name for fixed, (name, _) in symbols.FIXED_FRACTIONS.items()}
+_WIDE = {r"\bar": r"\overline", r"\hat": r"\widehat", r"\tilde": r"\widetilde", r"\vec": r"\overrightarrow"}
+_NARROW = {wide: narrow for narrow, wide in _WIDE.items()}
+TABLE_FENCES = symbols.FENCED_MATRICES | {"cases": (r"\{", ".")}
+_TABLE_WITHIN = {fences: name for name, fences in TABLE_FENCES.items()}
 _WEB_ONLY = re.compile(r"\\(?:lt(?!imes)|gt(?!r))|(?<!\\)\$")
 
 
@@ -51,12 +55,24 @@ def _unwrapped(node: Node) -> Row:
         case Styled():
             return plain(node.body)
         case Fenced():
-            left, right = ((Symbol(name),) * (name != ".") for name in (node.left, node.right))
-            return (*left, *plain(node.body), *right)
+            return _fenced(node.left, plain(node.body), node.right)
         case Command(name=symbols.BRACED):
             return plain(node.args[0])
+        case Command() if node.name in _WIDE or node.name in _NARROW:
+            body = plain(node.args[0])
+            return (Command((_WIDE if len(body) > 1 else _NARROW).get(node.name, node.name), (body,)),)
         case Command():
             return (Command(_ALIKE.get(node.name, node.name), tuple(map(plain, node.args))),)
         case Table():
             return (Table(node.name, tuple(tuple(map(plain, cells)) for cells in node.rows), node.columns),)
     raise TypeError(f"not in normal form: {node}")
+
+
+def _fenced(left: str, body: Row, right: str) -> Row:
+    """A table between brackets becomes the environment that has them. Other brackets become symbols."""
+    match body, _TABLE_WITHIN.get((left, right)):
+        case (Table() as table,), str(name) if max(map(len, table.rows)) <= symbols.TABLES[name][1]:
+            if "|" not in table.columns:
+                return (Table(name, table.rows),)
+    before, after = ((Symbol(name),) * (name != ".") for name in (left, right))
+    return (*before, *body, *after)

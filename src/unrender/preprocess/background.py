@@ -28,8 +28,7 @@ def remove_background(image: Image.Image) -> CleanImage:
     image = undither(image)
     for _ in range(_MAX_FRAMES):
         grey = image.convert("L")
-        counts = np.cumsum(grey.histogram())
-        paper, dimmer = (int(level) for level in np.searchsorted(counts, counts[-1] * np.array([0.5, 0.35])))
+        paper, noise = paper_and_noise(grey)
         pixels = np.asarray(grey)
         inked = np.asarray(grey.point(ink_levels(pixels, paper).tolist()))
         if (inside := inside_frame(pixels, inked)) is None:
@@ -45,14 +44,21 @@ def remove_background(image: Image.Image) -> CleanImage:
     image = image.crop(box)
     if image.width * image.height > _MAX_PIXELS:
         image = image.reduce(math.ceil(math.sqrt(image.width * image.height / _MAX_PIXELS)))
-    pixels = _black_on_white(image, paper, noise=(paper - dimmer) / 0.385)
+    pixels = black_on_white(image, paper, noise)
     rows, columns = bounds(ink_levels(pixels, 255)[pixels])
     touches = rows.start == 0, rows.stop == len(pixels), columns.start == 0, columns.stop == pixels.shape[1]
     return CleanImage(pixels[rows, columns], touches)
 
 
-def _black_on_white(image: Image.Image, paper: int, noise: float) -> Pixels:
-    """Separate the ink from its background. `noise` is the standard deviation of the paper's grey."""
+def paper_and_noise(grey: Image.Image) -> tuple[int, float]:
+    """Estimate the paper's grey and its standard deviation."""
+    counts = np.cumsum(grey.histogram())
+    paper, dimmer = (int(level) for level in np.searchsorted(counts, counts[-1] * np.array([0.5, 0.35])))
+    return paper, (paper - dimmer) / 0.385
+
+
+def black_on_white(image: Image.Image, paper: int, noise: float) -> Pixels:
+    """Separate the ink from its background, and leave every pixel in its place."""
     pixels = np.asarray(image.convert("L"))
     is_inverse = int(pixels.max()) - paper > paper - int(pixels.min())
     if is_inverse:

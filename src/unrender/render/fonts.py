@@ -77,6 +77,7 @@ COMPOSED_PACKAGES = (
 )
 
 HANDWRITING = "handwriting"  # set in the handwritten symbols of the data set
+WORKSHEET = "worksheet"  # composed print, with one part in those symbols
 
-FONTS = (*TEX, *BROWSER, *OFFICE, *MATHTEXT, *COMPOSED, HANDWRITING)
+FONTS = (*TEX, *BROWSER, *OFFICE, *MATHTEXT, *COMPOSED, HANDWRITING, WORKSHEET)
 FOR_DEVELOPMENT = ("utopia", "kepler")  # no recipe of ours trains on them, or on those composed as held-out

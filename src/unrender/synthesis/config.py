@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from unrender.render.fonts import FONTS, HANDWRITING
+from unrender.render.fonts import FONTS, HANDWRITING, WORKSHEET
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,7 @@ class DataConfig:
     annotated: float = 0.0  # the share of formulas that are given braces, boxes or remarks
     notation: float = 0.0  # the share of formulas that are given Chinese, chemistry or school notation, and composed
     captured: float = 0.0  # the share of pictures that are varied, not made as in the paper
+    photographed: float = 0.0  # the share of handwriting that is given any pen and paper, and photographed
     inline: float = 0.0  # the share of formulas that are set as in a line of text
     on_page: float = 0.0  # the share of TeX's formulas that are cut from a page, with slivers of its text
     ghostscript: float = 0.0  # the share of TeX's varied pictures that Ghostscript rasterises, and not pdfium
@@ -48,4 +49,4 @@ class DataConfig:
 
     @property
     def is_handwriting(self) -> bool:
-        return HANDWRITING in self.fonts
+        return HANDWRITING in self.fonts or WORKSHEET in self.fonts

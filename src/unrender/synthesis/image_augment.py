@@ -41,38 +41,38 @@ class TrainingImage(NamedTuple):
 
 def paper_image(drawing: Drawing, rng: random.Random, read_at: Sequence[float] = ()) -> TrainingImage:
     """Pad and halve a 200 dpi drawing as the paper does, then rescale it if `read_at` gives a range."""
-    pixels, points, dpi = _cropped(drawing, 0)
+    pixels, points, dpi = cropped(drawing, 0)
     return plain_image(Drawing(as_in_paper(pixels), (points + _MARGIN) / 2, dpi / 2), rng, read_at)
 
 
 def plain_image(drawing: Drawing, rng: random.Random, read_at: Sequence[float] = ()) -> TrainingImage:
     """Take a drawing as it is, rescaled if `read_at` gives a range."""
-    return _prepared(_resized(drawing, _log_uniform(rng, *read_at)) if read_at else drawing)
+    return _prepared(resized(drawing, log_uniform(rng, *read_at)) if read_at else drawing)
 
 
 def drawing_dpi(rng: random.Random) -> float:
     """Choose the size at which to draw a formula. About half are as on an ordinary screen."""
-    return _log_uniform(rng, 84, 135) if rng.random() < 0.45 else _log_uniform(rng, 135, 270)
+    return log_uniform(rng, 84, 135) if rng.random() < 0.45 else log_uniform(rng, 135, 270)
 
 
 def captured_image(drawing: Drawing, rng: random.Random, read_at: Sequence[float] = ()) -> TrainingImage:
     """Augment a drawing: a random size, sharpness and stroke weight; sometimes tilt, stretch, noise or JPEG."""
-    drawing = _cropped(drawing, _MARGIN + rng.randrange(3))
+    drawing = cropped(drawing, _MARGIN + rng.randrange(3))
     if rng.random() < 0.08:
-        drawing = _warped(drawing, rng)
+        drawing = warped(drawing, rng)
     if rng.random() < 0.05:  # dragged out of shape on a slide
-        drawing = _resized(drawing, drawing.dpi, stretch=_log_uniform(rng, 0.82, 1.22))
+        drawing = resized(drawing, drawing.dpi, stretch=log_uniform(rng, 0.82, 1.22))
     if rng.random() < (0.15 if drawing.dpi > 160 else 0.05 if drawing.dpi > 105 else 0):
         drawing = drawing._replace(pixels=_binarised(drawing, rng))
     if drawing.dpi > 150 and rng.random() < 0.35:  # made smaller before it reached us
-        drawing = _resized(drawing, _log_uniform(rng, 78, 120), rng.choice(_FILTERS), rng.uniform(0.97, 1.03))
+        drawing = resized(drawing, log_uniform(rng, 78, 120), rng.choice(_FILTERS), rng.uniform(0.97, 1.03))
     drawing = drawing._replace(pixels=_degraded(Image.fromarray(drawing.pixels), drawing.dpi / 100, rng))
     # Reading rescales to the narrow range. The wide one teaches the network to tell when it must.
     low, high = read_at or _READ_AT
     if rng.random() < 0.08:
-        drawing = _resized(drawing, _log_uniform(rng, *off_scale_range((low, high))))
+        drawing = resized(drawing, log_uniform(rng, *off_scale_range((low, high))))
     elif not low < drawing.dpi < high or rng.random() < 0.2:
-        drawing = _resized(drawing, _log_uniform(rng, low, high))
+        drawing = resized(drawing, log_uniform(rng, low, high))
     return _prepared(drawing)
 
 
@@ -82,11 +82,11 @@ def off_scale_range(read_at: Sequence[float]) -> tuple[float, float]:
     return 0.68 * low, 1.4 * high
 
 
-def _log_uniform(rng: random.Random, low: float, high: float) -> float:
+def log_uniform(rng: random.Random, low: float, high: float) -> float:
     return math.exp(rng.uniform(math.log(low), math.log(high)))
 
 
-def _cropped(drawing: Drawing, margin: int) -> Drawing:
+def cropped(drawing: Drawing, margin: int) -> Drawing:
     rows, columns = bounds(drawing.pixels < 255)
     shift = np.array([margin - rows.start, margin - columns.start], np.float32)
     return Drawing(
@@ -99,7 +99,7 @@ def _prepared(drawing: Drawing) -> TrainingImage:
     return TrainingImage(ink, drawing.points - np.array(corner, np.float32), drawing.dpi)
 
 
-def _resized(
+def resized(
     drawing: Drawing, dpi: float, resample: Image.Resampling = Image.Resampling.LANCZOS, stretch: float = 1.0
 ) -> Drawing:
     shape = np.array(drawing.pixels.shape)
@@ -108,14 +108,15 @@ def _resized(
     return Drawing(np.asarray(image), drawing.points * (size / shape).astype(np.float32), dpi)
 
 
-def _warped(drawing: Drawing, rng: random.Random) -> Drawing:
+def warped(drawing: Drawing, rng: random.Random, strength: int = 1) -> Drawing:
     """Apply a slight rotation, shear and perspective."""
     height, width = drawing.pixels.shape
     most = 2.5 * _MARGIN / width
-    angle = max(min(rng.gauss(0, 0.014), most), -most)
+    angle = strength * max(min(rng.gauss(0, 0.014), most), -most)
+    shear, depth = rng.gauss(0, 0.025 * strength), rng.gauss(0, 0.04 * strength) / width
     centred = np.array([[1, 0, -width / 2], [0, 1, -height / 2], [0, 0, 1]])
-    warp = np.array([[1, -angle + rng.gauss(0, 0.025), 0], [angle, 1, 0], [rng.gauss(0, 0.04) / width, 0, 1]])
-    margin = 2 * _MARGIN + width // 25
+    warp = np.array([[1, shear - angle, 0], [angle, 1, 0], [depth, 0, 1]])
+    margin = strength * (2 * _MARGIN + width // 25)
     forwards = np.array([[1, 0, width / 2 + margin], [0, 1, height / 2 + margin], [0, 0, 1]]) @ warp @ centred
     backwards = np.linalg.inv(forwards)
     image = Image.fromarray(drawing.pixels).transform(
@@ -126,7 +127,7 @@ def _warped(drawing: Drawing, rng: random.Random) -> Drawing:
         fillcolor=255,
     )
     moved = np.c_[drawing.points[:, ::-1], np.ones(len(drawing.points))] @ forwards.T
-    return _cropped(
+    return cropped(
         Drawing(np.asarray(image), (moved[:, 1::-1] / moved[:, 2:]).astype(np.float32), drawing.dpi), _MARGIN
     )
 

@@ -22,6 +22,9 @@ from unrender.synthesis.config import DataConfig
 from unrender.synthesis.formulas.plain_spelling import typed_spaces
 from unrender.synthesis.glyph_positions import GlyphLocator
 from unrender.synthesis.handwriting.drawing import HandwritingRenderer
+from unrender.synthesis.handwriting.pens import with_any_pen
+from unrender.synthesis.handwriting.photograph import photographed_image
+from unrender.synthesis.handwriting.worksheet import filled_in
 from unrender.synthesis.image_augment import (
     Drawing,
     Points,
@@ -68,7 +71,7 @@ class SampleRenderer:
     def _stored(self, formulas: Sequence[Formula], rng: random.Random | None) -> Iterator[_Planned]:
         for formula in formulas:
             if formula.is_handwritten:
-                yield *self._handwriting.real(formula, rng), self._sometimes_captured(plain_image, rng)
+                yield self._written(*self._handwriting.real(formula, rng), rng)
             elif is_stored_page(formula.picture):
                 page, points, font = stored_page(formula.picture)
                 is_varied = rng and rng.random() < self._varied_share(font)
@@ -81,11 +84,11 @@ class SampleRenderer:
         if font == fonts.HANDWRITING:
             for formula in unseen:
                 with contextlib.suppress(LatexError):
-                    yield (
-                        formula,
-                        self._handwriting.synthetic(formula, chance),
-                        self._sometimes_captured(plain_image, rng),
-                    )
+                    yield self._written(formula, self._handwriting.synthetic(formula, chance), rng)
+        elif font == fonts.WORKSHEET:
+            for formula in unseen:
+                with contextlib.suppress(LatexError):
+                    yield *filled_in(formula, self._handwriting, chance), photographed_image
         elif font in fonts.COMPOSED:
             for formula in unseen:
                 with contextlib.suppress(LatexError):
@@ -94,6 +97,11 @@ class SampleRenderer:
             drawn = self._typeset(unseen, font, rng) if font in fonts.TEX else _drawn_directly(unseen, font, chance)
             for index, drawing, is_varied in drawn:
                 yield self._planned(unseen[index], font, drawing, is_varied)
+
+    def _written(self, formula: Formula, drawing: Drawing, rng: random.Random | None) -> _Planned:
+        if rng and self._config.photographed and rng.random() < self._config.photographed:
+            return formula, with_any_pen(drawing, rng), photographed_image
+        return formula, drawing, self._sometimes_captured(plain_image, rng)
 
     def _planned(self, formula: Formula, font: str, drawing: Drawing, is_varied: bool) -> _Planned:
         if self._config.typed_spaces and not font.startswith(("cm", "katex")):

@@ -21,7 +21,7 @@ from unrender.synthesis.compose.wear import worn
 from unrender.synthesis.formulas.plain_spelling import for_compositor
 from unrender.synthesis.image_augment import Drawing, drawing_dpi
 
-_MARGIN = 0.4  # ems
+MARGIN = 0.4  # ems
 _MOST_AREA = 1500  # square ems
 _SHADES = (255, 255, 255, 180, 125)  # of black and of coloured ink, which like letters share
 _BOLD = (r"\mathbf", r"\boldsymbol", r"\textbf")
@@ -37,7 +37,7 @@ def compose(formula: Formula, font: str, rng: random.Random) -> tuple[Formula, D
     if not box.parts or box.width * box.height > _MOST_AREA:
         raise LatexError("the formula is blank or too large")
     em = rng.uniform(42, 54)
-    ink, centres = _printed(box, em, _SHADES if house.is_coloured else _SHADES[:1])
+    ink, centres = printed(box, em, _SHADES if house.is_coloured else _SHADES[:1])
     anchors = np.full((len(tokens), 2), np.nan, np.float32)
     is_anchored = [has_glyph(token) or _is_blank(tokens[index:]) for index, token in enumerate(tokens)]
     anchors[is_anchored] = np.reshape(centres, (-1, 2))
@@ -63,12 +63,12 @@ def _is_blank(tokens: list[str]) -> bool:
     return tokens[0] == r"\underline{" and next(inked) == "}"
 
 
-def _printed(box: Box, em: float, shades: tuple[int, ...]) -> tuple[Image.Image, list[tuple[float, float]]]:
+def printed(box: Box, em: float, shades: tuple[int, ...] = (255,)) -> tuple[Image.Image, list[tuple[float, float]]]:
     """Paint a box white on black, with `em` pixels to the em. Also returns the y and x of each token's glyph."""
-    size = (math.ceil((side + 2 * _MARGIN) * em) for side in (box.width, box.height))
+    size = (math.ceil((side + 2 * MARGIN) * em) for side in (box.width, box.height))
     ink = Image.new("L", (next(size), next(size)))
     pen, centres = ImageDraw.Draw(ink), []
-    for part, x, y in _leaves(box, _MARGIN, _MARGIN - box.top):
+    for part, x, y in _leaves(box, MARGIN, MARGIN - box.top):
         if isinstance(part, Stamp):
             left, top, width, height = (x + part.left) * em, (y + part.top) * em, part.width * em, part.height * em
             mask = part.mask.resize((max(round(width), 1), max(round(height), 1)), Image.Resampling.BILINEAR)

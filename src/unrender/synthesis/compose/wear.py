@@ -21,8 +21,8 @@ def worn(ink: Image.Image, em: float, rng: random.Random) -> Image.Image:
     # Most print is heavier than its type, and a threshold that loses much ink would wipe out whole scripts.
     keeps_the_ink = 1 - np.searchsorted(np.cumsum(blurred.histogram()[::-1]), 1.05 * levels.sum()) / 255
     threshold = min(rng.triangular(0.14, 0.55 - 4 * blur, 0.3), max(float(keeps_the_ink) - 0.03, 0.1))
-    grain = _noise(levels.shape, rng.choice((2, 3, 4)), rng) * rng.uniform(0.02, 0.2)
-    pressure = _noise(levels.shape, 32, rng) * rng.uniform(0.0, 0.16)
+    grain = smooth_noise(levels.shape, rng.choice((2, 3, 4)), rng) * rng.uniform(0.02, 0.2)
+    pressure = smooth_noise(levels.shape, 32, rng) * rng.uniform(0.0, 0.16)
     levels *= 1 + grain + pressure
     softness = rng.choice((0.05, 0.1, 0.25, 0.5)) * 2 * threshold
     printed = Image.fromarray((255 * ((levels - threshold) / softness + 0.5).clip(0, 1)).astype(np.uint8))
@@ -32,7 +32,7 @@ def worn(ink: Image.Image, em: float, rng: random.Random) -> Image.Image:
     return printed
 
 
-def _noise(shape: tuple[int, ...], grain: int, rng: random.Random) -> NDArray[np.float32]:
+def smooth_noise(shape: tuple[int, ...], grain: int, rng: random.Random) -> NDArray[np.float32]:
     """Cut smooth noise of unit variance, with a grain of so many pixels, from a random place in a tile."""
     rows, columns = ((np.arange(side) + rng.randrange(_TILE)) % _TILE for side in shape)
     return _tile(grain).take(rows, 0).take(columns, 1)

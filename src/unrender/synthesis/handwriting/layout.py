@@ -2,19 +2,22 @@
 
 import random
 from collections.abc import Iterable, Sequence
-from itertools import chain
+from itertools import accumulate, chain, zip_longest
 from typing import NamedTuple
 
 import numpy as np
 
-from unrender.data.inkml_folders import HANDWRITTEN_COMMANDS, ROOT
+from unrender.data.inkml_folders import ROOT
+from unrender.data.respell import ACCENTS, BORROWED, SPELT, WRITTEN_TABLES
 from unrender.errors import LatexError
 from unrender.inputs.strokes import Stroke
 from unrender.latex import symbols
+from unrender.latex.handwriting_form import TABLE_FENCES
 from unrender.latex.printer import base_of
 from unrender.latex.spacing import kind_of
-from unrender.latex.tree import EMPTY, Command, Kind, Node, Row, Scripts, Symbol
+from unrender.latex.tree import EMPTY, Command, Kind, Node, Row, Scripts, Symbol, Table
 from unrender.synthesis.handwriting.symbol_bank import AXIS, Shape, SymbolBank, top_of
+from unrender.synthesis.handwriting.tracing import traced
 
 
 class Box(NamedTuple):
@@ -43,6 +46,16 @@ def _box(shape: Shape, top: float) -> Box:
 def _union(boxes: Sequence[Box]) -> Box:
     strokes, centres, widths, tops, bottoms = zip(*boxes or [_NOTHING], strict=True)
     return Box([*chain(*strokes)], [*chain(*centres)], max(widths), min(tops), max(bottoms))
+
+
+def _beside(boxes: Sequence[Box], gap: float) -> Box:
+    starts = accumulate((box.width + gap for box in boxes), initial=0.0)
+    return _union([box.moved(x, 0) for box, x in zip(boxes, starts, strict=False)])
+
+
+def _unanchored(box: Box) -> Box:
+    """Make a box of strokes that stand for no token with a glyph."""
+    return box._replace(centres=[])
 
 
 def _brackets(row: Row) -> Iterable[tuple[int, int]]:
@@ -85,15 +98,59 @@ class HandLayout:
         return self._symbols.sample(name, self._rng)
 
     def _nucleus(self, node: Node) -> Box:
-        if node == EMPTY:
-            return _NOTHING
-        if isinstance(node, Symbol) and not node.font:
-            shape = self._shape(node.name)
-            return _box(shape, top_of(node.name, shape.extent[1]))
-        if not (isinstance(node, Command) and node.name in HANDWRITTEN_COMMANDS):
-            raise LatexError("only symbols, scripts, fractions and roots are written")
-        parts = [self.row(argument) for argument in node.args]
-        return self._fraction(*parts) if node.name == r"\frac" else self._root(*parts[::-1])
+        match node:
+            case Symbol(name, ""):
+                return _NOTHING if node == EMPTY else self._symbol(name)
+            case Command(r"\frac", (above, below)):
+                return self._fraction(self.row(above), self.row(below))
+            case Command(name, parts) if name.startswith(ROOT):
+                return self._root(*[self.row(part) for part in parts][::-1])
+            case Command(name, (body,), "") if name in ACCENTS:
+                return self._accented(self.row(body), ACCENTS[name])
+            case Table(name, rows) if name in WRITTEN_TABLES:
+                return self._table(name, [[self.row(cell) for cell in cells] for cells in rows])
+        raise LatexError("the formula has a font, a command or a table that is not written")
+
+    def _symbol(self, name: str) -> Box:
+        if name not in self._symbols and name in BORROWED:
+            return _box(*traced(name, self._rng))
+        if name not in self._symbols and name in SPELT:
+            word = _beside([self._symbol(letter) for letter in name[1:]], self._uniform(-0.03, 0.12))
+            return word._replace(centres=[np.mean(word.centres, axis=0)])
+        shape = self._shape(name)
+        return _box(shape, top_of(name, shape.extent[1]))
+
+    def _accented(self, body: Box, marks: Sequence[str]) -> Box:
+        mark = _beside([self._symbol(name) for name in marks], self._uniform(0.12, 0.3))
+        shape = Shape.of(mark.strokes)
+        if marks[0] != ".":
+            height = min(shape.extent[1], self._uniform(0.15, 0.4))
+            shape = shape.scaled(np.array([max(body.width, 0.5) * self._uniform(0.8, 1.2), height]) / shape.extent)
+        return self._stacked(body, _unanchored(_box(shape, 0)), None, is_read_first=True)
+
+    def _table(self, name: str, rows: list[list[Box]]) -> Box:
+        widths = [max(cell.width for cell in column) for column in zip_longest(*rows, fillvalue=_NOTHING)]
+        gap, leading = self._uniform(0.7, 1.6), self._uniform(0.3, 0.9)
+        # The share of a column's spare room that lies left of a cell, and the gap after it, in even and odd columns.
+        leans = {"aligned": (1.0, 0.0), "cases": (0.0, 0.0)}.get(name, (0.5, 0.5))
+        gaps = (self._gap if name == "aligned" else gap, gap)
+        starts = [0.0, *accumulate(width + gaps[column % 2] for column, width in enumerate(widths))]
+        lines, y = [], 0.0
+        for cells in rows:
+            placed = []
+            for column, cell in enumerate(cells):
+                x = starts[column] + leans[column % 2] * (widths[column] - cell.width) + self._uniform(0, 0.25)
+                placed.append(cell.moved(x, self._rng.gauss(0, self._wobble)))
+            line = _union(placed)
+            lines.append(line.moved(0, y - line.top))
+            y = lines[-1].bottom + leading * self._uniform(0.7, 1.3)
+        grid = _union(lines)
+        grid = grid.moved(0, AXIS - (grid.top + grid.bottom) / 2)
+        left, right = (
+            [] if fence == "." else [_unanchored(self._around(self._symbol(fence), grid))]
+            for fence in TABLE_FENCES.get(name, (".", "."))
+        )
+        return _beside([*left, grid, *right], self._uniform(0.1, 0.5))
 
     def _around(self, bracket: Box, inside: Box) -> Box:
         """Stretch a bracket roughly over what it holds."""
@@ -122,7 +179,7 @@ class HandLayout:
         return _union(boxes)
 
     def _stacked(self, middle: Box, above: Box | None, below: Box | None, is_read_first: bool = False) -> Box:
-        boxes = [middle if is_read_first else middle._replace(centres=[])]
+        boxes = [middle if is_read_first else _unanchored(middle)]
         if above:
             boxes.append(above.moved(0, middle.top - above.bottom - self._uniform(0.1, 0.45)))
         if below:

@@ -1,0 +1,107 @@
+"""Print a formula with a gap, and fill that in by hand, as on a worksheet."""
+
+import random
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from PIL import ImageDraw, ImageOps
+
+from unrender.data.formula import Formula
+from unrender.inputs.strokes import DPI, SIZE
+from unrender.latex.spacing import kind_of
+from unrender.latex.tokens import from_tokens, has_glyph, to_tokens
+from unrender.latex.tree import Kind, Row, Style, Symbol
+from unrender.synthesis.compose.drawing import MARGIN, printed
+from unrender.synthesis.compose.house_style import house_style
+from unrender.synthesis.compose.layout import Layout
+from unrender.synthesis.compose.sorts import AXIS
+from unrender.synthesis.formulas.swap_symbols import with_source
+from unrender.synthesis.handwriting.drawing import HandwritingRenderer
+from unrender.synthesis.handwriting.pens import with_any_pen
+from unrender.synthesis.image_augment import Drawing, cropped
+
+_SUMS = 0.6  # their share; the lists of formulas have little arithmetic
+_HOUSES = {"composed-office": 6, "composed-sans": 3, "composed-typewriter": 1}
+
+
+class _Piece(NamedTuple):
+    drawing: Drawing
+    axis: float  # the y that is level in all pieces
+
+
+def filled_in(formula: Formula, hands: HandwritingRenderer, rng: random.Random) -> tuple[Formula, Drawing]:
+    """Draw a formula or a sum, and return it with its drawing. Raises `LatexError` if it cannot be set."""
+    formula = with_source(formula, _sum(rng)) if rng.random() < _SUMS else formula
+    row = from_tokens(formula.tokens.split())
+    start, end = _gap(row, rng)
+    layout = Layout(house_style(rng.choices(list(_HOUSES), list(_HOUSES.values()))[0], rng), rng)
+    size = rng.uniform(0.5, 1.05)  # of the print, against the hand
+    em = size * SIZE / 0.68
+    pieces = [_printed(row[:start], layout, em, rng)] if start else []
+    if start < end:
+        pieces.append(_written(formula._replace(tokens=" ".join(to_tokens(row[start:end]))), hands, rng))
+    if end < len(row):
+        pieces.append(_printed(row[end:], layout, em, rng))
+    return formula, _joined(pieces, rng)._replace(dpi=DPI * size ** (0.7 if start < end else 1))
+
+
+def _sum(rng: random.Random) -> str:
+    """Make up a sum. Its answer is random, so that the network must read it."""
+
+    def number() -> str:
+        whole = str(rng.randrange(10 ** rng.choice((1, 1, 2, 2, 2, 3, 3, 4))))
+        whole += "0" * (whole != "0" and rng.random() < 0.15)
+        if kind == "fractions" and rng.random() < 0.7:
+            return rf"\frac{{{rng.randint(1, 19)}}}{{{rng.randint(2, 30)}}}"
+        return f"{whole[:2]}.{rng.randrange(100)}" if kind == "decimals" and rng.random() < 0.7 else whole
+
+    kind, signs = rng.choice(("whole",) * 5 + ("decimals",) * 2 + ("fractions",)), ("+", "-", r"\times ", r"\div ")
+    question = number() + rng.choice(signs) + number()
+    while rng.random() < 0.25:
+        parts = [f"({question})" if rng.random() < 0.3 else question, number()]
+        question = rng.choice(signs).join(parts[:: rng.choice((1, -1))])
+    return question + rng.choice(("=",) * 16 + ("<", ">", r"\approx ")) + number() * (rng.random() < 0.95)
+
+
+def _gap(row: Row, rng: random.Random) -> tuple[int, int]:
+    """Choose the nodes that are written by hand: mostly those after the last relation, or else any one."""
+    relations = [index for index, node in enumerate(row) if isinstance(node, Symbol) and kind_of(node) == Kind.REL]
+    if relations and rng.random() < 0.85:
+        return relations[-1] + (rng.random() < 0.9), len(row)
+    start = rng.randrange(len(row))
+    return start, start + 1
+
+
+def _printed(row: Row, layout: Layout, em: float, rng: random.Random) -> _Piece:
+    box, tokens = layout.row(row, Style.DISPLAY), to_tokens(row)
+    ink, centres = printed(box, em, (rng.randint(170, 255),))
+    if rng.random() < 0.06:  # underlined while working it out
+        y = ink.height - rng.uniform(0.05, 0.3) * em
+        ends = [(rng.uniform(*span) * ink.width, y + rng.gauss(0, 0.04) * em) for span in ((0, 0.4), (0.6, 1))]
+        ImageDraw.Draw(ink).line(ends, rng.randint(90, 220), rng.randint(2, 4))
+    anchors = np.full((len(tokens), 2), np.nan, np.float32)
+    anchors[list(map(has_glyph, tokens))] = np.reshape(centres, (-1, 2))
+    margin = round(MARGIN * em) - 2
+    pixels = np.asarray(ImageOps.invert(ink))[:, margin:-margin]
+    return _Piece(Drawing(pixels, anchors - (0, margin), DPI), (MARGIN - box.top + AXIS) * em)
+
+
+def _written(formula: Formula, hands: HandwritingRenderer, rng: random.Random) -> _Piece:
+    drawing = cropped(with_any_pen(hands.synthetic(formula, rng), rng), 0)
+    return _Piece(drawing, len(drawing.pixels) / 2 + rng.gauss(0.03, 0.13) * SIZE)
+
+
+def _joined(pieces: Sequence[_Piece], rng: random.Random) -> Drawing:
+    """Set pieces side by side. A hand may run into the print."""
+    axis = max(piece.axis for piece in pieces)
+    corners, x = [], 0
+    for drawing, own in pieces:
+        corners.append((round(axis - own), x))
+        x += max(drawing.pixels.shape[1] + round(rng.triangular(-0.35, 0.9, 0.05) * SIZE), 0)
+    ends = [np.add(corner, piece.drawing.pixels.shape) for corner, piece in zip(corners, pieces, strict=True)]
+    sheet = np.full(np.max(ends, axis=0), 255, np.uint8)
+    for (top, left), (bottom, right), piece in zip(corners, ends, pieces, strict=True):
+        np.minimum(part := sheet[top:bottom, left:right], piece.drawing.pixels, out=part)
+    points = [piece.drawing.points + corner for corner, piece in zip(corners, pieces, strict=True)]
+    return Drawing(sheet, np.concatenate(points).astype(np.float32), DPI)
