@@ -70,8 +70,8 @@ def black_on_white(image: Image.Image, paper: int, noise: float) -> Pixels:
         gain = _colour_gain(ink, [_ink(channel, int(np.median(channel[::3, ::3])), window) for channel in channels])
         ink = np.multiply(ink, gain, out=gain).clip(0, 255, gain).astype(np.uint8)
     if window:  # the background runs along the lightest of the noise, so paper itself now has some ink
-        low, paper, high = np.percentile(ink[::2, ::2], [35, 50, 65])
-        noise, ink = (high - low) / 0.77, ink - np.minimum(ink, int(paper))
+        low, high, paper = np.percentile(ink[::2, ::2], [15, 35, 50])  # blurred ink can cover half of a tight crop
+        noise, ink = (high - low) / 0.65, ink - np.minimum(ink, int(paper))
     darkest = max(int(ink.max()), 1)
     cut = min(4.5 * noise, 0.4 * darkest) if 4.5 * noise > FLOOR * darkest else 0
     levels = np.where(np.arange(256) > cut, np.minimum(np.arange(256) * 255 / darkest, 255), 0)
