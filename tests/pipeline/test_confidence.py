@@ -3,6 +3,7 @@ import math
 
 import numpy as np
 import pytest
+from PIL import Image, ImageFilter
 
 from unrender.decoding.hypothesis import answer_of
 from unrender.latex.grammar import Grammar
@@ -56,5 +57,5 @@ def test_each_token_has_a_probability(cli, reader, picture, tmp_path):
 
 def test_an_alternative_is_no_likelier_than_the_answer_leaves_room_for(repository):
     recognizer = load_recognizer()
-    reading = recognizer.read(repository / "tests/faults/determinant.png")
+    reading = recognizer.read(Image.open(repository / "examples/formula.png").filter(ImageFilter.GaussianBlur(2)))
     assert max(other.confidence for other in recognizer.alternatives(reading)) + reading.answer.confidence < 1.001

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from PIL import ImageDraw, ImageOps
+from PIL import Image, ImageDraw, ImageOps
 
 from unrender.data.formula import Formula
 from unrender.inputs.strokes import DPI, SIZE
@@ -89,7 +89,21 @@ def _printed(row: Row, layout: Layout, em: float, rng: random.Random) -> _Piece:
 
 def _written(formula: Formula, hands: HandwritingRenderer, rng: random.Random) -> _Piece:
     drawing = cropped(with_any_pen(hands.synthetic(formula, rng), rng), 0)
+    if rng.random() < 0.12:
+        drawing = _in_blank(cropped(drawing, rng.randint(2, 16)), rng)
     return _Piece(drawing, len(drawing.pixels) / 2 + rng.gauss(0.03, 0.13) * SIZE)
+
+
+def _in_blank(drawing: Drawing, rng: random.Random) -> Drawing:
+    """Print the box, the ring or the line that marks where the answer goes."""
+    blank = Image.new("L", drawing.pixels.shape[::-1], 255)
+    pen, (right, bottom) = ImageDraw.Draw(blank), (side - 1 for side in blank.size)
+    grey, width = rng.randint(0, 170), rng.randint(1, 3)
+    if rng.random() < 0.4:
+        pen.line((0, bottom - 2, right, bottom - 2), grey, width)
+    else:
+        pen.rounded_rectangle((0, 0, right, bottom), rng.choice((0, 0, SIZE)), None, grey, width)
+    return drawing._replace(pixels=np.minimum(drawing.pixels, blank))
 
 
 def _joined(pieces: Sequence[_Piece], rng: random.Random) -> Drawing:
