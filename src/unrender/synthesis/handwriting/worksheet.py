@@ -103,7 +103,7 @@ def _in_blank(drawing: Drawing, rng: random.Random) -> Drawing:
         pen.line((0, bottom - 2, right, bottom - 2), grey, width)
     else:
         pen.rounded_rectangle((0, 0, right, bottom), rng.choice((0, 0, SIZE)), None, grey, width)
-    return drawing._replace(pixels=np.minimum(drawing.pixels, blank))
+    return drawing._replace(pixels=np.minimum(drawing.pixels, np.asarray(blank)))
 
 
 def _joined(pieces: Sequence[_Piece], rng: random.Random) -> Drawing:
