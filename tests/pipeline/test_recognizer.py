@@ -53,8 +53,8 @@ def test_when_every_attempt_fails_the_first_error_is_raised(scripted, hatching):
     ("as_it_lies", "rotated", "expected", "confidence"),
     [
         (1e-6, "ababab", "ababab", 0.9),
-        (0.01, "ababab", "ababab", 0.9 * 0.018 / 0.028),  # either way up may be right, and the confidence says so
-        (0.04, "ababab", "x", 0.04),
+        (0.1, "ababab", "ababab", 0.9 * 0.225 / 0.325),  # either way up may be right, and the confidence says so
+        (0.3, "ababab", "x", 0.3),
         (1e-6, "a....b", "x", 0),
     ],
 )

@@ -4,7 +4,8 @@ Work is counted and not timed, so that an image gets the same answer on every ma
 one inked cell, about 35 µs. The other costs were fitted to the shipped model.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 import numpy as np
 
@@ -37,6 +38,16 @@ class Budget:
     def narrow_to(self, cells: int) -> None:
         """Allow only what so many inked cells need if they are a formula, since a page may hold hundreds."""
         self.limit = min(self.limit, self.spent + _LEAST + _PER_CELL * cells)
+
+    @contextmanager
+    def reserving(self, share: float) -> Iterator[None]:
+        """Keep a share of what is left for later."""
+        limit = self.limit
+        self.limit -= share * (limit - self.spent)
+        try:
+            yield
+        finally:
+            self.limit = limit
 
     def require(self, units: float) -> None:
         """Raise `CancelledError` if the work is no longer wanted, and `OverBudgetError` if it cannot be afforded."""

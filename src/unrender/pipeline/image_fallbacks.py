@@ -19,9 +19,10 @@ from unrender.preprocess.overlays import remove_overlays
 _SURE = 0.8  # an answer's probability; below it, the image is checked for skew
 _UNSURE = 0.35  # below it, other ink may be the cause
 _FLUENT = -0.08  # a mean log-probability; an answer above it is unlikely only because it is long
-_ROTATED = 0.02  # the odds that a formula is not the right way up
+_ROTATED = 0.25  # the odds that a formula is not the right way up
 _FEWEST_ROTATED = 6  # symbols; fewer may make sense either way up, and dots do so in any number
 _DOTS = (".", ",", r"\cdot", r"\ldots", r"\cdots", r"\vdots", r"\ddots", ":", ";")
+_LINES = frozenset([r"\underline{", r"\boxed{"])  # as which ruled and squared paper is read
 _OVERLAY_PIXELS = 12_000_000  # what looking for overlays costs at most, as the pixels of one filter
 
 
@@ -37,7 +38,7 @@ def image_fallbacks(image: Image.Image) -> tuple[Fallback, ...]:
     """Overlays come so late because a part of a formula may be pale or coloured too."""
     return (
         *CROP_FALLBACKS,
-        Fallback("remove_overlays", partial(_is_below, _UNSURE), partial(_remove_overlays, image)),
+        Fallback("remove_overlays", _may_be_overlaid, partial(_remove_overlays, image)),
         ROTATE,
     )
 
@@ -70,6 +71,10 @@ def _deskew(context: Context, best: Attempt) -> Iterator[Attempt]:
         context.budget.spend_on_pixels(2 * pixels.size)
         level = Crop(image._replace(pixels=pixels), pixels, best.crop.interpretation, best.crop.prior)
         yield _read_crop(context, best.stage, level)
+
+
+def _may_be_overlaid(best: Attempt) -> bool:
+    return _is_below(_UNSURE, best) or (best.answer is not None and not _LINES.isdisjoint(best.answer.tokens))
 
 
 def _remove_overlays(image: Image.Image, context: Context, best: Attempt) -> Iterator[Attempt]:
