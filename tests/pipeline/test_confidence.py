@@ -59,3 +59,11 @@ def test_an_alternative_is_no_likelier_than_the_answer_leaves_room_for(repositor
     recognizer = load_recognizer()
     reading = recognizer.read(Image.open(repository / "examples/formula.png").filter(ImageFilter.GaussianBlur(2)))
     assert max(other.confidence for other in recognizer.alternatives(reading)) + reading.answer.confidence < 1.001
+
+
+def test_doubt_between_twins_is_kept_apart_from_doubt_about_the_answer():
+    grammar = Grammar([*ESSENTIAL, "x", r"\mathit{x}"])
+    scores = np.full((2, len(grammar.vocabulary)), -np.inf, np.float32)
+    scores[0, -2:], scores[1, 0] = np.log([0.9, 0.1]), 0
+    rarer = answer_of(grammar, [len(grammar.vocabulary) - 1], scores, ())
+    assert (rarer.probability, math.exp(rarer.twin_score)) == pytest.approx((1, 0.1))

@@ -30,6 +30,7 @@ class Answer(NamedTuple):
     number: EquationNumber | None = None
     is_handwritten: bool = False  # it comes from a model of handwriting
     warning: str | None = None  # what it would take to read the picture better
+    twin_score: float = 0.0  # the log-probability of its own tokens among their twins, which `scores` counts as one
 
     @property
     def latex(self) -> str:
@@ -65,7 +66,9 @@ def answer_of(grammar: Grammar, tokens: Sequence[int], scores: Floats, unread: S
         if grammar.is_spacing[following[step]]:
             following[step] = following[step + 1]
     right = np.exp(scores[np.arange(len(following)), following]) + np.exp(scores[:, grammar.is_spacing]).sum(1)
+    without_twins = np.log(right.clip(1e-30, 1)).sum()
     for step, token in enumerate(following):
         for twin in grammar.twins.get(token, ()):
             right[step] += math.exp(scores[step, twin])
-    return Answer([grammar.vocabulary[token] for token in tokens], np.log(right.clip(1e-30, 1)).tolist(), unread)
+    pooled, names = np.log(right.clip(1e-30, 1)), [grammar.vocabulary[token] for token in tokens]
+    return Answer(names, pooled.tolist(), unread, twin_score=float(without_twins - pooled.sum()))

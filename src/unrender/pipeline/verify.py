@@ -38,6 +38,11 @@ class _Trial(NamedTuple):
     answer: Answer
 
     @property
+    def score(self) -> float:
+        """The answer's log-probability. Without that among twins, noise would choose between `x` and `\\mathit{x}`."""
+        return sum(self.answer.scores) + self.answer.twin_score
+
+    @property
     def agrees(self) -> bool:
         """No stretch stands out. A noisy picture hides a wrong symbol, so the model must then be surer."""
         _, worst, usual = self.distance
@@ -72,7 +77,7 @@ def _verdict(trials: Sequence[_Trial]) -> Verdict:
     """Choose among trials. The first is the model's own answer, which stands if the picture's font is none of ours."""
     best, noise = trials[0], min(trial.distance.usual for trial in trials)
     if noise < _OTHER_FONT:
-        best = min(trials, key=lambda trial: trial.distance.total - _PRIOR * noise * sum(trial.answer.scores))
+        best = min(trials, key=lambda trial: trial.distance.total - _PRIOR * noise * trial.score)
     if best.agrees:
         return Verdict(best.answer._replace(calibrated=max(best.answer.confidence, _SURE), trust=1.0), True)
     return Verdict(best.answer, False)
