@@ -41,7 +41,10 @@ def test_a_named_model_reads_everything(with_handwriting, strokes):
     assert (answer.is_handwritten, answer.warning) == (False, None)
 
 
-def test_without_the_package_handwriting_gets_its_install_command(monkeypatch, strokes, pixels, picture):
+def test_without_the_package_handwriting_gets_its_install_command(monkeypatch, strokes, picture):
+    pen = np.random.default_rng(0).normal((2, 0), (5, 9), (8, 6, 2)).cumsum(1) + np.arange(8)[:, None, None] * (40, 0)
+    traces = "".join(f"<trace>{', '.join(f'{x:.0f} {y:.0f}' for x, y in stroke)}</trace>" for stroke in pen)
+    pixels = np.asarray(open_opaque(f"<ink>{traces}</ink>".encode()))
     monkeypatch.setattr("unrender.runtime.handwriting.installed_folder", lambda: None)
     written, drawn, printed = (result.warning for result in Reader().read_many([strokes, pixels, picture]))
     assert "pip install ./models/handwriting" in written

@@ -17,9 +17,10 @@ from unrender.pipeline.recognizer import Reading, Recognizer
 from unrender.runtime.backend import Backend, ReadWord
 from unrender.runtime.handwriting import NEEDS_PACKAGE
 
-# Chosen on CROHME's training files and the real crops.
+# Chosen on CROHME's training files, the real crops and the photographs.
 _STUMBLING = -0.08  # the mean log-probability of an answer's tokens
-_SURE = 0.7  # a confidence; a very short answer can have it and still stumble
+_HESITANT, _SHORT = -0.03, 1000  # the same for a sum, of which only the answer may be written, and its most work
+_SURE = 0.8  # a confidence; a very short answer can have it and still stumble
 _MOST_WORK = LIMIT / 4  # a picture that took more holds more than a line of handwriting
 
 
@@ -46,10 +47,12 @@ class PrintOrHand(Recognizer):
         if is_written(image):
             return _warned(printed, f"writing with a pen {NEEDS_PACKAGE}")
         answer = printed.answer
-        if answer.mean_score > _STUMBLING or answer.confidence > _SURE or printed.work > _MOST_WORK:
+        is_fluent = answer.mean_score > (_HESITANT if printed.work < _SHORT else _STUMBLING)
+        if is_fluent or answer.confidence > _SURE or printed.work > _MOST_WORK:
             return printed
         if not (hand := self.for_handwriting()):
-            return _warned(printed, f"if it is handwritten, it {NEEDS_PACKAGE}") if answer.confidence < LOW else printed
+            is_lost = answer.mean_score <= _STUMBLING and answer.confidence < LOW
+            return _warned(printed, f"if it is handwritten, it {NEEDS_PACKAGE}") if is_lost else printed
         with contextlib.suppress(UnrenderError):
             written = hand.read_opened(image, is_cancelled)
             if written.answer.mean_score > answer.mean_score and written.answer.confidence > answer.confidence:
