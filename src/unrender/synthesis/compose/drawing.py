@@ -19,7 +19,7 @@ from unrender.synthesis.compose.layout import Layout
 from unrender.synthesis.compose.typefaces import glyph_of
 from unrender.synthesis.compose.wear import worn
 from unrender.synthesis.formulas.plain_spelling import for_compositor
-from unrender.synthesis.image_augment import Drawing, drawing_dpi
+from unrender.synthesis.image_augment import Drawing, Points, drawing_dpi
 
 MARGIN = 0.4  # ems
 _MOST_AREA = 1500  # square ems
@@ -37,10 +37,7 @@ def compose(formula: Formula, font: str, rng: random.Random) -> tuple[Formula, D
     if not box.parts or box.width * box.height > _MOST_AREA:
         raise LatexError("the formula is blank or too large")
     em = rng.uniform(42, 54)
-    ink, centres = printed(box, em, _SHADES if house.is_coloured else _SHADES[:1])
-    anchors = np.full((len(tokens), 2), np.nan, np.float32)
-    is_anchored = [has_glyph(token) or _is_blank(tokens[index:]) for index, token in enumerate(tokens)]
-    anchors[is_anchored] = np.reshape(centres, (-1, 2))
+    ink, anchors = printed(box, tokens, em, _SHADES if house.is_coloured else _SHADES[:1])
     dpi = em * 72.27 / 12
     if house.is_worn:
         ink = worn(ink, em, rng)
@@ -63,7 +60,7 @@ def _is_blank(tokens: list[str]) -> bool:
     return tokens[0] == r"\underline{" and next(inked) == "}"
 
 
-def printed(box: Box, em: float, shades: tuple[int, ...] = (255,)) -> tuple[Image.Image, list[tuple[float, float]]]:
+def printed(box: Box, tokens: list[str], em: float, shades: tuple[int, ...]) -> tuple[Image.Image, Points]:
     """Paint a box white on black, with `em` pixels to the em. Also returns the y and x of each token's glyph."""
     size = (math.ceil((side + 2 * MARGIN) * em) for side in (box.width, box.height))
     ink = Image.new("L", (next(size), next(size)))
@@ -78,7 +75,10 @@ def printed(box: Box, em: float, shades: tuple[int, ...] = (255,)) -> tuple[Imag
             pen.circle(points[0], part.thickness * em / 2, 255)
         else:
             pen.line(points, 255, max(round(part.thickness * em), 1), "curve")
-    return ink, centres
+    anchors = np.full((len(tokens), 2), np.nan, np.float32)
+    is_anchored = [has_glyph(token) or _is_blank(tokens[index:]) for index, token in enumerate(tokens)]
+    anchors[is_anchored] = np.reshape(centres, (-1, 2))
+    return ink, anchors
 
 
 def _leaves(box: Box, x: float, y: float) -> Iterator[tuple[Stamp | Stroke, float, float]]:

@@ -15,7 +15,7 @@ from unrender.render.fonts import COMPOSED_PACKAGES
 
 FOLDER_VARIABLE = "UNRENDER_FONTS"  # of the environment: a folder with the font files, in the place of the system's
 _MASTER = 96  # pixels to the em
-_CAP_HEIGHT = 0.68  # to which every face is scaled, so that letters from one fit symbols from another
+CAP_HEIGHT = 0.68  # to which every face is scaled, so that letters from one fit symbols from another
 
 
 class Family(NamedTuple):
@@ -152,7 +152,7 @@ def _opened(file: str) -> tuple[ImageFont.FreeTypeFont, frozenset[int], float]:
     font = ImageFont.truetype(path, _MASTER, layout_engine=ImageFont.Layout.BASIC)
     with TTFont(path, fontNumber=0, lazy=True) as tables:
         codes = frozenset(tables.getBestCmap())
-    return font, codes, -font.getbbox("H", anchor="ls")[1] / _CAP_HEIGHT
+    return font, codes, -font.getbbox("H", anchor="ls")[1] / CAP_HEIGHT
 
 
 def all_files() -> tuple[set[str], set[str], set[str]]:

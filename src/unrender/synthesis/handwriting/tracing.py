@@ -9,12 +9,11 @@ import numpy as np
 from unrender.errors import LatexError
 from unrender.inputs.strokes import Stroke
 from unrender.latex.characters import character, in_font
-from unrender.synthesis.compose.typefaces import glyph_of
+from unrender.synthesis.compose.typefaces import CAP_HEIGHT, glyph_of
 from unrender.synthesis.handwriting.symbol_bank import Shape
 
 _SANS = ("LiberationSans-Regular.ttf", "LiberationSans-Italic.ttf")
 _MATHS = ("texgyredejavu-math.otf", "texgyretermes-math.otf", "texgyrepagella-math.otf", "texgyrebonum-math.otf")
-_DIGIT = 0.68  # its height in ems
 _SPUR = 9  # pixels; a shorter branch is a serif or the corner of a thick line
 _STEPS = sorted(product((-1, 0, 1), repeat=2), key=np.linalg.norm)[1:]
 _Pixel = tuple[int, int]
@@ -44,7 +43,7 @@ def _forms(name: str) -> list[list[Stroke]]:
     for glyph in filter(None, glyphs):
         paths = _paths({(x, y) for y, x in np.argwhere(skeletonize(np.asarray(glyph.mask) > 100)).tolist()})
         pixel = glyph.height / glyph.mask.height
-        forms.append([(np.array(path) * pixel + (0, glyph.top)) / _DIGIT for path in paths])
+        forms.append([(np.array(path) * pixel + (0, glyph.top)) / CAP_HEIGHT for path in paths])
     return [form for form in forms if form]
 
 

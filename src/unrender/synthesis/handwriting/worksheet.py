@@ -10,12 +10,13 @@ from PIL import Image, ImageDraw, ImageOps
 from unrender.data.formula import Formula
 from unrender.inputs.strokes import DPI, SIZE
 from unrender.latex.spacing import kind_of
-from unrender.latex.tokens import from_tokens, has_glyph, to_tokens
+from unrender.latex.tokens import from_tokens, to_tokens
 from unrender.latex.tree import Kind, Row, Style, Symbol
 from unrender.synthesis.compose.drawing import MARGIN, printed
 from unrender.synthesis.compose.house_style import house_style
 from unrender.synthesis.compose.layout import Layout
 from unrender.synthesis.compose.sorts import AXIS
+from unrender.synthesis.compose.typefaces import CAP_HEIGHT
 from unrender.synthesis.formulas.swap_symbols import with_source
 from unrender.synthesis.handwriting.drawing import HandwritingRenderer
 from unrender.synthesis.handwriting.pens import with_any_pen
@@ -37,7 +38,7 @@ def filled_in(formula: Formula, hands: HandwritingRenderer, rng: random.Random) 
     start, end = _gap(row, rng)
     layout = Layout(house_style(rng.choices(list(_HOUSES), list(_HOUSES.values()))[0], rng), rng)
     size = rng.uniform(0.5, 1.05)  # of the print, against the hand
-    em = size * SIZE / 0.68
+    em = size * SIZE / CAP_HEIGHT
     pieces = [_printed(row[:start], layout, em, rng)] if start else []
     if start < end:
         pieces.append(_written(formula._replace(tokens=" ".join(to_tokens(row[start:end]))), hands, rng))
@@ -74,14 +75,12 @@ def _gap(row: Row, rng: random.Random) -> tuple[int, int]:
 
 
 def _printed(row: Row, layout: Layout, em: float, rng: random.Random) -> _Piece:
-    box, tokens = layout.row(row, Style.DISPLAY), to_tokens(row)
-    ink, centres = printed(box, em, (rng.randint(170, 255),))
+    box = layout.row(row, Style.DISPLAY)
+    ink, anchors = printed(box, to_tokens(row), em, (rng.randint(170, 255),))
     if rng.random() < 0.06:  # underlined while working it out
         y = ink.height - rng.uniform(0.05, 0.3) * em
         ends = [(rng.uniform(*span) * ink.width, y + rng.gauss(0, 0.04) * em) for span in ((0, 0.4), (0.6, 1))]
         ImageDraw.Draw(ink).line(ends, rng.randint(90, 220), rng.randint(2, 4))
-    anchors = np.full((len(tokens), 2), np.nan, np.float32)
-    anchors[list(map(has_glyph, tokens))] = np.reshape(centres, (-1, 2))
     margin = round(MARGIN * em) - 2
     pixels = np.asarray(ImageOps.invert(ink))[:, margin:-margin]
     return _Piece(Drawing(pixels, anchors - (0, margin), DPI), (MARGIN - box.top + AXIS) * em)
