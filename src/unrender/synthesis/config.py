@@ -20,6 +20,8 @@ class DataConfig:
     matrices: float = 0.0  # the share of formulas that are cut short and given small matrices
     annotated: float = 0.0  # the share of formulas that are given braces, boxes or remarks
     notation: float = 0.0  # the share of formulas that are given Chinese, chemistry or school notation, and composed
+    notation_by_tex: float = 0.0  # the share of those that TeX sets instead, if it can
+    upside_down: float = 0.0  # the share of pictures that are turned, and whose label is then empty
     captured: float = 0.0  # the share of pictures that are varied, not made as in the paper
     photographed: float = 0.0  # the share of handwriting that is given any pen and paper, and photographed
     inline: float = 0.0  # the share of formulas that are set as in a line of text

@@ -16,7 +16,8 @@ from unrender.latex.families import family_of
 from unrender.latex.grammar import Grammar
 from unrender.latex.languages import network_token
 from unrender.latex.tokens import ESSENTIAL, is_spacing
-from unrender.preprocess.ink import Ink
+from unrender.preprocess.ink import Ink, prepare
+from unrender.render.fonts import TEX
 from unrender.synthesis.config import DataConfig
 from unrender.synthesis.formulas.annotations import annotated
 from unrender.synthesis.formulas.matrices import with_matrices
@@ -116,6 +117,17 @@ def _split(ordered: list[Sample], batches: int) -> list[list[Sample]]:
     return [ordered[start : max(end, start + 1)] for start, end in pairwise(cuts)]
 
 
+def _chance(share: float, rng: random.Random) -> bool:
+    """A share of 0 draws no number, so that a recipe without a setting gets the pictures that it always got."""
+    return bool(share) and rng.random() < share
+
+
+def _turned(sample: Sample) -> Sample:
+    """Turn a picture upside down, with an empty label: the network's way to say so. Its margins are cut anew."""
+    ink, _ = prepare((255 * (1 - sample.ink[::-1, ::-1])).round().astype(np.uint8), paper=255)
+    return Sample(ink, sample.tokens[-1:], sample.openers[:1], sample.anchors[:0], sample.dpi)
+
+
 class Sampler:
     """Makes chunks of batches. A chunk depends only on its number, so a resumed run needs only a counter."""
 
@@ -156,9 +168,11 @@ class Sampler:
         by_font = defaultdict(list)
         font_rng = rng if fonts_of in (None, number) else random.Random(f"{self.seed} {fonts_of}")
         fonts = font_rng.choices(list(self.config.fonts), list(self.config.fonts.values()), k=_FONTS_PER_CHUNK)
+        tex_font = next((font for font in fonts if font in TEX), None)  # one, since each package takes a run of TeX
         for formula in self._drawn(number):
-            if self.config.notation and not formula.picture and rng.random() < self.config.notation:
-                varied, font = with_any_notation(formula, rng)
+            if not formula.picture and _chance(self.config.notation, rng):
+                is_typeset = _chance(self.config.notation_by_tex, rng)
+                varied, font = with_any_notation(formula, rng, tex_font if is_typeset else None)
             else:
                 varied, font = self._varied(formula, rng), rng.choice(fonts)
             by_font[font].append(varied)
@@ -166,8 +180,10 @@ class Sampler:
         if not samples:
             raise UnrenderError("none of the training formulas can be typeset with this vocabulary")
         if self.config.batch_by == "size":
-            return group_by_size(samples, self._batches)
-        return group_by_length(samples, self._batches, self.config.sizes)
+            batches = group_by_size(samples, self._batches)
+        else:
+            batches = group_by_length(samples, self._batches, self.config.sizes)
+        return [[_turned(own) if _chance(self.config.upside_down, rng) else own for own in batch] for batch in batches]
 
     def samples(
         self, formulas: Sequence[Formula], font: str = "cm", rng: random.Random | None = None
@@ -203,7 +219,7 @@ class Sampler:
             formula = with_matrices(formula, rng)
         elif chance < config.mutated + config.scrambled + config.matrices + config.annotated:
             formula = annotated(formula, rng)
-        return as_inline(formula) if config.inline and rng.random() < config.inline else formula
+        return as_inline(formula) if _chance(config.inline, rng) else formula
 
     def _drawn(self, number: int) -> Iterator[Formula]:
         """Yield a chunk's formulas. Each corpus is read through in one shuffled order after another."""

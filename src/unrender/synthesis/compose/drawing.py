@@ -40,7 +40,7 @@ def compose(formula: Formula, font: str, rng: random.Random) -> tuple[Formula, D
     ink, anchors = printed(box, tokens, em, _SHADES if house.is_coloured else _SHADES[:1])
     dpi = em * 72.27 / 12
     if house.is_worn:
-        ink = worn(ink, em, rng)
+        ink = worn(ink, em, rng, house.unevenness)
     zoom = (rng.uniform(130, 250) if house.is_worn else drawing_dpi(rng)) / dpi
     ink = ink.resize((round(ink.width * zoom), round(ink.height * zoom)), Image.Resampling.HAMMING)
     drawing = Drawing(np.asarray(ImageOps.invert(ink)), anchors * zoom, dpi * zoom)

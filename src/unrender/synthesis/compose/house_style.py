@@ -29,6 +29,7 @@ class HouseStyle:
     italic_digits: bool
     italic_greek_capitals: bool
     old_style_digits: bool
+    curled_x: bool  # an italic x is two c's, back to back, as in Scotch faces
     upright_bold: bool  # bold Greek is upright, as in Word
     borrows: bool  # Σ and Π for a sum and a product, < and > for angle brackets, and I before P for a double-struck P
     other_forms: dict[str, str]  # the characters that stand for some symbols, in the place of the usual ones
@@ -70,6 +71,7 @@ class HouseStyle:
     column_gap: float
     jitter: float  # of each glyph's place and size
     is_worn: bool
+    unevenness: float  # of the inking, from letter to letter
 
 
 def house_style(font: str, rng: random.Random) -> HouseStyle:
@@ -98,7 +100,8 @@ def house_style(font: str, rng: random.Random) -> HouseStyle:
         is_bold=(is_bold := chance(0.12, 0.04)),
         italic_digits=chance(0.4 if is_bold else 0.05, 0.02) and not is_typed,
         italic_greek_capitals=chance(0.12, 0.3),
-        old_style_digits=chance(0.03, 0.08) and not is_typed,
+        old_style_digits=chance(0.03, 0.08) and not is_typed and families != typefaces.HAND_CUT,
+        curled_x=kind == "metal" and families != typefaces.TIMES and rng.random() < 0.4,
         upright_bold=chance(0.4, 0.3),
         borrows=is_typed or chance(0.06, 0.2),
         other_forms={name: form for name, form, *shares in _OTHER_FORMS if chance(*shares)}
@@ -141,6 +144,7 @@ def house_style(font: str, rng: random.Random) -> HouseStyle:
         column_gap=between((0.5, 1.3)),
         jitter=between((0.0, 0.008), (0.004, 0.022)),
         is_worn=is_old or rng.random() < 0.08,
+        unevenness=rng.uniform(0.2, 0.7) if kind == "metal" and rng.random() < 0.45 else 0.0,
     )
 
 
@@ -149,7 +153,7 @@ def _typefaces(kind: str, rng: random.Random) -> tuple[list[Family], tuple[str, 
     times, other = (typefaces.TIMES, typefaces.TIMES_MATHS), typefaces.MATHS
     modern, old_style = (typefaces.MODERN, other), (typefaces.OLD_STYLE, other)
     if kind == "metal":
-        return rng.choices((times, modern, old_style), (4, 5, 2))[0]
+        return rng.choices((times, modern, old_style, (typefaces.HAND_CUT, other)), (4, 5.5, 2, 1))[0]
     screen, sans = (typefaces.SCREEN_SERIF, other), (typefaces.SANS, (*typefaces.SANS_MATHS, *times[1]))
     if kind.endswith("sans"):
         return sans if kind == "sans" else (typefaces.HELD_OUT_SANS, sans[1])

@@ -78,12 +78,13 @@ def radical(body: Box, size: float, style: HouseStyle, has_bar: bool = True) -> 
     bottom = max(body.bottom, 0.0) + 0.08 * size
     hook = min((0.42 + 0.15 * style.radical_hook) * (bottom - top), style.radical_hook * size)
     hook *= 1 + 2 * style.radical_gap
-    foot = 0.3 * size
+    growth = max(hook / size, 1.0) ** 1.5  # a tall sort of metal is wide too
+    foot, knee = 0.3 * size * growth, 0.13 * size * growth
     head = foot + style.radical_slant * size * min(bottom - top, 1.6) ** 0.5
     start = head + style.radical_gap * size
     *sign, over = (
-        Stroke([(0.02, bottom - 0.85 * hook), (0.13 * size, bottom - hook), (foot, bottom), (head, top)], pen),
-        Stroke([(0.13 * size, bottom - hook), (foot - 0.02, bottom - 0.08)], 0.075 * size),
+        Stroke([(0.02, bottom - 0.85 * hook), (knee, bottom - hook), (foot, bottom), (head, top)], pen),
+        Stroke([(knee, bottom - hook), (foot - 0.02, bottom - 0.08)], 0.075 * size * growth**0.5),
         Stroke([(start, top + style.radical_gap / 2), (start + body.width + 0.08, top + style.radical_gap / 2)], pen),
     )
     return group([Placed(stroked(*sign, *[over] * has_bar)), Placed(body, start + 0.04)], start + body.width + 0.12)

@@ -48,6 +48,15 @@ def sheared(glyph: Glyph, slant: float) -> Glyph:
     return glyph._replace(mask=mask.crop((left, 0, right, height)), width=width_after, advance=advance)
 
 
+def back_to_back(c: Glyph, overlap: float) -> Glyph:
+    """Make an x of a c and the same c turned, which share this much of their width."""
+    width, height = c.mask.size
+    mask = Image.new("L", (round((2 - overlap) * width), height))
+    mask.paste(c.mask.rotate(180))
+    mask.paste(255, (mask.width - width, 0), c.mask)
+    return c._replace(mask=mask, width=1.4 * c.width, advance=c.advance + 0.4 * c.width)
+
+
 def _thickened(pixels: np.ndarray, by: int) -> np.ndarray:
     """Widen every stroke by so many columns, or narrow it."""
     for _ in range(abs(by)):

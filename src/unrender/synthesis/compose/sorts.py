@@ -13,7 +13,7 @@ from unrender.latex.languages import FULL_WIDTH, LETTERS, is_cjk
 from unrender.latex.tree import Kind, Symbol
 from unrender.synthesis.compose.boxes import Box, Stamp, beside, centred, moved_down
 from unrender.synthesis.compose.house_style import HouseStyle
-from unrender.synthesis.compose.recut import recut, sheared
+from unrender.synthesis.compose.recut import back_to_back, recut, sheared
 from unrender.synthesis.compose.typefaces import (
     BOLD_CHINESE,
     CALLIGRAPHIC,
@@ -166,6 +166,8 @@ class Sorts:
         is_italic |= style.italic_digits and letter.isdigit() and not font
         is_typed = style.family in TYPEWRITER and letter in "=+<>|"
         is_in_family = letter.isascii() and (letter.isalnum() or letter in _IN_TEXT_FACES or is_typed or bool(font))
+        if style.curled_x and letter == "x" and font == "" and is_italic:
+            return back_to_back(self._glyph("c", font), self._rng.uniform(0.2, 0.4))
         found = glyph_of(family[2 * is_bold + is_italic], letter) if is_in_family or letter in LETTERS else None
         return found or self._from_maths(in_font(letter, symbols.BOLD) if is_bold else letter)
 

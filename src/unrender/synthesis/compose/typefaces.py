@@ -65,6 +65,10 @@ OLD_STYLE = _families("""
     LibertinusSerif-*.otf
     CrimsonPro-*.ttf
 """)
+HAND_CUT = _families("""
+    *.otf IMFeENrm28P IMFeENit28P LibreCaslonText-Bold LibreCsln-BoldItalic
+    PlayfairDisplay-*.otf
+""")  # they have old-style digits of their own
 SCREEN_SERIF = _families("""
     Caladea-*.ttf
     Caladea-*.ttf
@@ -157,7 +161,7 @@ def _opened(file: str) -> tuple[ImageFont.FreeTypeFont, frozenset[int], float]:
 
 def all_files() -> tuple[set[str], set[str], set[str]]:
     """Name the font files of text, of maths and of Chinese."""
-    families = *TIMES, *MODERN, *OLD_STYLE, *SCREEN_SERIF, *SANS, *TYPEWRITER, *HELD_OUT, *HELD_OUT_SANS
+    families = *TIMES, *MODERN, *OLD_STYLE, *HAND_CUT, *SCREEN_SERIF, *SANS, *TYPEWRITER, *HELD_OUT, *HELD_OUT_SANS
     chinese = {*CHINESE, *BOLD_CHINESE, *HELD_OUT_CHINESE}
     return {file for family in families for file in family}, {*MATHS, *SANS_MATHS}, chinese
 

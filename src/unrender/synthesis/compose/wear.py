@@ -10,8 +10,11 @@ from PIL import Image, ImageDraw, ImageFilter, ImageOps
 _TILE = 512  # pixels
 
 
-def worn(ink: Image.Image, em: float, rng: random.Random) -> Image.Image:
-    """Spread, roughen and break white ink on black, by blurring it and thresholding that under noise."""
+def worn(ink: Image.Image, em: float, rng: random.Random, unevenness: float = 0.0) -> Image.Image:
+    """Spread, roughen and break white ink on black, by blurring it and thresholding that under noise.
+
+    Where the inking is uneven, some letters clog, and elsewhere hairlines and bars drop out.
+    """
     pen = ImageDraw.Draw(ink := ink.copy())
     for _ in range(round(rng.expovariate(1) * ink.width * ink.height / (25 * em**2)) * (rng.random() < 0.25)):
         pen.circle((rng.uniform(0, ink.width), rng.uniform(0, ink.height)), rng.uniform(0.01, 0.03) * em, 255)
@@ -24,6 +27,10 @@ def worn(ink: Image.Image, em: float, rng: random.Random) -> Image.Image:
     grain = smooth_noise(levels.shape, rng.choice((2, 3, 4)), rng) * rng.uniform(0.02, 0.2)
     pressure = smooth_noise(levels.shape, 32, rng) * rng.uniform(0.0, 0.16)
     levels *= 1 + grain + pressure
+    if unevenness:
+        inking = (smooth_noise(levels.shape, 32, rng) * unevenness).clip(-0.28, 1.2)
+        spread = np.asarray(ink.filter(ImageFilter.GaussianBlur(0.06 * em)), np.float32) / 255
+        levels += inking * np.where(inking > 0, 2 * spread**2, levels)
     softness = rng.choice((0.05, 0.1, 0.25, 0.5)) * 2 * threshold
     printed = Image.fromarray((255 * ((levels - threshold) / softness + 0.5).clip(0, 1)).astype(np.uint8))
     if rng.random() < 0.08:  # the other side of the leaf shows through

@@ -36,18 +36,21 @@ KINDS = {
     "closed-integral": 2,
     "marks": 4,
     "wide-matrix": 1,
-    "worked": 10,
+    "worked": 18,
 }
 _FONTS = {"composed-office": 75, "composed-metal": 20, "composed-sans": 5}
 _FONT_OF_KIND = {"typed-sans": "composed-sans", "worked": "composed-metal"}
+_ONLY_COMPOSED = ("chinese", "cyrillic", *_FONT_OF_KIND)
 _SLOT = re.compile(r"(\\[a-zA-Z]+)?<([a-zA-Z-]+)(\d?)>")
 _LONGEST_PART = 22  # tokens
 
 
-def with_any_notation(formula: Formula, rng: random.Random) -> tuple[Formula, str]:
-    """Make a formula of a kind drawn by its share, and choose the font to compose it in."""
+def with_any_notation(formula: Formula, rng: random.Random, tex_font: str | None = None) -> tuple[Formula, str]:
+    """Make a formula of a kind drawn by its share, and choose its font: `tex_font`, if that suits the kind."""
     (kind,) = rng.choices(list(KINDS), list(KINDS.values()))
     (font,) = rng.choices(list(_FONTS), list(_FONTS.values()))
+    if tex_font and kind not in _ONLY_COMPOSED:
+        font = tex_font
     return with_notation(formula, kind, rng), _FONT_OF_KIND.get(kind, font)
 
 
