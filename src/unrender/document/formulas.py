@@ -2,13 +2,13 @@
 
 import contextlib
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import reduce
 from typing import NamedTuple
 
 from unrender.decoding.hypothesis import Answer
 from unrender.document.display_rows import rows_of
-from unrender.document.glyphs.check import Checked, check
+from unrender.document.glyphs.check import Checked, Confirmed, check
 from unrender.document.grouping import Indices, PixelBox, around
 from unrender.document.labelled import LabelledInk, Region
 from unrender.document.text_layer import TextLayer
@@ -17,7 +17,6 @@ from unrender.latex.tokens import has_glyph
 from unrender.pipeline.budget import IsCancelled
 from unrender.pipeline.recognizer import Recognizer
 from unrender.pipeline.split_rows import join_rows
-from unrender.preprocess.ops import Pixels
 from unrender.preprocess.thinning import thinned
 
 _SAME_SIZE = 0.12  # type that differs from the body's by less is taken to be the body's
@@ -50,11 +49,12 @@ class FormulaReader:
     page: LabelledInk
     layer: TextLayer | None
     is_cancelled: IsCancelled
+    _confirmed: Confirmed = field(default_factory=set)
 
     def read(self, pieces: Indices, size: float) -> Maths:
         """Read some pieces, on a line with type of this size. Raises `UnrenderError` if they are no legible formula."""
         em = self.page.em if abs(size / self.page.em - 1) < _SAME_SIZE else size
-        answer, verified = self._checked(pieces, self._candidates(self.page.ink.cut_out(pieces), em))
+        answer, verified = self._checked(pieces, em)
         if answer.mean_score < _ILLEGIBLE and len(answer.tokens) >= _FEWEST_ILLEGIBLE:
             raise UnrenderError("it is not legible as a formula")
         number = answer.number.text if answer.number else None
@@ -83,7 +83,11 @@ class FormulaReader:
         number = ", ".join(own.number for own in (upper, lower) if own.number)
         return upper.continued(lower)._replace(tokens=tuple(both.tokens), number=number or None)
 
-    def _candidates(self, pixels: Pixels, em: float) -> Iterator[Answer]:
+    def _candidates(self, pieces: Indices, em: float, glances: bool = False) -> Iterator[Answer]:
+        pixels = self.page.ink.cut_out(pieces)
+        if glances:
+            with contextlib.suppress(UnrenderError):
+                yield self.recognizer.read_clean(pixels, em, self.is_cancelled, once=True).answer
         reading = self.recognizer.read_clean(pixels, em, self.is_cancelled)
         if reading.answer.probability < _UNSURE and (thin := thinned(pixels, em)) is not None:
             with contextlib.suppress(UnrenderError):
@@ -93,8 +97,9 @@ class FormulaReader:
         yield reading.answer
         yield from self.recognizer.alternatives(reading, is_cancelled=self.is_cancelled)
 
-    def _checked(self, pieces: Indices, candidates: Iterator[Answer]) -> Checked:
+    def _checked(self, pieces: Indices, em: float) -> Checked:
         if self.layer and (glyphs := self.layer.within(pieces)):
-            answer, verified = check(candidates, glyphs, bool(self.layer.covered[pieces].all()))
+            is_whole = bool(self.layer.covered[pieces].all())
+            answer, verified = check(self._candidates(pieces, em, is_whole), glyphs, is_whole, self._confirmed)
             return Checked(answer, None if verified and not self.layer.is_whole_formula(pieces) else verified)
-        return Checked(next(candidates), None)
+        return Checked(next(self._candidates(pieces, em)), None)

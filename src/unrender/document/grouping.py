@@ -20,18 +20,19 @@ def cluster(groups: Indices, pairs: NDArray[np.integer], chances: Floats) -> Ind
     Following every likely link would let one wrong link join two lines. Here the others between them outvote it.
     """
     chances = chances.clip(1 - _SUREST, _SUREST)
-    count, odds = len(groups), np.log(chances / (1 - chances))
+    count, odds, (first, second) = len(groups), np.log(chances / (1 - chances)), pairs.T
     while True:
-        ends = np.sort(groups[pairs], 1)
-        apart = ends[:, 0] != ends[:, 1]
-        links, which = np.unique(ends[apart] @ [count, 1], return_inverse=True)
-        totals = np.bincount(which, odds[apart], len(links))
-        if not (totals > 0).any():
+        first, second = groups[first], groups[second]
+        apart = first != second
+        keys = np.minimum(first, second) * count + np.maximum(first, second)
+        links, which = np.unique(keys[apart], return_inverse=True)
+        odds = np.bincount(which, odds[apart], len(links))  # one link is left between two groups
+        if not (odds > 0).any():
             return groups
         first, second = np.divmod(links, count)
         best = np.zeros(count)
-        np.maximum.at(best, np.concatenate([first, second]), np.tile(totals, 2))
-        chosen = (totals > 0) & (totals == best[first]) & (totals == best[second])
+        np.maximum.at(best, np.concatenate([first, second]), np.tile(odds, 2))
+        chosen = (odds > 0) & (odds == best[first]) & (odds == best[second])
         groups = merge(count, first[chosen], second[chosen])[groups]
 
 

@@ -7,6 +7,7 @@ prose, and are maths if they are tied to such a glyph: set close against it, or 
 import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -34,9 +35,12 @@ def is_maths(glyph: Glyph) -> bool:
     """Whether a glyph is maths wherever it stands."""
     if glyph.text in _MARKS:
         return False
-    if _MATHS_FONT.search(glyph.font) or is_extension(glyph.font) or is_symbol_font(glyph.font):
-        return True
-    return "\u2200" <= glyph.text < "\u2300" or "\U0001d400" <= glyph.text < "\U0001d800"
+    return _is_maths_font(glyph.font) or "\u2200" <= glyph.text < "\u2300" or "\U0001d400" <= glyph.text < "\U0001d800"
+
+
+@lru_cache(maxsize=1024)
+def _is_maths_font(font: str) -> bool:
+    return bool(_MATHS_FONT.search(font)) or is_extension(font) or is_symbol_font(font)
 
 
 def find_stretches(glyphs: Sequence[Glyph]) -> list[range]:

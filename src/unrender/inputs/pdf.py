@@ -33,7 +33,7 @@ class Pdf:
 
     def draw(self, request: dict[str, object]) -> tuple[dict[str, Any], Image.Image]:
         reply, pixels = self._worker.ask(request)
-        return reply, Image.frombytes("RGB", tuple(reply["pixels"]), pixels)
+        return reply, Image.frombytes("RGB", tuple(reply["pixels"]), pixels, "raw", *reply["layout"])
 
     def close(self) -> None:
         self._worker.close()

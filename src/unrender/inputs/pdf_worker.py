@@ -77,8 +77,9 @@ def _draw(page: pdfium.PdfPage, dpi: float, region: list[float] | None = None) -
         raise _RefusedError(f"the region lies outside the page, which is {width:.0f} × {height:.0f} points")
     sides = right - left, bottom - top
     scale = min(dpi / 72, (_MAX_PIXELS / math.prod(sides)) ** 0.5, _MAX_SIDE / max(sides))
-    image = page.render(scale, crop=(left, height - bottom, width - right, top)).to_pil().convert("RGB")
-    return {"pixels": image.size, "points": (width, height), "dpi": 72 * scale}, image.tobytes()
+    bitmap = page.render(scale, crop=(left, height - bottom, width - right, top), rev_byteorder=True)
+    reply = {"pixels": (bitmap.width, bitmap.height), "points": (width, height), "dpi": 72 * scale}
+    return reply | {"layout": (bitmap.mode, bitmap.stride)}, bytes(bitmap.buffer)
 
 
 def _resolution(page: pdfium.PdfPage) -> float:

@@ -19,6 +19,7 @@ from unrender.pipeline.attempt import FIRST, Attempt, Context, Crop
 from unrender.pipeline.budget import Budget, IsCancelled, MeteredBackend, never
 from unrender.pipeline.clean_up import clean_up
 from unrender.pipeline.confidence import calibrated, features
+from unrender.pipeline.decode import decode
 from unrender.pipeline.decoding_fallbacks import RETRY_LARGER, read_scaled
 from unrender.pipeline.equation_number import split_number
 from unrender.pipeline.foreign_text import Word, read_words, with_words
@@ -82,12 +83,16 @@ class Recognizer:
         context = self.context(is_cancelled)
         return self._reading(context, read_image(context, image))
 
-    def read_clean(self, pixels: Pixels, em: float, is_cancelled: IsCancelled = never) -> Reading:
-        """Read ink that is one level formula and nothing else, black on white, in type of `em` pixels."""
+    def read_clean(self, pixels: Pixels, em: float, is_cancelled: IsCancelled = never, once: bool = False) -> Reading:
+        """Read ink that is one level formula and nothing else, black on white, in type of `em` pixels.
+
+        `once` leaves out the fallbacks, for a caller that can tell whether the answer is right.
+        """
         context = self.context(is_cancelled)
         scaled = at_size(context.backend, context.budget, narrow_gaps(pixels, em), em)
         context.budget.narrow_to(scaled.cells)
-        return self._reading(context, read_scaled(context, Attempt(FIRST, Crop(CleanImage(pixels), pixels), scaled)))
+        start = Attempt(FIRST, Crop(CleanImage(pixels), pixels), scaled)
+        return self._reading(context, (decode if once else read_scaled)(context, start))
 
     def _reading(self, context: Context, best: Attempt) -> Reading:
         if not (best.answer and best.scaled):

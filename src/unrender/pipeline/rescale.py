@@ -11,7 +11,7 @@ from PIL import Image
 from unrender.errors import TOO_MUCH, UnrenderError
 from unrender.pipeline.budget import Budget
 from unrender.preprocess.ink import CELL_PX, INKED, Ink, ink_levels, inked_cells, prepare
-from unrender.preprocess.ops import Pixels, stroke_width
+from unrender.preprocess.ops import Pixels, mapped, stroke_width
 from unrender.runtime.backend import Backend, Encoded
 
 MAX_CELLS = 7000  # with ink; a formula of 1,024 tokens has about 5,000
@@ -101,7 +101,7 @@ def enlarged(backend: Backend, budget: Budget, scaled: ScaledInput) -> ScaledInp
 
 def _first_zoom(pixels: Pixels, ideal: float) -> float | None:
     """None if the strokes are too thin to tell."""
-    stroke = stroke_width(np.pad(ink_levels(pixels, 255)[pixels], 1))
+    stroke = stroke_width(np.pad(mapped(pixels, ink_levels(pixels, 255)), 1))
     if min(pixels.shape) > _LARGEST_DOT and stroke > _SOLID * max(pixels.shape):
         raise UnrenderError("the picture holds a solid shape, not a formula")
     return ideal * _STROKE / stroke if stroke >= _THIN else None

@@ -9,7 +9,7 @@ from PIL import Image, ImageFilter
 from unrender.preprocess.borders import inside_frame
 from unrender.preprocess.dither import undither
 from unrender.preprocess.ink import FLOOR, ink_levels
-from unrender.preprocess.ops import Pixels, bounds, min_max_filter, stroke_width
+from unrender.preprocess.ops import Pixels, bounds, mapped, min_max_filter, stroke_width
 
 _MAX_PIXELS = 3_000_000  # within the ink's bounds; more are reduced, which loses nothing that the network could see
 _MAX_FRAMES = 3
@@ -30,7 +30,7 @@ def remove_background(image: Image.Image) -> CleanImage:
         grey = image.convert("L")
         paper, noise = paper_and_noise(grey)
         pixels = np.asarray(grey)
-        inked = np.asarray(grey.point(ink_levels(pixels, paper).tolist()))
+        inked = mapped(pixels, ink_levels(pixels, paper))
         if (inside := inside_frame(pixels, inked)) is None:
             break
         image = image.crop((inside[1].start, inside[0].start, inside[1].stop, inside[0].stop))
@@ -45,7 +45,7 @@ def remove_background(image: Image.Image) -> CleanImage:
     if image.width * image.height > _MAX_PIXELS:
         image = image.reduce(math.ceil(math.sqrt(image.width * image.height / _MAX_PIXELS)))
     pixels = black_on_white(image, paper, noise)
-    rows, columns = bounds(ink_levels(pixels, 255)[pixels])
+    rows, columns = bounds(mapped(pixels, ink_levels(pixels, 255)))
     touches = rows.start == 0, rows.stop == len(pixels), columns.start == 0, columns.stop == pixels.shape[1]
     return CleanImage(pixels[rows, columns], touches)
 
@@ -75,7 +75,7 @@ def black_on_white(image: Image.Image, paper: int, noise: float) -> Pixels:
     darkest = max(int(ink.max()), 1)
     cut = min(4.5 * noise, 0.4 * darkest) if 4.5 * noise > FLOOR * darkest else 0
     levels = np.where(np.arange(256) > cut, np.minimum(np.arange(256) * 255 / darkest, 255), 0)
-    return np.asarray(Image.fromarray(ink).point((255 - levels).round().tolist()))
+    return mapped(ink, (255 - levels).round())
 
 
 def _ink(pixels: Pixels, paper: int, window: int) -> Pixels:
@@ -93,7 +93,7 @@ def _ink(pixels: Pixels, paper: int, window: int) -> Pixels:
 def _has_patches(pixels: Pixels, paper: int) -> bool:
     """Whether some area is neither paper nor ink, as a highlight or a shadow is. The rims of strokes are too thin."""
     away = np.abs(np.arange(256) - paper) / max(paper - int(pixels.min()), 1)
-    between = Image.fromarray(pixels).point((255 * ((away > FLOOR / 2) & (away < 0.7))).tolist())
+    between = Image.fromarray(mapped(pixels, 255 * ((away > FLOOR / 2) & (away < 0.7))))
     return between.reduce(_PATCH).histogram()[255] > 2
 
 

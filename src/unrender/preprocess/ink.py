@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from unrender.errors import UnrenderError
-from unrender.preprocess.ops import Pixels, bounds
+from unrender.preprocess.ops import Pixels, bounds, mapped
 
 Ink = NDArray[np.float32]  # 0 for paper, 1 for the darkest ink
 
@@ -35,7 +35,7 @@ def inked_cells(ink: Ink) -> int:
 
 def prepare(grey: Pixels, paper: int) -> tuple[Ink, tuple[int, int]]:
     """Crop to the ink and pad to whole cells. Also returns where the result's corner lies in `grey`."""
-    ink = ink_levels(grey, paper)[grey]
+    ink = mapped(grey, ink_levels(grey, paper))
     rows, columns = bounds(ink)
     ink = ink[rows, columns]
     padded = np.zeros([-(-(side + _MARGIN) // CELL_PX) * CELL_PX for side in ink.shape], np.float32)

@@ -55,6 +55,15 @@ def test_the_glyphs_alone_give_the_formula(glyphs, formula):
     assert skeleton(read_signs(signs_of(glyphs[formula]))) == skeleton(normal_form(formula))
 
 
+@pytest.mark.parametrize(("formula", "verified"), [(PLAIN, True), (SUM, None)])
+def test_confirmed_glyphs_need_no_second_witness_in_a_plain_row(glyphs, formula, verified):
+    confirmed, wrong = set(), "x^{y}"
+    assert check(answers(wrong), glyphs[formula], confirmed=confirmed).verified is None
+    assert not confirmed
+    assert check(answers(formula), glyphs[formula], confirmed=confirmed).verified
+    assert check(answers(wrong), glyphs[formula], confirmed=confirmed).verified is verified
+
+
 def test_a_right_answer_is_verified_without_asking_for_another(glyphs):
     candidates = iter(answers(PLAIN, "x"))
     assert settled(candidates, glyphs[PLAIN]) == (PLAIN, True)

@@ -1,7 +1,8 @@
 """Check the network's reading of a formula against the PDF's own glyphs, and mend it by them. It needs no TeX.
 
 A formula is verified when two witnesses agree on its symbols and its structure: the network, which sees only pixels,
-and `read_signs`, which sees only the glyphs' names, sizes and places.
+and `read_signs`, which sees only the glyphs' names, sizes and places. A row of symbols and scripts is hard to
+misplace, so the network is not asked about one whose glyphs it has all confirmed in other formulas.
 """
 
 from collections import Counter
@@ -25,6 +26,9 @@ from unrender.pipeline.equation_number import split_number
 _AGREED, _UNCONFIRMED, _REFUTED = 0.99, 0.9, 0.4  # confidences
 _NO_SYMBOLS = (RULE, UNKNOWN, r"\sqrt", *symbols.BRACES)
 _RARE = ("{}", r"\overset{", r"\underset{", r"\underline{", ROW)  # in formulas, but not in misread glyphs
+_PLAIN = (Role.SYMBOL, Role.SPACE, Role.SUP, Role.SUB, Role.CLOSE)
+
+Confirmed = set[tuple[str, str]]  # the font and the text of glyphs that look as the PDF names them
 
 
 class Checked(NamedTuple):
@@ -32,14 +36,20 @@ class Checked(NamedTuple):
     verified: bool | None  # None if the glyphs neither confirm nor refute it
 
 
-def check(candidates: Iterable[Answer], glyphs: Sequence[Glyph], is_whole: bool = True) -> Checked:
+def check(
+    candidates: Iterable[Answer], glyphs: Sequence[Glyph], is_whole: bool = True, confirmed: Confirmed | None = None
+) -> Checked:
     """Settle on a formula, given the network's answers, which are taken best first and only as needed.
 
     `is_whole` says that the glyphs account for all its ink. The network's error is raised only if they fail too.
+    The glyphs of a verified formula are added to `confirmed`.
     """
     signs = signs_of(glyphs)
     row = read_signs(signs) if is_whole else None
     own = split_number(_answer(to_tokens(row), _UNCONFIRMED)) if row else None
+    names, confirmed = {(glyph.font, glyph.text) for glyph in glyphs}, set() if confirmed is None else confirmed
+    if own and names <= confirmed and all(role(token) in _PLAIN and token not in _RARE for token in own.tokens):
+        return _agreed(own.tokens, own)
     wanted = own.tokens if own else [sign.latex + "{" * (sign.latex in symbols.ACCENTS) for sign in signs]
     tried: list[tuple[int, Answer]] = []
     try:
@@ -47,8 +57,8 @@ def check(candidates: Iterable[Answer], glyphs: Sequence[Glyph], is_whole: bool 
             answer = candidate._replace(tokens=_mended(candidate.tokens, wanted))
             if own and skeleton(from_tokens(answer.tokens)) == skeleton(from_tokens(own.tokens)):
                 has_text = any(token.startswith(r"\mathit") for token in own.tokens)  # whose spaces the network misses
-                tokens = own.tokens if has_text else answer.tokens
-                return Checked(_answer(tokens, _AGREED)._replace(number=own.number), None if own.number else True)
+                confirmed |= names
+                return _agreed(own.tokens if has_text else answer.tokens, own)
             tried.append((_faults(answer, signs, is_whole), answer))
             if not (own or tried[-1][0]):
                 break
@@ -77,6 +87,10 @@ def _begins_with_word(tokens: Sequence[str]) -> bool:
     count = len(list(takewhile(lambda token: symbol_of(token).font == r"\mathrm", tokens)))
     after = tokens[count] if count < len(tokens) else ""
     return (count > 1 and after == r"\;") or (count > 3 and after not in ("(", SUB, SUP))
+
+
+def _agreed(tokens: list[str], own: Answer) -> Checked:
+    return Checked(_answer(tokens, _AGREED)._replace(number=own.number), None if own.number else True)
 
 
 def _answer(tokens: list[str], confidence: float) -> Answer:
