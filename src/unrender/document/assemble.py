@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import count
 
 import numpy as np
@@ -30,6 +31,7 @@ from unrender.inputs.page import Page
 from unrender.pipeline.budget import IsCancelled
 from unrender.pipeline.confidence import LOW
 from unrender.pipeline.recognizer import Recognizer
+from unrender.preprocess.lighting import evenly_lit
 from unrender.runtime import ocr
 
 _MARGIN = 0.3  # ems of paper around a figure
@@ -50,12 +52,14 @@ def read_page(
 class _PageReader:
     def __init__(self, recognizer: Recognizer, original: Page, is_cancelled: IsCancelled) -> None:
         self._original, self._level, self._is_cancelled = original, original, is_cancelled
-        ink = with_rules_detached(find_ink(original.pixels))
+        lit = original if original.glyphs else replace(original, image=evenly_lit(original.image))
+        ink = with_rules_detached(find_ink(lit.pixels))
         layer = TextLayer.of(original, ink.boxes) if len(ink) else None
         self._angle = 0.0 if layer else find_skew(ink)
         if self._angle:
             self._level = turned(original, self._angle)
-            ink = with_rules_detached(find_ink(self._level.pixels))
+            lit = self._level if lit.image is original.image else turned(lit, self._angle)
+            ink = with_rules_detached(find_ink(lit.pixels))
         self._page = LabelledInk(ink, with_evidence(label(ink), layer))
         self._formulas = FormulaReader(recognizer, self._page, layer, is_cancelled)
         self._transcriber = Transcriber(self._page, layer, self._formulas, self._picture)

@@ -63,9 +63,10 @@ def _is_beside(one: Region, other: Region) -> bool:
     if not {one.role, other.role} <= {"text", "heading", "display"}:
         return False
     lower, taller = sorted((one, other), key=lambda own: own.box[3] - own.box[1])
+    is_level = abs(one.baseline - other.baseline) < 0.4 * min(one.size, other.size)
     if taller.role == "display" and taller.box[1] < (lower.box[1] + lower.box[3]) / 2 < taller.box[3]:
-        return lower.role == "display" or lower.box[0] > taller.box[0] or lower.box[2] < taller.box[0]
-    return abs(one.baseline - other.baseline) < 0.4 * min(one.size, other.size)
+        return is_level or lower.role == "display" or lower.box[0] > taller.box[0] or lower.box[2] < taller.box[0]
+    return is_level
 
 
 def _with_role(page: LabelledInk, line: Region, above: Region | None, edges: tuple[int, int]) -> Region:

@@ -9,6 +9,7 @@ from PIL import Image, ImageFilter
 from unrender.preprocess.borders import inside_frame
 from unrender.preprocess.dither import undither
 from unrender.preprocess.ink import FLOOR, ink_levels
+from unrender.preprocess.lighting import evenly_lit
 from unrender.preprocess.ops import Pixels, bounds, mapped, min_max_filter, stroke_width
 
 _MAX_PIXELS = 3_000_000  # within the ink's bounds; more are reduced, which loses nothing that the network could see
@@ -25,7 +26,7 @@ class CleanImage(NamedTuple):
 
 def remove_background(image: Image.Image) -> CleanImage:
     """Turn an image in mode L or RGB into black ink on white, without frames or margins."""
-    image = undither(image)
+    image = evenly_lit(undither(image), _MAX_PIXELS)
     for _ in range(_MAX_FRAMES):
         grey = image.convert("L")
         paper, noise = paper_and_noise(grey)
