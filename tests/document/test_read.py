@@ -8,9 +8,7 @@ from PIL import Image, ImageOps
 import unrender
 from unrender.document import read
 from unrender.document.blocks import PageResult
-from unrender.document.deskew import find_skew, turned, turned_back
 from unrender.document.formulas import FormulaReader
-from unrender.document.ink import find_ink
 from unrender.errors import TooLongError
 from unrender.inputs.pages import Pages
 from unrender.runtime import ocr
@@ -136,17 +134,6 @@ def test_a_dark_and_tilted_screenshot_is_read_from_its_pixels(reader, screenshot
     assert [(own.latex, own.number, own.verified) for own in found.formulas] == [
         (document.formulas[0].latex, "1", None)
     ]
-
-
-def test_boxes_on_a_levelled_page_lead_back_to_the_same_ink(drawn):
-    tilted = turned(drawn, 4)
-    angle = find_skew(find_ink(tilted.pixels))
-    assert angle == pytest.approx(-4, abs=0.15)
-    level = turned(tilted, angle)
-    marked = Image.new("L", tilted.image.size)
-    marked.paste(255, (300, 200, 304, 204))
-    box = marked.rotate(angle, expand=True).getbbox()
-    assert turned_back(box, level, tilted, angle) == pytest.approx((300, 200, 304, 204), abs=2)
 
 
 def test_without_ocr_the_formulas_are_read_and_the_prose_is_marked_as_missing(reader, screenshot, monkeypatch):

@@ -2,36 +2,29 @@
 
 import io
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import count
 
 import numpy as np
 
-from unrender.document.blocks import Block, BlockKind, Box, Figure, Formula, Span, Text
+from unrender.document.blocks import Block, BlockKind, Figure, Formula, Span, Text
 from unrender.document.column import Placed, in_reading_order
-from unrender.document.deskew import find_skew, turned, turned_back
-from unrender.document.evidence import with_evidence
-from unrender.document.finder import label
 from unrender.document.formulas import FormulaReader, Maths
 from unrender.document.glyphs.check import is_complete
 from unrender.document.grouping import PixelBox, around
 from unrender.document.hyphens import vocabulary_of
-from unrender.document.ink import find_ink
-from unrender.document.labelled import LabelledInk, Region
+from unrender.document.labelled import Region
+from unrender.document.level import labelled
 from unrender.document.lookalikes import is_only_text
 from unrender.document.paragraphs import Line, Paragraph, find_paragraphs, heading_level, parts_of, split_marker
 from unrender.document.regions import find_regions
-from unrender.document.rules import with_rules_detached
 from unrender.document.spelling import as_written, split_punctuation
 from unrender.document.tables import find_cells
-from unrender.document.text_layer import TextLayer
 from unrender.document.transcribe import UNREAD, Part, Transcriber
 from unrender.errors import CancelledError, UnrenderError
 from unrender.inputs.page import Page
 from unrender.pipeline.budget import IsCancelled
 from unrender.pipeline.confidence import LOW
 from unrender.pipeline.recognizer import Recognizer
-from unrender.preprocess.lighting import evenly_lit
 from unrender.runtime import ocr
 
 _MARGIN = 0.3  # ems of paper around a figure
@@ -51,16 +44,8 @@ def read_page(
 
 class _PageReader:
     def __init__(self, recognizer: Recognizer, original: Page, is_cancelled: IsCancelled) -> None:
-        self._original, self._level, self._is_cancelled = original, original, is_cancelled
-        lit = original if original.glyphs else replace(original, image=evenly_lit(original.image))
-        ink = with_rules_detached(find_ink(lit.pixels))
-        layer = TextLayer.of(original, ink.boxes) if len(ink) else None
-        self._angle = 0.0 if layer else find_skew(ink)
-        if self._angle:
-            self._level = turned(original, self._angle)
-            lit = self._level if lit.image is original.image else turned(lit, self._angle)
-            ink = with_rules_detached(find_ink(lit.pixels))
-        self._page = LabelledInk(ink, with_evidence(label(ink), layer))
+        self._number, self._is_cancelled = original.number, is_cancelled
+        self._view, self._page, layer = labelled(original)
         self._formulas = FormulaReader(recognizer, self._page, layer, is_cancelled)
         self._transcriber = Transcriber(self._page, layer, self._formulas, self._picture)
         self._figure_numbers = count(1)
@@ -99,8 +84,8 @@ class _PageReader:
             indents.clear()
         if paragraph.role == "heading":
             kind, level = "heading", heading_level(paragraph, self._page.em)
-        box = self._box(around([line.placed.region.box for line in paragraph.lines]))
-        return Block(page=self._level.number, kind=kind, box=box, spans=self._spans(parts), level=level, marker=marker)
+        box = self._view.region(around([line.placed.region.box for line in paragraph.lines]))
+        return Block(page=self._number, kind=kind, box=box, spans=self._spans(parts), level=level, marker=marker)
 
     def _display(self, placed: Placed) -> Block:
         box = around([region.box for region in (placed.region, *placed.numbers)])
@@ -109,16 +94,16 @@ class _PageReader:
         except UnrenderError as error:
             return self._figure(box, str(error))
         if not placed.numbers and is_only_text(maths.tokens) and (parts := self._line(placed.region)):
-            return Block(page=self._level.number, kind="paragraph", box=self._box(box), spans=self._spans(parts))
+            return Block(page=self._number, kind="paragraph", box=self._view.region(box), spans=self._spans(parts))
         number = ", ".join(filter(None, map(self._transcriber.number, placed.numbers))) or maths.number
         formula = self._formula(maths._replace(number=number), display=True)
-        return Block(page=formula.page, kind="display", box=self._box(box), spans=(formula,))
+        return Block(page=formula.page, kind="display", box=self._view.region(box), spans=(formula,))
 
     def _table(self, table: Region) -> Block:
         if not (cells := find_cells(self._page, table)):
             return self._figure(table.box, "the table is not a plain grid")
         rows = tuple(tuple(self._spans(self._line(cell)) if cell else () for cell in row) for row in cells)
-        block = Block(page=self._level.number, kind="table", box=self._box(table.box), rows=rows)
+        block = Block(page=self._number, kind="table", box=self._view.region(table.box), rows=rows)
         doubtful = sum(formula.confidence < LOW for formula in block.formulas) + len(block.figures)
         is_legible = doubtful <= _DOUBTFUL_CELLS * sum(bool(cell) for row in rows for cell in row)
         return block if is_legible else self._figure(table.box, "too many of the table's cells are doubtful")
@@ -128,11 +113,11 @@ class _PageReader:
         return Block(page=figure.page, kind="figure", box=figure.box, spans=(figure,))
 
     def _picture(self, box: PixelBox, reason: str | None) -> Figure:
-        image, page, png = self._level.image, self._level.number, io.BytesIO()
+        image, page, png = self._view.page.image, self._number, io.BytesIO()
         corners = np.array(box).reshape(2, 2) + np.array([[-1], [1]]) * round(_MARGIN * self._page.em)
         image.crop(tuple(corners.clip(0, image.size).ravel())).save(png, "PNG", compress_level=3)
         name = f"page-{page}-{next(self._figure_numbers)}.png"
-        return Figure(name=name, page=page, box=self._box(box), png=png.getvalue(), reason=reason)
+        return Figure(name=name, page=page, box=self._view.region(box), png=png.getvalue(), reason=reason)
 
     def _spans(self, parts: Sequence[Part]) -> tuple[Span, ...]:
         """Spell the formulas, and join the words of one style into runs."""
@@ -154,14 +139,11 @@ class _PageReader:
             latex=as_written(maths.tokens, display),
             display=display,
             number=maths.number if display else None,
-            page=self._level.number,
-            box=self._box(maths.box),
+            page=self._number,
+            box=self._view.region(maths.box),
             confidence=maths.confidence,
             verified=maths.verified and (is_complete(maths.tokens) or None),
         )
-
-    def _box(self, box: PixelBox) -> Box:
-        return self._original.region(turned_back(box, self._level, self._original, self._angle))
 
 
 def _has_style(text: Text, of: Text) -> bool:

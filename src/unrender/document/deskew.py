@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageStat
 
 from unrender.document.ink import Ink
 from unrender.inputs.page import Box, Page
@@ -34,9 +34,12 @@ def find_skew(ink: Ink) -> float:
 
 def turned(page: Page, angle: float) -> Page:
     """Rotate a page anticlockwise, on paper of its own shade that is large enough for its corners."""
-    paper = np.median(np.asarray(page.image.reduce(4).convert("RGB")), (0, 1)).astype(int).tolist()
-    fill = tuple(paper) if page.image.mode == "RGB" else paper[0]
-    return replace(page, image=page.image.rotate(angle, Image.Resampling.BICUBIC, True, fillcolor=fill), glyphs=())
+    image = page.image.rotate(angle, Image.Resampling.BICUBIC, True, fillcolor=paper_of(page.image))
+    return replace(page, image=image, glyphs=())
+
+
+def paper_of(image: Image.Image) -> tuple[int, ...]:
+    return tuple(ImageStat.Stat(image).median)
 
 
 def turned_back(box: Box, level: Page, original: Page, angle: float) -> Box:

@@ -20,7 +20,7 @@ def bounds(marked: NDArray[np.generic]) -> tuple[slice, slice]:
 
 def mapped(pixels: Pixels, levels: NDArray[Any]) -> Pixels:
     """Look each pixel up in a table of 256 levels, twice as fast as indexing does."""
-    return np.frombuffer(pixels.tobytes().translate(levels.astype(np.uint8)), np.uint8).reshape(pixels.shape)
+    return np.frombuffer(pixels.tobytes().translate(levels.astype(np.uint8).data), np.uint8).reshape(pixels.shape)
 
 
 def trimmed(pixels: Pixels) -> Pixels:
