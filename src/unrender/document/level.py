@@ -15,12 +15,11 @@ from unrender.document.labelled import MATHS, WORDS, LabelledInk
 from unrender.document.rules import with_rules_detached
 from unrender.document.text_layer import TextLayer
 from unrender.inputs.page import Box, Page
+from unrender.preprocess.grain import without_grain
 from unrender.preprocess.lighting import evenly_lit
 
 _FEWEST_PIECES = 60  # that can tell which way is up
-_SIDEWAYS = (
-    0.15  # the share of pieces that are not plainly type, and by how much a quarter turn must lower it
-)
+_SIDEWAYS = 0.15  # the share of pieces that are not plainly type, and by how much a quarter turn must lower it
 _DOUBTFUL, _SURER = 0.008, 0.4  # its mean doubt of the kinds, and the share of that which half a turn may leave
 
 
@@ -48,7 +47,7 @@ class View:
 
 def labelled(page: Page) -> tuple[View, LabelledInk, TextLayer | None]:
     """Return the view in which a page is to be read, its ink there, and its text layer if that is sound."""
-    lit = page if page.glyphs else replace(page, image=evenly_lit(page.image))
+    lit = page if page.glyphs else replace(page, image=evenly_lit(without_grain(page.image)))
     ink = _ink_of(View(lit))
     if len(ink) and (layer := TextLayer.of(page, ink.boxes)):
         return View(page), LabelledInk(ink, with_evidence(label(ink), layer)), layer

@@ -1,7 +1,5 @@
 """Tell whether a picture plainly holds prose, so that one who took it for a formula can be told."""
 
-import math
-
 import numpy as np
 from PIL import Image
 
@@ -10,6 +8,7 @@ from unrender.document.grouping import members, phrases
 from unrender.document.ink import Kind, find_ink
 from unrender.document.labelled import LabelledInk
 from unrender.preprocess.lighting import evenly_lit
+from unrender.preprocess.ops import reduced
 
 _MOST_PIXELS, _MOST_PIECES = 3_000_000, 8000  # more pixels are reduced; more pieces are noise
 _FEWEST_PIECES = 25
@@ -18,7 +17,7 @@ _SURE = 0.9
 
 def holds_prose(image: Image.Image, letters: int = 60) -> bool:
     """Whether the finder sees so many letters, in words, outside any formula. It reads nothing."""
-    grey = image.convert("L").reduce(math.ceil(math.sqrt(image.width * image.height / _MOST_PIXELS)))
+    grey = reduced(image.convert("L"), _MOST_PIXELS)
     ink = find_ink(np.asarray(evenly_lit(grey)))
     if not _FEWEST_PIECES <= len(ink) <= _MOST_PIECES:
         return False

@@ -1,6 +1,5 @@
 """Take away what lies behind and around the ink: the paper's colour, highlights, uneven light, noise and frames."""
 
-import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,9 +7,10 @@ from PIL import Image, ImageFilter
 
 from unrender.preprocess.borders import inside_frame
 from unrender.preprocess.dither import undither
+from unrender.preprocess.grain import without_grain
 from unrender.preprocess.ink import FLOOR, ink_levels
 from unrender.preprocess.lighting import evenly_lit
-from unrender.preprocess.ops import Pixels, bounds, mapped, min_max_filter, stroke_width
+from unrender.preprocess.ops import Pixels, bounds, mapped, min_max_filter, reduced, stroke_width
 
 _MAX_PIXELS = 3_000_000  # within the ink's bounds; more are reduced, which loses nothing that the network could see
 _MAX_FRAMES = 3
@@ -26,7 +26,7 @@ class CleanImage(NamedTuple):
 
 def remove_background(image: Image.Image) -> CleanImage:
     """Turn an image in mode L or RGB into black ink on white, without frames or margins."""
-    image = evenly_lit(undither(image), _MAX_PIXELS)
+    image = evenly_lit(without_grain(undither(image), _MAX_PIXELS), _MAX_PIXELS)
     for _ in range(_MAX_FRAMES):
         grey = image.convert("L")
         paper, noise = paper_and_noise(grey)
@@ -42,10 +42,7 @@ def remove_background(image: Image.Image) -> CleanImage:
         min(columns.stop + 8, grey.width),
         min(rows.stop + 8, grey.height),
     )
-    image = image.crop(box)
-    if image.width * image.height > _MAX_PIXELS:
-        image = image.reduce(math.ceil(math.sqrt(image.width * image.height / _MAX_PIXELS)))
-    pixels = black_on_white(image, paper, noise)
+    pixels = black_on_white(reduced(image.crop(box), _MAX_PIXELS), paper, noise)
     rows, columns = bounds(mapped(pixels, ink_levels(pixels, 255)))
     touches = rows.start == 0, rows.stop == len(pixels), columns.start == 0, columns.stop == pixels.shape[1]
     return CleanImage(pixels[rows, columns], touches)

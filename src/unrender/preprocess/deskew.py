@@ -5,7 +5,7 @@ from PIL import Image
 
 from unrender.preprocess.ops import Pixels, trimmed
 
-_ANGLES = np.arange(-30, 31) / 2  # degrees
+_ANGLES = np.arange(-70, 71) / 2  # degrees
 _LEAST = 2.0  # degrees
 _NARROWEST = 4.0  # ems; in less, a script looks like a slope
 _SHARPER = 1.25  # than the image as it is

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from PIL import Image, ImageFilter, ImageOps
 
-from unrender.preprocess.ops import Pixels, min_max_filter
+from unrender.preprocess.ops import Pixels, min_max_filter, reduced
 
 _FLAT = 0.25  # the share of one grey; a screenshot's or a scan's paper has more
 _UNEVEN = 0.7  # the dimmest background against the brightest
@@ -19,8 +19,8 @@ def evenly_lit(image: Image.Image, most_pixels: float = math.inf) -> Image.Image
 
     One of more than `most_pixels` is reduced first.
     """
-    grey, area = image.convert("L"), image.width * image.height
-    if max(grey.histogram()) > _FLAT * area or min(grey.size) < _SMALLEST_WINDOW:
+    grey = image.convert("L")
+    if max(grey.histogram()) > _FLAT * grey.width * grey.height or min(grey.size) < _SMALLEST_WINDOW:
         return image
     sample = _sampled(np.asarray(grey))
     details = sample - np.asarray(Image.fromarray(sample).filter(ImageFilter.MedianFilter(7)), np.float32)
@@ -28,7 +28,7 @@ def evenly_lit(image: Image.Image, most_pixels: float = math.inf) -> Image.Image
     behind = _background(255 - sample if is_inverse else sample)
     if behind.min() > _UNEVEN * behind.max():
         return image
-    image = image.reduce(max(math.ceil(math.sqrt(area / most_pixels)), 1))
+    image = reduced(image, most_pixels)
     channels = (ImageOps.invert(image) if is_inverse else image).split()
     return Image.merge(image.mode, [Image.fromarray(_divided(np.asarray(channel))) for channel in channels])
 

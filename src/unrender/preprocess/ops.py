@@ -1,10 +1,12 @@
 """Small operations on arrays of pixels."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 
 Pixels = NDArray[np.uint8]
 Mask = NDArray[np.bool_]
@@ -21,6 +23,12 @@ def bounds(marked: NDArray[np.generic]) -> tuple[slice, slice]:
 def mapped(pixels: Pixels, levels: NDArray[Any]) -> Pixels:
     """Look each pixel up in a table of 256 levels, twice as fast as indexing does."""
     return np.frombuffer(pixels.tobytes().translate(levels.astype(np.uint8).data), np.uint8).reshape(pixels.shape)
+
+
+def reduced(image: Image.Image, most_pixels: float) -> Image.Image:
+    """Shrink an image by the least whole factor that leaves it so many pixels."""
+    factor = math.ceil(math.sqrt(image.width * image.height / most_pixels))
+    return image.reduce(factor) if factor > 1 else image
 
 
 def trimmed(pixels: Pixels) -> Pixels:

@@ -3,13 +3,11 @@
 Parts of the formula itself may be pale or coloured. Overlays reach past it on opposite sides, or are far broader.
 """
 
-import math
-
 import numpy as np
 from PIL import Image
 
 from unrender.preprocess.background import CleanImage, remove_background
-from unrender.preprocess.ops import Mask, bounds, min_max_filter, stroke_width, trimmed
+from unrender.preprocess.ops import Mask, bounds, min_max_filter, reduced, stroke_width, trimmed
 
 _MAX_PIXELS = 1_000_000
 _DARK, _HAIRLINE, _FAINT = 170, 110, 20  # levels of ink
@@ -28,7 +26,7 @@ def remove_overlays(image: Image.Image, cleaned: CleanImage) -> CleanImage | Non
 def _without_colour(image: Image.Image) -> CleanImage | None:
     if image.mode != "RGB":
         return None
-    pixels = np.asarray(image.reduce(math.ceil(math.sqrt(image.width * image.height / _MAX_PIXELS))), np.int16)
+    pixels = np.asarray(reduced(image, _MAX_PIXELS), np.int16)
     away = np.abs(pixels - np.median(pixels[::4, ::4], (0, 1)).astype(np.int16))
     weakest, strongest = away.min(2), away.max(2)
     coloured, darkest = strongest - weakest > _COLOURFUL, int(weakest.max())
