@@ -40,10 +40,9 @@ class Budget:
         self.limit = min(self.limit, self.spent + _LEAST + _PER_CELL * cells)
 
     @contextmanager
-    def reserving(self, share: float) -> Iterator[None]:
-        """Keep a share of what is left for later."""
-        limit = self.limit
-        self.limit -= share * (limit - self.spent)
+    def capped(self, most: float) -> Iterator[None]:
+        """Keep all beyond `most` for later."""
+        limit, self.limit = self.limit, min(self.limit, most)
         try:
             yield
         finally:

@@ -19,7 +19,6 @@ _LONGEST_TO_RETRY = 200  # tokens; a longer answer is nearly always unsure somew
 _MOST_CELLS_AT_ONCE = 1400  # about the 400 tokens that training goes up to
 _MOST_CUTS = 6  # one within another
 _EARLY = LIMIT / 2  # later, searching again could starve the rows still to be read, or a cleaner image
-_AFTER_FORCING = 0.2  # of the budget; on squared paper, forcing rows would go on until nothing is left
 _LEGIBLE = -0.25  # the mean log-probability of a part's tokens; half a line of text has less
 
 
@@ -84,8 +83,7 @@ def _is_legible_in_part(best: Attempt) -> bool:
 def _force_rows(context: Context, best: Attempt) -> Iterator[Attempt]:
     scaled = best.scaled
     if best.greedy and scaled and scaled.encoded:
-        with context.budget.reserving(_AFTER_FORCING):
-            answer = force_rows(context.backend, scaled.encoded, most_tokens(scaled), best.greedy)
+        answer = force_rows(context.backend, scaled.encoded, most_tokens(scaled), best.greedy)
         yield from [replace(best, answer=answer, greedy=None)] if answer else []
 
 

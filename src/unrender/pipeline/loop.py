@@ -19,14 +19,14 @@ class Fallback(NamedTuple):
     wanted: Callable[[Attempt], bool]  # of the best attempt so far
     run: Callable[[Context, Attempt], Iterable[Attempt]]  # given that attempt, with this fallback's name as its stage
     better: Callable[[Attempt, Attempt], bool] = is_likelier
-    within: float = LIMIT  # it starts only while less of the budget is spent
+    within: float = LIMIT  # it ends once so much of the budget is spent
 
 
 def improve(context: Context, best: Attempt, fallbacks: Sequence[Fallback]) -> Attempt:
     """Run each fallback that is wanted, while the budget lasts. One that cannot be applied changes nothing."""
     for fallback in fallbacks if context.backend.capabilities.takes_fallbacks else ():
         if context.budget.spent < fallback.within and fallback.wanted(best):
-            with contextlib.suppress(UnrenderError):
+            with contextlib.suppress(UnrenderError), context.budget.capped(fallback.within):
                 for attempt in fallback.run(context, replace(best, stage=fallback.name)):
                     context.record(attempt)
                     if fallback.better(attempt, best):

@@ -8,7 +8,7 @@ from PIL import Image, ImageFilter
 from unrender.preprocess.ops import reduced
 
 _GRAINY, _SMOOTH = 0.04, 0.02  # the usual step between neighbouring pixels, against the picture's contrast
-_RADII = (0.8, 1.2, 1.8, 2.7)  # pixels
+_RADII = (0.8, 1.2, 1.6, 2.1)  # pixels; more would make even pure noise smooth
 _EQUALLY = (1 / 3, 1 / 3, 1 / 3, 0)  # so that a screen's red, green and blue stripes cancel
 _LINES = 24  # that are measured, each way
 _SMALLEST = 48  # pixels on a side; in less, the ink's own edges make up the usual step
