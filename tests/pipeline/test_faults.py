@@ -82,3 +82,9 @@ def test_any_small_picture_is_read_or_gets_our_error(reader, seed):
 def test_a_rare_accent_is_read_or_doubted_but_not_read_upside_down(reader):
     result = reader.read(FAULTS / "four-dots.png")
     assert result.latex.endswith("=0") and (result.latex.startswith(r"\ddddot{x}") or result.confidence < 0.5)
+
+
+def test_a_long_formula_is_righted_though_it_reads_fluently_upside_down(reader):
+    (pixels,) = render([r"a(x+y)=(x-z)(y+z)+x(u+v)-(u-v)(x+y)+6xy-z(x+u)(y+v)+(x+z)(u-y)"])
+    upright = as_in_paper(pixels)
+    assert reader.read(np.rot90(upright, 2)).latex == reader.read(upright).latex

@@ -6,10 +6,13 @@ import pytest
 
 from unrender.data.dataset import Formula, load
 from unrender.errors import UnrenderError
+from unrender.latex.languages import is_cjk
 from unrender.latex.normalise import normal_form
 from unrender.latex.tokens import ESSENTIAL, has_glyph, to_tokens
+from unrender.preprocess.ops import bounds
 from unrender.synthesis.config import DataConfig
 from unrender.synthesis.formulas.matrices import with_matrices
+from unrender.synthesis.formulas.notation import with_any_notation
 from unrender.synthesis.formulas.random_symbols import SymbolRandomiser
 from unrender.synthesis.formulas.swap_symbols import SymbolSwapper
 from unrender.training.batches import Sampler, choose_vocabulary, count_tokens
@@ -53,6 +56,20 @@ def test_pictures_from_every_source_come_at_the_size_that_they_claim(font, setti
     assert len(samples) == 12
     for sample in samples:
         assert 7 < sample.ink.shape[1] / (sample.dpi / 6) < (16 if "on_page" in settings else 12)
+
+
+def test_an_upside_down_picture_has_an_empty_label_and_the_usual_margins():
+    upright, turned = (sampler_of([FORMULA], DataConfig(batch=1, upside_down=share)).chunk(0)[0][0] for share in (0, 1))
+    assert (turned.tokens, len(turned.anchors)) == ([0], 0)
+    assert turned.ink[bounds(turned.ink)] == pytest.approx(np.rot90(upright.ink[bounds(upright.ink)], 2), abs=0.01)
+    assert bounds(turned.ink) == bounds(upright.ink)
+
+
+def test_tex_sets_only_the_notation_that_it_can():
+    rng = random.Random(0)
+    made = [with_any_notation(FORMULA, rng, "times") for _ in range(200)]
+    assert {font for formula, font in made if "cancel" in formula.source} == {"times"}
+    assert "times" not in {font for formula, font in made if any(map(is_cjk, formula.source))}
 
 
 def test_a_chunk_depends_only_on_its_number(data):

@@ -31,6 +31,7 @@ class Answer(NamedTuple):
     is_handwritten: bool = False  # it comes from a model of handwriting
     warning: str | None = None  # what it would take to read the picture better
     twin_score: float = 0.0  # the log-probability of its own tokens among their twins, which `scores` counts as one
+    turned: float = 0.0  # the probability of an empty answer, by which a network says that its image is upside down
 
     @property
     def latex(self) -> str:
@@ -71,4 +72,5 @@ def answer_of(grammar: Grammar, tokens: Sequence[int], scores: Floats, unread: S
         for twin in grammar.twins.get(token, ()):
             right[step] += math.exp(scores[step, twin])
     pooled, names = np.log(right.clip(1e-30, 1)), [grammar.vocabulary[token] for token in tokens]
-    return Answer(names, pooled.tolist(), unread, twin_score=float(without_twins - pooled.sum()))
+    twin_score, turned = float(without_twins - pooled.sum()), math.exp(scores[0, END_ID])
+    return Answer(names, pooled.tolist(), unread, twin_score=twin_score, turned=turned)

@@ -20,6 +20,7 @@ _SURE = 0.8  # an answer's probability; below it, the image is checked for skew
 _UNSURE = 0.35  # below it, other ink may be the cause
 _FLUENT = -0.08  # a mean log-probability; an answer above it is unlikely only because it is long
 _ROTATED = 0.25  # the odds that a formula is not the right way up
+_TURNED = 0.5  # the probability of that, by the network's own word, from which it is believed
 _FEWEST_ROTATED = 6  # symbols; fewer may make sense either way up, and dots do so in any number
 _DOTS = (".", ",", r"\cdot", r"\ldots", r"\cdots", r"\vdots", r"\ddots", ":", ";")
 _LINES = frozenset([r"\underline{", r"\boxed{"])  # as which ruled and squared paper is read
@@ -85,17 +86,19 @@ def _remove_overlays(image: Image.Image, context: Context, best: Attempt) -> Ite
 
 
 def _is_lost(best: Attempt) -> bool:
-    return (
-        best.scaled is not None
-        and _is_below(_ROTATED, best)
-        and not (best.answer and best.answer.mean_score >= _FLUENT)
-    )
+    is_fluent = best.answer and best.answer.mean_score >= _FLUENT
+    return _turned(best) > _TURNED or (best.scaled is not None and _is_below(_ROTATED, best) and not is_fluent)
+
+
+def _turned(attempt: Attempt) -> float:
+    return attempt.answer.turned if attempt.answer else 0.0
 
 
 def _rotate(context: Context, best: Attempt) -> Iterator[Attempt]:
     for pixels in rotations(context.trace[0].crop.image.pixels):
         attempt = _read_crop(context, best.stage, Crop(CleanImage(pixels), pixels, best.stage, _ROTATED))
-        if attempt.answer and attempt.answer.probability > _UNSURE and _symbols(attempt) >= _FEWEST_ROTATED:
+        is_righted = _turned(best) > _TURNED + _turned(attempt)
+        if attempt.answer and _symbols(attempt) >= _FEWEST_ROTATED and (is_righted or not _is_below(_UNSURE, attempt)):
             yield attempt
             return
 

@@ -46,7 +46,7 @@ def join_rows(upper: Answer, lower: Answer, grammar: Grammar) -> Answer | None:
     tokens, scores = map(list, zip(*steps, strict=True))
     ids = {token: index for index, token in enumerate(grammar.vocabulary)}
     if ids.keys() >= set(tokens) and grammar.openers([*map(ids.__getitem__, tokens), 0]):
-        return Answer(tokens, [*scores, 0.0], [*upper.unread, *lower.unread])
+        return Answer(tokens, [*scores, 0.0], [*upper.unread, *lower.unread], turned=min(upper.turned, lower.turned))
     return None
 
 
