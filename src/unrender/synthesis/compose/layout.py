@@ -214,6 +214,8 @@ class Layout:
         rise, drop = max(upper.bottom, 0.12 * room * own) + gap, max(gap - lower.top, 0.62 * own + gap)
         width = max(upper.width, lower.width) + 2 * room * house.overhang * size
         rule = bar(width, house.rule * size**0.5) if has_bar else Box(width)
+        if has_bar and house.unevenness and width > 2 and self._rng.random() < 0.4:
+            rule = marks.pieced_bar(width, house.rule, self._rng)
         axis = AXIS * size
         return beside([Box(0.1 * size), centred((upper, axis - rise), (lower, axis + drop), (rule, axis)), Box(0.1)])
 

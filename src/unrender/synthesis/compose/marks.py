@@ -1,6 +1,7 @@
 """Draw what stretches over or around a box: accents, arrows, braces, radicals and frames. Lengths are in ems."""
 
 import math
+import random
 
 import numpy as np
 
@@ -64,6 +65,12 @@ def _double_line(width: float, size: float, pen: float, has_barbs: bool) -> Box:
     return stroked(Stroke(upper[: 2 + has_barbs], pen), Stroke(lower[: 2 + has_barbs], pen))
 
 
+def pieced_bar(width: float, pen: float, rng: random.Random) -> Box:
+    """Draw a bar of two lengths of rule, which do not quite meet."""
+    joint, gap, step = rng.uniform(0.15, 0.8) * width, rng.uniform(0.04, 0.22), rng.gauss(0, 0.012)
+    return stroked(Stroke([(0, 0), (joint, 0)], pen), Stroke([(joint + gap, step), (width, step)], pen))
+
+
 def cancelled(name: str, body: Box, size: float, style: HouseStyle) -> Box:
     """Strike through a box, upwards, downwards or both ways."""
     reach, rise = max(style.overhang - 0.04, 0) * size, 0.8 * style.clearance * size
@@ -79,11 +86,14 @@ def radical(body: Box, size: float, style: HouseStyle, has_bar: bool = True) -> 
     hook = min((0.42 + 0.15 * style.radical_hook) * (bottom - top), style.radical_hook * size)
     hook *= 1 + 2 * style.radical_gap
     growth = max(hook / size, 1.0) ** 1.5  # a tall sort of metal is wide too
+    if style.unevenness and style.radical_gap:  # a sort that is scaled whole, with a long stroke up to its knee
+        growth = max(1.3 * (bottom - top) / size, 1.0)
+    lead = 0.85 - 0.2 * min(growth - 1, 2)
     foot, knee = 0.3 * size * growth, 0.13 * size * growth
     head = foot + style.radical_slant * size * min(bottom - top, 1.6) ** 0.5
     start = head + style.radical_gap * size
     *sign, over = (
-        Stroke([(0.02, bottom - 0.85 * hook), (knee, bottom - hook), (foot, bottom), (head, top)], pen),
+        Stroke([(0.02, bottom - lead * hook), (knee, bottom - hook), (foot, bottom), (head, top)], pen),
         Stroke([(knee, bottom - hook), (foot - 0.02, bottom - 0.08)], 0.075 * size * growth**0.5),
         Stroke([(start, top + style.radical_gap / 2), (start + body.width + 0.08, top + style.radical_gap / 2)], pen),
     )
