@@ -8,16 +8,18 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from unrender.decoding.hypothesis import Answer
 from unrender.latex.grammar import Grammar
 from unrender.latex.languages import FOREIGN, is_cjk
 from unrender.latex.tokens import END, ESSENTIAL
 from unrender.outputs.records import record_of, warning_of
+from unrender.pipeline.foreign_text import with_words
 from unrender.pipeline.recognizer import Recognizer
 from unrender.pipeline.uncertain_spans import uncertain_spans
 from unrender.reader import result_of
 from unrender.render.tex import typeset
 from unrender.runtime import ocr
-from unrender.runtime.backend import Capabilities, Encoded, Step
+from unrender.runtime.backend import Capabilities, Character, Encoded, Step
 
 NOTATION = Path(__file__).parents[1] / "faults/notation"
 # Each picture's width in ems, and its tokens. A character is its centre, as shares of the height and the width.
@@ -89,3 +91,19 @@ def test_doubt_about_a_character_marks_that_character():
     answer = read(*SPEED)
     answer = answer._replace(scores=[-1.0 * (token == r"\text{均}") for token in [*answer.tokens, END]])
     assert [answer.latex[start:end] for start, end, _ in uncertain_spans(answer)] == ["均"]
+
+
+@pytest.mark.parametrize(
+    ("shape", "words", "latex"),
+    [
+        ("s ? t ? v ? 1", "二 十 一", "s=t+v-1"),
+        ("? s", "一", "-s"),
+        ("s _{ ? } = 1", "一", r"s_{\text{一}}=1"),
+        ("( ? ) s", "二", r"(\text{二})s"),
+        ("s ? 1 ?", "十 个", r"s\text{十}1\text{个}"),
+    ],
+)
+def test_a_wide_sign_is_no_chinese_character(shape, words, latex):
+    tokens = [FOREIGN if token == "?" else token for token in shape.split()]
+    read = [[Character(text=word, x=0, probability=0.9)] for word in words.split()]
+    assert with_words(Answer(tokens, [0.0] * (len(tokens) + 1)), read).latex == latex

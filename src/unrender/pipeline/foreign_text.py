@@ -14,7 +14,7 @@ from unrender.decoding.replay import attended_cells, replay_steps
 from unrender.errors import UnrenderError
 from unrender.latex import symbols
 from unrender.latex.languages import FOREIGN
-from unrender.latex.tokens import SUB, SUP
+from unrender.latex.tokens import CLOSE, SUB, SUP
 from unrender.pipeline.attempt import Attempt
 from unrender.pipeline.budget import Budget
 from unrender.pipeline.rescale import ScaledInput
@@ -29,6 +29,7 @@ _MISCOUNTED_TRUST = 0.5  # where the network and the recogniser see different nu
 _STRAY = 0.5  # a character's probability
 _IN_SCRIPTS = 0.72  # the size of a character, in ems
 _SET_SMALL = (SUB, SUP, *(name + bracket for name in (*symbols.ARROWS, *symbols.STACKS) for bracket in "{["))
+_SIGNS = {"一": "-", "二": "=", "十": "+"}  # old printers cast these signs as wide as a character
 _NEAR = 1.5  # cells from the peak of attention; weight further off is on another character
 # In characters, from a character's centre: where a run's edge is looked for, and where it is expected.
 _NEAREST, _USUAL, _FURTHEST = 0.35, 0.58, 0.9
@@ -56,12 +57,19 @@ def with_words(answer: Answer, words: Sequence[Word]) -> Answer:
     """Put the words in the place of the runs, and lower the trust by the doubt about them."""
     found = _runs(answer.tokens)
     tokens, scores, trust = list(answer.tokens), list(answer.scores), answer.trust
+    may_be_signs = all(own.text in _SIGNS for word in words for own in word)
     for (start, end), word in reversed(list(zip(found, words if len(words) == len(found) else (), strict=False))):
         if word:
-            tokens[start:end] = [rf"\text{{{own.text}}}" for own in word]
+            is_sign = may_be_signs and len(word) == 1 and _has_operand(answer.tokens, start, end)
+            tokens[start:end] = [_SIGNS[own.text] if is_sign else rf"\text{{{own.text}}}" for own in word]
             scores[start:end] = [math.log(own.probability) + sum(scores[start:end]) / len(word) for own in word]
             trust *= math.prod(own.probability for own in word) * (1 if len(word) == end - start else _MISCOUNTED_TRUST)
     return answer._replace(tokens=tokens, scores=scores, trust=trust * (_UNREAD_TRUST if FOREIGN in tokens else 1))
+
+
+def _has_operand(tokens: Sequence[str], start: int, end: int) -> bool:
+    """Whether something follows a run that a sign could apply to, as nothing does in `S_一` or `(二)`."""
+    return end < len(tokens) and tokens[end] not in (CLOSE, ")") and not (start and tokens[start - 1] in _SET_SMALL)
 
 
 def _without_strays(word: Word, expected: int) -> Word:
