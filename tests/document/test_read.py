@@ -102,6 +102,14 @@ def test_a_dropped_capital_begins_its_word(reader, compile_latex, has_text_layer
     assert found.markdown == f"There {text}and so on.\n\n"
 
 
+def test_small_capitals_in_a_picture_are_read_as_they_were_typed(reader, compile_latex):
+    text = r"The tensor of \textsc{Riemann} and \textsc{Christoffel} is no use to NASA, or for PDEs and ReLU nets."
+    pdf = compile_latex(rf"\documentclass{{article}}\pagestyle{{empty}}\begin{{document}}{text}\end{{document}}")
+    with Pages(pdf) as pages:
+        found = reader.read_document(pages.load(1).image)
+    assert found.markdown.strip() == text.replace(r"\textsc{", "").replace("}", "")
+
+
 QUIZ = r"""
 \documentclass{article}\usepackage{amsmath,times}\pagestyle{empty}\begin{document}
 \noindent Name: \underline{\hspace{5cm}} \quad Date: \underline{\hspace{2cm}}

@@ -16,7 +16,7 @@ from unrender.document.initials import CAPITAL, dropped_initial
 from unrender.document.labelled import MATHS, LabelledInk, Region
 from unrender.document.lookalikes import is_only_text
 from unrender.document.text_layer import TextLayer
-from unrender.document.words import Word, ocr_words, words_of
+from unrender.document.words import Word, as_typed, ocr_words, words_of
 from unrender.errors import UnrenderError
 from unrender.runtime import ocr
 
@@ -136,7 +136,7 @@ class Transcriber:
         bold, italic = (
             2 * chances[own].sum() > len(own) for chances in (self.page.labels.bold, self.page.labels.italic)
         )
-        return word._replace(bold=bool(bold), italic=bool(italic))
+        return word._replace(text=as_typed(word.text, self.page.ink.boxes[own]), bold=bool(bold), italic=bool(italic))
 
     def _formula(self, pieces: Indices, size: float) -> Maths | Figure:
         try:

@@ -1,11 +1,13 @@
 """The words of a line of prose, from the text layer's glyphs or by OCR."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from unrender.inputs.page import RULE, Glyph
 from unrender.preprocess.ops import Pixels, runs
@@ -24,6 +26,7 @@ _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _SPACE = 0.14  # in ems: the least gap between the pens of two words
 _NARROW_SPACE = 0.04  # the same, where the text layer has a space
+_OVER_SMALL = 1.17  # the least height of a capital, over that of a small capital
 _SQUEEZE = 0.85  # narrower letters are read as well, for less; at 0.6 some are lost
 
 
@@ -132,6 +135,16 @@ def _grouped(
         else:
             words[-1] = words[-1]._replace(text=words[-1].text + after.text)
     return words
+
+
+def as_typed(text: str, boxes: NDArray[np.integer]) -> str:
+    """Mend a word whose pieces of ink are a capital and then small ones, which OCR reads in any mixture of cases."""
+    heights = (boxes[:, 3] - boxes[:, 1])[np.argsort(boxes[:, 0])]
+    heights = heights[heights > heights.max(initial=0) / 2]
+    has_capitals = text[0].isupper() and sum(map(str.isupper, text)) > 2
+    if has_capitals and len(heights) > 3 and heights[0] > _OVER_SMALL * np.percentile(heights[1:], 75):
+        return re.sub(r"\w{2,}", lambda letters: letters[0].capitalize(), text)
+    return text
 
 
 def _is_wide(text: str) -> bool:
