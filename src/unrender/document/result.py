@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from unrender.document.blocks import Block, Figure, Formula, PageResult
-from unrender.document.markdown import embedded, to_markdown
+from unrender.document.markdown import Link, by_name, embedded, to_markdown
+from unrender.document.page_turns import with_paragraphs_whole
 
 
 @dataclass(frozen=True, repr=False)
@@ -30,11 +31,14 @@ class Document:
 
     @property
     def markdown(self) -> str:
-        return to_markdown(self.blocks)
+        return self._markdown(by_name)
 
     def _repr_markdown_(self) -> str:
         """What a notebook displays."""
-        return to_markdown(self.blocks, embedded)
+        return self._markdown(embedded)
+
+    def _markdown(self, link: Link) -> str:
+        return to_markdown((block for page in with_paragraphs_whole(self.pages) for block in page.blocks), link)
 
     def __repr__(self) -> str:
         return f"<Document of {len(self.pages)} pages, {len(self.blocks)} blocks and {len(self.formulas)} formulas>"

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from unrender.document.blocks import PageResult
 from unrender.document.markdown import Link, to_markdown
+from unrender.document.page_turns import with_paragraphs_whole
 from unrender.outputs.document import docx, tex
 from unrender.outputs.document.records import record_of_block
 
@@ -15,16 +16,20 @@ SourcePage = tuple[str | None, PageResult]
 def write(suffix: str, pages: Iterable[SourcePage], link: Link) -> bytes:
     """A Word file holds its figures. The others refer to them by `link`."""
     if suffix == ".docx":
-        return docx.write(page for _, page in pages)
+        return docx.write(_running(pages))
     if suffix == ".tex":
-        return tex.write((page for _, page in pages), link).encode()
+        return tex.write(_running(pages), link).encode()
     return "".join(stream(suffix, pages, link)).encode()
 
 
 def stream(suffix: str, pages: Iterable[SourcePage], link: Link) -> Iterator[str]:
     """Yield the Markdown or the JSON Lines of each page as it comes."""
-    for source, page in pages:
-        if suffix == ".md":
-            yield to_markdown(page.blocks, link)
-        else:
+    if suffix == ".md":
+        yield from (to_markdown(page.blocks, link) for page in _running(pages))
+    else:
+        for source, page in pages:
             yield "".join(json.dumps(record_of_block(source, block, link)) + "\n" for block in page.blocks)
+
+
+def _running(pages: Iterable[SourcePage]) -> Iterator[PageResult]:
+    return with_paragraphs_whole(page for _, page in pages)

@@ -1,7 +1,8 @@
 """A folder with a Markdown file for each document, which a later run continues at the page where this one stopped.
 
 Each `NAME.md` has a journal, `.unrender/NAME.jsonl`. Its first line says which file the name belongs to, and how that
-was read. While pages are missing, each further line holds the Markdown of one that is done.
+was read. While pages are missing, each further line holds the Markdown of one that is done, and
+that of the page `before` it, if a paragraph has moved there.
 """
 
 import contextlib
@@ -15,6 +16,7 @@ from typing import Any
 
 from unrender.document.blocks import PageResult
 from unrender.document.markdown import to_markdown
+from unrender.document.page_turns import turned
 from unrender.errors import UnrenderError
 from unrender.outputs.backup import replace_with_backup
 from unrender.outputs.document.figures import FigureFolder
@@ -46,7 +48,10 @@ class Entry:
         self._figures = FigureFolder(path.name, lambda name, png: write_atomically(path.parent / name, png))
         first, *rest = _lines(self._journal) or [{}]
         self.is_done = first == {**header, "done": True} and path.is_file()
-        self.pages = {line["page"]: line["markdown"] for line in rest if first == header and _is_page(line)}
+        self.pages: dict[int, str] = {}
+        for line in filter(_is_page, rest if first == header else ()):
+            self._note(line)
+        self._last: PageResult | None = None  # that was added, if it need not be read again
         self._has_begun, self._is_whole = False, True
 
     def add(self, page: PageResult) -> None:
@@ -55,13 +60,18 @@ class Entry:
             earlier = [{"page": number, "markdown": text} for number, text in self.pages.items()]
             write_atomically(self._journal, _text([self._header, *earlier]))
             self._has_begun = True
-        self.pages[page.number] = to_markdown(page.blocks, self._figures)
         if page.warnings or any(block.error for block in page.blocks):
-            self._is_whole = False
+            self.pages[page.number], self._is_whole = to_markdown(page.blocks, self._figures), False
             return
+        before, page = turned(self._last, page) if self._last else (None, page)
+        line = {"page": page.number, "markdown": to_markdown(page.blocks, self._figures)}
+        if before and before is not self._last:
+            line["before"] = to_markdown(before.blocks, self._figures)
+        self._note(line)
+        self._last = page
         try:
             with self._journal.open("a") as file:
-                file.write(_text([{"page": page.number, "markdown": self.pages[page.number]}]))
+                file.write(_text([line]))
         except OSError as error:
             raise UnrenderError(f"cannot write {self._journal}: {error.strerror}") from error
 
@@ -71,6 +81,11 @@ class Entry:
         if self._is_whole:
             write_atomically(self._journal, _text([{**self._header, "done": True}]))
         return backup
+
+    def _note(self, line: dict[str, Any]) -> None:
+        self.pages[line["page"]] = line["markdown"]
+        if isinstance(line.get("before"), str):
+            self.pages[line["page"] - 1] = line["before"]
 
 
 def _stems(sources: Iterable[tuple[str, str]], known: dict[Any, str]) -> dict[str, str]:
