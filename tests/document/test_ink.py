@@ -46,6 +46,15 @@ def test_letters_are_found_on_any_paper(shades):
     assert np.abs(np.sort(plain.boxes, 0) - np.sort(shaded.boxes, 0)).max() <= 1
 
 
+def test_a_slides_title_is_found_on_shaded_bars_across_its_head():
+    slide = Image.new("L", (900, 680), 255)
+    slide.paste(0, (0, 0, 900, 45))
+    slide.paste(Image.linear_gradient("L").rotate(90).resize((900, 75)).point(lambda level: 20 + level // 4), (0, 45))
+    ImageDraw.Draw(slide).text((30, 60), "S U M S", 255, ImageFont.load_default(36))
+    ImageDraw.Draw(slide).text((30, 300), "T E X T", 0, ImageFont.load_default(36))
+    assert len(find_ink(np.asarray(slide))) == 8
+
+
 @pytest.mark.parametrize("size", [16, 30, 70])
 def test_the_size_of_the_type_is_estimated_despite_dust(size):
     pixels = written(size)

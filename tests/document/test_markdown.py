@@ -33,6 +33,13 @@ def test_whatever_prose_holds_a_parser_gives_it_back_as_text(texts, kind):
     assert "$" not in re.sub(r"\\.", "", markdown)
 
 
+@settings(max_examples=50)
+@given(st.lists(st.sampled_from([*PIECES, "```"]), max_size=12).map("".join))
+def test_whatever_a_listing_holds_stays_within_its_fence(code):
+    fence, *rest = PARSER.parse(to_markdown([block("code", code), block("paragraph", "after")]))
+    assert (fence.type, fence.content.split(), rest[1].content) == ("fence", code.split(), "after")
+
+
 def test_a_page_is_written_as_a_person_would():
     blocks = [
         block("heading", Text("2 Sums", bold=True), level=2),

@@ -1,5 +1,6 @@
 import io
 import threading
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -7,10 +8,15 @@ from PIL import Image, ImageOps
 
 import unrender
 from unrender.document import read
+from unrender.document.assemble import read_page
 from unrender.document.blocks import PageResult
 from unrender.document.formulas import FormulaReader
+from unrender.document.markdown import to_markdown
 from unrender.errors import TooLongError
+from unrender.inputs.page import UNKNOWN
 from unrender.inputs.pages import Pages
+from unrender.pipeline.budget import never
+from unrender.reader import load_recognizer
 from unrender.runtime import ocr
 
 ARTICLE = r"""
@@ -142,6 +148,13 @@ def test_a_dark_and_tilted_screenshot_is_read_from_its_pixels(reader, screenshot
     assert [(own.latex, own.number, own.verified) for own in found.formulas] == [
         (document.formulas[0].latex, "1", None)
     ]
+
+
+def test_a_word_that_the_pdf_does_not_name_is_read_by_ocr(drawn):
+    start = "".join(glyph.text[0] for glyph in drawn.glyphs).index("student")
+    glyphs = [glyph._replace(text=UNKNOWN) if 0 <= k - start < 4 else glyph for k, glyph in enumerate(drawn.glyphs)]
+    blocks, _ = read_page(load_recognizer(None, None), replace(drawn, glyphs=tuple(glyphs)), never)
+    assert "Every student learns" in to_markdown(blocks)
 
 
 def test_without_ocr_the_formulas_are_read_and_the_prose_is_marked_as_missing(reader, screenshot, monkeypatch):

@@ -34,6 +34,7 @@ def hostile_blocks():
         *(block("item", Text("[x]"), level=level, marker="]%" * (level % 2)) for level in (2, 0, 1, 2, 3, 4, 5, 1)),
         block("table", rows=(((Text("[a"),), (text,), (text,)), ((Text("*"),), (), ()), ((), (), ()))),
         block("display", numbered),
+        block("code", Text(f"[a]  {HOSTILE}\n\n*\\end{{verbatim}}")),
         block("error", error=HOSTILE),
     ]
 

@@ -10,10 +10,12 @@ from unrender.document.blocks import Block, BlockKind, Figure, Formula, Span, Te
 from unrender.document.column import Placed, in_reading_order
 from unrender.document.formulas import FormulaReader, Maths
 from unrender.document.glyphs.check import is_complete
+from unrender.document.glyphs.misnamed import MisnamedError, misnamed_font, without_names
 from unrender.document.grouping import PixelBox, around
 from unrender.document.hyphens import vocabulary_of
 from unrender.document.labelled import Region
 from unrender.document.level import labelled
+from unrender.document.listings import find_listings
 from unrender.document.lookalikes import is_only_text
 from unrender.document.paragraphs import Line, Paragraph, find_paragraphs, heading_level, parts_of, split_marker
 from unrender.document.regions import find_regions
@@ -36,7 +38,12 @@ def read_page(
     recognizer: Recognizer, page: Page, is_cancelled: IsCancelled
 ) -> tuple[tuple[Block, ...], tuple[str, ...]]:
     """Returns the page's blocks in reading order, and warnings for the user."""
-    blocks = tuple(_PageReader(recognizer, page, is_cancelled).blocks())
+    while font := misnamed_font(page.glyphs):
+        page = without_names(page, font)
+    try:
+        blocks = tuple(_PageReader(recognizer, page, is_cancelled).blocks())
+    except MisnamedError as error:
+        return read_page(recognizer, without_names(page, error.font), is_cancelled)
     is_unread = any(isinstance(span, Text) and UNREAD in span.text for own in blocks for span in own.all_spans())
     is_unread |= any(r"\text{?" in formula.latex for own in blocks for formula in own.formulas)  # Chinese
     return blocks, (ocr.INSTALL,) if is_unread and not ocr.is_installed() else ()
@@ -48,12 +55,16 @@ class _PageReader:
         self._view, self._page, layer = labelled(original)
         self._formulas = FormulaReader(recognizer, self._page, layer, is_cancelled)
         self._transcriber = Transcriber(self._page, layer, self._formulas, self._picture)
+        self._listings = find_listings(self._page, layer) if layer else {}
+        listed = [piece for listing in self._listings for piece in listing.pieces]
+        entries = (pieces for pieces in (layer.entries if layer else ()) if pieces[0] not in listed)
+        self._entries = [self._page.region("text", pieces) for pieces in entries]
         self._figure_numbers = count(1)
 
     def blocks(self) -> Iterator[Block]:
         lines = [
             Line(placed, self._line(placed.region) if placed.region.role in ("text", "heading") else [])
-            for placed in in_reading_order(self._page, find_regions(self._page))
+            for placed in in_reading_order(self._page, find_regions(self._page, [*self._listings, *self._entries]))
         ]
         vocabulary = vocabulary_of(word for line in lines for word in line.text.split())
         indents: list[float] = []  # of the lists that are open
@@ -61,6 +72,9 @@ class _PageReader:
             placed = paragraph.lines[0].placed
             if paragraph.role == "display":
                 yield self._display(placed)
+            elif paragraph.role == "code":
+                code = Text(self._listings[placed.region])
+                yield Block(page=self._number, kind="code", box=self._view.region(placed.region.box), spans=(code,))
             elif paragraph.role == "table":
                 yield self._table(placed.region)
             elif paragraph.role == "figure":

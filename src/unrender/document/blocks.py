@@ -40,12 +40,15 @@ class Figure:
 
 Span = Text | Formula | Figure
 Cell = tuple[Span, ...]
-BlockKind = Literal["heading", "paragraph", "item", "display", "table", "figure", "error"]
+BlockKind = Literal["heading", "paragraph", "item", "display", "code", "table", "figure", "error"]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Block:
-    """A `display` has one span, a formula, and a `figure` has one, a figure. An `error` stands for a failed page."""
+    """A `display` has one span, a formula, and a `figure` has one, a figure.
+
+    The one span of a `code` block is a text of several lines. An `error` stands for a failed page.
+    """
 
     page: int
     kind: BlockKind

@@ -22,6 +22,7 @@ def with_evidence(labels: Labels, layer: TextLayer | None) -> Labels:
     chances[layer.maths_evidence < 0, Kind.INLINE] /= _ODDS
     chances[:, WORDS] /= _font_odds(chances, layer.fonts)[:, None]
     chances[layer.covered, Kind.SPECK] *= _DRAWN
+    chances[layer.in_leader] = np.eye(len(Kind))[Kind.PROSE]
     sure = np.ones(len(layer.ties), np.float32)
     return replace(
         labels,

@@ -93,18 +93,25 @@ def find_ink(pixels: Pixels) -> Ink:
     for window, shade in banners:
         darkness[window] = 0
         inside = darkness[window][_RIM:-_RIM, _RIM:-_RIM]
-        inside[:] = (shade - np.minimum(ink.darkness[window][_RIM:-_RIM, _RIM:-_RIM], shade)) * (255 / shade)
+        inside[:] = (shade - np.minimum(ink.darkness[window][_RIM:-_RIM, _RIM:-_RIM], shade)) * (255 / shade.clip(48))
     return _cut(darkness)
 
 
-def _banners(ink: Ink) -> Iterator[tuple[tuple[slice, slice], int]]:
-    """Yield each even, dark rectangle with light letters on it, such as a slide's title, and its darkness."""
+def _banners(ink: Ink) -> Iterator[tuple[tuple[slice, slice], Pixels]]:
+    """Yield each dark rectangle with light letters on it, such as a slide's title, and its darkness behind them.
+
+    It is even, or it lies across the page's head or foot, where it may have several bars and shades.
+    """
     widths, heights = (ink.boxes[:, 2:] - ink.boxes[:, :2]).T
     is_large = (heights > 8 * _RIM) & (widths > 2 * heights)
     for left, top, right, bottom in ink.boxes[is_large & (ink.areas > 0.7 * widths * heights)].tolist():
         inside = ink.darkness[top + _RIM : bottom - _RIM, left + _RIM : right - _RIM]
-        shade = int(np.median(inside))
+        shade, (height, width) = np.median(inside, keepdims=True).astype(np.uint8), ink.darkness.shape
         is_even = np.mean(np.abs(inside.astype(np.int16) - shade) < 16) > 0.7
+        if right - left > 0.98 * width and (top == 0 or bottom == height) and bottom - top < height / 4:
+            stroke = width // 120 * 2 + 1
+            shade = min_max_filter(min_max_filter(inside, stroke, np.maximum), stroke, np.minimum)
+            is_even = np.mean(shade - inside < 4) > 0.7
         if is_even and len(connected_components(inside < shade // 2)[1]) > 2:
             yield np.s_[top:bottom, left:right], shade
 

@@ -11,7 +11,7 @@ from unrender.document.grouping import Indices, Marks, PixelBox, cluster, member
 from unrender.document.ink import Floats, Ink, Kind, Labels
 from unrender.document.reading_order import PLAIN, find_columns
 
-Role = Literal["text", "heading", "display", "number", "table", "figure", "rule", "furniture", "speck"]
+Role = Literal["text", "heading", "display", "number", "code", "table", "figure", "rule", "furniture", "speck"]
 
 MATHS, WORDS = [Kind.INLINE, Kind.DISPLAY], [Kind.PROSE, Kind.HEADING]
 
@@ -88,7 +88,7 @@ class LabelledInk:
         return found + [replace(line, role=other) if line.role == role else line for line in compress(lines, is_free)]
 
     def running_text(self, lines: list[Region]) -> Marks:
-        """Mark the lines that have a long stretch of words, and the short ones that end their paragraphs."""
+        """Mark the lines that have a long stretch of words, the short ones that end their paragraphs, and listings."""
         is_text = np.array([line.role in ("text", "heading", "table") for line in lines], np.bool_)
         boxes = boxes_of(lines)
         is_long = is_text & (boxes[:, 2] - boxes[:, 0] > _RUNNING * self.em)
@@ -97,7 +97,7 @@ class LabelledInk:
             is_long[index] = any(right - left > _RUNNING * self.em for left, _, right, _ in parts)
         gaps, indents = boxes[:, 1, None] - boxes[is_long, 3], boxes[is_long, 0] - boxes[:, 0, None]
         follows = (np.abs(gaps) < 0.7 * self.em) & (np.abs(indents) < 2 * self.em)
-        return is_long | (is_text & follows.any(1))
+        return is_long | (is_text & follows.any(1)) | np.array([line.role == "code" for line in lines], np.bool_)
 
     def chance(self, pieces: Indices, kinds: list[Kind]) -> float:
         """The mean chance of some pieces to be of one of the kinds."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from unrender.document.blocks import Block, Cell, Figure, Formula, Span, Text
-from unrender.document.runs import failure_of, latex_of, runs_of
+from unrender.document.runs import failure_of, latex_of, lines_of, runs_of
 
 Link = Callable[[Figure], str]  # gives a figure's path or address
 
@@ -52,6 +52,10 @@ def _block(block: Block, link: Link) -> str:
         return "> " + _line([Text(failure_of(block))], link)
     if block.kind == "table":
         return _table(block.rows, link)
+    if block.kind == "code":
+        code = "\n".join(lines_of(block))
+        fence = max(["``", *re.findall("`+", code)], key=len) + "`"
+        return f"{fence}\n{code}\n{fence}"
     if block.kind == "display":
         return "\n\n".join(f"$$\n{latex}\n$$" for latex in map(_maths, block.formulas) if latex)
     if block.kind == "heading":

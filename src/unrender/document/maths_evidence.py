@@ -25,6 +25,7 @@ _MARKS = frozenset("•†‡§¶□■♦◊∗⋆©{}") | {RULE}  # they also 
 _NAMES = frozenset([*(name[1:] for name in FUNCTIONS), "mod"])
 _PUNCTUATION, _OF_PROSE = frozenset(",.;:?"), frozenset('-–—‘’“”"')
 _SUFFIXES = frozenset(["s", "th", "st", "nd", "rd", "es"])
+_SHORT_WORDS = frozenset("a an as at be by if in is it of on or so to we".split())  # as in a theorem's italics
 _OPENING, _CLOSING = frozenset("([{"), frozenset(")]}")
 # Ems between two pens: inside a word, after a comma, after an operator's name, beside a relation, and in a `\quad`.
 _CLOSE, _THIN, _AFTER_NAME, _THICK, _QUAD = 0.1, 0.185, 0.3, 0.5, 0.8
@@ -77,13 +78,17 @@ def goes_on(glyphs: Sequence[Glyph], evidence: NDArray[np.float32], end: int) ->
 
 
 def maths_evidence(glyphs: Sequence[Glyph], stretches: Sequence[range]) -> NDArray[np.float32]:
-    """1 for each glyph of maths; -1 for the letters of a word that stands free, and for its kind of commas; else 0."""
-    evidence = np.zeros(len(glyphs), np.float32)
+    """1 for each glyph of maths; -1 for code, a word that stands free, and its kind of commas; else 0."""
+    evidence = -np.array([glyph.monospaced for glyph in glyphs], np.float32)
     smallest = 0.78 * np.median([glyph.size for glyph in glyphs])  # a word in a script is smaller
+    has_own_italics = any(glyph.text.isascii() and glyph.text.islower() and is_maths(glyph) for glyph in glyphs)
     for word in _runs(glyphs, _are_one_word):
         first, after = glyphs[word[0]], glyphs[min(word.stop, len(glyphs) - 1)]
         text = _text(glyphs, word)
-        is_word = len(text) > 2 and text[1:].islower() and text not in _NAMES and first.size > smallest
+        is_short_word = has_own_italics and first.italic and text.lower() in _SHORT_WORDS and not is_maths(first)
+        is_word = (
+            is_short_word or (len(text) > 2 and text[1:].islower() and text not in _NAMES)
+        ) and first.size > smallest
         is_applied = is_maths(after) and -1 < _gap(glyphs[word[-1]], after) < _THIN  # as an operator's name is
         if is_word and first.spaced and (after.spaced or after.text in _PUNCTUATION) and not is_applied:
             evidence[word] = -1

@@ -13,14 +13,15 @@ from unrender.document.formulas import Maths
 from unrender.document.grouping import phrases
 from unrender.document.hyphens import joined
 from unrender.document.labelled import LabelledInk
+from unrender.document.page_turns import SENTENCE_END
 from unrender.document.transcribe import Part
 
 _MARKER = re.compile(
     r"(?:[•◦▪▫■□●○‣⁃∙·▶►▸➢➤✓❑❏❖◆\ue000-\uf8ff]\s*|[-–*∗]\s+"
     r"|(?P<printed>\((?:\d{1,2}|[a-z]|[ivx]{1,4})\)|(?:\d{1,3}|[a-z]|[ivx]{1,4})[.)]|\[\d{1,3}\])\s+)(?=\S)"
 )
-_SENTENCE_END = re.compile(r"[.!?:;。！？：；□■∎][\"'’”)\]]*$")
 _SECTION = re.compile(r"(?:\d+|[A-Z](?=\.\d))((?:\.\d+)*)\.?\s")
+_ENTRY = re.compile(r"… \w{1,4}$")  # of a table of contents
 _OBJECT = "\ufffc"  # stands for a formula or a picture in a line's text
 
 # Lengths are in ems.
@@ -121,7 +122,9 @@ def _goes_on(page: LabelledInk, paragraph: Paragraph, line: Line, spacing: tuple
     above, own = last.placed.region, line.placed.region
     if own.role not in ("text", "heading") or own.role != above.role or not _has_same_size(last, line):
         return False
-    em, has_ended = own.size, bool(_SENTENCE_END.search(last.text))
+    if _ENTRY.search(last.text) or (_ENTRY.search(line.text) and last.text[-1:].isdigit()):
+        return False
+    em, has_ended = own.size, bool(SENTENCE_END.search(last.text))
     is_mid_sentence = not has_ended and line.text[:1].islower()
     leading, gap = (own.baseline - above.baseline) / em - spacing[0], (own.box[1] - above.box[3]) / em - spacing[1]
     if leading > _WIDER_LEADING + is_mid_sentence and gap > _CLEAR_GAP:
@@ -129,7 +132,7 @@ def _goes_on(page: LabelledInk, paragraph: Paragraph, line: Line, spacing: tuple
     if own.role == "heading":
         return not _SECTION.match(line.text)
     if (marker := _MARKER.match(line.text)) and (
-        has_ended or _is_like(marker, _MARKER.match(paragraph.lines[0].text)) or marker[0][0] not in "-–*∗([0123456789"
+        has_ended or _is_like(marker, _MARKER.match(paragraph.lines[0].text)) or marker[0][0] not in "-–*∗([0123456789p"
     ):
         return False
     word = page.ink.box(phrases(page.ink.boxes, own.pieces, 0.22 * em)[0])
@@ -160,12 +163,12 @@ def _interrupted(before: list[Paragraph], line: Line) -> Paragraph | None:
     is_broken_off = line.placed.starts_column
     for index in reversed(range(len(before))[-6:]):
         last, is_float = before[index].lines[-1], before[index].role in ("figure", "table")
-        is_caption = index > 0 and before[index - 1].role in ("figure", "table") and _SENTENCE_END.search(last.text)
+        is_caption = index > 0 and before[index - 1].role in ("figure", "table") and SENTENCE_END.search(last.text)
         is_note = before[index].role == "text" and last.placed.region.size < 0.93 * own.size
         if not (is_float or is_caption or is_note):
             is_full = last.placed.region.box[2] > last.placed.column[1] - 3 * own.size
             is_flush = own.box[0] < line.placed.column[0] + _INDENT * own.size
-            goes_on = not _SENTENCE_END.search(last.text) and (line.text[:1].islower() or (is_full and is_flush))
+            goes_on = not SENTENCE_END.search(last.text) and (line.text[:1].islower() or (is_full and is_flush))
             return before[index] if is_broken_off and goes_on and before[index].role == "text" else None
         is_broken_off |= is_float or last.placed.starts_column or before[index].lines[0].placed.starts_column
     return None

@@ -1,6 +1,6 @@
 """From labelled pieces of ink to what a page is laid out in: lines, displays, equation numbers, tables and figures."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
@@ -19,6 +19,7 @@ _VOTES: dict[Role, list[Kind]] = {
     "rule": [Kind.RULE],
     "speck": [Kind.SPECK],
 }
+_BODY = ("text", "display", "code", "table")
 
 # Lengths are in ems.
 _NUMBER_GAP, _SPACE = 0.6, 0.6
@@ -30,17 +31,22 @@ _LONGEST_NUMBER = 4  # pieces
 _FEW_PIECES = 3  # of a stray, such as an accent or a limit that was linked to no line
 
 
-def find_regions(page: LabelledInk) -> list[Region]:
-    """Sort a page's ink into regions, in no order. Specks, running heads and page numbers are left out."""
+def find_regions(page: LabelledInk, known: Collection[Region] = ()) -> list[Region]:
+    """Sort a page's ink into regions, in no order. Specks, running heads and page numbers are left out.
+
+    Some may be `known` from the text layer.
+    """
     large = large_pieces(page)
     drawings = [piece for piece in large if is_drawing(page, piece)]
     frames = [piece for piece in large if piece not in drawings and page.labels.chances[piece, MATHS].sum() < 0.5]
-    rest = np.setdiff1d(np.arange(len(page.ink)), drawings + frames)
+    rest = np.setdiff1d(np.arange(len(page.ink)), [*drawings, *frames, *(k for own in known for k in own.pieces)])
     lines = [page.region(_role(page, own), own) for own in members(rest, page.lines[rest])]
     lines += [page.region("figure" if piece in drawings else "rule", np.array([piece])) for piece in drawings + frames]
-    lines = _without_furniture(page, _with_strays_adopted(page, lines))
+    lines = _without_furniture(page, [*_with_strays_adopted(page, lines), *known])
     lines = with_blanks_adopted(page, with_tables(page, with_figures(page, lines)))
-    regions = [part for line in _mended(page, lines) for part in _without_number(page, line)]
+    regions = [
+        part for line in _mended(page, lines) for part in ([line] if line in known else _without_number(page, line))
+    ]
     return [region for region in regions if _counts(page, region)]
 
 
@@ -73,7 +79,7 @@ def _with_strays_adopted(page: LabelledInk, lines: list[Region]) -> list[Region]
 
 def _without_furniture(page: LabelledInk, lines: list[Region]) -> list[Region]:
     """Drop the furniture around the body. What looks like furniture in its midst is text."""
-    body = [line for line in lines if line.role in ("text", "display", "table") and len(line.pieces) > _FEW_PIECES]
+    body = [line for line in lines if line.role in _BODY and len(line.pieces) > _FEW_PIECES]
     if not body or len(page.ink.owners) < _LOWEST_PAGE * page.em:
         inner = (0, 0, *page.ink.owners.shape[::-1])
     else:

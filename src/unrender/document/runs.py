@@ -16,6 +16,11 @@ def one_line(text: str) -> str:
     return re.sub(r"\s+", " ", _NO_TEXT.sub("", text))
 
 
+def lines_of(listing: Block) -> list[str]:
+    text = "".join(span.text for span in listing.spans if isinstance(span, Text))
+    return [_NO_TEXT.sub("", line).rstrip() for line in text.splitlines()]
+
+
 def runs_of(spans: Iterable[Span]) -> list[Span]:
     """Join neighbouring prose of one style, on one line and with no space at either end. Empty formulas go."""
     runs: list[Span] = []

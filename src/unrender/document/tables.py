@@ -26,7 +26,7 @@ def with_tables(page: LabelledInk, lines: list[Region]) -> list[Region]:
     seeds = np.array([*boxes[roles == "table"], *_ruled(page, lines, is_running)], np.intp).reshape(-1, 4)
     groups = []
     for box in gather(seeds, page.em, _REACH, boxes[is_running & (roles != "table")]):
-        inside = within(box, boxes, page.em) & (roles != "figure")
+        inside = within(box, boxes, page.em) & (roles != "figure") & (roles != "code")
         rows = _rows(page, page.joined("table", list(compress(lines, inside)))) if inside.any() else []
         if sum(len(row) > 1 for row in rows) > 1:
             groups.append(inside)

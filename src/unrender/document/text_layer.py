@@ -8,6 +8,7 @@ from itertools import compress, pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from unrender.document.contents import find_entries
 from unrender.document.maths_evidence import find_stretches, goes_on, is_maths, maths_evidence
 from unrender.inputs.page import RULE, UNKNOWN, Glyph, Page
 
@@ -28,7 +29,7 @@ class TextLayer:
         of_piece, of_glyph = shared / _areas(boxes)[pieces], shared / _areas(glyph_boxes)[indices]
         # Letters that touch share a piece, so it counts for more that the glyph is covered.
         self._pieces = _best(len(glyphs), indices, pieces, of_glyph * of_piece**0.25)
-        owners = _best(len(boxes), pieces, indices, of_piece * of_glyph**0.25)
+        self._owners = owners = _best(len(boxes), pieces, indices, of_piece * of_glyph**0.25)
         stretches = find_stretches(glyphs)
         self._evidence = maths_evidence(glyphs, stretches)
         is_inside = np.bincount(pieces, shared, len(boxes)) > 0.35 * (boxes[:, 2:] - boxes[:, :2]).prod(1)
@@ -41,6 +42,10 @@ class TextLayer:
         self.ties = self._pieces[np.array(ties, np.intp).reshape(-1, 2)]  # pairs of pieces of one formula and line
         # Also a number for its font, or -1.
         self.fonts = np.append(np.unique([glyph.font for glyph in glyphs], return_inverse=True)[1], -1)[owners]
+        self.rows = _rows(glyphs)
+        entries = list(find_entries(glyphs, self.rows))
+        self.entries = [pieces for places, _ in entries if len(pieces := self.pieces_of(places))]  # of the contents
+        self.in_leader = np.isin(owners, [index for _, dots in entries for index in dots]) & self.covered
 
     @classmethod
     def of(cls, page: Page, boxes: NDArray[np.integer]) -> "TextLayer | None":
@@ -56,15 +61,21 @@ class TextLayer:
         """The glyphs of some pieces, in the order that they were drawn."""
         return [self.glyphs[index] for index in np.flatnonzero(np.isin(self._pieces, pieces)).tolist()]
 
+    def pieces_of(self, places: range) -> NDArray[np.intp]:
+        """The pieces of the glyphs at some places in that order."""
+        return np.flatnonzero(self.covered & (self._owners >= places.start) & (self._owners < places.stop))
+
     def is_in_prose_font(self, pieces: NDArray[np.integer], line: NDArray[np.integer]) -> bool:
-        """Whether some pieces are plain letters, in a font that their line has words in and the page no maths."""
+        """Whether some pieces are code, a bare number, or letters in a font of their line's words and of no maths."""
         own = self.within(pieces)
         in_words = compress(self.glyphs, np.isin(self._pieces, line) & (self._evidence < 0))
         in_maths = compress(self.glyphs, self._evidence > 0)
         fonts = {glyph.font for glyph in in_words} - {glyph.font for glyph in in_maths if glyph.text.isalpha()}
         is_level = all(abs(glyph.baseline - own[0].baseline) < 0.1 * glyph.size for glyph in own)
+        is_number = all(glyph.text.isdigit() or glyph.text in "/.%" for glyph in own)
         return is_level and all(
-            glyph.text in _IN_PROSE or (glyph.text.isalpha() and glyph.font in fonts) for glyph in own
+            is_number or glyph.monospaced or glyph.text in _IN_PROSE or (glyph.text.isalpha() and glyph.font in fonts)
+            for glyph in own
         )
 
     def is_whole_formula(self, pieces: NDArray[np.integer]) -> bool:
@@ -77,6 +88,20 @@ class TextLayer:
         return not (
             is_left_out.any() or any(goes_on(self.glyphs, self._evidence, end) for end in (own[0], own[-1] + 1))
         )
+
+
+def _rows(glyphs: Sequence[Glyph]) -> list[list[int]]:
+    """Cut the glyphs, as they were drawn, into rows. Only a short rule, which may be an underscore, is in one."""
+    rows: list[list[int]] = []
+    for index, glyph in enumerate(glyphs):
+        first = glyphs[rows[-1][0]] if rows else glyph
+        em = max(first.size, glyph.size)
+        is_beside = rows and abs(glyph.baseline - first.baseline) < 0.5 * em and glyph.x >= first.x
+        if is_beside and (glyph.text != RULE or glyph.advance < em):
+            rows[-1].append(index)
+        elif glyph.text != RULE:
+            rows.append([index])
+    return rows
 
 
 def _best(

@@ -18,6 +18,7 @@ from unrender.document.lookalikes import is_only_text
 from unrender.document.text_layer import TextLayer
 from unrender.document.words import Word, as_typed, ocr_words, words_of
 from unrender.errors import UnrenderError
+from unrender.inputs.page import UNKNOWN
 from unrender.runtime import ocr
 
 Part = Text | Maths | Figure
@@ -121,10 +122,17 @@ class Transcriber:
         if not len(prose):
             return []
         if self.layer and self.layer.covered[prose].mean() > _COVERED:
-            return words_of(self.layer.within(prose))
+            words = words_of(self.layer.within(prose))
+            if not (any(UNKNOWN in word.text for word in words) and ocr.is_installed()):
+                return words
+            seen = self._seen(prose, line, formulas)
+            return [_spelt_by(word, seen) if UNKNOWN in word.text else word for word in words]
         if not ocr.is_installed():
             stretches = np.searchsorted([left for left, _ in formulas], self.page.ink.boxes[prose, 0])
             return [Word(UNREAD, *self.page.ink.box(prose[stretches == own])[::2]) for own in np.unique(stretches)]
+        return self._seen(prose, line, formulas)
+
+    def _seen(self, prose: Indices, line: Region, formulas: list[tuple[int, int]]) -> list[Word]:
         ink, margin = self.page.ink, 4
         left, top = np.array(ink.box(prose)[:2]) - np.minimum(ink.box(prose)[:2], 2) - margin
         spans = [(start - left, end - left) for start, end in formulas]
@@ -163,6 +171,15 @@ class Transcriber:
         is_raised = height < 0.4 and 0.05 < (line.baseline - bottom) / line.size < 0.3
         is_square = is_frame and not inked[len(inked) // 2, inked.shape[1] // 2] and width / height > 0.95
         return first if is_square or (is_apart and (inked.mean() > 0.72 or is_raised)) else first[:0]
+
+
+def _spelt_by(word: Word, seen: list[Word]) -> Word:
+    """Spell a word with glyphs that the PDF does not name as OCR has read it, if OCR has cut it alike."""
+    own = [other for other in seen if min(other.right, word.right) > max(other.left, word.left)]
+    text = "".join(other.text for other in own)
+    return (
+        word._replace(text=text) if text and abs(len(text) - len(word.text)) <= 1 + word.text.count(UNKNOWN) else word
+    )
 
 
 def _is_spaced(before: _Placed, after: _Placed, em: float) -> bool:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from unrender.document.contents import with_leader_shortened
 from unrender.inputs.page import RULE, Glyph
 from unrender.preprocess.ops import Pixels, runs
 from unrender.runtime.backend import Character
@@ -43,8 +44,8 @@ class Word(NamedTuple):
 
 def words_of(glyphs: Sequence[Glyph]) -> list[Word]:
     """Join the glyphs of one line's prose into words, from left to right."""
-    ordered = _with_accents(sorted((glyph for glyph in glyphs if glyph.text != RULE), key=lambda glyph: glyph.x))
-    ordered = _with_raised_digits(ordered)
+    ordered = _with_accents(_with_underscores(sorted(glyphs, key=lambda glyph: glyph.x)))
+    ordered = with_leader_shortened(_with_raised_digits(ordered))
     words: list[Word] = []
     for before, glyph in zip([None, *ordered], ordered, strict=False):
         text, spaced = glyph.text.translate(_LIGATURES), before is None or is_spaced(before, glyph)
@@ -59,6 +60,21 @@ def is_spaced(before: Glyph, after: Glyph) -> bool:
     """Whether a space lies between two neighbours on a line."""
     gap = (after.x - before.x - before.advance) / max(before.size, after.size, 1)
     return gap > (_NARROW_SPACE if after.spaced else _SPACE)
+
+
+def _with_underscores(glyphs: list[Glyph]) -> list[Glyph]:
+    """Leave out the rules, but for a short one on the baseline after a character: that is TeX's underscore."""
+    kept: list[Glyph] = []
+    for glyph in glyphs:
+        if glyph.text != RULE:
+            kept.append(glyph)
+        elif (
+            kept
+            and glyph.advance < 0.6 * kept[-1].size
+            and abs(glyph.baseline - kept[-1].baseline) < 0.05 * kept[-1].size
+        ):
+            kept.append(kept[-1]._replace(text="_", box=glyph.box, x=glyph.x, advance=glyph.advance, spaced=False))
+    return kept
 
 
 def _with_raised_digits(glyphs: list[Glyph]) -> list[Glyph]:

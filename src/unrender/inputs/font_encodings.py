@@ -29,10 +29,11 @@ _MSBM = (
 _T1 = dict(zip((16, 17, 21, 22, 27, 28, 29, 30, 31, 39, 96), "“”–—ﬀﬁﬂﬃﬄ’‘", strict=True))
 _EXTENSION = re.compile(r"^(cm|eu|r?[nt]?[tp]x|yhcm|ntx)exs?\d*$|Extension|-M-Ex-|^MTEX|^BLEX|^TeX-mathx", re.I)
 _SYMBOLS = re.compile(r"^(cmb?sy\d|[tp]xb?sys?$|MTSY)|MathSymbols|-Symbol-|-M-Sy-", re.I)
+_ITALICS = re.compile(r"^(cmmi|r?[tp]xb?mi\d*$|eur[mb])|MathItalic", re.I)
 _ENCODINGS = (
     (_EXTENSION, _OMX),
     (_SYMBOLS, _OMS),
-    (re.compile(r"^(cmmi|r?[tp]xb?mi\d*$|eur[mb])|MathItalic", re.I), _OML),
+    (_ITALICS, _OML),
     (re.compile(r"^(msam|[tp]xsya)", re.I), _MSAM),
     (re.compile(r"^(msbm|[tp]xsyb)", re.I), _MSBM),
     (re.compile(r"SymbolA-|Calligraphy"), UNKNOWN * 65 + ascii_uppercase),
@@ -80,6 +81,11 @@ def is_extension(font: str) -> bool:
 def is_symbol_font(font: str) -> bool:
     """Whether it is one of TeX's fonts of signs, whose capitals are calligraphic."""
     return bool(_SYMBOLS.search(font))
+
+
+def is_italic_font(font: str) -> bool:
+    """Whether it is one of TeX's fonts of variables, which hold the Greek letters."""
+    return bool(_ITALICS.search(font))
 
 
 @lru_cache(maxsize=8192)

@@ -28,6 +28,7 @@ class Glyph(NamedTuple):
     upright: bool = True  # its baseline runs from left to right
     hidden: bool = False  # it leaves no ink, like the OCR behind a scan
     spaced: bool = False  # the text layer has a space or a line break before it
+    monospaced: bool = False  # as the font of code is
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,10 +2,13 @@
 
 import re
 from collections import defaultdict
+from statistics import median
 from typing import Any
 
 from unrender.inputs.font_encodings import character_of, text_character_of
 from unrender.inputs.page import RULE, UNKNOWN, Glyph
+
+_Font = tuple[str, bool, bool]  # its name, and whether it is bold and italic
 
 _BOLD = re.compile(
     r"bold|black(?!board)|heavy|demi|medi(?!um)|^(cm|ec|sf|eu)(bx|b\d|mib|bsy|ssbx|[rfs]b\d)|^r?[tp]xb|TXBMI"
@@ -13,12 +16,17 @@ _BOLD = re.compile(
     re.I,
 )
 _ITALIC = re.compile(r"ital|obli|slant|^(cm|ec|sf)(ti|mi|sl|bxti|bxsl|bi|ssi)|[tp]xb?mi\d*$|-\w*It$|[-.]B?I$", re.I)
+_MONOSPACED = re.compile(r"mono(?!type)|courier|consol|typewriter|menlo|^(cm|sf|ec|tx|t1x)[bis]?[lt]?tt", re.I)
+_NARROW = frozenset(b"filtI.,:;!()[]")
+_OVERHANG = 0.2  # ems of a slanted glyph, which pdfium counts to its advance
 _SELECTORS = re.compile("[\ufe00-\ufe0f]")
 
 
 def glyphs_of(reply: dict[str, Any]) -> tuple[Glyph, ...]:
     """The glyphs in the worker's reply for a page."""
-    fonts, of_text = [_font(*font) for font in reply["fonts"]], _unnamed_text_fonts(reply["marks"])
+    fonts, characters = [_font(*font) for font in reply["fonts"]], [mark for mark in reply["marks"] if len(mark) > 1]
+    monospaced = _monospaced_fonts(characters, fonts)
+    of_text = _unnamed_text_fonts(characters, fonts) | {font for font in monospaced if not fonts[font][0]}
     glyphs: list[Glyph] = []
     for (left, top, right, bottom), *rest in reply["marks"]:
         box = left, top, right, bottom
@@ -33,11 +41,15 @@ def glyphs_of(reply: dict[str, Any]) -> tuple[Glyph, ...]:
         if glyphs and glyphs[-1].box == box:  # a ligature's next letter, or the rest of a surrogate pair
             glyphs[-1] = glyphs[-1]._replace(text=glyphs[-1].text + text)
         else:
-            glyphs.append(Glyph(text, box, x, baseline, advance, size, *fonts[font], *state))
+            glyphs.append(
+                Glyph(text, box, x, baseline, advance, size, *fonts[font], *state)._replace(
+                    monospaced=font in monospaced
+                )
+            )
     return tuple(glyph if glyph.text.isascii() else glyph._replace(text=_whole(glyph.text)) for glyph in glyphs)
 
 
-def _font(name: str, is_bold: bool, is_italic: bool) -> tuple[str, bool, bool]:
+def _font(name: str, is_bold: bool, is_italic: bool) -> _Font:
     name = name.rpartition("+")[2]
     return name, is_bold or bool(_BOLD.search(name)), is_italic or bool(_ITALIC.search(name))
 
@@ -47,14 +59,33 @@ def _whole(text: str) -> str:
     return _SELECTORS.sub("", text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")) or UNKNOWN
 
 
-def _unnamed_text_fonts(marks: list[Any]) -> set[int]:
-    """Find the fonts that name no characters, but whose codes are mostly small letters, as in TeX's bitmap fonts."""
+def _unnamed_text_fonts(characters: list[Any], fonts: list[_Font]) -> set[int]:
+    """Find the fonts that name no characters, but whose codes are mostly small letters, as in TeX's bitmap fonts.
+
+    Those without a name of their own are judged together, since a heading's has too few glyphs.
+    """
     codes = defaultdict(list)
-    for mark in marks:
-        if len(mark) > 1 and not mark[2]:
-            codes[mark[7]].append(mark[1])
+    for _, code, is_mapped, _, _, _, _, font, *_ in characters:
+        if not is_mapped:
+            codes[fonts[font]].append(code)
+    return {
+        index
+        for index, own in enumerate(codes[font] for font in fonts)
+        if len(set(own)) > 15 and sum(code in b"aeiou" for code in own if code < 128) > 0.22 * len(own)
+    }
+
+
+def _monospaced_fonts(characters: list[Any], fonts: list[_Font]) -> set[int]:
+    """Find the fonts whose glyphs are all as wide, if their names say so too, or a narrow character is among them."""
+    codes, widths = defaultdict(set), defaultdict(list)
+    for _, code, _, _, _, advance, size, font, *_ in characters:
+        codes[font].add(code)
+        widths[font].append(advance / max(size, 1))
     return {
         font
-        for font, own in codes.items()
-        if len(set(own)) > 15 and sum(code in b"aeiou" for code in own) > 0.22 * len(own)
+        for font, own in widths.items()
+        if (_MONOSPACED.search(fonts[font][0]) or (len(codes[font]) > 4 and codes[font] & _NARROW))
+        and 0.42 < min(own) < 0.72
+        and median(own) < min(own) + 0.025
+        and max(own) < min(own) + _OVERHANG
     }

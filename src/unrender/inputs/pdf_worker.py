@@ -15,6 +15,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 _Reply = tuple[dict[str, Any], bytes]
+_Font = tuple[str, bool, bool, bytes]  # its name, whether it is bold and italic, and its handle if it has no name
 _DPI, _PREVIEW_DPI, _PAGE_DPI = 240, 144, 200
 _SCAN_DPI = 150, 300  # a scan is drawn at its own resolution, within these
 _REOPEN_AFTER = 25  # pages, since pdfium keeps all that it has parsed of an open document
@@ -114,7 +115,7 @@ def _text_layer(page: pdfium.PdfPage, width: int, height: int) -> dict[str, Any]
     to_pixels, handle = _to_pixels(page, width, height), text.raw
     order: dict[bytes, int] = {}
     marks = list(_rules(page.raw, to_pixels, order, 3 * width / page.get_width()))
-    fonts: dict[tuple[str, bool, bool], int] = {}
+    fonts: dict[_Font, int] = {}
     styles: dict[bytes, tuple[float, int, bool, bool]] = {}
     left, right, bottom, top, x, y = (ctypes.c_double() for _ in range(6))
     loose = raw.FS_RECTF()
@@ -140,7 +141,7 @@ def _text_layer(page: pdfium.PdfPage, width: int, height: int) -> dict[str, Any]
         spaced = False
     marks.sort(key=lambda mark: mark[0])
     shown = [mark[1:] for mark in marks if min(*mark[1][2:], width - mark[1][0], height - mark[1][1]) > 0]
-    return {"marks": shown, "fonts": list(fonts)}
+    return {"marks": shown, "fonts": [font[:3] for font in fonts]}
 
 
 def _rules(
@@ -167,7 +168,7 @@ def _on_box(matrix: pdfium.PdfMatrix, left: float, bottom: float, right: float, 
 
 
 def _style(
-    text: Any, index: int, to_pixels: pdfium.PdfMatrix, fonts: dict[tuple[str, bool, bool], int]
+    text: Any, index: int, to_pixels: pdfium.PdfMatrix, fonts: dict[_Font, int]
 ) -> tuple[float, int, bool, bool]:
     """A character's size and the index of its font, which is added to `fonts`; whether it is upright, and hidden."""
     name, flags, matrix = ctypes.create_string_buffer(256), ctypes.c_int(), raw.FS_MATRIX()
@@ -176,9 +177,13 @@ def _style(
     a, b, c, d, _, _ = pdfium.PdfMatrix.from_raw(matrix).multiply(to_pixels).get()
     size = abs(raw.FPDFText_GetFontSize(text, index) * (a * d - b * c) / (math.hypot(a, b) or 1))
     is_italic = bool(flags.value & 64) or abs(c) > 0.15 * abs(d)
-    mode = raw.FPDFTextObj_GetTextRenderMode(raw.FPDFText_GetTextObject(text, index))
+    owner = raw.FPDFText_GetTextObject(text, index)
+    mode, handle = (
+        raw.FPDFTextObj_GetTextRenderMode(owner),
+        b"" if name.value else bytes(raw.FPDFTextObj_GetFont(owner)),
+    )
     is_thickened = mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE  # as Word makes a font bold that has no bold
-    font = fonts.setdefault((name.value.decode(errors="replace"), is_thickened, is_italic), len(fonts))
+    font = fonts.setdefault((name.value.decode(errors="replace"), is_thickened, is_italic, handle), len(fonts))
     return size, font, a > 10 * abs(b), mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE
 
 

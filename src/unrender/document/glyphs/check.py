@@ -12,6 +12,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from unrender.decoding.hypothesis import Answer
+from unrender.document.glyphs.misnamed import check_names
 from unrender.document.glyphs.reading import read_signs
 from unrender.document.glyphs.signs import Sign, signs_of
 from unrender.errors import UnrenderError
@@ -42,7 +43,7 @@ def check(
     """Settle on a formula, given the network's answers, which are taken best first and only as needed.
 
     `is_whole` says that the glyphs account for all its ink. The network's error is raised only if they fail too.
-    The glyphs of a verified formula are added to `confirmed`.
+    The glyphs of a verified formula are added to `confirmed`. Raises `MisnamedError` if their names are wrong.
     """
     signs = signs_of(glyphs)
     row = read_signs(signs) if is_whole else None
@@ -55,6 +56,7 @@ def check(
     try:
         for candidate in candidates:
             answer = candidate._replace(tokens=_mended(candidate.tokens, wanted))
+            check_names(candidate, answer.tokens, glyphs)
             if own and skeleton(from_tokens(answer.tokens)) == skeleton(from_tokens(own.tokens)):
                 has_text = any(token.startswith(r"\mathit") for token in own.tokens)  # whose spaces the network misses
                 confirmed |= names

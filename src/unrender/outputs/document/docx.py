@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from html import escape
 
 from unrender.document.blocks import Block, Formula, PageResult, Span, Text
-from unrender.document.runs import failure_of, latex_of, one_line, runs_of
+from unrender.document.runs import failure_of, latex_of, lines_of, one_line, runs_of
 from unrender.errors import UnrenderError
 from unrender.outputs.document.figures import size_of
 from unrender.outputs.document.records import is_doubtful
@@ -19,6 +19,7 @@ _TEXT_AREA = (9070, 13000)
 _INDENT = 480
 _HEADING_SIZES = (32, 27, 24, 22, 22, 22)
 _MARK = '<w:shd w:val="clear" w:color="auto" w:fill="FFE699"/>'
+_CODE = '<w:rFonts w:ascii="Courier New" w:hAnsi="Courier New"/><w:sz w:val="18"/>'
 _SIDES = ("top", "left", "bottom", "right", "insideH", "insideV")
 _BORDERS = "".join(f'<w:{side} w:val="single" w:sz="4" w:space="0" w:color="auto"/>' for side in _SIDES)
 _STYLES = (
@@ -49,6 +50,8 @@ class _Writer:
             return _paragraph(_text(failure_of(block), _MARK))
         if block.kind == "table":
             return self._table(block, page)
+        if block.kind == "code":
+            return _paragraph("<w:r><w:br/></w:r>".join(_as_typed(line, _CODE) for line in lines_of(block)))
         runs = self._runs(block.spans, page)
         if block.kind == "heading":
             return _paragraph(runs, f'<w:pStyle w:val="Heading{min(max(block.level, 1), len(_HEADING_SIZES))}"/>')
@@ -102,4 +105,8 @@ def _paragraph(runs: str, properties: str = "") -> str:
 
 
 def _text(text: str, properties: str = "") -> str:
-    return f'<w:r><w:rPr>{properties}</w:rPr><w:t xml:space="preserve">{escape(one_line(text))}</w:t></w:r>'
+    return _as_typed(one_line(text), properties)
+
+
+def _as_typed(text: str, properties: str) -> str:
+    return f'<w:r><w:rPr>{properties}</w:rPr><w:t xml:space="preserve">{escape(text)}</w:t></w:r>'

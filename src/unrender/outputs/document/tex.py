@@ -6,7 +6,7 @@ from itertools import groupby
 
 from unrender.document.blocks import Block, Formula, PageResult, Span, Text
 from unrender.document.markdown import Link
-from unrender.document.runs import failure_of, latex_of, runs_of
+from unrender.document.runs import failure_of, latex_of, lines_of, runs_of
 from unrender.latex.packages import preamble_for
 from unrender.outputs.document.figures import size_of
 from unrender.outputs.document.tex_characters import escaped, with_fonts
@@ -48,6 +48,9 @@ class _Page:
             return self._line([Text(failure_of(block), bold=True)])
         if block.kind == "table":
             return self._table(block)
+        if block.kind == "code":  # `verbatim` would end at a line that says so, and takes only ASCII
+            lines = (r"\mbox{" + escaped(line).replace(" ", "~") + "}" for line in lines_of(block))
+            return "{\\small\\ttfamily\n" + "\\\\\n".join(lines) + "\\par}"
         if block.kind == "display":
             return "\n".join(f"\\[\n{latex}\n\\]" for latex in map(latex_of, block.formulas) if latex)
         if block.kind == "heading":

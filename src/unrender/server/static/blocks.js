@@ -56,6 +56,7 @@ export function drawBlocks(page, buttons) {
   return page.blocks.map(({ kind, spans, rows, level, marker, error }) => {
     if (kind === "error") return Object.assign(element("p", sentence(error)), { className: "error" });
     if (kind === "table") return element("table", ...rows.map((row) => element("tr", ...row.map((cell) => holding("td", cell)))));
+    if (kind === "code") return holding("pre", spans);
     const drawn = holding(kind === "heading" ? `h${Math.min(3 + level, 6)}` : "p", spans);
     drawn.className = kind;
     if (kind === "item") {

@@ -1,0 +1,19 @@
+import pytest
+
+from unrender.inputs.pages import Pages
+
+FORMULAS = [r"|x|\leq|y|+0.5", r"\alpha-\beta\in A"]
+PAGE = r"""\documentclass{article}\pagestyle{empty}\usepackage[paperwidth=14cm,paperheight=5cm,margin=1cm]{geometry}
+%s\begin{document}We know from the last section that $%s$ holds, and so it follows at once that $%s$ as claimed.
+\end{document}"""
+
+
+@pytest.mark.parametrize(
+    "names", [{"bar": "♣", "period": "▷"}, {"alpha": "ω", "beta": "ε", "minus": "→", "element": "↑", "lessequal": "↓"}]
+)
+def test_a_pdf_whose_signs_bear_wrong_names_is_read_as_it_looks(reader, compile_latex, names):
+    preamble = "".join(rf"\pdfglyphtounicode{{{glyph}}}{{{ord(name):04X}}}" for glyph, name in names.items())
+    pdf = compile_latex(PAGE % (preamble, *FORMULAS))
+    with Pages(pdf) as pages:
+        assert {glyph.text for glyph in pages.load(1).glyphs} >= set(names.values())
+    assert [formula.latex for formula in reader.read_document(pdf).formulas] == FORMULAS
