@@ -23,12 +23,12 @@ def with_evidence(labels: Labels, layer: TextLayer | None) -> Labels:
     chances[:, WORDS] /= _font_odds(chances, layer.fonts)[:, None]
     chances[layer.covered, Kind.SPECK] *= _DRAWN
     chances[layer.in_leader] = np.eye(len(Kind))[Kind.PROSE]
-    sure = np.ones(len(layer.ties), np.float32)
+    sure, (one, other) = np.ones(len(layer.ties), np.float32), layer.phrases[labels.pairs].T
     return replace(
         labels,
         chances=chances / chances.sum(1, keepdims=True),
         pairs=np.concatenate([labels.pairs, layer.ties]).astype(np.int32),
-        same_line=np.concatenate([labels.same_line, sure]),
+        same_line=np.concatenate([np.maximum(labels.same_line, (one == other) & (one >= 0)), sure]),
         same_formula=np.concatenate([labels.same_formula, sure]),
     )
 

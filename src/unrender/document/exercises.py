@@ -25,16 +25,21 @@ def blanks_of(page: LabelledInk, line: Region) -> Indices:
 
 
 def with_blanks_adopted(page: LabelledInk, regions: list[Region]) -> list[Region]:
-    """Give each line of text the blanks that were taken for rules."""
-    rules = [region for region in regions if region.role == "rule"]
+    """Give each line of text the blanks that were taken for rules, or for lines of their own."""
+    rules = [region for region in regions if region.role == "rule" or _is_bar(region)]
     boxes, is_free, found = boxes_of(rules), np.ones(len(rules), np.bool_), []
-    for line in (region for region in regions if region.role != "rule"):
+    for line in (region for region in regions if region not in rules):
         gaps = np.maximum(boxes[:, 0] - line.box[2], line.box[0] - boxes[:, 2])
         if line.role == "text" and (near := is_free & (gaps < _NEAR * line.size)).any():
             own = near & _are_blanks(page, boxes, line)
             line, is_free = page.joined("text", [line, *(rules[at] for at in np.flatnonzero(own))]), is_free & ~own
         found.append(line)
     return found + [rules[index] for index in np.flatnonzero(is_free)]
+
+
+def _is_bar(region: Region) -> bool:
+    left, top, right, bottom = region.box
+    return len(region.pieces) == 1 and right - left > _SHORTEST / _THICKEST * (bottom - top)
 
 
 def _are_blanks(page: LabelledInk, boxes: NDArray[np.integer], line: Region) -> Marks:

@@ -24,6 +24,7 @@ _MONOSPACED = 0.85  # the least share of a row; some packages take a minus or a 
 _TYPEWRITTEN, _WORDS = 0.9, 0.75  # the shares of monospaced glyphs, and of plain words, on a page of typewritten prose
 _LEADING, _FURTHEST = 1.45, 4.2  # between baselines: in a paragraph, and across a listing's empty lines
 _FEW_ROWS = 3  # which may be a figure's label, a table's cell or an address
+_LONGEST_LABEL = 40  # characters
 _FRAME, _HAIRLINE = 1.2, 0.2
 
 
@@ -88,7 +89,7 @@ def _runs(rows: Sequence[_Row]) -> Iterator[tuple[_Row | None, list[_Row]]]:
 
 
 def _stands_apart(page: LabelledInk, pieces: Indices, text: str, above: _Row | None, rows: Sequence[_Row]) -> bool:
-    """Whether a few rows are no label, heading, cell or address, and no line of a paragraph."""
+    """Whether a few rows have a letter, and are no label, heading, cell, address or line of a paragraph."""
     first = rows[0].glyphs[0]
     is_in_paragraph = (
         len(rows) == 1
@@ -97,8 +98,10 @@ def _stands_apart(page: LabelledInk, pieces: Indices, text: str, above: _Row | N
         and first.x < above.glyphs[0].x + 0.3 * first.size
         and above.glyphs[-1].text not in ".:"
     )
-    is_other = page.chance(pieces, [Kind.FIGURE, Kind.FURNITURE, Kind.HEADING, Kind.NUMBER]) > 0.5
-    return not (is_in_paragraph or is_other or page.labels.in_table[pieces].mean() > 0.5 or _ADDRESS.search(text))
+    is_short = len(rows) == 1 or len(text) < _LONGEST_LABEL
+    is_other = is_short and page.chance(pieces, [Kind.FIGURE, Kind.FURNITURE, Kind.HEADING, Kind.NUMBER]) > 0.5
+    is_cell = page.labels.in_table[pieces].mean() > 0.5
+    return any(map(str.isalpha, text)) and not (is_in_paragraph or is_other or is_cell or _ADDRESS.search(text))
 
 
 def _frame(page: LabelledInk, layer: TextLayer, pieces: Indices) -> Indices:

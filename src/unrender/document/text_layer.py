@@ -16,6 +16,7 @@ _MOST_UNKNOWN = 0.15  # of the glyphs
 _LEAST_COMMON_LETTERS = 0.45  # of the small letters of a Latin language, that are one of `_COMMON`
 _COMMON = frozenset("aeinorst")
 _IN_PROSE = frozenset(".,;:-–—'’&«»")
+_WIDEST_SPACE = 0.6  # ems
 _SLACK = 1.5  # pixels, by which ink may reach past its glyph's box
 
 
@@ -43,6 +44,8 @@ class TextLayer:
         # Also a number for its font, or -1.
         self.fonts = np.append(np.unique([glyph.font for glyph in glyphs], return_inverse=True)[1], -1)[owners]
         self.rows = _rows(glyphs)
+        # And one that it shares with the others of a run of words, or -1.
+        self.phrases = np.where(self.covered, np.append(_phrases(glyphs), -1)[owners], -1)
         entries = list(find_entries(glyphs, self.rows))
         self.entries = [pieces for places, _ in entries if len(pieces := self.pieces_of(places))]  # of the contents
         self.in_leader = np.isin(owners, [index for _, dots in entries for index in dots]) & self.covered
@@ -102,6 +105,14 @@ def _rows(glyphs: Sequence[Glyph]) -> list[list[int]]:
         elif glyph.text != RULE:
             rows.append([index])
     return rows
+
+
+def _phrases(glyphs: Sequence[Glyph]) -> NDArray[np.intp]:
+    """Number the runs of glyphs that follow one another on one baseline, a space apart at most."""
+    x, baseline, advance, size = np.array([(own.x, own.baseline, own.advance, own.size) for own in glyphs]).T
+    gaps = (x[1:] - x[:-1] - advance[:-1]) / size[1:].clip(1)
+    is_next = (np.abs(np.diff(baseline)) < 0.05 * size[1:]) & (gaps > -0.3) & (gaps < _WIDEST_SPACE)
+    return np.append(0, np.cumsum(~is_next))
 
 
 def _best(

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from statistics import median
+from string import ascii_letters
 from typing import Any
 
 from unrender.inputs.font_encodings import character_of, text_character_of
@@ -17,7 +18,7 @@ _BOLD = re.compile(
 )
 _ITALIC = re.compile(r"ital|obli|slant|^(cm|ec|sf)(ti|mi|sl|bxti|bxsl|bi|ssi)|[tp]xb?mi\d*$|-\w*It$|[-.]B?I$", re.I)
 _MONOSPACED = re.compile(r"mono(?!type)|courier|consol|typewriter|menlo|^(cm|sf|ec|tx|t1x)[bis]?[lt]?tt", re.I)
-_NARROW = frozenset(b"filtI.,:;!()[]")
+_LETTERS, _NARROW = frozenset(ascii_letters.encode()), frozenset(b"filtI.,:;!()[]")
 _OVERHANG = 0.2  # ems of a slanted glyph, which pdfium counts to its advance
 _SELECTORS = re.compile("[\ufe00-\ufe0f]")
 
@@ -84,7 +85,7 @@ def _monospaced_fonts(characters: list[Any], fonts: list[_Font]) -> set[int]:
     return {
         font
         for font, own in widths.items()
-        if (_MONOSPACED.search(fonts[font][0]) or (len(codes[font]) > 4 and codes[font] & _NARROW))
+        if (_MONOSPACED.search(fonts[font][0]) or (len(codes[font] & _LETTERS) > 4 and codes[font] & _NARROW))
         and 0.42 < min(own) < 0.72
         and median(own) < min(own) + 0.025
         and max(own) < min(own) + _OVERHANG

@@ -177,6 +177,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     parser.add_argument("--steps", type=int, default=6000, help="of about 3,500 pieces each (default: %(default)s)")
     parser.add_argument("--minutes", type=float, default=math.inf, help="end sooner, if the steps would take longer")
     parser.add_argument("--init", type=Path, metavar="FILE", help="start from this finder")
+    parser.add_argument("--init-share", type=float, default=0.0, help="of the first weights, mixed into the last")
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args(argv)
     tune_process()
@@ -185,8 +186,11 @@ def main(argv: Sequence[str] | None = None) -> None:
     try:
         check_writable(arguments.output)
         network = load(arguments.init) if arguments.init else Finder()
+        first = [weight.detach().clone() for weight in network.parameters()]
         examples = endless_examples(Passages(arguments.passages), rng)
         train(network, examples, arguments.steps, 60 * arguments.minutes, rng)
+        for weight, start in zip(network.parameters(), first, strict=True):
+            weight.detach().lerp_(start, arguments.init_share)
         write_atomically(arguments.output, export(network))
     except (UnrenderError, OSError) as error:
         parser.exit(1, f"{error}\n")

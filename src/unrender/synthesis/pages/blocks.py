@@ -7,14 +7,16 @@ from unrender.synthesis.pages.figures import random_figure
 from unrender.synthesis.pages.marks import Marker, Trait, pen
 from unrender.synthesis.pages.passages import Passages, Role, Span
 from unrender.synthesis.pages.styles import Fonts, random_style
-from unrender.synthesis.pages.writer import Writer
+from unrender.synthesis.pages.writer import Writer, spaced_out
 
 _THEOREMS = "Theorem Lemma Proposition Corollary Definition Remark Example Assumption".split()
 _BULLETS = (r"$\bullet$", r"$\bullet$", "--", r"$\circ$", r"$\blacktriangleright$", r"$\square$", r"\rule{.4em}{.4em}")
 _COUNTERS = ("{number}.", "({number})", "{number})", "({letter})", "{letter})", "{letter}.", "({roman})", "(H{number})")
+_OLD_COUNTERS = ("({number}.) ", "{number}. ", "Ex. {number}. ")
 _LEADS = "Let,and,or,Hence,where,Then,so that,if,Also,But,therefore,Since,Put,we have".split(",")
 _CELLS = "W|w w|N|NN|NNNN|0.NN|0.NNN|NN.N|NN.NN|NN.N +- N.N|NN (NN.N)|-N.NN|NN%|$|$|$".split("|")
 _AUTHORS = ("L. W and L. L. W, ", "W, L.L., & W, L. (19NN) ", "W LL, W L, W LL. ", r"\textsc{W} L. (20NN) -- ")
+_ASIDES = ("(W NN W 19NN.)", "W, W 19NN.", "(W w NN, 20NN; w N W 20NN)", "W N. W w w.", "[W, 19NN.]", "L. L. L.")
 _KEYWORDS = "for,while,if,return,Input:,Output:,set".split(",")
 
 
@@ -35,7 +37,10 @@ class Blocks:
             self.displays: 11,
             self.working: 35 if self.fonts.is_old else 3,
             self.scattered: 9,
+            self.system: 8 if self.fonts.is_old else 2,
+            self.aside: 2.5,
             self.figure: 4,
+            self.beside_figure: 4 if self.fonts.is_old else 1.5,
             self.table: 3.5,
             self.references: 2.5,
             self.listing: 1.5,
@@ -62,15 +67,17 @@ class Blocks:
     def heading(self, scale: float = 0) -> str:
         rng = self.rng
         scale = scale or rng.choice((1, 1, 1.1, 1.2, 1.2, 1.44, 1.7))
-        number = rng.choice(("", "{0} ", "{0}. ", r"{0}.{1}\quad ", "{0}.{1}. ", "IV. ", "B. "))
+        number = rng.choice(("", "{0} ", "{0}. ", r"{0}.{1}\quad ", "{0}.{1}. ", "IV. ", "B. ", r"\S\ {0}. "))
         text, traits = self.words(1, 7).capitalize(), rng.choices((Trait.BOLD, Trait.ITALIC, Trait.NONE), (5, 1, 3))[0]
         if (not traits and scale < 1.3) or rng.random() < 0.2:
-            text = rng.choice((text.upper(), rf"\textsc{{{text}}}"))
+            text = rng.choice(
+                (text.upper(), rf"\textsc{{{text}}}", spaced_out(text) if self.fonts.is_old else text.upper())
+            )
         line = self.prose(number.format(rng.randint(1, 9), rng.randint(1, 9)) + text, Kind.HEADING, traits)
         if rng.random() < 0.1:
             line += " " + self.inline(20)
         font = self.sized(scale) + r"\fontfamily{phv}\selectfont" * (rng.random() < 0.15)
-        align = r"\centering" if rng.random() < 0.3 else r"\raggedright"
+        align = r"\centering" if rng.random() < (0.9 if self.fonts.is_old else 0.3) else r"\raggedright"
         return rf"\vskip{rng.uniform(0.7, 1.8):.1f}em{{{font}{align}{line}\par}}\nobreak\vskip{rng.random():.1f}em"
 
     def items(self) -> str:
@@ -106,11 +113,28 @@ class Blocks:
                 lead = r"\therefore " * (rng.random() < 0.3 and r"\begin" not in latex)
                 lines.append(r"\noindent" + self.writer.display(lead + latex))
                 continue
-            line = self.prose(rng.choice(_LEADS) + " ") + self.writer.inline(latex.rstrip(r".,;\ "), is_tall=True)
+            counter = rng.choice(_OLD_COUNTERS).format(number=rng.randint(1, 60))
+            line = self.prose(counter if rng.random() < 0.3 else rng.choice(_LEADS) + " ")
+            line += self.writer.inline(latex.rstrip(r".,;\ "), is_tall=True)
             if rng.random() < 0.3:
                 line += self.prose(f", {rng.choice(_LEADS)} ") + self.inline(40)
             lines.append(rf"\noindent\hskip{rng.uniform(0, 5):.1f}em{line}{self.prose(rng.choice(',.;'))}\medskip")
         return r"\par".join(lines)
+
+    def system(self) -> str:
+        """Write equations that one brace gathers, and sometimes a row of dots for more."""
+        rng = self.rng
+        rows = [self.writer.formula(Role.DISPLAY, 100) for _ in range(rng.randint(2, 4))]
+        rows = [row for row in rows if r"\begin" not in row] or ["x=1"]
+        rows += [r"\;".join([r".\;\;"] * rng.randint(6, 14))] * rng.choice((0, 0, 0, 1, 2))
+        body = r"\begin{aligned}&" + r"\\&".join(rows) + r"\end{aligned}"
+        braced = rf"\left\{{{body}\right." if rng.random() < 0.6 else rf"\left.{body}\right\}}"
+        return self.prose(self.words(2, 12).capitalize()) + self.writer.display(braced)
+
+    def aside(self) -> str:
+        """Write a short line of prose where a display would stand, such as a date."""
+        text = self.writer.look_alike(self.rng.choice(_ASIDES))
+        return rf"\smallskip\centerline{{{self.sized(self.rng.choice((0.8, 1)))}{self.prose(text)}}}\smallskip"
 
     def scattered(self) -> str:
         """Write sentences with long formulas among them, so that no word says where one will be."""
@@ -127,6 +151,15 @@ class Blocks:
         height = min(width * rng.uniform(0.45, 0.9), 0.5 * self.style.height)
         panels = r"\hfil".join(random_figure(rng, width, max(height, 55), self.label) for _ in range(count))
         return rf"\medskip\hbox to\hsize{{\hss{panels}\hss}}\nobreak\medskip{self.caption('Figure')}\medskip"
+
+    def beside_figure(self) -> str:
+        """Write a paragraph that a figure narrows."""
+        rng = self.rng
+        width = max(self.style.column_width * rng.uniform(0.3, 0.48), 70)
+        figure = random_figure(rng, width, max(width * rng.uniform(0.6, 1), 55), self.label)
+        narrowed = rf"\advance\hsize-{width + self.style.size:.0f}pt \linewidth\hsize\displaywidth\hsize"
+        sides = [rf"\vtop{{\kern0pt\hbox{{{figure}}}}}", rf"\vtop{{\kern0pt{narrowed}{self.paragraph()}\par}}"]
+        return r"\smallskip\hbox to\hsize{" + r"\hss".join(rng.sample(sides, 2)) + r"}\smallskip"
 
     def label(self) -> str:
         return self.words(1, 2)[:14] if self.rng.random() < 0.5 else f"${self.writer.formula(Role.INLINE, 14)}$"

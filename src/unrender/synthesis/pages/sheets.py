@@ -121,7 +121,7 @@ def _marks(drawn: list[_Drawn]) -> NDArray[np.void]:
     formula = start = 0
     for number, (what, traits, _, y, size) in enumerate(drawn, 1):
         is_maths = what in (Kind.INLINE, Kind.DISPLAY)
-        is_anchor = size > 0 and not is_maths and what != Kind.FIGURE
+        is_anchor = size > 0 and not is_maths and what not in (Kind.FIGURE, Kind.SPECK)
         if is_anchor and (not lines or abs(y - lines[-1][0]) > 0.55 * max(size, lines[-1][1])):
             lines.append((y, size))
             for part in range(start, number) if what == Marker.END and len(lines) > 1 else ():

@@ -33,7 +33,7 @@ class Fonts(NamedTuple):
 
 def random_fonts(rng: random.Random, has_chinese: bool) -> Fonts:
     """Choose Computer Modern, a package of fonts, or a text face that has borrowed its maths or lent it its letters."""
-    family = rng.choices(("cm", "package", _SERIFS, _SANS, _METAL, _TYPEWRITERS), (28, 36, 12, 11, 11, 2))[0]
+    family = rng.choices(("cm", "package", _SERIFS, _SANS, _METAL, _TYPEWRITERS), (26, 32, 12, 11, 17, 2))[0]
     if family == "cm":
         fonts = rng.choice(("", r"\usepackage{lmodern}", r"\usepackage{lmodern}\usepackage[T1]{fontenc}"))
     elif family == "package":
@@ -48,8 +48,9 @@ def random_fonts(rng: random.Random, has_chinese: bool) -> Fonts:
             fonts += rf"\usepackage[{options}]{{mathastext}}"
     if is_chinese := has_chinese and rng.random() < 0.08:
         fonts += r"\usepackage{CJKutf8}"
-    options = rng.choices(("reqno", "leqno", "fleqn"), (62, 20, 18))[0]
-    return Fonts(preamble(fonts, options), family in (_METAL, _TYPEWRITERS), is_chinese)
+    is_old = family in (_METAL, _TYPEWRITERS)
+    options = rng.choices(("reqno", "leqno", "fleqn"), (50, 45, 5) if is_old else (62, 20, 18))[0]
+    return Fonts(preamble(fonts, options), is_old, is_chinese)
 
 
 def preamble(fonts: str, options: str) -> str:
@@ -72,6 +73,7 @@ class Style:
     tall_inline: float  # the share of inline formulas that are set in display style
     numbered: float  # the share of displays
     formulas: int  # the least in a passage
+    has_leaders: bool  # dots from a display to its number
     settings: str  # TeX's parameters
 
     @property
@@ -86,6 +88,7 @@ def random_style(rng: random.Random, fonts: Fonts) -> Style:
     ems = rng.uniform(*((22, 46), (17, 26), (13, 18))[columns - 1]) * (0.8 if fonts.is_old and columns == 1 else 1)
     leading = rng.choice((1.2, 1.2, 1.2, 1.1, rng.uniform(1.1, 1.5), rng.uniform(1.2, 2.1)))
     is_indented, skip = not is_slide and rng.random() < 0.65, rng.choice((1, 1, 0.6, rng.uniform(0.2, 1.5)))
+    skip *= rng.choice((0.4, 1)) if fonts.is_old else 1
     settings = [
         rf"\fontsize{{{size}}}{{{size * leading:.1f}}}\selectfont\tolerance=3000 \emergencystretch=2em",
         r"\raggedright" * (rng.random() < (0.9 if is_slide else 0.15)) + r"\frenchspacing" * (rng.random() < 0.4),
@@ -110,5 +113,6 @@ def random_style(rng: random.Random, fonts: Fonts) -> Style:
         tall_inline=rng.choice((0.9, 0.9, 0.1) if fonts.is_old or fonts.is_chinese else (0, 0, 0.05, 0.1, 0.8)),
         numbered=rng.choice((0, 0.3, 0.5, 0.95)),
         formulas=rng.choices((0, 1, 3, 6), (10, 12, 33, 45))[0],
+        has_leaders=fonts.is_old and "reqno" in fonts.preamble and rng.random() < 0.35,
         settings=" ".join(settings) + r"\relax ",
     )

@@ -1,6 +1,5 @@
 """Pictures of a typeset page as users have them: whole or in part, at any size, clean or scanned."""
 
-import io
 import math
 import random
 from typing import NamedTuple
@@ -8,11 +7,10 @@ from typing import NamedTuple
 import numpy as np
 import pypdfium2.raw as raw
 from numpy.typing import NDArray
-from PIL import Image, ImageFilter
 
 from unrender.document.ink import Ink, Kind, find_ink
-from unrender.preprocess.ops import Pixels, bounds, min_max_filter, runs
-from unrender.synthesis.compose.wear import worn
+from unrender.preprocess.ops import bounds, runs
+from unrender.synthesis.pages.capture import on_screen, scanned
 from unrender.synthesis.pages.sheets import Sheet
 
 Window = tuple[slice, slice]  # of a sheet's `owners`
@@ -56,7 +54,7 @@ def _view(sheet: Sheet, window: Window, rng: random.Random) -> View:
     is_scan = rng.random() < (0.85 if sheet.is_old else 0.13)
     is_whole = window[0].stop - window[0].start == len(sheet.owners)
     em = rng.uniform(20, 34) if is_scan else rng.choice((rng.uniform(11, 22), rng.uniform(18, 32), rng.uniform(24, 34)))
-    em *= 1.5 if not is_whole and rng.random() < 0.15 else 1
+    em *= 1.5 if (is_scan or not is_whole) and rng.random() < 0.15 else 1
     scale = em / sheet.em
     top, bottom, left, right = (end / sheet.scale for part in window for end in (part.start, part.stop))
     turn = math.radians(rng.gauss(0, 0.5)) * is_scan
@@ -74,7 +72,7 @@ def _view(sheet: Sheet, window: Window, rng: random.Random) -> View:
         clip.left, clip.right = max(pad - 2, 0), min(width - pad + 2, width)
     raw.FPDF_RenderPageBitmapWithMatrix(bitmap, sheet.page, raw.FS_MATRIX(*forward.T.ravel(), *shift), clip, 0)
     raw.FPDFBitmap_Destroy(bitmap)
-    ink = find_ink(_scanned(pixels, em, rng) if is_scan else _on_screen(pixels, em, rng))
+    ink = find_ink(scanned(pixels, em, rng) if is_scan else on_screen(pixels, em, rng))
 
     # Each piece takes the mark that most of a sample of its pixels lie on.
     places = np.flatnonzero(ink.owners >= 0)
@@ -95,27 +93,3 @@ def _view(sheet: Sheet, window: Window, rng: random.Random) -> View:
     marks["baseline"] = marks["baseline"] * scale + shift[1] + turn * across / stretch
     marks["size"] *= scale
     return View(ink, marks)
-
-
-def _on_screen(pixels: Pixels, em: float, rng: random.Random) -> Pixels:
-    """Vary the weight of the strokes as other rasterisers do, and sometimes blur or compress."""
-    if rng.random() < 0.45:
-        return pixels
-    gamma = math.exp(rng.uniform(-0.6, 0.5))
-    image = Image.fromarray(pixels).point((255 * np.linspace(0, 1, 256) ** gamma).round().tolist())
-    if rng.random() < 0.3:
-        image = image.filter(ImageFilter.BoxBlur(rng.uniform(0.005, 0.03) * em))
-    if rng.random() < 0.25:
-        image.save(file := io.BytesIO(), "JPEG", quality=rng.randint(35, 90))
-        image = Image.open(file)
-    return np.asarray(image)
-
-
-def _scanned(pixels: Pixels, em: float, rng: random.Random) -> Pixels:
-    ink = 255 - pixels
-    if em > 27 and rng.random() < 0.2:  # heavy type
-        ink = (ink >> 1) + (min_max_filter(ink, 3, np.maximum) >> 1)
-    pixels = 255 - np.asarray(worn(Image.fromarray(ink), em, rng))
-    if rng.random() < 0.1:  # the shadow of the leaf's edge
-        pixels[rng.randrange(len(pixels)) :, : rng.randint(1, 6)] = 0
-    return pixels

@@ -36,21 +36,29 @@ _LOOK_ALIKES = (
     "|(L.N)|(LN)|Eq. (NN)|Fig. Na|Lemma N.N|Theorem L|Section N.N.N|(W, 19NN)|(W et al., 20NN; W, 20NNa, p. NN-NN)"
     "|[N,N,NN,NN]|[NN,NN--NN]|NNNNN|NNLNN,"
     "|W (20NN)|LL|LLL|(LLL)|LLLs|LLL-LL|LLNN|L. W|W's|l'w|d'w|w/w|(w)|``w''|w-w|&|\\S N|w@w.org|\\textsc{W}"
+    "|---|---|--- w ---|\\textsc{W}|L. \\textsc{W},|L. L. W|z. B.|a. a. O.|II|IV|w\\textsuperscript{N})"
+    "|(\\textsuperscript{N})|,,w``"
 ).split("|")
+_NUMBERS = "({0}) ({0}) ({0}) ({1}.{0}) ({1}.{0}) ({0}a) (A.{0}) ({0}.) [{0}] ({2}) ({0}')".split()
+_SOUNDS = ("aeiouäéü", "bcdfghjklmnpqrstvwz")
 
 
 class Writer:
     def __init__(self, rng: random.Random, passages: Passages, style: Style, is_chinese: bool) -> None:
         self.rng, self.passages, self.style, self.is_chinese = rng, passages, style, is_chinese
-        self._number = rng.choice(("({0})", "({0})", "({1}.{0})", "({1}.{0})", "({0}a)", "(A.{0})", "({0}.)", "[{0}]"))
+        self._number = rng.choice(_NUMBERS)
         self._link_shade = rng.choice((0, 0, 0, 30, 80, 150))
         self._space = rng.choice(("", "", " "))  # between Chinese and maths
         self._oddness = rng.choice((0.1, 0.4, 0.4, 0.8))
+        self._language = _other_language(rng) if rng.random() < 0.2 else {}
 
     def passage(self) -> list[Span]:
         spans = self.passages.sample(self.rng, self.style.formulas, self.is_chinese)
         names = self._new_names() if self.rng.random() < 0.35 else {}
-        return [Span(role, _renamed(text, names) if role.is_maths else text) for role, text in spans]
+        return [
+            Span(role, _renamed(text, names) if role.is_maths else text.translate(self._language))
+            for role, text in spans
+        ]
 
     def _new_names(self) -> dict[str, str]:
         """Give some letters the names that look most like prose and that passages seldom have."""
@@ -109,8 +117,8 @@ class Writer:
                 name, inner = "equation*", "gathered" if match[1] == "gathered" else "aligned"
                 body = rf"\begin{{{inner}}}" + r"\\".join(rows) + rf"\end{{{inner}}}" + self._tag() * is_numbered
         else:
-            name, body = "equation*", start + latex + self._tag() * is_numbered
-        measure = rf"\setbox0\hbox{{$\displaystyle {latex}$}}"
+            name, body = "equation*", start + latex + self._tag(self.style.has_leaders) * is_numbered
+        measure = rf"\setbox0\hbox{{$\displaystyle {latex}$}}\edef\Spare{{\the\dimexpr(\linewidth-\wd0)/2-3em}}"
         return rf"{measure}\IfItFits{{\begin{{{name}}}{body}\end{{{name}}}}}\ignorespaces "
 
     def spans(self, spans: Iterable[Span], traits: Trait = Trait.NONE) -> str:
@@ -143,6 +151,7 @@ class Writer:
                 (
                     (f" {words[at]}", traits ^ Trait.ITALIC),
                     (f" {words[at]}", traits | Trait.BOLD),
+                    (f" {spaced_out(words[at])}", traits),
                     (rf" \texttt{{{words[at]}}}", traits),
                     (rf"\textsuperscript{{{rng.randint(1, 30)}}}", traits),
                 )
@@ -154,10 +163,25 @@ class Writer:
             + self._plain(" ".join(["", *words[at + 1 :]]), traits)
         )
 
-    def _tag(self) -> str:
-        number = self._number.format(self.rng.randint(1, self.rng.choice((9, 40, 130))), self.rng.randint(1, 9))
-        number = number if self.rng.random() < 0.97 else r"($*$)"
-        return rf"\tag*{{{pen(Kind.NUMBER)}{number}{pen(Kind.DISPLAY)}}}"
+    def _tag(self, has_leaders: bool = False) -> str:
+        rng = self.rng
+        letter = rng.choice(("a", "b", "c", "A", "B", "I", "II", "IV", r"$\alpha$", r"$\beta$"))
+        number = self._number.format(rng.randint(1, rng.choice((9, 40, 130))), rng.randint(1, 9), letter)
+        number = number if rng.random() < 0.97 else r"($*$)"
+        dots = (
+            rf"{pen(Kind.SPECK)}\llap{{\hbox to\Spare{{\leaders\hbox to{rng.uniform(0.3, 1.4):.1f}em{{.\hss}}\hfil}}}}"
+        )
+        return rf"\tag*{{{dots * has_leaders}{pen(Kind.NUMBER)}{number}{pen(Kind.DISPLAY)}}}"
+
+
+def spaced_out(text: str) -> str:
+    """Part the letters, as German printers did for emphasis."""
+    return re.sub(r"(?<=[A-Za-z])(?=[A-Za-z])", r"\\kern.18em\\relax ", text)
+
+
+def _other_language(rng: random.Random) -> dict[int, int]:
+    """Exchange vowels and consonants among their own, so that no word can be known by its shape."""
+    return str.maketrans("".join(_SOUNDS), "".join("".join(rng.sample(own, len(own))) for own in _SOUNDS))
 
 
 def _renamed(latex: str, names: dict[str, str]) -> str:
