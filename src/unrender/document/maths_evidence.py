@@ -18,7 +18,8 @@ from unrender.inputs.page import RULE, Glyph
 from unrender.latex.symbols import FUNCTIONS
 
 _MATHS_FONT = re.compile(
-    r"math|^(cmmi|ms[ab]m|eu[rfs][mb]|rsfs|bbold|bbm|dsrom|esint|stmary|MnSymbol|MTMI|RMTMI|KaTeX|MJX)|[tp]xb?(mi|sy)|-M-",
+    r"math|^(cmmi|ms[ab]m|eu[rfs][mb]|rsfs|bbold|bbm|dsrom|esint|stmary|MnSymbol|MTMI|RMTMI|KaTeX|MJX)|[tp]xb?(mi|sy)|-M-"
+    r"|^Adv(P4C4E(46|51|74)|PSMP|MT_SY)",
     re.I,
 )
 _MARKS = frozenset("•†‡§¶□■♦◊∗⋆©{}") | {RULE}  # they also mark items, notes, addresses and the end of a proof

@@ -60,6 +60,10 @@ _MISNAMED: tuple[tuple[re.Pattern[str], dict[str, str]], ...] = (
             " ř∑ ÿ∑ ş∫ ż∫ ś∏ ź∏ Ť⋃ ď⋃ Ş⋂ č⋂ À⨁ à⨁ pˆ xˆ r˜ Ă˜"
         ),
     ),
+    (
+        re.compile(r"^(AdvP4C4E74|AdvMacMthSy|TeX_?CM_?Maths_?Symbols)"),  # in many publishers' journals
+        _pairs("¼= þ+ ð( Þ)") | {sign: sign for sign in "−×±·≤≥∼≈∞→∈"},
+    ),
     (re.compile(r"^stmary"), _pairs("J⟦ K⟧ ⟦⟦ ⟧⟧")),
     (re.compile(r"^esint"), _pairs("´∫ ˆ∫ ˜∬ ¨∬ ¸∮ ˛∮")),
     (

@@ -56,8 +56,12 @@ def _font(name: str, is_bold: bool, is_italic: bool) -> _Font:
 
 
 def _whole(text: str) -> str:
-    """Join surrogate pairs, and drop the selectors of a variant's size."""
-    return _SELECTORS.sub("", text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")) or UNKNOWN
+    """Join surrogate pairs, and drop the selectors of a variant's size.
+
+    Word gives an equation's letter a name of two, and often those of its neighbour: `dx` is `𝑑𝑑𝑑𝑑`.
+    """
+    text = _SELECTORS.sub("", text.encode("utf-16", "surrogatepass").decode("utf-16", "replace"))
+    return UNKNOWN if not text or (len(text) > 1 and "\U0001d400" <= text[0] < "\U0001d800") else text
 
 
 def _unnamed_text_fonts(characters: list[Any], fonts: list[_Font]) -> set[int]:

@@ -17,3 +17,12 @@ def test_a_pdf_whose_signs_bear_wrong_names_is_read_as_it_looks(reader, compile_
     with Pages(pdf) as pages:
         assert {glyph.text for glyph in pages.load(1).glyphs} >= set(names.values())
     assert [formula.latex for formula in reader.read_document(pdf).formulas] == FORMULAS
+
+
+def test_letters_that_word_names_twice_are_read_once(reader, compile_latex):
+    names = {"x": "𝑥𝑥", "a": "𝑎𝑎", "y": "𝑎𝑎"}
+    codes = {glyph: name.encode("utf-16-be").hex(" ", 2).upper() for glyph, name in names.items()}
+    preamble = "".join(rf"\pdfglyphtounicode{{tfm:cmmi10/{glyph}}}{{{code}}}" for glyph, code in codes.items())
+    formulas = ["x^{2}+1=0", "ay+b=c"]
+    document = reader.read_document(compile_latex(PAGE % (preamble, *formulas)))
+    assert [formula.latex for formula in document.formulas] == formulas

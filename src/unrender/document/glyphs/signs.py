@@ -188,7 +188,7 @@ def _sign(glyph: Glyph) -> Sign:
 
 @lru_cache(maxsize=4096)
 def _latex(text: str, font: str, bold: bool, italic: bool) -> str:
-    if len(text) != 1 or (text.isascii() and _NOT_LATIN.search(font)):
+    if len(text) != 1 or ((text.isascii() or text in "ðÞþ¼½") and _NOT_LATIN.search(font)):
         return UNKNOWN
     style, text = "", unicodedata.normalize("NFC", text)
     is_styled = unicodedata.decomposition(text).startswith("<font>") and text not in "ℓℜℑℏ𝕜"
