@@ -18,7 +18,7 @@ from unrender.document.lookalikes import is_only_text
 from unrender.document.text_layer import TextLayer
 from unrender.document.words import Word, as_typed, ocr_words, words_of
 from unrender.errors import UnrenderError
-from unrender.inputs.page import UNKNOWN
+from unrender.inputs.page import NAMELESS, UNKNOWN
 from unrender.runtime import ocr
 
 Part = Text | Maths | Figure
@@ -122,7 +122,9 @@ class Transcriber:
         if not len(prose):
             return []
         if self.layer and self.layer.covered[prose].mean() > _COVERED:
-            words = words_of(self.layer.within(prose))
+            words = words_of(glyphs := self.layer.within(prose))
+            if any(glyph.font.startswith(NAMELESS) for glyph in glyphs):
+                words = [self._styled(word, prose) for word in words]
             if not (any(UNKNOWN in word.text for word in words) and ocr.is_installed()):
                 return words
             seen = self._seen(prose, line, formulas)

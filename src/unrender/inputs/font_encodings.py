@@ -26,7 +26,7 @@ _MSBM = (
     "≨≩≰≱≮≯⊀⊁≨≩≰≱⪇⪈⋠⋡⋨⋩⋦⋧≰≱⪵⪶⪹⪺⪉⪊≁≇╱╲⊊⊋⊈⊉⫋⫌⫋⫌⊊⊋⊈⊉∦∤∤∦⊬⊮⊭⊯⋭⋬⋪⋫↚↛⇍⇏⇎↮⋇∅"
     f"∄{ascii_uppercase}ˆˆ˜˜{UNKNOWN}Ⅎ⅁{UNKNOWN * 4}℧ð≂ℶℷℸ⋖⋗⋉⋊∣∥∖∼≈≊⪸⪷↶↷ϝϰ𝕜ℏħ϶"
 )
-_T1 = dict(zip((16, 17, 21, 22, 27, 28, 29, 30, 31, 39, 96), "“”–—ﬀﬁﬂﬃﬄ’‘", strict=True))
+_TEXT = dict(zip((*range(11, 18), 21, 22, *range(27, 32), 39, 96), "ﬀﬁﬂﬃﬄ“”–—ﬀﬁﬂﬃﬄ’‘", strict=True))
 _EXTENSION = re.compile(r"^(cm|eu|r?[nt]?[tp]x|yhcm|ntx)exs?\d*$|Extension|-M-Ex-|^MTEX|^BLEX|^TeX-mathx", re.I)
 _SYMBOLS = re.compile(r"^(cmb?sy\d|[tp]xb?sys?$|MTSY)|MathSymbols|-Symbol-|-M-Sy-", re.I)
 _ITALICS = re.compile(r"^(cmmi|r?[tp]xb?mi\d*$|eur[mb])|MathItalic", re.I)
@@ -112,4 +112,4 @@ def character_of(font: str, code: int, is_mapped: bool) -> str:
 def text_character_of(code: int) -> str:
     """The character of a code in one of TeX's fonts of text."""
     is_shared = 32 < code < 127 or (code >= 192 and code not in (215, 223, 247, 255))  # with Latin-1
-    return _T1.get(code) or (chr(code) if is_shared and code < 256 else UNKNOWN)
+    return _TEXT.get(code) or (chr(code) if is_shared and code < 256 else UNKNOWN)

@@ -10,6 +10,7 @@ from PIL import Image
 
 Box = tuple[float, float, float, float]  # left, top, right, bottom
 UNKNOWN = "\ufffd"  # the text of a glyph that the PDF does not name
+NAMELESS = "#"  # begins the name of a font that has none, as TeX's bitmap fonts do; its alphabet is not known
 RULE = "─"  # that of a level line, such as a fraction's bar; it has no font and no size
 
 

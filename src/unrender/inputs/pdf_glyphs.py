@@ -7,7 +7,7 @@ from string import ascii_letters
 from typing import Any
 
 from unrender.inputs.font_encodings import character_of, text_character_of
-from unrender.inputs.page import RULE, UNKNOWN, Glyph
+from unrender.inputs.page import NAMELESS, RULE, UNKNOWN, Glyph
 
 _Font = tuple[str, bool, bool]  # its name, and whether it is bold and italic
 
@@ -20,6 +20,8 @@ _ITALIC = re.compile(r"ital|obli|slant|^(cm|ec|sf)(ti|mi|sl|bxti|bxsl|bi|ssi)|[t
 _MONOSPACED = re.compile(r"mono(?!type)|courier|consol|typewriter|menlo|^(cm|sf|ec|tx|t1x)[bis]?[lt]?tt", re.I)
 _LETTERS, _NARROW = frozenset(ascii_letters.encode()), frozenset(b"filtI.,:;!()[]")
 _OVERHANG = 0.2  # ems of a slanted glyph, which pdfium counts to its advance
+_FLAT_IN_OT1 = {"{": "–", "|": "—", "\\": "“", '"': "”"}  # what TeX's oldest fonts of text have at these codes
+_NO_NAME = re.compile(r"|(f|CairoFont)-\d+-\d+|(F|R|T|TT|T\d_|T3Font_)\d+|TT[0-9A-F]+[ot]00")  # what printers make up
 _SELECTORS = re.compile("[\ufe00-\ufe0f]")
 
 
@@ -39,14 +41,15 @@ def glyphs_of(reply: dict[str, Any]) -> tuple[Glyph, ...]:
             text = text_character_of(code)
         else:
             text = character_of(fonts[font][0], code, is_mapped)
+        name, is_bold, is_italic = fonts[font]
+        if not name and bottom - top < 0.4 * size and font not in monospaced:
+            text = _FLAT_IN_OT1.get(text, text)
         if glyphs and glyphs[-1].box == box:  # a ligature's next letter, or the rest of a surrogate pair
             glyphs[-1] = glyphs[-1]._replace(text=glyphs[-1].text + text)
         else:
-            glyphs.append(
-                Glyph(text, box, x, baseline, advance, size, *fonts[font], *state)._replace(
-                    monospaced=font in monospaced
-                )
-            )
+            name = f"{NAMELESS}{font}" if _NO_NAME.fullmatch(name) else name
+            glyph = Glyph(text, box, x, baseline, advance, size, name, is_bold, is_italic, *state)
+            glyphs.append(glyph._replace(monospaced=font in monospaced))
     return tuple(glyph if glyph.text.isascii() else glyph._replace(text=_whole(glyph.text)) for glyph in glyphs)
 
 

@@ -26,3 +26,10 @@ def test_letters_that_word_names_twice_are_read_once(reader, compile_latex):
     formulas = ["x^{2}+1=0", "ay+b=c"]
     document = reader.read_document(compile_latex(PAGE % (preamble, *formulas)))
     assert [formula.latex for formula in document.formulas] == formulas
+
+
+def test_bitmap_fonts_give_the_prose_and_leave_the_formulas_to_the_network(reader, compile_latex):
+    source = PAGE.replace("holds,", "holds---the ``first'' of its kind, as the story goes---")
+    document = reader.read_document(compile_latex(source % (r"\pdfmapfile{}", *FORMULAS)))
+    assert [formula.latex for formula in document.formulas] == FORMULAS
+    assert "holds—the “first” of its kind" in document.markdown

@@ -18,8 +18,8 @@ _WIDE = frozenset("♣♢♦♡♠▷◁→←↔↗↘↖↙⇐⇒⇔≃∝∞�
 _SURE = math.log(0.95)
 # The network may be sure of any of these for another of its group, as of a Latin letter or a digit for any symbol.
 _ALIKE = (
-    "ε∈ θϑΘ φϕ∅Φ ρϱ σςζξ ωϖπ νυ κϰ χ× ψΨ ⋅.•∘◦ ≤⩽≦⪯≼ ≥⩾≧⪰≽ <≺⟨ >≻⟩ ∼≃≈≅ ∗⋆ ⊂⊆⊏ ⊃⊇⊐ →↦⇀ "
-    "Δ△ ∇▽ Λ∧ ∪⋃⊔ ∩⋂⊓ |‖ [⌊⌈ ]⌋⌉ ⊕⊗⊙⊖ ±∓ α∝ ⊥⊤"
+    "ε∈ θϑΘ φϕ∅Φ ρϱ σςζξ ωϖπ νυ κϰ χ× ψΨ ⋅.,•∘◦ ≤⩽≦⪯≼ ≥⩾≧⪰≽ <≺⟨ >≻⟩ ∼≃≈≅ ∗⋆ ⊂⊆⊏ ⊃⊇⊐ →↦⇀ "
+    "Δ△ ∇▽ ([{⟨| )]}⟩| /|\\ Λ∧ ∪⋃⊔ ∩⋂⊓ |‖ [⌊⌈ ]⌋⌉ ⊕⊗⊙⊖ ±∓ α∝ ⊥⊤"
 ).split()
 
 
@@ -51,12 +51,13 @@ def without_names(page: Page, font: str) -> Page:
 
 
 def _may_be_misnamed(glyph: Glyph) -> bool:
-    return (
-        not glyph.text.isascii()
-        and glyph.text != UNKNOWN
-        and (is_symbol_font(glyph.font) or is_italic_font(glyph.font))
-    )
+    is_of_tex = is_symbol_font(glyph.font) or is_italic_font(glyph.font)
+    return is_of_tex and glyph.text != UNKNOWN and not _is_latin(glyph.text)
 
 
 def _may_look_alike(seen: str, named: str) -> bool:
-    return seen == named or (seen.isascii() and seen.isalnum()) or any(seen in own and named in own for own in _ALIKE)
+    return seen == named or _is_latin(seen) or any(seen in own and named in own for own in _ALIKE)
+
+
+def _is_latin(text: str) -> bool:
+    return text.isascii() and text.isalnum()

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from unrender.errors import LatexError
 from unrender.inputs.font_encodings import is_extension, is_symbol_font
-from unrender.inputs.page import RULE, UNKNOWN, Box, Glyph
+from unrender.inputs.page import NAMELESS, RULE, UNKNOWN, Box, Glyph
 from unrender.latex import symbols
 from unrender.latex.characters import spellings
 from unrender.latex.fonts import Font, styled_symbol
@@ -188,7 +188,7 @@ def _sign(glyph: Glyph) -> Sign:
 
 @lru_cache(maxsize=4096)
 def _latex(text: str, font: str, bold: bool, italic: bool) -> str:
-    if len(text) != 1 or ((text.isascii() or text in "ðÞþ¼½") and _NOT_LATIN.search(font)):
+    if len(text) != 1 or font.startswith(NAMELESS) or ((text.isascii() or text in "ðÞþ¼½") and _NOT_LATIN.search(font)):
         return UNKNOWN
     style, text = "", unicodedata.normalize("NFC", text)
     is_styled = unicodedata.decomposition(text).startswith("<font>") and text not in "ℓℜℑℏ𝕜"
