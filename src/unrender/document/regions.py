@@ -26,8 +26,10 @@ _NUMBER_GAP, _SPACE = 0.6, 0.6
 _SHORTEST_RULE = 4.0
 _LOWEST_PAGE = 18  # a lower picture was cut from a page, and has no running head
 _ENDS = 0.6  # how far from a display its bracket may stand
+_ROOM = 5.0  # in a box, beside what it holds
 _SURE = 0.9
 _LONGEST_NUMBER = 4  # pieces
+_SENTENCE = 20  # pieces
 _FEW_PIECES = 3  # of a stray, such as an accent or a limit that was linked to no line
 
 
@@ -38,7 +40,7 @@ def find_regions(page: LabelledInk, known: Collection[Region] = ()) -> list[Regi
     """
     large = large_pieces(page)
     drawings = [piece for piece in large if is_drawing(page, piece)]
-    frames = [piece for piece in large if piece not in drawings and page.labels.chances[piece, MATHS].sum() < 0.5]
+    frames = [piece for piece in large if piece not in drawings and not _is_maths(page, piece)]
     rest = np.setdiff1d(np.arange(len(page.ink)), [*drawings, *frames, *(k for own in known for k in own.pieces)])
     lines = [page.region(_role(page, own), own) for own in members(rest, page.lines[rest])]
     lines += [page.region("figure" if piece in drawings else "rule", np.array([piece])) for piece in drawings + frames]
@@ -48,6 +50,15 @@ def find_regions(page: LabelledInk, known: Collection[Region] = ()) -> list[Regi
         part for line in _mended(page, lines) for part in ([line] if line in known else _without_number(page, line))
     ]
     return [region for region in regions if _counts(page, region)]
+
+
+def _is_maths(page: LabelledInk, piece: int) -> bool:
+    """Whether a large piece is a radical or a formula's box. A theorem's box holds prose, or has room to spare."""
+    left, _, right, _ = box = page.ink.boxes[piece].tolist()
+    inside = np.setdiff1d(np.flatnonzero(centred_in(box, page.ink.boxes)), piece)
+    is_filled = not len(inside) or right - left - np.ptp(page.ink.boxes[inside, ::2]) < _ROOM * page.em
+    has_prose = page.labels.chances[inside, Kind.PROSE].sum() > _SENTENCE
+    return bool(page.labels.chances[piece, MATHS].sum() >= 0.5 and is_filled and not has_prose)
 
 
 def _role(page: LabelledInk, line: Indices) -> Role:

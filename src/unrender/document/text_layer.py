@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from unrender.document.contents import find_entries
+from unrender.document.margins import find_marginal
 from unrender.document.maths_evidence import find_stretches, goes_on, is_maths, maths_evidence
 from unrender.inputs.page import RULE, UNKNOWN, Glyph, Page
 
@@ -23,13 +24,13 @@ _SLACK = 1.5  # pixels, by which ink may reach past its glyph's box
 class TextLayer:
     """A page's glyphs, matched with its pieces of ink. Each glyph that left ink belongs to one piece."""
 
-    def __init__(self, glyphs: Sequence[Glyph], boxes: NDArray[np.integer]) -> None:
+    def __init__(self, glyphs: Sequence[Glyph], boxes: NDArray[np.integer], height: int) -> None:
         self.glyphs = glyphs
         glyph_boxes = np.array([glyph.box for glyph in glyphs], np.float32)
         pieces, indices, shared = _overlaps(boxes, glyph_boxes)
         of_piece, of_glyph = shared / _areas(boxes)[pieces], shared / _areas(glyph_boxes)[indices]
-        # Letters that touch share a piece, so it counts for more that the glyph is covered.
-        self._pieces = _best(len(glyphs), indices, pieces, of_glyph * of_piece**0.25)
+        # Letters that touch share a piece, so it counts for more that the glyph is covered; but not by a frame's box.
+        self._pieces = _best(len(glyphs), indices, pieces, of_glyph * of_piece**0.25 * (100 * of_piece).clip(max=1))
         self._owners = owners = _best(len(boxes), pieces, indices, of_piece * of_glyph**0.25)
         stretches = find_stretches(glyphs)
         self._evidence = maths_evidence(glyphs, stretches)
@@ -45,20 +46,24 @@ class TextLayer:
         self.fonts = np.append(np.unique([glyph.font for glyph in glyphs], return_inverse=True)[1], -1)[owners]
         self.rows = _rows(glyphs)
         # And one that it shares with the others of a run of words, or -1.
-        self.phrases = np.where(self.covered, np.append(_phrases(glyphs), -1)[owners], -1)
+        phrases = _phrases(glyphs)
+        numbers = np.repeat(range(len(phrases)), list(map(len, phrases)))
+        self.phrases = np.where(self.covered, np.append(numbers, -1)[owners], -1)
+        marginal = find_marginal(glyphs, phrases, height)
+        self.marginal = [pieces for places in marginal if len(pieces := self.pieces_of(places))]
         entries = list(find_entries(glyphs, self.rows))
         self.entries = [pieces for places, _ in entries if len(pieces := self.pieces_of(places))]  # of the contents
         self.in_leader = np.isin(owners, [index for _, dots in entries for index in dots]) & self.covered
 
     @classmethod
     def of(cls, page: Page, boxes: NDArray[np.integer]) -> "TextLayer | None":
-        """The layer for the boxes of all a page's pieces; None if it is absent, garbled, or a scan's hidden OCR."""
+        """The layer for the boxes of all a page's pieces; None if it is absent, garbled, turned, or a scan's OCR."""
         glyphs = [glyph for glyph in page.glyphs if not glyph.hidden]
         characters = [glyph for glyph in glyphs if glyph.text != RULE]
-        is_seen = 2 * len(characters) > sum(glyph.text != RULE for glyph in page.glyphs)
+        is_seen = 2 * sum(glyph.upright for glyph in characters) > sum(glyph.text != RULE for glyph in page.glyphs)
         if not is_seen or _is_garbled(characters) or not _fits_the_ink(characters, page.pixels):
             return None
-        return cls(glyphs, boxes)
+        return cls(glyphs, boxes, page.image.height)
 
     def within(self, pieces: NDArray[np.integer]) -> list[Glyph]:
         """The glyphs of some pieces, in the order that they were drawn."""
@@ -107,12 +112,12 @@ def _rows(glyphs: Sequence[Glyph]) -> list[list[int]]:
     return rows
 
 
-def _phrases(glyphs: Sequence[Glyph]) -> NDArray[np.intp]:
-    """Number the runs of glyphs that follow one another on one baseline, a space apart at most."""
+def _phrases(glyphs: Sequence[Glyph]) -> list[range]:
+    """Find the runs of glyphs that follow one another on one baseline, a space apart at most."""
     x, baseline, advance, size = np.array([(own.x, own.baseline, own.advance, own.size) for own in glyphs]).T
     gaps = (x[1:] - x[:-1] - advance[:-1]) / size[1:].clip(1)
     is_next = (np.abs(np.diff(baseline)) < 0.05 * size[1:]) & (gaps > -0.3) & (gaps < _WIDEST_SPACE)
-    return np.append(0, np.cumsum(~is_next))
+    return [range(*ends) for ends in pairwise([0, *(np.flatnonzero(~is_next) + 1).tolist(), len(glyphs)])]
 
 
 def _best(

@@ -9,6 +9,7 @@ import math
 import sys
 from collections.abc import Iterator
 from contextlib import closing
+from itertools import islice
 from typing import Any
 
 import pypdfium2 as pdfium
@@ -22,6 +23,7 @@ _REOPEN_AFTER = 25  # pages, since pdfium keeps all that it has parsed of an ope
 _MAX_PIXELS = 12_000_000
 _MAX_SIDE = 20_000
 _MAX_OBJECTS, _MAX_DEPTH = 200_000, 8  # that are searched for rules; a plot may have millions
+_PALE, _LARGE = 0.45, 20  # the most darkness of a watermark, and its least size in points
 _LONELY = 40  # points between a page number and everything else
 
 
@@ -66,8 +68,23 @@ def _place(document: pdfium.PdfDocument, number: int | None, region: list[float]
 
 def _page(document: pdfium.PdfDocument, number: int) -> _Reply:
     with closing(document[number - 1]) as page:
+        _hide_watermark(page)
         reply, pixels = _draw(page, _resolution(page))
         return reply | _text_layer(page, *reply["pixels"]), pixels
+
+
+def _hide_watermark(page: pdfium.PdfPage) -> None:
+    """Take the ink from large, pale text that runs aslant over the page, such as DRAFT."""
+    colour = [ctypes.c_uint() for _ in range(4)]
+    for part in islice(page.get_objects(max_depth=3), _MAX_OBJECTS):
+        if part.type == raw.FPDF_PAGEOBJ_TEXT and raw.FPDFPageObj_GetFillColor(part, *colour):
+            red, green, blue, alpha = (own.value / 255 for own in colour)
+            if alpha * (1 - (red + green + blue) / 3) < _PALE:
+                matrix = part.get_matrix()
+                matrix = matrix.multiply(part.container.get_matrix()) if part.container else matrix
+                scale = math.hypot(matrix.a, matrix.b)
+                if min(abs(matrix.a), abs(matrix.b)) > 0.25 * scale and scale * part.get_font_size() > _LARGE:
+                    raw.FPDFTextObj_SetTextRenderMode(part, raw.FPDF_TEXTRENDERMODE_INVISIBLE)
 
 
 def _draw(page: pdfium.PdfPage, dpi: float, region: list[float] | None = None) -> _Reply:

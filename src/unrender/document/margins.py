@@ -1,0 +1,48 @@
+"""What a PDF's text shows to be no content: the numbers of a manuscript's lines, and a page's head and number.
+
+Lengths are in ems.
+"""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+from statistics import median
+
+import numpy as np
+
+from unrender.inputs.page import RULE, Glyph
+
+_FEWEST_LINES = 5
+_APART = 2.2  # between the baselines of a head or a page's number and the rest
+_TOP = 3.0  # how near to the page's edge a head is, such as the date that a browser prints
+
+
+def find_marginal(glyphs: Sequence[Glyph], phrases: Sequence[range], height: int) -> list[range]:
+    """Choose among the places of a page's runs of words."""
+    phrases = [own for own in phrases if glyphs[own[0]].text != RULE and glyphs[own[0]].upright]
+    if len(phrases) < _FEWEST_LINES:
+        return []
+    texts = ["".join(glyphs[index].text for index in own) for own in phrases]
+    firsts, em = [glyphs[own[0]] for own in phrases], median(glyph.size for glyph in glyphs)
+    baselines = np.array([glyph.baseline for glyph in firsts]) / em
+    found = _line_numbers(firsts, texts, em)
+    for edge in (baselines.min(), baselines.max()):
+        distances = np.abs(baselines - edge)
+        row = np.flatnonzero(distances < _APART).tolist()
+        is_number = len(row) == 1 and re.fullmatch(r"\d{1,3}", texts[row[0]]) and firsts[row[0]].size < 1.05 * em
+        is_number = is_number and not 0.15 < edge * em / height < 0.8
+        is_head = edge < _TOP and distances[row].max() < 0.3 and all(firsts[k].size < 0.85 * em for k in row)
+        found += row * bool(is_number or is_head)
+    return [phrases[index] for index in found]
+
+
+def _line_numbers(firsts: Sequence[Glyph], texts: Sequence[str], em: float) -> list[int]:
+    """Find numbers that count up the left margin, beside lines of which many begin in the middle of a sentence."""
+    margin = min((first.x for first, text in zip(firsts, texts, strict=True) if len(text) > 30), default=0)
+    numbers = [k for k, text in enumerate(texts) if re.fullmatch(r"\d{1,5}", text) and firsts[k].x < margin - 0.5 * em]
+    numbers.sort(key=lambda index: firsts[index].baseline)
+    steps = [int(texts[below]) - int(texts[above]) for above, below in pairwise(numbers)]
+    if len(numbers) < _FEWEST_LINES or max(steps.count(1), steps.count(5)) < 0.9 * len(steps):
+        return []
+    lines = [index for index, first in enumerate(firsts) if abs(first.x - margin) < 0.3 * em]
+    return numbers if 4 * sum(texts[index][0].islower() for index in lines) > len(lines) else []

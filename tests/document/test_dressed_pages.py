@@ -1,0 +1,34 @@
+"""A page gives the same text in a frame, under a watermark, with numbered lines, or on its side."""
+
+import pytest
+
+TEXT = (
+    "A function $f$ is called even if $f(-x)=f(x)$ holds for every point of its domain, and the sum of two such "
+    "functions is even again, as anyone can see at once. The product of two odd ones is even too, and a square "
+    "such as $y=x^2$ is the example that most people think of when they come to hear of this notion. More of them"
+    " will come up in the next chapter, where we turn to the study of waves, and then once more in the exercises "
+    "at its end."
+)
+PAGE = r"\documentclass{article}\usepackage{graphicx,xcolor}%s\begin{document}%s\end{document}"
+DRAFT = r"\put(200,-190){\rotatebox{45}{\color{black!30}\Huge DRAFT}}"
+
+
+@pytest.mark.parametrize(
+    ("preamble", "body"),
+    [
+        ("", rf"\noindent\fcolorbox{{blue}}{{blue!8}}{{\parbox{{11cm}}{{{TEXT}}}}}"),
+        (rf"\AddToHook{{shipout/background}}{{{DRAFT}}}", TEXT),
+        (r"\usepackage{lineno}\linenumbers", TEXT),
+        (r"\pdfpageattr{/Rotate 90}", TEXT),
+    ],
+    ids=["framed", "watermark", "numbered lines", "sideways"],
+)
+def test_the_text_is_that_of_the_plain_page(reader, compile_latex, preamble, body):
+    found = reader.read_document(compile_latex(PAGE % (preamble, body))).markdown
+    assert found.strip() == TEXT.replace("x^2", "x^{2}")
+
+
+def test_the_numbers_of_exercises_are_kept(reader, compile_latex):
+    items = "".join(rf"\item[{n}] Find all the whole numbers that divide this one." for n in range(1, 7))
+    found = reader.read_document(compile_latex(PAGE % ("", rf"\begin{{itemize}}{items}\end{{itemize}}"))).markdown
+    assert all(f"{n} Find all" in found for n in range(1, 7))
