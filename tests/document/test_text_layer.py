@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from unrender.document.ink import find_ink
+from unrender.document.maths_evidence import find_stretches
 from unrender.document.text_layer import TextLayer
 from unrender.document.words import ocr_words, words_of
 from unrender.inputs.page import UNKNOWN
@@ -93,3 +94,11 @@ def test_ocr_gives_the_words_on_each_side_of_a_formula(sheet):
     words = ocr_words(pixels, page.glyphs[0].size, 24, [(left, right)])
     assert [word.text for word in words] == ["Some", "words", "running", "text"]
     assert abs(words[1].right - true[1].right) < 3 and abs(words[2].left - true[3].left) < 3
+
+
+def test_scripts_in_the_font_of_the_prose_are_maths_but_for_notes_and_ordinals(compile_latex):
+    text = r"On the 3^{rd} day Kumar^{b} found u_{5}, a^{m} and Fe^{3+} in part^{2} of it."
+    text = text.replace("^", r"\textsuperscript").replace("_", r"\textsubscript")
+    with Pages(compile_latex(rf"\documentclass{{article}}\begin{{document}}{text}\end{{document}}")) as pages:
+        glyphs = pages.load(1).glyphs
+    assert ["".join(glyphs[index].text for index in own) for own in find_stretches(glyphs)] == ["u5", "am", "Fe3+"]

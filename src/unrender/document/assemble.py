@@ -78,7 +78,7 @@ class _PageReader:
                 yield self._table(placed.region)
             elif paragraph.role == "figure":
                 yield self._figure(placed.region.box)
-            elif parts := parts_of(paragraph, vocabulary):
+            elif parts := parts_of((line.parts for line in paragraph.lines), vocabulary):
                 yield self._text(paragraph, parts, indents)
 
     def _line(self, line: Region) -> list[Part]:
@@ -115,7 +115,7 @@ class _PageReader:
     def _table(self, table: Region) -> Block:
         if not (cells := find_cells(self._page, table)):
             return self._figure(table.box, "the table is not a plain grid")
-        rows = tuple(tuple(self._spans(self._line(cell)) if cell else () for cell in row) for row in cells)
+        rows = tuple(tuple(self._spans(parts_of(map(self._line, cell))) for cell in row) for row in cells)
         block = Block(page=self._number, kind="table", box=self._view.region(table.box), rows=rows)
         doubtful = sum(formula.confidence < LOW for formula in block.formulas) + len(block.figures)
         is_legible = doubtful <= _DOUBTFUL_CELLS * sum(bool(cell) for row in rows for cell in row)

@@ -18,7 +18,7 @@ MATHS, WORDS = [Kind.INLINE, Kind.DISPLAY], [Kind.PROSE, Kind.HEADING]
 # Lengths are in ems, and costs in log-odds.
 _NARROWEST_GUTTER = 0.8
 _WIDEST_SPACE = 4.0  # across more, parts of a line are joined only once they are known to share a column
-_FAR_LINK = 0.4  # the most that one across more counts for; a title in large type has many
+_FAR_LINK = 0.4  # the most that a level one across more counts for; a title in large type has many
 _RUNNING = 11.0  # the least width of a line of running text
 _WITHIN_WORD = 0.14
 _DOUBT = 0.01  # the least chance of either kind, so that no one piece outweighs its word
@@ -55,7 +55,8 @@ class LabelledInk:
         everything = np.arange(len(self.ink))
         left, _, right, _ = self.ink.boxes[self.labels.pairs].T
         is_near = left.max(0) - right.min(0) < _WIDEST_SPACE * self.em
-        chances = np.minimum(self.labels.same_line, np.where(is_near, 1, _FAR_LINK), dtype=np.float32)
+        is_level = np.ptp(self.labels.baselines[self.labels.pairs], axis=1) < 0.3 * self.em
+        chances = np.minimum(self.labels.same_line, np.where(is_near, 1, _FAR_LINK * is_level), dtype=np.float32)
         lines = cluster(everything, self.labels.pairs, chances)
         is_type = self.labels.chances[:, [*WORDS, *MATHS, Kind.NUMBER]].sum(1) > 0.5
         gap = _NARROWEST_GUTTER * self.em

@@ -8,7 +8,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,7 +26,8 @@ _MARKS = frozenset("•†‡§¶□■♦◊∗⋆©{}") | {RULE}  # they also 
 _NAMES = frozenset([*(name[1:] for name in FUNCTIONS), "mod"])
 _PUNCTUATION, _OF_PROSE = frozenset(",.;:?"), frozenset('-–—‘’“”"')
 _SUFFIXES = frozenset(["s", "th", "st", "nd", "rd", "es"])
-_SHORT_WORDS = frozenset("a an as at be by if in is it of on or so to we".split())  # as in a theorem's italics
+_ENDINGS = _SUFFIXES | {"a", "e", "er", "o", "os", "r", "re"}  # that are raised, as in nº
+_SHORT_WORDS = frozenset("a an as at be by do if in is it of on or so to we".split())  # of theorems and algorithms
 _OPENING, _CLOSING = frozenset("([{"), frozenset(")]}")
 # Ems between two pens: inside a word, after a comma, after an operator's name, beside a relation, and in a `\quad`.
 _CLOSE, _THIN, _AFTER_NAME, _THICK, _QUAD = 0.1, 0.185, 0.3, 0.5, 0.8
@@ -86,12 +87,15 @@ def maths_evidence(glyphs: Sequence[Glyph], stretches: Sequence[range]) -> NDArr
     for word in _runs(glyphs, _are_one_word):
         first, after = glyphs[word[0]], glyphs[min(word.stop, len(glyphs) - 1)]
         text = _text(glyphs, word)
-        is_short_word = has_own_italics and first.italic and text.lower() in _SHORT_WORDS and not is_maths(first)
+        is_styled = (first.italic and has_own_italics) or (first.bold and len(text) > 1)
+        is_short_word = is_styled and text.lower() in _SHORT_WORDS and not is_maths(first)
         is_word = (
             is_short_word or (len(text) > 2 and text[1:].islower() and text not in _NAMES)
         ) and first.size > smallest
         is_applied = is_maths(after) and -1 < _gap(glyphs[word[-1]], after) < _THIN  # as an operator's name is
         if is_word and first.spaced and (after.spaced or after.text in _PUNCTUATION) and not is_applied:
+            evidence[word] = -1
+        if _is_chinese(text) and first.size > smallest and (len(text) > 2 or text in "，。；：、"):
             evidence[word] = -1
     if any(glyph.text == "," and is_maths(glyph) for glyph in glyphs):
         evidence[[index for index, glyph in enumerate(glyphs) if glyph.text == ","]] = -1
@@ -101,9 +105,33 @@ def maths_evidence(glyphs: Sequence[Glyph], stretches: Sequence[range]) -> NDArr
 
 
 def _holds_maths(glyphs: Sequence[Glyph]) -> bool:
-    """Whether one of some tied glyphs is maths, or they are an equation in the italics of the prose."""
+    """Whether one of some tied glyphs is maths, or they are an equation or have a script in the prose's fonts."""
+    if _has_script(glyphs):
+        return True
     has_variable = any(glyph.italic and glyph.text.isalpha() for glyph in glyphs)
     return any(map(is_maths, glyphs)) or (has_variable and any(own.text in "=<>" and not own.italic for own in glyphs))
+
+
+def _has_script(glyphs: Sequence[Glyph]) -> bool:
+    """Whether a glyph has a subscript, or an exponent that cannot be a note's mark or the ending of an ordinal."""
+    for index, (base, after) in enumerate(pairwise(glyphs)):
+        if 0.5 * base.size < after.size < 0.85 * base.size and (base.text.isalnum() or base.text in _CLOSING):
+            drop = (after.baseline - base.baseline) / base.size
+            script = "".join(own.text for own in _as_small(glyphs[index + 1 :]))
+            is_variable = base.text.isalpha() and not (index and glyphs[index - 1].text.isalpha())
+            is_signed = script[0] in "+-–−" or script[-1] in "+-–−"
+            is_exponent = is_signed or (is_variable and script.isalnum() and script.lower() not in _ENDINGS)
+            if 0.05 < drop < 0.5 or (-0.6 < drop < -0.2 and is_exponent):
+                return True
+    return False
+
+
+def _as_small(glyphs: Sequence[Glyph]) -> Iterator[Glyph]:
+    return takewhile(lambda own: own.size < 1.05 * glyphs[0].size, glyphs)
+
+
+def _is_chinese(text: str) -> bool:
+    return min(text) >= "\u3000" and all(unicodedata.east_asian_width(character) in "WF" for character in text)
 
 
 def _runs(glyphs: Sequence[Glyph], go_together: Callable[[Glyph, Glyph], bool]) -> Iterator[range]:
@@ -132,6 +160,11 @@ def _are_tied(first: Glyph, second: Glyph) -> bool:
     gap = _gap(first, second)
     back = -8 if RULE in (first.text, second.text) else -4  # from a numerator's end to its bar
     if _height_between(first, second) > 0.6 or gap < back or first.text in _OF_PROSE or second.text in _OF_PROSE:
+        return False
+    if (
+        _is_chinese(first.text) != _is_chinese(second.text)
+        and abs(first.baseline - second.baseline) < 0.05 * first.size
+    ):
         return False
     if first.text in _PUNCTUATION and not (is_maths(first) or _is_sign(first)):
         return gap < (_THIN if first.text in ",;" else _CLOSE)

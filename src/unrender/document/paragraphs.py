@@ -1,7 +1,7 @@
 """Gather lines into paragraphs, headings and the items of lists."""
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
@@ -18,7 +18,7 @@ from unrender.document.transcribe import Part
 
 _MARKER = re.compile(
     r"(?:[•◦▪▫■□●○‣⁃∙·▶►▸➢➤✓❑❏❖◆\ue000-\uf8ff]\s*|[-–*∗]\s+"
-    r"|(?P<printed>\((?:\d{1,2}|[a-z]|[ivx]{1,4})\)|(?:\d{1,3}|[a-z]|[ivx]{1,4})[.)]|\[\d{1,3}\])\s+)(?=\S)"
+    r"|(?P<printed>\((?:\d{1,2}|[a-z]|[ivx]{1,4})\)|(?:\d{1,3}|[a-z]|[ivx]{1,4})[.)]|\[\d{1,3}\]|\d{1,2}:)\s+)(?=\S)"
 )
 _SECTION = re.compile(r"(?:\d+|[A-Z](?=\.\d))((?:\.\d+)*)\.?\s")
 _ENTRY = re.compile(r"… \w{1,4}$")  # of a table of contents
@@ -68,10 +68,10 @@ def find_paragraphs(page: LabelledInk, lines: list[Line]) -> list[Paragraph]:
     return whole
 
 
-def parts_of(paragraph: Paragraph, vocabulary: Container[str]) -> list[Part]:
-    """Join a paragraph's lines. A word or a formula that breaks across two is one again."""
+def parts_of(lines: Iterable[list[Part]], vocabulary: Container[str] = ()) -> list[Part]:
+    """Join the lines of a paragraph or a cell. A word or a formula that breaks across two is one again."""
     parts: list[Part] = []
-    for first, *rest in (line.parts for line in paragraph.lines if line.parts):
+    for first, *rest in filter(None, lines):
         last = parts[-1] if parts else None
         if isinstance(last, Maths) and isinstance(first, Maths):
             parts[-1] = last.continued(first)

@@ -6,6 +6,7 @@ import numpy as np
 
 from unrender.document.exercises import with_blanks_adopted
 from unrender.document.figures import is_drawing, large_pieces, with_figures
+from unrender.document.grids import find_grids
 from unrender.document.grouping import Indices, centred_in, members, phrases, within
 from unrender.document.ink import Kind, merge
 from unrender.document.labelled import MATHS, LabelledInk, Region, Role, boxes_of
@@ -41,11 +42,15 @@ def find_regions(page: LabelledInk, known: Collection[Region] = ()) -> list[Regi
     large = large_pieces(page)
     drawings = [piece for piece in large if is_drawing(page, piece)]
     frames = [piece for piece in large if piece not in drawings and not _is_maths(page, piece)]
-    rest = np.setdiff1d(np.arange(len(page.ink)), [*drawings, *frames, *(k for own in known for k in own.pieces)])
+    taken = [*drawings, *frames, *(piece for own in known for piece in own.pieces)]
+    grids = [grid for grid in find_grids(page, frames) if np.isin(grid.pieces, taken).sum() == 1]
+    frames = [piece for piece in frames if not any(piece in grid.pieces for grid in grids)]
+    rest = np.setdiff1d(np.arange(len(page.ink)), np.concatenate([taken, *(grid.pieces for grid in grids)]))
     lines = [page.region(_role(page, own), own) for own in members(rest, page.lines[rest])]
     lines += [page.region("figure" if piece in drawings else "rule", np.array([piece])) for piece in drawings + frames]
-    lines = _without_furniture(page, [*_with_strays_adopted(page, lines), *known])
-    lines = with_blanks_adopted(page, with_tables(page, with_figures(page, lines)))
+    lines = _without_furniture(page, [*_with_strays_adopted(page, lines), *known, *grids])
+    lines = [line for line in lines if line not in grids]
+    lines = with_blanks_adopted(page, with_tables(page, with_figures(page, lines))) + grids
     regions = [
         part for line in _mended(page, lines) for part in ([line] if line in known else _without_number(page, line))
     ]

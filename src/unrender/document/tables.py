@@ -6,6 +6,7 @@ from operator import itemgetter
 
 import numpy as np
 
+from unrender.document.grids import cells_of
 from unrender.document.grouping import Indices, Marks, PixelBox, around, gather, members, phrases, within
 from unrender.document.ink import Kind
 from unrender.document.labelled import LabelledInk, Region, boxes_of
@@ -51,8 +52,12 @@ def _ruled(page: LabelledInk, lines: list[Region], is_running: Marks) -> Iterato
             yield box
 
 
-def find_cells(page: LabelledInk, table: Region) -> list[list[Region | None]] | None:
-    """List the rows, each with a cell or None for each column. None if the table is not a plain grid."""
+def find_cells(page: LabelledInk, table: Region) -> list[list[list[Region]]] | None:
+    """List the rows, each with the lines of text in each column. None if the table is not a plain grid."""
+    if ruled := cells_of(page, table):
+        return [
+            [[page.region("text", line) for line in _lines(page, cell, table.size)] for cell in row] for row in ruled
+        ]
     rows = _rows(page, table)
     columns = _columns(page, rows)
     found = []
@@ -64,13 +69,13 @@ def find_cells(page: LabelledInk, table: Region) -> list[list[Region | None]] | 
             if (overlaps > 0).sum() > 1 and index >= _HEAD_ROWS and len(row) > 1:
                 return None
             cells[(overlaps > 0).argmax() if overlaps.max() > 0 else overlaps.argmax()].append(phrase)
-        found.append([page.region("text", np.concatenate(cell)) if cell else None for cell in cells])
+        found.append([[page.region("text", np.concatenate(cell))] if cell else [] for cell in cells])
     return None if _rows_collide(found) else found
 
 
-def _rows_collide(rows: list[list[Region | None]]) -> bool:
+def _rows_collide(rows: list[list[list[Region]]]) -> bool:
     """Whether a cell reaches down to the next row's baseline, as when tight rows were taken for one formula."""
-    inked = [[cell for cell in row if cell] for row in rows]
+    inked = [[line for cell in row for line in cell] for row in rows]
     return any(
         max(cell.box[3] for cell in upper) > np.median([cell.baseline for cell in lower]) - 0.2 * lower[0].size
         for upper, lower in pairwise(inked)
@@ -82,12 +87,17 @@ def _rows(page: LabelledInk, table: Region) -> list[list[Indices]]:
     boxes = page.ink.boxes
     is_long = (boxes[table.pieces, 2:] - boxes[table.pieces, :2]).max(1) > _SHORTEST_RULE * page.em
     pieces = table.pieces[~(is_long & np.isin(page.labels.kinds[table.pieces], (Kind.RULE, Kind.FIGURE)))]
-    lines = sorted(
-        (page.region("text", own) for own in members(pieces, page.lines[pieces])), key=lambda line: line.baseline
-    )
-    rows = np.cumsum(np.diff([line.baseline for line in lines], prepend=0) > _ROW_GAP * table.size, dtype=np.intp)
-    parts = ([lines[index].pieces for index in row] for row in members(np.arange(len(lines)), rows))
-    return [phrases(boxes, np.concatenate(row), _CELL_GAP * table.size) for row in parts]
+    return [phrases(boxes, line, _CELL_GAP * table.size) for line in _lines(page, pieces, table.size)]
+
+
+def _lines(page: LabelledInk, pieces: Indices, size: float) -> list[Indices]:
+    """Sort pieces by their baselines, from the top. A lone bar is a rule under some columns."""
+    boxes = page.ink.boxes
+    is_bar = (boxes[:, 2] - boxes[:, 0] > _SHORTEST_RULE * page.em) & (boxes[:, 3] - boxes[:, 1] < 0.2 * page.em)
+    lines = [page.region("text", own) for own in members(pieces, page.lines[pieces]) if not is_bar[own].all()]
+    lines.sort(key=lambda line: line.baseline)
+    rows = np.cumsum(np.diff([line.baseline for line in lines], prepend=0) > _ROW_GAP * size, dtype=np.intp)
+    return [np.concatenate([lines[index].pieces for index in row]) for row in members(np.arange(len(lines)), rows)]
 
 
 def _columns(page: LabelledInk, rows: list[list[Indices]]) -> Indices:
