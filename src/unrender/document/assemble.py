@@ -1,7 +1,7 @@
 """Read one page: find what it is laid out in, read each part, and make blocks of them."""
 
 import io
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import count
 
 import numpy as np
@@ -11,9 +11,10 @@ from unrender.document.column import Placed, in_reading_order
 from unrender.document.formulas import FormulaReader, Maths
 from unrender.document.glyphs.check import is_complete
 from unrender.document.glyphs.misnamed import MisnamedError, misnamed_font, without_names
-from unrender.document.grouping import Indices, PixelBox, around
+from unrender.document.grouping import PixelBox, around
 from unrender.document.hyphens import vocabulary_of
-from unrender.document.labelled import LabelledInk, Region, Role
+from unrender.document.known import known_regions
+from unrender.document.labelled import Region
 from unrender.document.level import labelled
 from unrender.document.listings import find_listings
 from unrender.document.lookalikes import is_only_text
@@ -21,7 +22,6 @@ from unrender.document.paragraphs import Line, Paragraph, find_paragraphs, headi
 from unrender.document.regions import find_regions
 from unrender.document.spelling import as_written, split_punctuation
 from unrender.document.tables import find_cells
-from unrender.document.text_layer import TextLayer
 from unrender.document.transcribe import UNREAD, Part, Transcriber
 from unrender.errors import CancelledError, UnrenderError
 from unrender.inputs.page import Page
@@ -57,7 +57,7 @@ class _PageReader:
         self._formulas = FormulaReader(recognizer, self._page, layer, is_cancelled)
         self._transcriber = Transcriber(self._page, layer, self._formulas, self._picture)
         self._listings = find_listings(self._page, layer) if layer else {}
-        self._known = [*self._listings, *_known_regions(self._page, layer, self._listings)] if layer else []
+        self._known = known_regions(self._page, layer, self._listings) if layer else []
         self._figure_numbers = count(1)
 
     def blocks(self) -> Iterator[Block]:
@@ -157,14 +157,6 @@ class _PageReader:
             confidence=maths.confidence,
             verified=maths.verified and (is_complete(maths.tokens) or None),
         )
-
-
-def _known_regions(page: LabelledInk, layer: TextLayer, listings: Iterable[Region]) -> Iterator[Region]:
-    """Yield the entries of a table of contents, and what is to be left out, unless they lie in a listing."""
-    taken = {piece for listing in listings for piece in listing.pieces.tolist()}
-    kinds: dict[Role, list[Indices]] = {"text": layer.entries, "speck": layer.marginal}
-    for role, groups in kinds.items():
-        yield from (page.region(role, pieces) for pieces in groups if pieces[0] not in taken)
 
 
 def _has_style(text: Text, of: Text) -> bool:

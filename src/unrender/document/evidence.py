@@ -23,7 +23,7 @@ def with_evidence(labels: Labels, layer: TextLayer | None) -> Labels:
     chances[:, WORDS] /= _font_odds(chances, layer.fonts)[:, None]
     chances[layer.covered, Kind.SPECK] *= _DRAWN
     chances[layer.in_leader] = np.eye(len(Kind))[Kind.PROSE]
-    sure, (one, other) = np.ones(len(layer.ties), np.float32), layer.phrases[labels.pairs].T
+    sure, (one, other) = np.ones(len(layer.ties), np.float32), layer.phrase_of[labels.pairs].T
     return replace(
         labels,
         chances=chances / chances.sum(1, keepdims=True),

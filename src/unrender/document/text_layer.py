@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from unrender.document.contents import find_entries
-from unrender.document.margins import find_marginal
+from unrender.document.drawing_order import phrases_of, rows_of
 from unrender.document.maths_evidence import find_stretches, goes_on, is_maths, maths_evidence
 from unrender.inputs.page import RULE, UNKNOWN, Glyph, Page
 
@@ -17,14 +17,13 @@ _MOST_UNKNOWN = 0.15  # of the glyphs
 _LEAST_COMMON_LETTERS = 0.45  # of the small letters of a Latin language, that are one of `_COMMON`
 _COMMON = frozenset("aeinorst")
 _IN_PROSE = frozenset(".,;:-–—'’&«»")
-_WIDEST_SPACE = 0.6  # ems
 _SLACK = 1.5  # pixels, by which ink may reach past its glyph's box
 
 
 class TextLayer:
     """A page's glyphs, matched with its pieces of ink. Each glyph that left ink belongs to one piece."""
 
-    def __init__(self, glyphs: Sequence[Glyph], boxes: NDArray[np.integer], height: int) -> None:
+    def __init__(self, glyphs: Sequence[Glyph], boxes: NDArray[np.integer]) -> None:
         self.glyphs = glyphs
         glyph_boxes = np.array([glyph.box for glyph in glyphs], np.float32)
         pieces, indices, shared = _overlaps(boxes, glyph_boxes)
@@ -44,16 +43,11 @@ class TextLayer:
         self.ties = self._pieces[np.array(ties, np.intp).reshape(-1, 2)]  # pairs of pieces of one formula and line
         # Also a number for its font, or -1.
         self.fonts = np.append(np.unique([glyph.font for glyph in glyphs], return_inverse=True)[1], -1)[owners]
-        self.rows = _rows(glyphs)
-        # And one that it shares with the others of a run of words, or -1.
-        phrases = _phrases(glyphs)
-        numbers = np.repeat(range(len(phrases)), list(map(len, phrases)))
-        self.phrases = np.where(self.covered, np.append(numbers, -1)[owners], -1)
-        marginal = find_marginal(glyphs, phrases, height)
-        self.marginal = [pieces for places in marginal if len(pieces := self.pieces_of(places))]
-        entries = list(find_entries(glyphs, self.rows))
-        self.entries = [pieces for places, _ in entries if len(pieces := self.pieces_of(places))]  # of the contents
-        self.in_leader = np.isin(owners, [index for _, dots in entries for index in dots]) & self.covered
+        self.rows, self.phrases = rows_of(glyphs), phrases_of(glyphs)
+        numbers = np.repeat(range(len(self.phrases)), list(map(len, self.phrases)))
+        self.phrase_of = np.where(self.covered, np.append(numbers, -1)[owners], -1)  # for each piece, or -1
+        leaders = [index for _, dots in find_entries(glyphs, self.rows) for index in dots]
+        self.in_leader = np.isin(owners, leaders) & self.covered  # for each piece
 
     @classmethod
     def of(cls, page: Page, boxes: NDArray[np.integer]) -> "TextLayer | None":
@@ -63,7 +57,7 @@ class TextLayer:
         is_seen = 2 * sum(glyph.upright for glyph in characters) > sum(glyph.text != RULE for glyph in page.glyphs)
         if not is_seen or _is_garbled(characters) or not _fits_the_ink(characters, page.pixels):
             return None
-        return cls(glyphs, boxes, page.image.height)
+        return cls(glyphs, boxes)
 
     def within(self, pieces: NDArray[np.integer]) -> list[Glyph]:
         """The glyphs of some pieces, in the order that they were drawn."""
@@ -96,28 +90,6 @@ class TextLayer:
         return not (
             is_left_out.any() or any(goes_on(self.glyphs, self._evidence, end) for end in (own[0], own[-1] + 1))
         )
-
-
-def _rows(glyphs: Sequence[Glyph]) -> list[list[int]]:
-    """Cut the glyphs, as they were drawn, into rows. Only a short rule, which may be an underscore, is in one."""
-    rows: list[list[int]] = []
-    for index, glyph in enumerate(glyphs):
-        first = glyphs[rows[-1][0]] if rows else glyph
-        em = max(first.size, glyph.size)
-        is_beside = rows and abs(glyph.baseline - first.baseline) < 0.5 * em and glyph.x >= first.x
-        if is_beside and (glyph.text != RULE or glyph.advance < em):
-            rows[-1].append(index)
-        elif glyph.text != RULE:
-            rows.append([index])
-    return rows
-
-
-def _phrases(glyphs: Sequence[Glyph]) -> list[range]:
-    """Find the runs of glyphs that follow one another on one baseline, a space apart at most."""
-    x, baseline, advance, size = np.array([(own.x, own.baseline, own.advance, own.size) for own in glyphs]).T
-    gaps = (x[1:] - x[:-1] - advance[:-1]) / size[1:].clip(1)
-    is_next = (np.abs(np.diff(baseline)) < 0.05 * size[1:]) & (gaps > -0.3) & (gaps < _WIDEST_SPACE)
-    return [range(*ends) for ends in pairwise([0, *(np.flatnonzero(~is_next) + 1).tolist(), len(glyphs)])]
 
 
 def _best(

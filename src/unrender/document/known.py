@@ -1,0 +1,20 @@
+"""The regions of a PDF's page that its text layer settles, whatever the finder says."""
+
+from collections.abc import Collection
+
+from unrender.document.contents import find_entries
+from unrender.document.labelled import LabelledInk, Region, Role
+from unrender.document.margins import find_marginal
+from unrender.document.text_layer import TextLayer
+
+
+def known_regions(page: LabelledInk, layer: TextLayer, listings: Collection[Region]) -> list[Region]:
+    """Add to the listings the entries of a table of contents, and as specks what is to be left out."""
+    places: dict[Role, list[range]] = {
+        "text": [entry for entry, _ in find_entries(layer.glyphs, layer.rows)],
+        "speck": find_marginal(layer.glyphs, layer.phrases, len(page.ink.owners)),
+    }
+    found, taken = list(listings), {piece for listing in listings for piece in listing.pieces.tolist()}
+    for role, own in places.items():
+        found += [page.region(role, pieces) for pieces in map(layer.pieces_of, own) if set(pieces[:1].tolist()) - taken]
+    return found
