@@ -36,3 +36,7 @@ def test_no_row_is_thrown_out_of_line(written, expected, around):
 )
 def test_sound_alignment_stays(rows):
     assert mended(rows) == rf"\begin{{aligned}}{rows}\end{{aligned}}"
+
+
+def test_the_gaps_of_eqnarray_go_and_an_authors_spaces_stay():
+    assert mended(r"a&\;\;=\;\;b\\ c&\;=\;z\;\;y") == r"\begin{aligned}a&=b\\ c&\;=\;z\;\;y\end{aligned}"

@@ -5,6 +5,7 @@ columns of `aligned` are flush right and flush left in turn, so one `&` too many
 """
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 from unrender.decoding.hypothesis import Answer
 from unrender.latex.grammar import depths
@@ -13,6 +14,7 @@ from unrender.latex.tokens import COLUMN_SEP, ROW, has_glyph, is_spacing, symbol
 from unrender.latex.tree import Kind
 
 ALIGNED = r"\begin{aligned}"
+_THICK, _COMPARISONS = r"\;", ("=", "<", ">", r"\leq", r"\geq", r"\approx", r"\equiv")
 _OVERHANG = 8  # glyphs by which a row without `&` may be longer than the first cells of the others
 
 _Cell = range  # of tokens; the `&` before it is the token before its start
@@ -20,18 +22,29 @@ _Edit = tuple[int, list[str]]  # a token's index, and what takes its place
 
 
 def mend_alignment(answer: Answer) -> Answer:
-    """Return the answer with no `&` that throws a row out of line. No symbol changes."""
+    """Return the answer with no `&` that throws a row out of line, and no imitated columns. No symbol changes."""
     for find in (_after_lone_relations, _before_shifted_rows, _in_one_row_only, _missing):
-        tokens = answer.tokens
-        if edits := dict(edit for rows in _tables(tokens) for edit in find(tokens, rows)):
-            steps = [
-                (new, score if new == token else 0.0)
-                for index, (token, score) in enumerate(zip(tokens, answer.scores, strict=False))
-                for new in edits.get(index, [token])
-            ]
-            scores = [score for _, score in steps] + answer.scores[-1:]
-            answer = answer._replace(tokens=[token for token, _ in steps], scores=scores)
-    return answer
+        answer = _edited(answer, dict(edit for rows in _tables(answer.tokens) for edit in find(answer.tokens, rows)))
+    return _edited(answer, dict(_gaps_of_eqnarray(answer.tokens)))
+
+
+def _edited(answer: Answer, edits: dict[int, list[str]]) -> Answer:
+    if not edits:
+        return answer
+    steps = [
+        (new, score if new == token else 0.0)
+        for index, (token, score) in enumerate(zip(answer.tokens, answer.scores, strict=False))
+        for new in edits.get(index, [token])
+    ]
+    return answer._replace(tokens=[token for token, _ in steps], scores=[own for _, own in steps] + answer.scores[-1:])
+
+
+def _gaps_of_eqnarray(tokens: list[str]) -> Iterator[_Edit]:
+    """`a\\;\\;=\\;\\;b` imitates the wide columns of `eqnarray`, where the author typed no space."""
+    for index in range(2, len(tokens) - 1):
+        if tokens[index - 2] == tokens[index - 1] == tokens[index + 1] == _THICK and tokens[index] in _COMPARISONS:
+            for side in (range(index - 1, -1, -1), range(index + 1, len(tokens))):
+                yield from ((own, []) for own in takewhile(lambda own: tokens[own] == _THICK, side))
 
 
 def _tables(tokens: list[str]) -> Iterator[list[list[_Cell]]]:

@@ -19,8 +19,8 @@ from unrender.runtime.handwriting import NEEDS_PACKAGE
 
 # Chosen on CROHME's training files, the real crops and the photographs.
 _STUMBLING = -0.08  # the mean log-probability of an answer's tokens
-_HESITANT, _SHORT = -0.03, 1000  # the same for a sum, of which only the answer may be written, and its most work
-_SURE = 0.8  # a confidence; a very short answer can have it and still stumble
+_HESITANT, _SHORT = -0.015, 1000  # the same for a sum, of which only the answer may be written, and its most work
+_SURE = 0.9  # a confidence; a very short answer can have it and still stumble
 _MOST_WORK = LIMIT / 4  # a picture that took more holds more than a line of handwriting
 
 
