@@ -27,6 +27,10 @@ def large_pieces(page: LabelledInk) -> Indices:
     return np.flatnonzero((page.ink.boxes[:, 2:] - page.ink.boxes[:, :2]).min(1) > _LARGE * page.em)
 
 
+def pieces_inside(page: LabelledInk, frame: int) -> Indices:
+    return np.setdiff1d(np.flatnonzero(centred_in(page.ink.boxes[frame].tolist(), page.ink.boxes)), frame)
+
+
 def with_figures(page: LabelledInk, lines: list[Region]) -> list[Region]:
     """Make one region of the parts of each figure. Running text is never taken for its label."""
     boxes, is_running = boxes_of(lines), page.running_text(lines)

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from unrender.document.grouping import Indices, centred_in
+from unrender.document.figures import pieces_inside
+from unrender.document.grouping import Indices
 from unrender.document.ink import Kind
 from unrender.document.labelled import LabelledInk, Region
 from unrender.preprocess.ops import min_max_filter, runs
@@ -31,7 +32,7 @@ def cells_of(page: LabelledInk, table: Region) -> list[list[Indices]] | None:
 
 
 def _cells(page: LabelledInk, frame: int) -> list[list[Indices]] | None:
-    left, top, right, bottom = box = page.ink.boxes[frame].tolist()
+    left, top, right, bottom = page.ink.boxes[frame].tolist()
     own = page.ink.owners[top:bottom, left:right] == frame
     thick = min_max_filter(own.view(np.uint8), 3, np.maximum)  # a line may step aside by a pixel
     is_level, is_upright = thick.mean(1) > _WHOLE, thick.mean(0) > _WHOLE
@@ -40,7 +41,7 @@ def _cells(page: LabelledInk, frame: int) -> list[list[Indices]] | None:
     )
     if min(len(downs), len(acrosses)) < 3 or own[~is_level][:, ~is_upright].sum() > _STRAY * own.sum():
         return None
-    inside = np.setdiff1d(np.flatnonzero(centred_in(box, page.ink.boxes)), frame)
+    inside = pieces_inside(page, frame)
     x, y = ((page.ink.boxes[inside, :2] + page.ink.boxes[inside, 2:]) / 2).T
     rows, columns = np.searchsorted(downs[1:-1], y), np.searchsorted(acrosses[1:-1], x)
     return [

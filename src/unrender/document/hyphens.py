@@ -29,7 +29,7 @@ def joined(before: str, after: str, vocabulary: Container[str] = ()) -> str:
         return before + after
     if not before.endswith(_HYPHENS):
         is_dash = before.endswith(("–", "—", "/")) and before[-2:-1].strip()
-        is_chinese = all(unicodedata.east_asian_width(character) in "WF" for character in before[-1] + after[0])
+        is_chinese = is_full_width(before[-1]) and is_full_width(after[0])
         return before + ("" if is_dash or is_chinese else " ") + after
     head, tail = before[:-1].rpartition(" ")[2], _WORD.match(after)
     if before[-2:-1].isspace() or (tail and tail[0] in ("and", "or") and (head + tail[0]).lower() not in vocabulary):
@@ -37,6 +37,16 @@ def joined(before: str, after: str, vocabulary: Container[str] = ()) -> str:
     if head[-1:].isalpha() and tail and _is_one_word(_WORD.findall(head)[-1], tail[0], vocabulary):
         return before[:-1] + after
     return f"{before[:-1]}-{after}"
+
+
+def line_end(before: str, after: str, vocabulary: Container[str] = ()) -> str:
+    """What the first of two lines becomes when they are joined."""
+    return joined(before, after, vocabulary).removesuffix(after.lstrip())
+
+
+def is_full_width(character: str) -> bool:
+    """Whether it is as wide as Chinese is, which has no spaces between its words."""
+    return unicodedata.east_asian_width(character) in "WF"
 
 
 def _is_one_word(head: str, tail: str, vocabulary: Container[str]) -> bool:

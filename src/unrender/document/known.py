@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 
-from unrender.document.contents import find_entries
 from unrender.document.labelled import LabelledInk, Region, Role
 from unrender.document.margins import find_marginal
 from unrender.document.text_layer import TextLayer
@@ -11,7 +10,7 @@ from unrender.document.text_layer import TextLayer
 def known_regions(page: LabelledInk, layer: TextLayer, listings: Collection[Region]) -> list[Region]:
     """Add to the listings the entries of a table of contents, and as specks what is to be left out."""
     places: dict[Role, list[range]] = {
-        "text": [entry for entry, _ in find_entries(layer.glyphs, layer.rows)],
+        "text": [entry for entry, _ in layer.entries],
         "speck": find_marginal(layer.glyphs, layer.phrases, len(page.ink.owners)),
     }
     found, taken = list(listings), {piece for listing in listings for piece in listing.pieces.tolist()}

@@ -13,6 +13,7 @@ from itertools import pairwise, takewhile
 import numpy as np
 from numpy.typing import NDArray
 
+from unrender.document.hyphens import is_full_width
 from unrender.inputs.font_encodings import is_extension, is_symbol_font
 from unrender.inputs.page import RULE, Glyph
 from unrender.latex.symbols import FUNCTIONS
@@ -131,7 +132,7 @@ def _as_small(glyphs: Sequence[Glyph]) -> Iterator[Glyph]:
 
 
 def _is_chinese(text: str) -> bool:
-    return min(text) >= "\u3000" and all(unicodedata.east_asian_width(character) in "WF" for character in text)
+    return min(text) >= "\u3000" and all(map(is_full_width, text))
 
 
 def _runs(glyphs: Sequence[Glyph], go_together: Callable[[Glyph, Glyph], bool]) -> Iterator[range]:

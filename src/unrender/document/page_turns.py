@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from unrender.document.blocks import Block, PageResult, Span, Text
-from unrender.document.hyphens import joined
+from unrender.document.hyphens import line_end
 
 SENTENCE_END = re.compile(r"[.!?:;。！？：；□■∎][\"'’”)\]]*$")
 _CAPTION_OR_NOTE = re.compile(r"(Fig(ure)?|Tab(le)?|FIG(URE)?|TABLE|图|表)\.? ?[\dIVX]|[⁰¹²³⁴⁵⁶⁷⁸⁹*∗†‡]|\d{1,2} ?[A-Z]")
@@ -48,7 +48,7 @@ def _joined(begun: Sequence[Span], rest: Sequence[Span]) -> tuple[Span, ...]:
     last, first = begun[-1], rest[0]
     if not (isinstance(last, Text) and isinstance(first, Text)):
         return *begun, Text(" "), *rest
-    return *begun[:-1], replace(last, text=joined(last.text, first.text).removesuffix(first.text.lstrip())), *rest
+    return *begun[:-1], replace(last, text=line_end(last.text, first.text)), *rest
 
 
 def _open_end(page: PageResult) -> int | None:

@@ -11,7 +11,7 @@ from unrender.document.blocks import Text
 from unrender.document.column import Placed
 from unrender.document.formulas import Maths
 from unrender.document.grouping import phrases
-from unrender.document.hyphens import joined
+from unrender.document.hyphens import line_end
 from unrender.document.labelled import LabelledInk
 from unrender.document.page_turns import SENTENCE_END
 from unrender.document.transcribe import Part
@@ -76,7 +76,7 @@ def parts_of(lines: Iterable[list[Part]], vocabulary: Container[str] = ()) -> li
         if isinstance(last, Maths) and isinstance(first, Maths):
             parts[-1] = last.continued(first)
         elif isinstance(last, Text) and isinstance(first, Text):
-            text = joined(last.text, first.text, vocabulary).removesuffix(first.text.lstrip())
+            text = line_end(last.text, first.text, vocabulary)
             parts[-1:] = replace(last, text=text), first
         else:
             parts += [Text(" "), first] if last else [first]

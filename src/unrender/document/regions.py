@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from unrender.document.exercises import with_blanks_adopted
-from unrender.document.figures import is_drawing, large_pieces, with_figures
+from unrender.document.figures import is_drawing, large_pieces, pieces_inside, with_figures
 from unrender.document.grids import find_grids
 from unrender.document.grouping import Indices, centred_in, members, phrases, within
 from unrender.document.ink import Kind, merge
@@ -59,8 +59,8 @@ def find_regions(page: LabelledInk, known: Collection[Region] = ()) -> list[Regi
 
 def _is_maths(page: LabelledInk, piece: int) -> bool:
     """Whether a large piece is a radical or a formula's box. A theorem's box holds prose, or has room to spare."""
-    left, _, right, _ = box = page.ink.boxes[piece].tolist()
-    inside = np.setdiff1d(np.flatnonzero(centred_in(box, page.ink.boxes)), piece)
+    left, _, right, _ = page.ink.boxes[piece].tolist()
+    inside = pieces_inside(page, piece)
     is_filled = not len(inside) or right - left - np.ptp(page.ink.boxes[inside, ::2]) < _ROOM * page.em
     has_prose = page.labels.chances[inside, Kind.PROSE].sum() > _SENTENCE
     return bool(page.labels.chances[piece, MATHS].sum() >= 0.5 and is_filled and not has_prose)

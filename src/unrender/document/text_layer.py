@@ -46,7 +46,8 @@ class TextLayer:
         self.rows, self.phrases = rows_of(glyphs), phrases_of(glyphs)
         numbers = np.repeat(range(len(self.phrases)), list(map(len, self.phrases)))
         self.phrase_of = np.where(self.covered, np.append(numbers, -1)[owners], -1)  # for each piece, or -1
-        leaders = [index for _, dots in find_entries(glyphs, self.rows) for index in dots]
+        self.entries = list(find_entries(glyphs, self.rows))
+        leaders = [index for _, dots in self.entries for index in dots]
         self.in_leader = np.isin(owners, leaders) & self.covered  # for each piece
 
     @classmethod

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from unrender.document.contents import with_leader_shortened
+from unrender.document.hyphens import is_full_width
 from unrender.inputs.page import RULE, Glyph
 from unrender.preprocess.ops import Pixels, runs
 from unrender.runtime.backend import Character
@@ -164,4 +165,4 @@ def as_typed(text: str, boxes: NDArray[np.integer]) -> str:
 
 
 def _is_wide(text: str) -> bool:
-    return any(unicodedata.east_asian_width(character) in "WF" for character in text)
+    return any(map(is_full_width, text))

@@ -1,6 +1,7 @@
 """Train the finder on pages that are typeset as it goes, on one core: python -m unrender.training.finder."""
 
 import argparse
+import copy
 import math
 import random
 import sys
@@ -30,6 +31,7 @@ from unrender.synthesis.pages.views import View, random_views
 from unrender.training.export.model_folder import trace
 from unrender.training.hardware import has_bf16, tune_process
 from unrender.training.optimiser import Muon
+from unrender.training.warm_start import blend
 from unrender.util.files import check_writable, write_atomically
 
 _PAGES_A_RUN = 7  # of TeX, which share their fonts
@@ -186,11 +188,10 @@ def main(argv: Sequence[str] | None = None) -> None:
     try:
         check_writable(arguments.output)
         network = load(arguments.init) if arguments.init else Finder()
-        first = [weight.detach().clone() for weight in network.parameters()]
+        start = copy.deepcopy(network)
         examples = endless_examples(Passages(arguments.passages), rng)
         train(network, examples, arguments.steps, 60 * arguments.minutes, rng)
-        for weight, start in zip(network.parameters(), first, strict=True):
-            weight.detach().lerp_(start, arguments.init_share)
+        blend(network, start, arguments.init_share)
         write_atomically(arguments.output, export(network))
     except (UnrenderError, OSError) as error:
         parser.exit(1, f"{error}\n")

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from unrender.errors import UnrenderError
 from unrender.nn.config import NetworkConfig
@@ -37,7 +37,7 @@ def warm_start(recipe: Recipe, folder: Path, tokens: Sequence[str], look_alikes:
     return network
 
 
-def blend(network: Network, start: Network, share: float) -> None:
+def blend(network: nn.Module, start: nn.Module, share: float) -> None:
     """Move a network's weights a share of the way back to those from which it started."""
     earlier = start.state_dict()
     for name, weights in network.state_dict().items():
