@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from unrender.data.formula import Formula
 from unrender.errors import LatexError, UnrenderError
@@ -15,10 +16,11 @@ from unrender.latex.normalise import normal_form
 from unrender.latex.printer import to_latex
 from unrender.latex.tokens import ESSENTIAL, from_tokens, has_glyph, to_tokens
 from unrender.latex.tree import Style
-from unrender.synthesis.compose import house_style, typefaces
+from unrender.synthesis.compose import house_style, marks, typefaces
 from unrender.synthesis.compose.boxes import Placed, Stroke
 from unrender.synthesis.compose.drawing import compose
 from unrender.synthesis.compose.layout import Layout
+from unrender.synthesis.compose.wear import faded
 from unrender.synthesis.config import DataConfig
 from unrender.synthesis.formulas.annotations import annotated
 from unrender.synthesis.formulas.notation import KINDS, with_notation
@@ -81,6 +83,21 @@ def test_a_house_with_bare_radicals_leaves_the_bar_off_one_thing_only(body, is_b
     row = normal_form(rf"\sqrt{{{body}}}")
     bare, barred = (Layout(replace(house, bare_radicals=own), random.Random(0)).row(row, Style.TEXT) for own in (1, 0))
     assert strokes(barred) - strokes(bare) == is_bare
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_flaked_bar_keeps_its_start_and_stays_within_its_length(seed):
+    bits = marks.flaked(Stroke([(1, 0.5), (7, 0.5)], 0.04), 0.6, random.Random(seed))
+    ends = np.array([bit.points for bit in bits])
+    assert ends[0, 0, 0] == 1 and ends[..., 0].max() <= 7 and (ends[..., 1] == 0.5).all()
+    assert 0 < np.diff(ends[..., 0]).sum() < 5
+
+
+def test_fading_takes_hairlines_and_leaves_stems():
+    ink = np.zeros((60, 90), np.uint8)
+    ink[10:50, 10:16] = ink[10:50, 70:76] = ink[30, 16:70] = 255
+    left = np.asarray(faded(Image.fromarray(ink), 48, 0.7, random.Random(0)))
+    assert left[15:45, 13].min() > 200 and left[30, 25:60].mean() < 60
 
 
 def test_the_same_seed_gives_the_same_picture_and_another_another():

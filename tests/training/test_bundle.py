@@ -6,8 +6,10 @@ import tarfile
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from unrender.data import dataset
+from unrender.data.formula import Formula
 from unrender.errors import UnrenderError
 from unrender.latex.tokens import has_glyph
 from unrender.synthesis.compose import house_style, sorts, typefaces
@@ -27,7 +29,10 @@ def unpacked(cli, recipe, data, tmp_path, monkeypatch):
     monkeypatch.setattr(bundle, "_TEXT", range(0x20, 0x7F))
     monkeypatch.setattr(bundle, "_MATHS", [*range(0x20, 0x7F), 0x2212])
     archive = tmp_path / "small.tar.xz"
-    assert cli("train", recipe, "--data", data, "--bundle", archive, "--bundle-pages", 20, "--workers", 1)[0] == 0
+    dataset.save(tmp_path / "scans", {"train": [Formula("scans", "1", "1", "1.png")], "dev": [], "test": []}, [])
+    Image.linear_gradient("L").resize((20, 20)).save(tmp_path / "scans/1.png")
+    sets = "--data", data, "--data", tmp_path / "scans"
+    assert cli("train", recipe, *sets, "--bundle", archive, "--bundle-pages", 20, "--workers", 1)[0] == 0
     with tarfile.open(archive) as packed:
         packed.extractall(tmp_path, filter="data")
     monkeypatch.setattr(os, "environ", {"PATH": ""})
@@ -42,6 +47,8 @@ def test_a_bundle_has_anchored_pages_and_trains_with_no_program_installed(cli, r
     pages = [formula for formula in dataset.load(unpacked, "train") if formula.corpus == bundle.TYPESET]
     drawn = list(SampleRenderer(DataConfig(captured=0.5), []).pictures(pages, "cm", random.Random(0)))
     assert len(drawn) == 20
+    (scan,) = (formula for formula in dataset.load(unpacked, "train") if formula.corpus == "scans")
+    assert (unpacked / scan.picture).read_bytes() == (tmp_path / "scans/1.png").read_bytes()
     for formula, (ink, anchors, _) in drawn:
         assert np.isfinite(anchors[:, 0]).tolist() == list(map(has_glyph, formula.tokens.split()))
         for row, column in anchors[np.isfinite(anchors[:, 0])].astype(int):

@@ -1,6 +1,7 @@
 """Tables with a line around every cell, as Word draws them. The lines tell the cells, wherever the text lies."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -22,13 +23,7 @@ def find_grids(page: LabelledInk, frames: Iterable[int]) -> Iterator[Region]:
             cells = [cell for row in rows for cell in row]
             is_filled = sum(not len(cell) for cell in cells) < _MOST_EMPTY * len(cells)
             if is_filled and page.chance(pieces := np.concatenate(cells), [Kind.FIGURE]) < 0.5:
-                yield page.region("table", np.append(pieces, frame))
-
-
-def cells_of(page: LabelledInk, table: Region) -> list[list[Indices]] | None:
-    """The pieces in each cell of each row, if the table is one of these."""
-    rows = _cells(page, int(table.pieces[-1]))
-    return rows if rows and sum(len(cell) for row in rows for cell in row) == len(table.pieces) - 1 else None
+                yield replace(page.region("table", np.append(pieces, frame)), cells=rows)
 
 
 def _cells(page: LabelledInk, frame: int) -> list[list[Indices]] | None:

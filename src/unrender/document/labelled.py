@@ -1,5 +1,6 @@
 """A page's ink with what the finder says of it, and the first conclusions: its lines, and which pieces are maths."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
@@ -32,6 +33,7 @@ class Region:
     box: PixelBox
     size: float  # of its type, in pixels to the em
     baseline: float
+    cells: Sequence[Sequence[Indices]] = ()  # of each row, in a table whose lines tell them
 
 
 def boxes_of(regions: list[Region]) -> Indices:

@@ -6,7 +6,6 @@ from operator import itemgetter
 
 import numpy as np
 
-from unrender.document.grids import cells_of
 from unrender.document.grouping import Indices, Marks, PixelBox, around, gather, members, phrases, within
 from unrender.document.ink import Kind
 from unrender.document.labelled import LabelledInk, Region, boxes_of
@@ -54,9 +53,10 @@ def _ruled(page: LabelledInk, lines: list[Region], is_running: Marks) -> Iterato
 
 def find_cells(page: LabelledInk, table: Region) -> list[list[list[Region]]] | None:
     """List the rows, each with the lines of text in each column. None if the table is not a plain grid."""
-    if ruled := cells_of(page, table):
+    if table.cells:
         return [
-            [[page.region("text", line) for line in _lines(page, cell, table.size)] for cell in row] for row in ruled
+            [[page.region("text", line) for line in _lines(page, cell, table.size)] for cell in row]
+            for row in table.cells
         ]
     rows = _rows(page, table)
     columns = _columns(page, rows)

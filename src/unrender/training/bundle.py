@@ -6,9 +6,11 @@ It is a data set with two additions: formulas that TeX has set beforehand, and t
 import io
 import logging
 import random
+import shutil
 import tarfile
 import tempfile
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -27,12 +29,13 @@ from unrender.synthesis.config import DataConfig
 from unrender.synthesis.formulas.notation import common_characters
 from unrender.synthesis.glyph_positions import GlyphLocator
 from unrender.training.batches import Sampler, choose_vocabulary, count_tokens
+from unrender.training.scans import SCANS
 from unrender.util.files import check_writable, write_atomically
 from unrender.util.process_map import map_batches
 
 FONTS = "fonts"  # the folder
 TYPESET = "typeset"  # the corpus
-_TO_COMPOSE = 5  # formulas for each page
+_TO_COMPOSE = 4  # formulas for each page
 _TEXT = [*range(0x20, 0x180), *range(0x391, 0x460), *range(0x2010, 0x2040)]
 _MATHS = [*_TEXT, *range(0x2040, 0x2C00), *range(0x1D400, 0x1D800)]
 _Job = tuple[str, str, list[Formula]]  # a document's name, its font and its formulas
@@ -42,15 +45,19 @@ def write_bundle(config: DataConfig, data: Sequence[Path], output: Path, pages: 
     """Write an xz-compressed tar of a data set with so many typeset pages."""
     check_writable(output)
     train, development = (dataset.load_shards(data, split) for split in ("train", "dev"))
+    scanned = [formula for formula in train if formula.picture and formula.corpus == SCANS]
+    train = [formula for formula in train if not (formula.picture and formula.corpus == SCANS)]
     if any(formula.picture for formula in (*train, *development)):
-        raise UnrenderError("a bundle is made of formulas without pictures of their own")
+        raise UnrenderError("a bundle is made of scans, and of formulas without pictures of their own")
     counts, rng = count_tokens(train), random.Random(0)
     vocabulary = choose_vocabulary(counts, config.min_count)
+    config = replace(config, corpora={name: share for name, share in config.corpora.items() if name != SCANS})
     jobs = list(_jobs(Sampler(config, train, vocabulary, counts, 0), pages, rng))
     kept = rng.sample(train, min(_TO_COMPOSE * pages, len(train)))
     with tempfile.TemporaryDirectory(prefix="unrender-") as name:
         folder = Path(name)
         _copy_fonts(folder / FONTS)
+        kept += _copied(scanned, folder)
         kept += map_batches(partial(_set, folder, vocabulary), jobs, 1, workers, "Typesetting")
         dataset.save(folder, {"train": kept, "dev": development, "test": []}, [])
         packed = io.BytesIO()
@@ -79,6 +86,12 @@ def _set(folder: Path, vocabulary: Sequence[str], jobs: Sequence[_Job]) -> list[
         paths = stored_pages.store(folder, f"{name}-{part}", document.data, font, anchors)
         stored += [Formula(TYPESET, "", formulas[index].tokens, path) for index, path in zip(found, paths, strict=True)]
     return stored
+
+
+def _copied(formulas: Sequence[Formula], folder: Path) -> Iterator[Formula]:
+    for number, formula in enumerate(formulas):
+        shutil.copyfile(formula.picture, folder / (name := f"{SCANS}-{number}.png"))
+        yield formula._replace(picture=name)
 
 
 def _copy_fonts(folder: Path) -> None:

@@ -17,7 +17,7 @@ from unrender.synthesis.compose.boxes import Box, Placed, Stamp, Stroke
 from unrender.synthesis.compose.house_style import HouseStyle, house_style
 from unrender.synthesis.compose.layout import Layout
 from unrender.synthesis.compose.typefaces import glyph_of
-from unrender.synthesis.compose.wear import worn
+from unrender.synthesis.compose.wear import faded, worn
 from unrender.synthesis.formulas.plain_spelling import for_compositor
 from unrender.synthesis.image_augment import Drawing, Points, drawing_dpi
 
@@ -25,11 +25,15 @@ MARGIN = 0.4  # ems
 _MOST_AREA = 1500  # square ems
 _SHADES = (255, 255, 255, 180, 125)  # of black and of coloured ink, which like letters share
 _BOLD = (r"\mathbf", r"\boldsymbol", r"\textbf")
+_OLD_SIGNS = {r"\leq": r"\leqq", r"\geq": r"\geqq", r"\rho": r"\varrho", r"\kappa": r"\varkappa", r"\cdot": "."}
+_OLD_SIGNS_SHARE = 0.2  # of formulas in metal type, which are written with those
 
 
 def compose(formula: Formula, font: str, rng: random.Random) -> tuple[Formula, Drawing]:
     """Draw a formula, and return it as the drawing shows it. Raises `LatexError` if it cannot be set."""
     tokens, house = for_compositor(formula.tokens.split(), rng), house_style(font, rng)
+    if font == "composed-metal" and rng.random() < _OLD_SIGNS_SHARE:
+        tokens = [_OLD_SIGNS.get(token, token) for token in tokens]
     while not _suits(house, tokens):
         house = house_style(font, rng)
     tree = from_tokens(tokens)
@@ -39,7 +43,9 @@ def compose(formula: Formula, font: str, rng: random.Random) -> tuple[Formula, D
     em = rng.uniform(42, 54)
     ink, anchors = printed(box, tokens, em, _SHADES if house.is_coloured else _SHADES[:1])
     dpi = em * 72.27 / 12
-    if house.is_worn:
+    if house.fading:
+        ink = faded(ink, em, house.fading, rng)
+    elif house.is_worn:
         ink = worn(ink, em, rng, house.unevenness)
     zoom = (rng.uniform(130, 250) if house.is_worn else drawing_dpi(rng)) / dpi
     ink = ink.resize((round(ink.width * zoom), round(ink.height * zoom)), Image.Resampling.HAMMING)

@@ -1,7 +1,7 @@
 """A house style: the typefaces and the habits of one imagined compositor. Lengths are in ems."""
 
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from unrender.synthesis.compose import typefaces
 from unrender.synthesis.compose.recut import Cut, random_cut
@@ -72,6 +72,10 @@ class HouseStyle:
     jitter: float  # of each glyph's place and size
     is_worn: bool
     unevenness: float  # of the inking, from letter to letter
+    fading: float = 0.0  # the share of a stem's ink under which a stroke is lost, as hairlines are in a pale scan
+    flaking: float = 0.0  # the share of each bar that has not printed
+    wide_plus: bool = False  # + is as wide as =
+    roman_one: bool = False  # the old-style 1 is a small I
 
 
 def house_style(font: str, rng: random.Random) -> HouseStyle:
@@ -92,7 +96,7 @@ def house_style(font: str, rng: random.Random) -> HouseStyle:
     looseness *= 1.7 if is_typed else 1.0
     is_upright = chance(0.5, 0.0) if is_sans else is_typed and rng.random() < 0.9
     is_recut = chance(0.5, 0.7)
-    return HouseStyle(
+    style = HouseStyle(
         family=rng.choice(families),
         maths=rng.choice(maths),
         greek=rng.choices(("family", "italic", "upright", "slanted"), (3, 4, 1.5, 2))[0],
@@ -146,6 +150,25 @@ def house_style(font: str, rng: random.Random) -> HouseStyle:
         is_worn=is_old or rng.random() < 0.08,
         unevenness=rng.uniform(0.2, 0.7) if kind == "metal" and rng.random() < 0.45 else 0.0,
     )
+    return _older(style, rng) if kind == "metal" else style
+
+
+def _older(style: HouseStyle, rng: random.Random) -> HouseStyle:
+    """Give some houses the habits of the journals of 1900, or of the books of 1750, and the state of their scans."""
+    if (era := rng.random()) < 0.2:
+        style = replace(style, tracking=rng.uniform(0.06, 0.2), drop=rng.uniform(0.22, 0.42))
+    elif era < 0.32:
+        style = replace(
+            style,
+            upright="capitals" if style.upright == "none" and rng.random() < 0.6 else style.upright,
+            old_style_digits=style.family not in typefaces.HAND_CUT,
+            roman_one=rng.random() < 0.7,
+            sign_widening=rng.uniform(1.4, 2.2),
+            wide_plus=rng.random() < 0.8,
+            script_size=rng.uniform(0.54, 0.68),
+        )
+    fading, flaking = (rng.uniform(0.2, 0.7) * (rng.random() < 0.16) for _ in range(2))
+    return replace(style, fading=fading, flaking=flaking)
 
 
 def _typefaces(kind: str, rng: random.Random) -> tuple[list[Family], tuple[str, ...]]:

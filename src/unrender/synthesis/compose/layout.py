@@ -179,7 +179,7 @@ class Layout:
             return centred((above if name == r"\overset" else below)(label, base, house.limit_gap * size), (base, 0.0))
         if name == r"\sqrt[":
             index, root = self.row(node.args[0], Style.SCRIPTSCRIPT), self.row(node.args[1], style)
-            root = marks.radical(root, size, house)
+            root = marks.radical(root, size, house, self._rng)
             raised = Placed(index, 0.0, root.bottom - 0.6 * root.height - 0.05)
             return group([raised, Placed(root, max(index.width - 0.3 * size, 0))])
         body = self.row(node.args[0], style)
@@ -192,7 +192,8 @@ class Layout:
             opening, closing = self._sorts.word("(mod", size), self._sorts.word(")", size)
             return beside([Box(self._rng.uniform(0.3, 1.0) * size), opening, Box(0.3 * size), body, closing])
         if name == r"\sqrt":
-            return marks.radical(body, size, house, has_bar=not (house.bare_radicals and _is_one_thing(node.args[0])))
+            is_bare = house.bare_radicals and _is_one_thing(node.args[0])
+            return marks.radical(body, size, house, self._rng, has_bar=not is_bare)
         if name in (symbols.BRACED, r"\boxed"):
             return marks.frame(body, house) if name else body
         mark, gap = marks.mark(name, body.width, size, house), house.mark_gap * size
@@ -214,7 +215,9 @@ class Layout:
         rise, drop = max(upper.bottom, 0.12 * room * own) + gap, max(gap - lower.top, 0.62 * own + gap)
         width = max(upper.width, lower.width) + 2 * room * house.overhang * size
         rule = bar(width, house.rule * size**0.5) if has_bar else Box(width)
-        if has_bar and house.unevenness and width > 2 and self._rng.random() < 0.4:
+        if has_bar and house.flaking:
+            rule = rule._replace(parts=marks.flaked(Stroke([(0, 0), (width, 0)], house.rule), house.flaking, self._rng))
+        elif has_bar and house.unevenness and width > 2 and self._rng.random() < 0.4:
             rule = marks.pieced_bar(width, house.rule, self._rng)
         axis = AXIS * size
         return beside([Box(0.1 * size), centred((upper, axis - rise), (lower, axis + drop), (rule, axis)), Box(0.1)])

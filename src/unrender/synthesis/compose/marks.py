@@ -2,6 +2,7 @@
 
 import math
 import random
+from itertools import pairwise
 
 import numpy as np
 
@@ -71,6 +72,14 @@ def pieced_bar(width: float, pen: float, rng: random.Random) -> Box:
     return stroked(Stroke([(0, 0), (joint, 0)], pen), Stroke([(joint + gap, step), (width, step)], pen))
 
 
+def flaked(stroke: Stroke, share: float, rng: random.Random) -> list[Stroke]:
+    """Break a level stroke into bits, and lose about this share of them, but never the first."""
+    (left, y), (right, _) = stroke.points
+    ends = sorted([left, right, *(rng.uniform(left, right) for _ in range(round(4 * (right - left)) + 2))])
+    bits = (bit for bit in pairwise(ends) if bit[0] == left or rng.random() > share)
+    return [Stroke([(start, y), (end, y)], 0.7 * stroke.thickness) for start, end in bits]
+
+
 def cancelled(name: str, body: Box, size: float, style: HouseStyle) -> Box:
     """Strike through a box, upwards, downwards or both ways."""
     reach, rise = max(style.overhang - 0.04, 0) * size, 0.8 * style.clearance * size
@@ -80,7 +89,7 @@ def cancelled(name: str, body: Box, size: float, style: HouseStyle) -> Box:
     return group([Placed(body), Placed(stroked(*(Stroke(line, style.rule) for line in lines)))], body.width)
 
 
-def radical(body: Box, size: float, style: HouseStyle, has_bar: bool = True) -> Box:
+def radical(body: Box, size: float, style: HouseStyle, rng: random.Random, has_bar: bool = True) -> Box:
     pen, top = style.rule * size**0.5, min(body.top, -0.6 * size) - 0.7 * style.clearance * size - 0.03
     bottom = max(body.bottom, 0.0) + 0.08 * size
     hook = min((0.42 + 0.15 * style.radical_hook) * (bottom - top), style.radical_hook * size)
@@ -97,7 +106,8 @@ def radical(body: Box, size: float, style: HouseStyle, has_bar: bool = True) -> 
         Stroke([(knee, bottom - hook), (foot - 0.02, bottom - 0.08)], 0.075 * size * growth**0.5),
         Stroke([(start, top + style.radical_gap / 2), (start + body.width + 0.08, top + style.radical_gap / 2)], pen),
     )
-    return group([Placed(stroked(*sign, *[over] * has_bar)), Placed(body, start + 0.04)], start + body.width + 0.12)
+    bits = flaked(over, style.flaking, rng) if style.flaking else [over]
+    return group([Placed(stroked(*sign, *bits * has_bar)), Placed(body, start + 0.04)], start + body.width + 0.12)
 
 
 def frame(body: Box, style: HouseStyle) -> Box:

@@ -127,9 +127,11 @@ class Sorts:
         style, glyph = self._style, self._recut(letter, font)
         if is_sign:
             tall = size * style.sign_size
-            box = self._stamped(glyph, tall * (style.sign_widening if letter in _WIDE_SIGNS else 1), tall, is_anchor)
+            is_wide = letter in _WIDE_SIGNS or (letter == "+" and style.wide_plus)
+            box = self._stamped(glyph, tall * (style.sign_widening if is_wide else 1), tall, is_anchor)
             return moved_down(box, AXIS * (size - tall))
         if style.old_style_digits and letter.isdigit():
+            glyph = self._recut("I", r"\mathrm") if letter == "1" and style.roman_one else glyph
             box = self._stamped(glyph, size * 0.95, size * (0.7 if letter in "012" else 1), is_anchor)
             return moved_down(box, 0.2 * size * (letter in "34579"))
         return self._stamped(glyph, size * style.widening, size * style.x_height ** letter.islower(), is_anchor)

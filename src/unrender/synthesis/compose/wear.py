@@ -39,6 +39,14 @@ def worn(ink: Image.Image, em: float, rng: random.Random, unevenness: float = 0.
     return printed
 
 
+def faded(ink: Image.Image, em: float, share: float, rng: random.Random) -> Image.Image:
+    """Let thin strokes pale or vanish, as in a soft scan of grey paper. All lose a `share` of a stem's ink."""
+    levels = np.asarray(ink.filter(ImageFilter.GaussianBlur(rng.uniform(0.015, 0.03) * em)), np.float32)
+    stem = float(np.percentile(levels[levels > 0.2 * levels.max()], 70))
+    lost = 0.7 * share * (1 + 0.25 * smooth_noise(levels.shape, 16, rng)).clip(0.3, 1.4)
+    return Image.fromarray((255 * ((levels / stem - lost) / (1 - lost)).clip(0, 1)).astype(np.uint8))
+
+
 def smooth_noise(shape: tuple[int, ...], grain: int, rng: random.Random) -> NDArray[np.float32]:
     """Cut smooth noise of unit variance, with a grain of so many pixels, from a random place in a tile."""
     rows, columns = ((np.arange(side) + rng.randrange(_TILE)) % _TILE for side in shape)
