@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from unrender.decoding.comparison import is_preferred
 from unrender.decoding.forced_rows import force_rows
 from unrender.errors import TooLongError
 from unrender.latex.tokens import MAX_TOKENS
 from unrender.pipeline.attempt import Attempt, Context
 from unrender.pipeline.budget import LIMIT, OverBudgetError
 from unrender.pipeline.decode import decode, most_tokens
-from unrender.pipeline.loop import Fallback, improve
+from unrender.pipeline.loop import Fallback, improve, is_likelier
 from unrender.pipeline.rescale import enlarged, zoomed
 from unrender.pipeline.split_rows import find_row_gap, join_rows
 from unrender.preprocess.ops import trimmed
@@ -47,6 +48,10 @@ def _retry_larger(context: Context, best: Attempt) -> Iterator[Attempt]:
     if context.backend.capabilities.estimates_scale:
         larger = replace(best, scaled=enlarged(context.backend, context.budget, best.scaled))
         yield decode(context, larger, 2 * len(best.answer.tokens) + 20 if best.answer else MAX_TOKENS)
+
+
+def _is_preferred(new: Attempt, best: Attempt) -> bool:
+    return is_preferred(new.greedy, best.greedy) if new.greedy and best.greedy else is_likelier(new, best)
 
 
 def _has_unread_ink(best: Attempt) -> bool:
@@ -92,7 +97,7 @@ def _reads_more(new: Attempt, best: Attempt) -> bool:
     return True
 
 
-RETRY_LARGER = Fallback("retry_larger", _is_unsure, _retry_larger, within=_EARLY)
+RETRY_LARGER = Fallback("retry_larger", _is_unsure, _retry_larger, _is_preferred, _EARLY)
 SPLIT_ROWS = Fallback("split_rows", _has_unread_ink, _split_rows, _reads_more)
 FORCE_ROWS = Fallback("force_rows", _is_legible_in_part, _force_rows, _reads_more, _EARLY)
 DECODING_FALLBACKS = (RETRY_LARGER, SPLIT_ROWS, FORCE_ROWS)
