@@ -26,6 +26,7 @@ def widen(*parts, gap=3):
         (("let", "k", "be", "a", "number"), [(1, 1)]),
         ((["x"], "and", ["y"]), []),
         (("(see", ["x"], "above)"), []),
+        (("(i.e.,", ["x", ")"], "holds"), []),
         ((["V", "="], "set", "of"), []),
         ((["f", "("], "is", "never", "closed", "here", "either)"), []),
     ],

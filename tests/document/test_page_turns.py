@@ -30,6 +30,12 @@ def test_a_paragraph_is_joined_past_notes_and_captions():
     assert files.write(".jsonl", [(None, own) for own in PAGES], None).count(b"\n") == 7
 
 
+@pytest.mark.parametrize("end", ["(e.g.", "i.e.", "see Fig.", "cf."])
+def test_an_abbreviation_does_not_end_the_paragraph(end):
+    pages = page(1, f"It has been found in plants and in animals, {end}"), page(2, "Hayes 2009.")
+    assert Document(pages).markdown.count("\n\n") == 1
+
+
 @pytest.mark.parametrize(
     "pages",
     [

@@ -212,3 +212,14 @@ def test_only_a_few_pages_are_read_ahead(monkeypatch):
     next(stream)
     stream.close()
     assert len(seen) < 20
+
+
+def test_a_large_title_is_one_heading_and_a_full_numbered_line_is_a_display(reader, compile_latex):
+    prose = "Some words of running text fill the lines of this page. " * 5
+    source = rf"""\documentclass{{article}}\usepackage{{amsmath}}\setlength\textwidth{{75mm}}
+    \title{{Sums of squares:\\ a guide}}\date{{}}\begin{{document}}\maketitle {prose} It is:
+    \begin{{equation}}S=\sum_{{i=1}}^n(1-q_i)+a+b,\text{{ where }}q_i=\frac{{x+y}}{{n}}+c.\end{{equation}}
+    {prose}\end{{document}}"""
+    document = reader.read_document(compile_latex(source))
+    assert document.markdown.startswith("# Sums of squares: a guide\n")
+    assert [formula.number for formula in document.formulas] == ["1"]

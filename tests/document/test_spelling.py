@@ -1,6 +1,6 @@
 import pytest
 
-from unrender.document.spelling import as_written, split_punctuation
+from unrender.document.spelling import as_written, split_brackets, split_punctuation
 from unrender.latex.normalise import normal_form
 from unrender.latex.skeleton import skeleton
 from unrender.latex.tokens import to_tokens
@@ -45,3 +45,11 @@ def test_spelling_changes_no_symbol_and_no_structure(random_answers):
         tokens = tokens_of(latex)
         for display in (False, True):
             assert skeleton(normal_form(as_written(tokens, display))) == skeleton(normal_form(latex))
+
+
+@pytest.mark.parametrize(
+    ("opening", "latex", "closing"),
+    [("(", "p", ""), ("", "f(x)", ")"), ("(", "n!", ""), ("", "(n!)", ""), ("", "(0,1]", ""), ("", "(a)+(b", "")],
+)
+def test_a_parenthesis_that_nothing_matches_is_the_sentences(opening, latex, closing):
+    assert split_brackets(tokens_of(opening + latex + closing)) == (opening, tokens_of(latex), closing)

@@ -20,7 +20,7 @@ from unrender.document.listings import find_listings
 from unrender.document.lookalikes import is_only_text
 from unrender.document.paragraphs import Line, Paragraph, find_paragraphs, heading_level, parts_of, split_marker
 from unrender.document.regions import find_regions
-from unrender.document.spelling import as_written, split_punctuation
+from unrender.document.spelling import as_written, split_brackets, split_punctuation
 from unrender.document.tables import find_cells
 from unrender.document.transcribe import UNREAD, Part, Transcriber
 from unrender.errors import CancelledError, UnrenderError
@@ -135,12 +135,10 @@ class _PageReader:
     def _spans(self, parts: Sequence[Part]) -> tuple[Span, ...]:
         """Spell the formulas, and join the words of one style into runs."""
         spans: list[Span] = []
-        for part in parts:
+        for part in (own for whole in parts for own in _without_punctuation(whole)):
             last = spans[-1] if spans else None
             if isinstance(part, Maths):
-                tokens, punctuation = split_punctuation(part.tokens)
-                spans.append(self._formula(part._replace(tokens=tokens)))
-                spans += [Text(punctuation)] if punctuation else []
+                spans.append(self._formula(part))
             elif isinstance(part, Text) and isinstance(last, Text) and _has_style(part, last):
                 spans[-1] = Text(last.text + part.text, last.bold, last.italic)
             else:
@@ -157,6 +155,16 @@ class _PageReader:
             confidence=maths.confidence,
             verified=maths.verified and (is_complete(maths.tokens) or None),
         )
+
+
+def _without_punctuation(part: Part) -> list[Part]:
+    """Give back to the sentence what an inline formula has taken of it."""
+    if not isinstance(part, Maths):
+        return [part]
+    tokens, punctuation = split_punctuation(part.tokens)
+    opening, tokens, closing = split_brackets(tokens)
+    maths = part._replace(tokens=tokens, verified=part.verified and (not (opening or closing) or None))
+    return [own for own in (Text(opening), maths, Text(closing + punctuation)) if own != Text("")]
 
 
 def _has_style(text: Text, of: Text) -> bool:

@@ -18,6 +18,7 @@ from unrender.latex.tree import Kind
 _NAMES = "|".join([*(name[1:] for name in symbols.FUNCTIONS), *"mod Tr tr Re Im sgn diag Hom Aut Var Cov".split()])
 _OPERATOR = re.compile(rf"[,(|]*(?:{_NAMES})\(?")
 _APPLIED = re.compile(r"[A-Za-z]+[(\[]")
+_REMARK = re.compile(r"\([a-z][a-z.]+,?")  # begins as `(see` and `(i.e.,` do
 _OPERAND = re.compile(r"(?:[-−+]?\d+(?:\.\d+)?|[b-zB-HJ-Z])[,.;:]?")
 _IN_NUMBER = re.compile(r"^\d+\.\d*\|\d$|^\d\|\d*\.\d")  # a bar marks a cut through a decimal
 _SIZE = re.compile(r"^\\[bB]igg?[lr]?(?![a-z])")
@@ -110,5 +111,6 @@ def _bracketed(items: Sequence[Item]) -> Iterator[tuple[int, int]]:
             elif opened and _SIZE.sub("", sign) in symbols.CLOSING:
                 first = opened.pop()
                 words = sum(bool(own.word) for own in items[first : index + 1])
-                if (items[first].tokens or item.tokens) and words <= _MOST_WORDS:
+                is_remark = _REMARK.fullmatch(items[first].word) and not _OPERATOR.fullmatch(items[first].word)
+                if (items[first].tokens or item.tokens) and words <= _MOST_WORDS and not is_remark:
                     yield first, index

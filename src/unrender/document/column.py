@@ -14,6 +14,7 @@ _NUMBER_REACH = 1.5  # above or below its display
 _SET_OFF = 2.6  # from the column's edge; a paragraph's indent is less
 _TALL = 2.4  # as no line of text is
 _CLOSE_ROWS, _FAR_ROWS = 0.7, 1.6  # nearer rows are one display whatever the finder says, and further ones never
+_SHORT = 5  # pieces
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ def _placed(page: LabelledInk, regions: list[Region]) -> list[Placed]:
     column = with_initials_raised(page, column)
     edges = _edges(column + numbers)
     for index, line in enumerate(column):
-        column[index] = _with_role(page, line, column[index - 1] if index else None, edges)
+        column[index] = _with_role(page, line, column[index - 1] if index else None, edges, numbers)
     column = _joined_down(page, column)
     owners = {number: _display_of(number, column) for number in numbers}
     column = _joined_across(page, column + [page.region("text", own.pieces) for own in numbers if not owners[own]])
@@ -69,8 +70,10 @@ def _is_beside(one: Region, other: Region) -> bool:
     return is_level
 
 
-def _with_role(page: LabelledInk, line: Region, above: Region | None, edges: tuple[int, int]) -> Region:
-    """A line that is set off and mostly maths is a display. One that begins with a word is text."""
+def _with_role(
+    page: LabelledInk, line: Region, above: Region | None, edges: tuple[int, int], numbers: list[Region]
+) -> Region:
+    """A line that is set off or numbered, and mostly maths, is a display. One that begins with a word is text."""
     if line.role not in ("text", "display"):
         return line
     stretches = page.stretches(line)
@@ -79,6 +82,11 @@ def _with_role(page: LabelledInk, line: Region, above: Region | None, edges: tup
         return page.region("text", line.pieces) if has_words[0] or len(line.pieces) == 1 else line
     hangs = above is not None and above.role == "text" and line.box[0] < above.box[0] + _SET_OFF * line.size
     is_set_off = line.box[0] > edges[0] + _SET_OFF * line.size and not hangs
+    is_set_off |= any(own.box[0] > line.box[2] and line.box[1] < own.baseline <= line.box[3] for own in numbers)
+    if above and above.role == "text" and not any(has_words) and len(line.pieces) > _SHORT:
+        is_set_off |= (
+            above.box[2] < edges[1] - _SET_OFF * line.size and line.box[1] - above.box[3] > _CLOSE_ROWS * line.size
+        )
     maths = sum(len(pieces) for is_maths, pieces in stretches if is_maths) / len(line.pieces)
     is_likely = maths > 0.6 or line.box[3] - line.box[1] > _TALL * line.size
     is_display = is_set_off and is_likely and not has_words[0] and len(line.pieces) > 1

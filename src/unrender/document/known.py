@@ -2,13 +2,14 @@
 
 from collections.abc import Collection
 
+from unrender.document.glossaries import find_glossaries
 from unrender.document.labelled import LabelledInk, Region, Role
 from unrender.document.margins import find_marginal
 from unrender.document.text_layer import TextLayer
 
 
 def known_regions(page: LabelledInk, layer: TextLayer, listings: Collection[Region]) -> list[Region]:
-    """Add to the listings the entries of a table of contents, and as specks what is to be left out."""
+    """Add to the listings the entries of a table of contents, as specks what is to be left out, and glossaries."""
     places: dict[Role, list[range]] = {
         "text": [entry for entry, _ in layer.entries],
         "speck": find_marginal(layer.glyphs, layer.phrases, len(page.ink.owners)),
@@ -16,4 +17,5 @@ def known_regions(page: LabelledInk, layer: TextLayer, listings: Collection[Regi
     found, taken = list(listings), {piece for listing in listings for piece in listing.pieces.tolist()}
     for role, own in places.items():
         found += [page.region(role, pieces) for pieces in map(layer.pieces_of, own) if set(pieces[:1].tolist()) - taken]
-    return found
+    taken = {piece for region in found for piece in region.pieces.tolist()}
+    return found + [table for table in find_glossaries(page, layer) if taken.isdisjoint(table.pieces.tolist())]

@@ -21,4 +21,4 @@ def is_only_text(tokens: Sequence[str]) -> bool:
     if any(font not in _UPRIGHT + _BOLD * has_words for font in fonts) or (CLOSE in tokens and len(fonts) < _BOLD_WORD):
         return False
     text = "".join(symbol.name for symbol in shown)
-    return bool(_AS_TEXT.fullmatch(text)) and not _TUPLE.fullmatch(text)
+    return bool(_AS_TEXT.fullmatch(text.replace("C++", "C"))) and not _TUPLE.fullmatch(text)

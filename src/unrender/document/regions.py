@@ -49,8 +49,8 @@ def find_regions(page: LabelledInk, known: Collection[Region] = ()) -> list[Regi
     lines = [page.region(_role(page, own), own) for own in members(rest, page.lines[rest])]
     lines += [page.region("figure" if piece in drawings else "rule", np.array([piece])) for piece in drawings + frames]
     lines = _without_furniture(page, [*_with_strays_adopted(page, lines), *known, *grids])
-    lines = [line for line in lines if line not in grids]
-    lines = with_blanks_adopted(page, with_tables(page, with_figures(page, lines))) + grids
+    tables, lines = [line for line in lines if line.cells], [line for line in lines if not line.cells]
+    lines = with_blanks_adopted(page, with_tables(page, with_figures(page, lines))) + tables
     regions = [
         part for line in _mended(page, lines) for part in ([line] if line in known else _without_number(page, line))
     ]

@@ -6,12 +6,12 @@ spaces are what TeX does by itself.
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import accumulate, groupby
 
 from unrender.latex import symbols
 from unrender.latex.printer import base_of, to_latex, with_words
 from unrender.latex.spacing import kind_of
-from unrender.latex.tokens import Role, from_tokens, role
+from unrender.latex.tokens import Role, from_tokens, role, symbol_of
 from unrender.latex.tree import Command, Fenced, Kind, Node, Row, Scripts, Styled, Symbol, Table
 
 _PUNCTUATION = tuple(",.;:?")
@@ -43,6 +43,19 @@ def split_punctuation(tokens: tuple[str, ...]) -> tuple[tuple[str, ...], str]:
     while end > 1 and role(tokens[end - 1]) == Role.SPACE:
         end -= 1
     return tokens[:end], tokens[-1]
+
+
+def split_brackets(tokens: tuple[str, ...]) -> tuple[str, tuple[str, ...], str]:
+    """Cut a parenthesis from either end of an inline formula if nothing in it matches that. It is the sentence's."""
+    kinds = [
+        kind_of(symbol_of(token)) if role(token) == Role.SYMBOL and token not in "!?" else None for token in tokens
+    ]
+    depths = list(accumulate((kind == Kind.OPEN) - (kind == Kind.CLOSE) for kind in kinds))
+    if len(tokens) > 1 and tokens[0] == "(" and min(depths) > 0 and role(tokens[1]) not in (Role.SUP, Role.SUB):
+        return "(", tokens[1:], ""
+    if len(tokens) > 1 and tokens[-1] == ")" and depths[-1] < 0 <= min(depths[:-1]):
+        return "", tokens[:-1], ")"
+    return "", tokens, ""
 
 
 def _row(row: Row, display: bool) -> Row:

@@ -41,8 +41,9 @@ class TextLayer:
         inked = [[index for index in stretch if self._pieces[index] >= 0] for stretch in stretches]
         ties = [pair for own in inked for pair in pairwise(own) if glyphs[pair[1]].box[2] > glyphs[pair[0]].box[0]]
         self.ties = self._pieces[np.array(ties, np.intp).reshape(-1, 2)]  # pairs of pieces of one formula and line
-        # Also a number for its font, or -1.
+        # Also a number for its font, or -1; and that font's size, or 0.
         self.fonts = np.append(np.unique([glyph.font for glyph in glyphs], return_inverse=True)[1], -1)[owners]
+        self.sizes = np.array([*(glyph.size for glyph in glyphs), 0], np.float32)[owners] * self.covered
         self.rows, self.phrases = rows_of(glyphs), phrases_of(glyphs)
         numbers = np.repeat(range(len(self.phrases)), list(map(len, self.phrases)))
         self.phrase_of = np.where(self.covered, np.append(numbers, -1)[owners], -1)  # for each piece, or -1

@@ -1,0 +1,23 @@
+PROSE = "Some words of running text fill the lines of this page. " * 4
+
+
+def markdown_of(reader, compile_latex, body):
+    page = rf"\documentclass{{article}}\pagestyle{{empty}}\begin{{document}}{PROSE}\par {body}\par {PROSE}"
+    return reader.read_document(compile_latex(page + r"\end{document}")).markdown
+
+
+def test_terms_stay_beside_their_formulas_though_the_rows_touch(reader, compile_latex):
+    rows = [("Mean of the sample", r"\frac{a+b}{2}"), ("Ratio", r"r=\frac{p}{q+1}"), ("Sum of both", "s=a+b")]
+    table = r"\\".join(rf"{term}&$\displaystyle {formula}$" for term, formula in rows)
+    markdown = markdown_of(reader, compile_latex, rf"\begin{{tabular}}{{ll}}{table}\end{{tabular}}")
+    assert all(f"| {term} | ${formula}$ |" in markdown for term, formula in rows)
+
+
+def test_a_third_column_is_not_merged_into_the_second(reader, compile_latex):
+    table = r"\\".join(f"Mean of the sample&{word}&here" for word in ("small", "large", "right"))
+    assert "small here |" not in markdown_of(reader, compile_latex, rf"\begin{{tabular}}{{lll}}{table}\end{{tabular}}")
+
+
+def test_a_list_is_no_table(reader, compile_latex):
+    items = r"\begin{enumerate}\item the first;\item the second;\item the third.\end{enumerate}"
+    assert "2. the second;" in markdown_of(reader, compile_latex, items)
