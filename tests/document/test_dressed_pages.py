@@ -11,6 +11,7 @@ TEXT = (
 )
 PAGE = r"\documentclass{article}\usepackage{graphicx,xcolor}%s\begin{document}%s\end{document}"
 DRAFT = r"\put(200,-190){\rotatebox{45}{\color{black!30}\Huge DRAFT}}"
+RULER = "".join(rf"\put(112,-{120 + 11 * n}){{\scriptsize\underline{{{n}}}}}" for n in range(1, 30))
 
 
 @pytest.mark.parametrize(
@@ -19,9 +20,10 @@ DRAFT = r"\put(200,-190){\rotatebox{45}{\color{black!30}\Huge DRAFT}}"
         ("", rf"\noindent\fcolorbox{{blue}}{{blue!8}}{{\parbox{{11cm}}{{{TEXT}}}}}"),
         (rf"\AddToHook{{shipout/background}}{{{DRAFT}}}", TEXT),
         (r"\usepackage{lineno}\linenumbers", TEXT),
+        (rf"\AddToHook{{shipout/background}}{{{RULER}}}", TEXT),
         (r"\pdfpageattr{/Rotate 90}", TEXT),
     ],
-    ids=["framed", "watermark", "numbered lines", "sideways"],
+    ids=["framed", "watermark", "numbered lines", "ruler", "sideways"],
 )
 def test_the_text_is_that_of_the_plain_page(reader, compile_latex, preamble, body):
     found = reader.read_document(compile_latex(PAGE % (preamble, body))).markdown

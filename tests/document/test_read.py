@@ -223,3 +223,13 @@ def test_a_large_title_is_one_heading_and_a_full_numbered_line_is_a_display(read
     document = reader.read_document(compile_latex(source))
     assert document.markdown.startswith("# Sums of squares: a guide\n")
     assert [formula.number for formula in document.formulas] == ["1"]
+
+
+def test_a_display_across_two_columns_keeps_its_number_and_a_note_its_mark(reader, compile_latex):
+    prose = "Some words of running text fill the lines of this page. " * 6
+    source = rf"""\documentclass{{article}}\usepackage{{multicol}}\pagestyle{{empty}}\multicolsep=2pt\begin{{document}}
+    \begin{{multicols}}2 {prose}\end{{multicols}}\begin{{equation}}a+b+c+d+e+f=x^2+y^2+z^2+u+v+w\end{{equation}}
+    \begin{{multicols}}2 {prose} It holds for carbon\textsuperscript{{a}} too. {prose}\end{{multicols}}
+    \end{{document}}"""
+    document = reader.read_document(compile_latex(source))
+    assert [formula.number for formula in document.formulas] == ["1"] and "carbonᵃ too" in document.markdown

@@ -53,3 +53,7 @@ def test_spelling_changes_no_symbol_and_no_structure(random_answers):
 )
 def test_a_parenthesis_that_nothing_matches_is_the_sentences(opening, latex, closing):
     assert split_brackets(tokens_of(opening + latex + closing)) == (opening, tokens_of(latex), closing)
+
+
+def test_one_row_needs_no_environment():
+    assert as_written(tokens_of(r"\begin{aligned}a&=b\end{aligned}"), True) == "a=b"

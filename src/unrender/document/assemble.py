@@ -10,7 +10,7 @@ from unrender.document.blocks import Block, BlockKind, Figure, Formula, Span, Te
 from unrender.document.column import Placed, in_reading_order
 from unrender.document.formulas import FormulaReader, Maths
 from unrender.document.glyphs.check import is_complete
-from unrender.document.glyphs.misnamed import MisnamedError, misnamed_font, without_names
+from unrender.document.glyphs.misnamed import MisnamedError, misnamed_font, with_negations, without_names
 from unrender.document.grouping import PixelBox, around
 from unrender.document.hyphens import vocabulary_of
 from unrender.document.known import known_regions
@@ -39,6 +39,7 @@ def read_page(
     recognizer: Recognizer, page: Page, is_cancelled: IsCancelled
 ) -> tuple[tuple[Block, ...], tuple[str, ...]]:
     """Returns the page's blocks in reading order, and warnings for the user."""
+    page = with_negations(page)
     while font := misnamed_font(page.glyphs):
         page = without_names(page, font)
     try:

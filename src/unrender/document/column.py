@@ -27,8 +27,21 @@ class Placed:
 
 def in_reading_order(page: LabelledInk, regions: list[Region]) -> list[Placed]:
     is_text = np.array([region.role not in ("display", "rule") for region in regions], np.bool_)
-    columns = find_columns(boxes_of(regions), is_text, page.em, LIKELY)
-    return [placed for column in columns for placed in _placed(page, [regions[index] for index in column])]
+    columns = [[regions[at] for at in own] for own in find_columns(boxes_of(regions), is_text, page.em, LIKELY)]
+    return [placed for column in _with_wide_numbers(columns) for placed in _placed(page, column)]
+
+
+def _with_wide_numbers(columns: list[list[Region]]) -> list[list[Region]]:
+    """Move the number of a display that spans the columns to it, from the column that it stands above."""
+    homes = {region: index for index, column in enumerate(columns) for region in column}
+    for number in (own for own in homes if own.role == "number" and not _display_of(own, columns[homes[own]])):
+        level = (own for own in homes if own.box[2] < number.box[0] and own.box[1] < number.baseline < own.box[3])
+        if (nearest := max(level, key=lambda own: own.box[2], default=number)).role == "display":
+            homes[number] = homes[nearest]
+    moved: list[list[Region]] = [[] for _ in columns]
+    for region, index in homes.items():
+        moved[index].append(region)
+    return moved
 
 
 def _placed(page: LabelledInk, regions: list[Region]) -> list[Placed]:

@@ -27,20 +27,19 @@ def with_evidence(labels: Labels, layer: TextLayer | None) -> Labels:
     return replace(
         labels,
         chances=chances / chances.sum(1, keepdims=True),
-        sizes=_with_true_headings(labels, layer.sizes),
+        sizes=_with_true_sizes(labels, layer.sizes),
         pairs=np.concatenate([labels.pairs, layer.ties]).astype(np.int32),
         same_line=np.concatenate([np.maximum(labels.same_line, (one == other) & (one >= 0)), sure]),
         same_formula=np.concatenate([labels.same_formula, sure]),
     )
 
 
-def _with_true_headings(labels: Labels, sizes: Floats) -> Floats:
-    """Size each heading against the prose as their fonts do. The finder takes large type for smaller than it is."""
-    is_prose, is_heading = ((labels.kinds == kind) & (sizes > 0) for kind in (Kind.PROSE, Kind.HEADING))
-    if not is_prose.any():
+def _with_true_sizes(labels: Labels, sizes: Floats) -> Floats:
+    """Size words against each other as their fonts do. The finder takes titles and notes for too near the body."""
+    if not (is_word := np.isin(labels.kinds, WORDS) & (sizes > 0)).any():
         return labels.sizes
-    true = sizes * np.median(labels.sizes[is_prose] / sizes[is_prose])
-    return np.where(is_heading, true.clip(labels.sizes, 2 * labels.sizes), labels.sizes)
+    true = sizes * np.median(labels.sizes[is_word]) / np.median(sizes[is_word])
+    return np.where(is_word, true.clip(0.8 * labels.sizes, 2 * labels.sizes), labels.sizes)
 
 
 def _font_odds(chances: Floats, fonts: NDArray[np.intp]) -> Floats:

@@ -26,7 +26,7 @@ def blanks_of(page: LabelledInk, line: Region) -> Indices:
 
 def with_blanks_adopted(page: LabelledInk, regions: list[Region]) -> list[Region]:
     """Give each line of text the blanks that were taken for rules, or for lines of their own."""
-    rules = [region for region in regions if region.role == "rule" or _is_bar(region)]
+    rules = [region for region in regions if region.role == "rule" or is_bar(region)]
     boxes, is_free, found = boxes_of(rules), np.ones(len(rules), np.bool_), []
     for line in (region for region in regions if region not in rules):
         gaps = np.maximum(boxes[:, 0] - line.box[2], line.box[0] - boxes[:, 2])
@@ -37,7 +37,7 @@ def with_blanks_adopted(page: LabelledInk, regions: list[Region]) -> list[Region
     return found + [rules[index] for index in np.flatnonzero(is_free)]
 
 
-def _is_bar(region: Region) -> bool:
+def is_bar(region: Region) -> bool:
     left, top, right, bottom = region.box
     return len(region.pieces) == 1 and right - left > _SHORTEST / _THICKEST * (bottom - top)
 
@@ -48,7 +48,7 @@ def _are_blanks(page: LabelledInk, boxes: NDArray[np.integer], line: Region) -> 
     for index in np.flatnonzero(found):
         start, height, end, _ = boxes[index]
         above = page.ink.owners[max(round(height - 0.7 * line.size), 0) : max(height - 1, 0), start:end]
-        found[index] = (above >= 0).any(0).mean() < 0.1
+        found[index] = (above >= 0).any(0).sum() < min(0.1 * (end - start), _NEAR * line.size)
     return np.asarray(found)
 
 

@@ -16,6 +16,8 @@ def known_regions(page: LabelledInk, layer: TextLayer, listings: Collection[Regi
     }
     found, taken = list(listings), {piece for listing in listings for piece in listing.pieces.tolist()}
     for role, own in places.items():
-        found += [page.region(role, pieces) for pieces in map(layer.pieces_of, own) if set(pieces[:1].tolist()) - taken]
-    taken = {piece for region in found for piece in region.pieces.tolist()}
+        for pieces in map(layer.pieces_of, own):
+            if set(pieces[:1].tolist()) - taken:
+                found.append(page.region(role, pieces))
+                taken.update(pieces.tolist())
     return found + [table for table in find_glossaries(page, layer) if taken.isdisjoint(table.pieces.tolist())]

@@ -98,7 +98,8 @@ def _stands_apart(page: LabelledInk, pieces: Indices, text: str, above: _Row | N
         and first.x < above.glyphs[0].x + 0.3 * first.size
         and above.glyphs[-1].text not in ".:"
     )
-    is_short = len(rows) == 1 or len(text) < _LONGEST_LABEL
+    is_announced = above is not None and above.glyphs[-1].text == ":" and 0 < rows[0].drop_from(above) < _FURTHEST
+    is_short = (len(rows) == 1 or len(text) < _LONGEST_LABEL) and not is_announced
     is_other = is_short and page.chance(pieces, [Kind.FIGURE, Kind.FURNITURE, Kind.HEADING, Kind.NUMBER]) > 0.5
     is_cell = page.labels.in_table[pieces].mean() > 0.5
     return any(map(str.isalpha, text)) and not (is_in_paragraph or is_other or is_cell or _ADDRESS.search(text))

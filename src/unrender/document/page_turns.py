@@ -8,7 +8,9 @@ from unrender.document.blocks import Block, PageResult, Span, Text
 from unrender.document.hyphens import line_end
 
 SENTENCE_END = re.compile(r"(?<!\We\.g|\Wi\.e|\WFig|resp)(?<!\bcf|\bEq|\bvs)[.!?:;。！？：；□■∎][\"'’”)\]]*$")
-_CAPTION_OR_NOTE = re.compile(r"(Fig(ure)?|Tab(le)?|FIG(URE)?|TABLE|图|表)\.? ?[\dIVX]|[⁰¹²³⁴⁵⁶⁷⁸⁹*∗†‡]|\d{1,2} ?[A-Z]")
+_CAPTION_OR_NOTE = re.compile(
+    r"(Fig(ure)?|Tab(le)?|FIG(URE)?|TABLE|图|表)\.? ?[\dIVX]|[⁰¹²³⁴⁵⁶⁷⁸⁹ᵃᵇᶜ*∗†‡]|\d{1,2} ?[A-Z]"
+)
 _MID_SENTENCE = re.compile(r"(\b[a-z]+|,|[^\W\d_]-|[\u4e00-\u9fff，、]|\.)$")
 _SHORTEST = 40  # characters; less may be a label or a title
 

@@ -21,6 +21,7 @@ _MARKER = re.compile(
     r"|(?P<printed>\((?:\d{1,2}|[a-z]|[ivx]{1,4})\)|(?:\d{1,3}|[a-z]|[ivx]{1,4})[.)]|\[\d{1,3}\]|\d{1,2}:)\s+)(?=\S)"
 )
 _SECTION = re.compile(r"(?:\d+|[A-Z](?=\.\d))((?:\.\d+)*)\.?\s")
+_IN_CAPITALS = re.compile(r"[IVX]+\.\s|[A-Z]{4}[^a-z]*$")
 _ENTRY = re.compile(r"… \w{1,4}$")  # of a table of contents
 _OBJECT = "\ufffc"  # stands for a formula or a picture in a line's text
 
@@ -97,11 +98,11 @@ def split_marker(parts: list[Part]) -> tuple[str, list[Part]] | None:
 
 
 def heading_level(heading: Paragraph, em: float) -> int:
-    """A title is 1 and a section 2, by the heading's number or else by the size of its type."""
+    """A title is 1 and a section 2, by the heading's number, or else by its size and capitals."""
     if number := _SECTION.match(heading.lines[0].text):
         return 2 + number[1].count(".")
     size = heading.lines[0].placed.region.size / em
-    return 1 if size > _TITLE else 2 if size > _SECTION_TITLE else 3
+    return 1 if size > _TITLE else 2 if size > _SECTION_TITLE or _IN_CAPITALS.match(heading.lines[0].text) else 3
 
 
 def _usual_spacing(lines: list[Line]) -> tuple[float, float]:

@@ -1,10 +1,11 @@
 """From labelled pieces of ink to what a page is laid out in: lines, displays, equation numbers, tables and figures."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from unrender.document.exercises import with_blanks_adopted
+from unrender.document.exercises import is_bar, with_blanks_adopted
 from unrender.document.figures import is_drawing, large_pieces, pieces_inside, with_figures
 from unrender.document.grids import find_grids
 from unrender.document.grouping import Indices, centred_in, members, phrases, within
@@ -95,16 +96,27 @@ def _with_strays_adopted(page: LabelledInk, lines: list[Region]) -> list[Region]
 
 def _without_furniture(page: LabelledInk, lines: list[Region]) -> list[Region]:
     """Drop the furniture around the body. What looks like furniture in its midst is text."""
+    lines = [replace(line, role="furniture") if _is_in_footer(page, line, lines) else line for line in lines]
     body = [line for line in lines if line.role in _BODY and len(line.pieces) > _FEW_PIECES]
     if not body or len(page.ink.owners) < _LOWEST_PAGE * page.em:
         inner = (0, 0, *page.ink.owners.shape[::-1])
     else:
         inner = page.joined("text", body).box
     return [
-        page.region("text", line.pieces) if line.role == "furniture" else line
+        replace(line, role="rule" if is_bar(line) else "text") if line.role == "furniture" else line
         for line in lines
         if line.role != "speck" and (line.role != "furniture" or _is_amid(line, inner, page.em))
     ]
+
+
+def _is_in_footer(page: LabelledInk, line: Region, lines: list[Region]) -> bool:
+    """Whether a short heading is at the very foot, level with furniture."""
+    if line.role != "heading" or line.box[2] - line.box[0] > page.ink.owners.shape[1] / 3:
+        return False
+    is_last = all(own.box[1] < line.box[3] or own.role in ("furniture", "speck") for own in lines)
+    return is_last and any(
+        own.role == "furniture" and abs(own.baseline - line.baseline) < 0.3 * page.em for own in lines
+    )
 
 
 def _is_amid(line: Region, body: Sequence[int], em: float) -> bool:

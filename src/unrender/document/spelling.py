@@ -30,6 +30,9 @@ def as_written(tokens: Sequence[str], display: bool) -> str:
         else:
             joined.append(token)
     row = from_tokens(joined)
+    match row:
+        case [Table(name="aligned" | "gathered", rows=[cells])] if len(cells) <= 2:  # one row is aligned with nothing
+            row = tuple(node for cell in cells for node in cell) or row
     if len(row) == 1 and isinstance(row[0], Styled):
         row = row[0].body
     return to_latex(_row(row, display) or row)

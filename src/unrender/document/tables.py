@@ -28,7 +28,7 @@ def with_tables(page: LabelledInk, lines: list[Region]) -> list[Region]:
     for box in gather(seeds, page.em, _REACH, boxes[is_running & (roles != "table")]):
         inside = within(box, boxes, page.em) & (roles != "figure") & (roles != "code")
         rows = _rows(page, page.joined("table", list(compress(lines, inside)))) if inside.any() else []
-        if sum(len(row) > 1 for row in rows) > 1:
+        if sum(len(row) > 1 for row in rows) > 1 and len(_columns(page, rows)) > 1:
             groups.append(inside)
     return page.merged("table", lines, groups, "text")
 

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import compress, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -24,8 +24,10 @@ _ACCENTS = dict(
         strict=True,
     )
 )
-_LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)} | {0xAD: "-"}
+_LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in (*range(0xFB00, 0xFB07), 0x132, 0x133)}
+_LIGATURES |= {0xAD: "-"}
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+_MARKS = _RAISED | str.maketrans("abcdefgh", "ᵃᵇᶜᵈᵉᶠᵍʰ")
 _SPACE = 0.14  # in ems: the least gap between the pens of two words
 _NARROW_SPACE = 0.04  # the same, where the text layer has a space
 _OVER_SMALL = 1.17  # the least height of a capital, over that of a small capital
@@ -46,7 +48,7 @@ class Word(NamedTuple):
 def words_of(glyphs: Sequence[Glyph]) -> list[Word]:
     """Join the glyphs of one line's prose into words, from left to right."""
     ordered = _with_accents(_with_underscores(sorted(glyphs, key=lambda glyph: glyph.x)))
-    ordered = with_leader_shortened(_with_raised_digits(ordered))
+    ordered = with_leader_shortened(_with_raised_marks(ordered))
     words: list[Word] = []
     for before, glyph in zip([None, *ordered], ordered, strict=False):
         text, spaced = glyph.text.translate(_LIGATURES), before is None or is_spaced(before, glyph)
@@ -78,17 +80,18 @@ def _with_underscores(glyphs: list[Glyph]) -> list[Glyph]:
     return kept
 
 
-def _with_raised_digits(glyphs: list[Glyph]) -> list[Glyph]:
-    """Keep the mark of a note or a citation raised, so that it is not taken for part of a number."""
-    if not (letters := [glyph for glyph in glyphs if glyph.text.isalpha()]):
+def _with_raised_marks(glyphs: list[Glyph]) -> list[Glyph]:
+    """Keep the mark of a note or a citation raised, so that it is not taken for part of a number or a word."""
+    if not (plain := [glyph for glyph in glyphs if glyph.text.isalnum()]):
         return glyphs
-    body = letters[len(letters) // 2]
-    return [
-        glyph._replace(text=glyph.text.translate(_RAISED))
-        if glyph.size < 0.85 * body.size and glyph.baseline < body.baseline - 0.2 * body.size
-        else glyph
-        for glyph in glyphs
-    ]
+    body = max(plain[(len(plain) - 1) // 2 :][:2], key=lambda glyph: glyph.size)
+    is_raised = [own.size < 0.85 * body.size and own.baseline < body.baseline - 0.2 * body.size for own in glyphs]
+    is_letter = [False, *(raised and own.text.isalpha() for raised, own in zip(is_raised, glyphs, strict=True)), False]
+    found = list(glyphs)
+    for index in compress(range(len(glyphs)), is_raised):
+        is_suffix = is_letter[index] or is_letter[index + 2]  # as in 2nd
+        found[index] = glyphs[index]._replace(text=glyphs[index].text.translate(_RAISED if is_suffix else _MARKS))
+    return found
 
 
 def _with_accents(glyphs: list[Glyph]) -> list[Glyph]:

@@ -33,3 +33,9 @@ def test_bitmap_fonts_give_the_prose_and_leave_the_formulas_to_the_network(reade
     document = reader.read_document(compile_latex(source % (r"\pdfmapfile{}", *FORMULAS)))
     assert [formula.latex for formula in document.formulas] == FORMULAS
     assert "holds—the “first” of its kind" in document.markdown
+
+
+def test_the_stroke_of_a_negation_may_be_named_plus_or_minus(reader, compile_latex):
+    formulas = [r"x\neq0", r"y=\pm1"]
+    document = reader.read_document(compile_latex(PAGE % (r"\pdfglyphtounicode{negationslash}{00B1}", *formulas)))
+    assert [formula.latex for formula in document.formulas] == formulas

@@ -7,6 +7,7 @@ The network knows every glyph of these fonts, so where it is sure of quite anoth
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from unrender.decoding.hypothesis import Answer
 from unrender.document.glyphs.signs import signs_of
@@ -43,6 +44,16 @@ def misnamed_font(glyphs: Sequence[Glyph]) -> str | None:
     """Find a font that gives the name of a wide symbol to a bar or a dot."""
     narrow = (own for own in glyphs if own.box[2] - own.box[0] < 0.2 * own.size and own.upright)
     return next((own.font for own in narrow if own.text in _WIDE and _may_be_misnamed(own)), None)
+
+
+def with_negations(page: Page) -> Page:
+    """Name the stroke of `≠`, which Ghostscript calls `±`. No `±` is overprinted by the sign after it."""
+    glyphs = list(page.glyphs)
+    for index, (own, after) in enumerate(pairwise(page.glyphs)):
+        is_overprinted = math.dist((own.x, own.baseline), (after.x, after.baseline)) < 0.1 * own.size
+        if own.text == "±" and is_overprinted and _may_be_misnamed(own):
+            glyphs[index] = own._replace(text="\u0338", advance=0.0)
+    return page if glyphs == list(page.glyphs) else replace(page, glyphs=tuple(glyphs))
 
 
 def without_names(page: Page, font: str) -> Page:

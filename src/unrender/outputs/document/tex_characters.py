@@ -51,4 +51,5 @@ def _stand_in(letter: str) -> str:
     if letter in spellings() and spellings()[letter].isascii() and not packages_of(spellings()[letter]):
         return rf"\ensuremath{{{spellings()[letter]}}}"
     plain = unicodedata.normalize("NFKC", letter)
-    return rf"\mbox{{{escaped(plain) if plain.isascii() else f'[U+{ord(letter):04X}]'}}}"
+    box = "textsuperscript" if unicodedata.decomposition(letter).startswith("<super>") else "mbox"
+    return rf"\{box}{{{escaped(plain) if plain.isascii() else f'[U+{ord(letter):04X}]'}}}"
