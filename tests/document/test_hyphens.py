@@ -20,3 +20,8 @@ from unrender.document.hyphens import joined, vocabulary_of
 )
 def test_a_broken_word_is_mended_and_a_compound_keeps_its_hyphen(before, after, page, text):
     assert joined(before, after, vocabulary_of(page.split())) == text
+
+
+@pytest.mark.parametrize(("after", "space"), [("org/news for more", ""), ("It has more", " "), ("and so on", " ")])
+def test_a_web_address_goes_on_without_a_space(after, space):
+    assert joined("see https://www.example.", after) == f"see https://www.example.{space}{after}"

@@ -23,14 +23,15 @@ def with_evidence(labels: Labels, layer: TextLayer | None) -> Labels:
     chances[:, WORDS] /= _font_odds(chances, layer.fonts)[:, None]
     chances[layer.covered, Kind.SPECK] *= _DRAWN
     chances[layer.in_leader] = np.eye(len(Kind))[Kind.PROSE]
-    sure, (one, other) = np.ones(len(layer.ties), np.float32), layer.phrase_of[labels.pairs].T
+    one, other = layer.phrase_of[labels.pairs].T
+    sure, level = (np.ones(len(own), np.float32) for own in (layer.ties, layer.neighbours))
     return replace(
         labels,
         chances=chances / chances.sum(1, keepdims=True),
         sizes=_with_true_sizes(labels, layer.sizes),
-        pairs=np.concatenate([labels.pairs, layer.ties]).astype(np.int32),
-        same_line=np.concatenate([np.maximum(labels.same_line, (one == other) & (one >= 0)), sure]),
-        same_formula=np.concatenate([labels.same_formula, sure]),
+        pairs=np.concatenate([labels.pairs, layer.ties, layer.neighbours]).astype(np.int32),
+        same_line=np.concatenate([np.maximum(labels.same_line, (one == other) & (one >= 0)), sure, level]),
+        same_formula=np.concatenate([labels.same_formula, sure, level / 2]),
     )
 
 

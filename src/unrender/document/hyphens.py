@@ -14,6 +14,7 @@ _LAST_PARTS = frozenset(
     """based like type free valued dimensional order known defined called dependent independent specific driven level
     scale term wise invariant preserving adjoint definite posed known time linear empty zero trivial negative""".split()
 )
+_BEGUN_ADDRESS, _REST_OF_ADDRESS = re.compile(r"(https?:|www\.)\S*(?<=[.:_=])$"), re.compile(r"[a-z\d]*[./][\w/]")
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 
 
@@ -30,7 +31,8 @@ def joined(before: str, after: str, vocabulary: Container[str] = ()) -> str:
     if not before.endswith(_HYPHENS):
         is_dash = before.endswith(("–", "—", "/")) and before[-2:-1].strip()
         is_chinese = is_full_width(before[-1]) and is_full_width(after[0])
-        return before + ("" if is_dash or is_chinese else " ") + after
+        is_address = _BEGUN_ADDRESS.search(before) and _REST_OF_ADDRESS.match(after)
+        return before + ("" if is_dash or is_chinese or is_address else " ") + after
     head, tail = before[:-1].rpartition(" ")[2], _WORD.match(after)
     if before[-2:-1].isspace() or (tail and tail[0] in ("and", "or") and (head + tail[0]).lower() not in vocabulary):
         return f"{before} {after}"  # a dash, or "left- and right-hand"

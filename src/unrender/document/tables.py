@@ -60,6 +60,8 @@ def find_cells(page: LabelledInk, table: Region) -> list[list[list[Region]]] | N
         ]
     rows = _rows(page, table)
     columns = _columns(page, rows)
+    if np.median([len(row) for row in rows]) > len(columns) + 1:  # as when several tables lie one above another
+        return None
     found = []
     for index, row in enumerate(rows):
         cells: list[list[Indices]] = [[] for _ in columns]

@@ -47,6 +47,9 @@ class TextLayer:
         self.rows, self.phrases = rows_of(glyphs), phrases_of(glyphs)
         numbers = np.repeat(range(len(self.phrases)), list(map(len, self.phrases)))
         self.phrase_of = np.where(self.covered, np.append(numbers, -1)[owners], -1)  # for each piece, or -1
+        order = np.flatnonzero(self.covered)[np.argsort(owners[self.covered], kind="stable")]
+        is_next = np.diff(self.phrase_of[order]) == 0
+        self.neighbours = np.stack([order[:-1], order[1:]], 1)[is_next]  # pairs of pieces in one phrase
         self.entries = list(find_entries(glyphs, self.rows))
         leaders = [index for _, dots in self.entries for index in dots]
         self.in_leader = np.isin(owners, leaders) & self.covered  # for each piece
