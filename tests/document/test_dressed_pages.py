@@ -1,6 +1,9 @@
 """A page gives the same text in a frame, under a watermark, with numbered lines, or on its side."""
 
 import pytest
+from PIL import ImageDraw
+
+from unrender.inputs.pages import Pages
 
 TEXT = (
     "A function $f$ is called even if $f(-x)=f(x)$ holds for every point of its domain, and the sum of two such "
@@ -34,3 +37,18 @@ def test_the_numbers_of_exercises_are_kept(reader, compile_latex):
     items = "".join(rf"\item[{n}] Find all the whole numbers that divide this one." for n in range(1, 7))
     found = reader.read_document(compile_latex(PAGE % ("", rf"\begin{{itemize}}{items}\end{{itemize}}"))).markdown
     assert all(f"{n} Find all" in found for n in range(1, 7))
+
+
+def test_the_edge_of_a_scanned_leaf_is_left_out(reader, compile_latex):
+    with Pages(compile_latex(PAGE % (r"\pagestyle{empty}", rf"{TEXT}\[a+b=c\]{TEXT}"))) as pages:
+        scan = pages.load(1).image.convert("L")
+    plain = reader.read_document(scan).markdown
+    ImageDraw.Draw(scan).rectangle((scan.width - 22, scan.height // 8, scan.width - 14, scan.height // 3), 90)
+    assert reader.read_document(scan).markdown == plain
+
+
+@pytest.mark.parametrize(("dots", "kept"), [(r"\quad.\quad.\quad.\quad.\quad.\quad.", ""), (r"+\ldots", r"+\ldots")])
+def test_dots_that_lead_to_a_number_are_left_out(reader, compile_latex, dots, kept):
+    body = rf"{TEXT}\begin{{equation}}a+b=c{dots}\end{{equation}}{TEXT}"
+    (display,) = (own for own in reader.read_document(compile_latex(PAGE % ("", body))).formulas if own.display)
+    assert (display.latex, display.number) == ("a+b=c" + kept, "1")

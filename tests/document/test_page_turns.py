@@ -1,6 +1,7 @@
 import pytest
 
 from unrender.document.blocks import Block, PageResult, Text
+from unrender.document.page_turns import CAPTION
 from unrender.document.result import Document
 from unrender.outputs.document import files
 from unrender.outputs.document.folder import MarkdownFolder
@@ -67,3 +68,11 @@ def test_a_folder_joins_them_too_and_loses_no_word_if_it_is_interrupted(tmp_path
     written = (tmp_path / "a.md").read_text()
     assert sorted(filter(str.isalnum, written)) == sorted(filter(str.isalnum, WHOLE))
     assert (written == WHOLE) == (stops_after == 3)
+
+
+@pytest.mark.parametrize(
+    "text", ["Figure 2: a plot", "FIG. 12. A plot", "Table IV Results", "Fig. 2.1 Sums", "图3 曲线"]
+)
+def test_a_caption_is_told_from_a_sentence_about_a_figure(text):
+    assert CAPTION.match(text)
+    assert not any(map(CAPTION.match, ["Figure 12 shows it", "Table 2, which", "Fig. 2.1b) and", "Figures 1 to 3"]))

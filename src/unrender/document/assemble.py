@@ -8,6 +8,7 @@ import numpy as np
 
 from unrender.document.blocks import Block, BlockKind, Figure, Formula, Span, Text
 from unrender.document.column import Placed, in_reading_order
+from unrender.document.display_rows import without_leader
 from unrender.document.formulas import FormulaReader, Maths
 from unrender.document.glyphs.check import is_complete
 from unrender.document.glyphs.misnamed import MisnamedError, misnamed_font, with_negations, without_names
@@ -103,8 +104,9 @@ class _PageReader:
 
     def _display(self, placed: Placed) -> Block:
         box = around([region.box for region in (placed.region, *placed.numbers)])
+        display = without_leader(self._page, placed.region) if placed.numbers else placed.region
         try:
-            maths = self._formulas.read_display(placed.region)
+            maths = self._formulas.read_display(display)
         except UnrenderError as error:
             return self._figure(box, str(error))
         if not placed.numbers and is_only_text(maths.tokens) and (parts := self._line(placed.region)):

@@ -1,5 +1,6 @@
-"""Cut a display into its rows."""
+"""Cut a display into its rows, and free it of the dots that lead to its number."""
 
+from itertools import takewhile
 from operator import attrgetter
 
 import numpy as np
@@ -9,10 +10,19 @@ from unrender.document.labelled import LabelledInk, Region
 
 _FEWEST_PIECES = 6  # of a row that no blank sets apart
 _LEADING = 1.2  # ems, at least, between the baselines of two such rows
+_DOT, _BETWEEN_DOTS, _FEWEST_DOTS = 0.25, 0.3, 4  # ems, ems and a count
 
 
 def rows_of(page: LabelledInk, display: Region) -> list[Indices]:
     return [row for part in _between_blanks(page, display) for row in _along_lines(page, part, display.size)]
+
+
+def without_leader(page: LabelledInk, display: Region) -> Region:
+    """Drop the well-spaced dots at the end of a numbered display, if they are more than an ellipsis has."""
+    parts = phrases(page.ink.boxes, display.pieces, _BETWEEN_DOTS * display.size)
+    sides = [np.ptp(np.reshape(page.ink.box(part), (2, 2)), axis=0).max() for part in parts]
+    dots = len(list(takewhile(lambda side: side < _DOT * display.size, reversed(sides[1:]))))
+    return page.region("display", np.concatenate(parts[:-dots])) if dots >= _FEWEST_DOTS else display
 
 
 def _between_blanks(page: LabelledInk, display: Region) -> list[Indices]:

@@ -13,6 +13,7 @@ _LOOSE = 0.25  # the share of a drawing's ink that lies on no long straight line
 _SMALLEST = 1.6  # less is a bullet, or the mark that ends a proof
 _REACH, _LABEL_REACH = (4.0, 3.0), 1.1  # across and down between its parts; and to a label
 _FEWEST_OF_DISPLAY = 10  # pieces; fewer may be a label
+_EDGE, _PAGE_OF_PROSE = 1.5, 300  # ems from the side; and pieces
 
 
 def is_drawing(page: LabelledInk, piece: int) -> bool:
@@ -25,6 +26,16 @@ def is_drawing(page: LabelledInk, piece: int) -> bool:
 
 def large_pieces(page: LabelledInk) -> Indices:
     return np.flatnonzero((page.ink.boxes[:, 2:] - page.ink.boxes[:, :2]).min(1) > _LARGE * page.em)
+
+
+def paper_edges(page: LabelledInk) -> Indices:
+    """Find the streaks down a scan's sides, where a leaf ends or bends. A page without margins has none."""
+    left, top, right, bottom = page.ink.boxes.T / page.em
+    margins, is_prose = np.minimum(left, page.ink.owners.shape[1] / page.em - right), page.labels.kinds == Kind.PROSE
+    if is_prose.sum() < _PAGE_OF_PROSE or np.percentile(margins[is_prose], 0.5) < _EDGE:
+        return np.empty(0, np.intp)
+    is_streak = (right - left < _LARGE) & (bottom - top > np.maximum(4 * (right - left), _SMALLEST))
+    return np.flatnonzero(is_streak & (margins < _EDGE))
 
 
 def pieces_inside(page: LabelledInk, frame: int) -> Indices:

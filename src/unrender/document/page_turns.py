@@ -8,9 +8,8 @@ from unrender.document.blocks import Block, PageResult, Span, Text
 from unrender.document.hyphens import line_end
 
 SENTENCE_END = re.compile(r"(?<!\We\.g|\Wi\.e|\WFig|resp)(?<!\bcf|\bEq|\bvs)[.!?:;。！？：；□■∎][\"'’”)\]]*$")
-_CAPTION_OR_NOTE = re.compile(
-    r"(Fig(ure)?|Tab(le)?|FIG(URE)?|TABLE|图|表)\.? ?[\dIVX]|[⁰¹²³⁴⁵⁶⁷⁸⁹ᵃᵇᶜ*∗†‡]|\d{1,2} ?[A-Z]"
-)
+CAPTION = re.compile(r"(?i:Fig(?:ure)?|Tab(?:le)?|Algorithm|图|表)\.? ?[\dIVX][\dIVX.]*(?![\w.]*[ ,;)]+[a-z])")
+_NOTE = re.compile(r"[⁰¹²³⁴⁵⁶⁷⁸⁹ᵃᵇᶜ*∗†‡]|\d{1,2} ?[A-Z]")
 _MID_SENTENCE = re.compile(r"(\b[a-z]+|,|[^\W\d_]-|[\u4e00-\u9fff，、]|\.)$")
 _SHORTEST = 40  # characters; less may be a label or a title
 
@@ -64,7 +63,9 @@ def _open_end(page: PageResult) -> int | None:
 
 def _body(blocks: Sequence[Block]) -> Iterator[int]:
     for index, block in enumerate(blocks):
-        is_aside = block.kind == "paragraph" and (not block.spans or _CAPTION_OR_NOTE.match(_text(block)))
+        is_aside = block.kind == "paragraph" and (
+            not (text := _text(block)) or CAPTION.match(text) or _NOTE.match(text)
+        )
         if not (is_aside or block.kind in ("figure", "table")):
             yield index
 

@@ -13,7 +13,7 @@ from unrender.document.formulas import Maths
 from unrender.document.grouping import phrases
 from unrender.document.hyphens import line_end
 from unrender.document.labelled import LabelledInk
-from unrender.document.page_turns import SENTENCE_END
+from unrender.document.page_turns import CAPTION, SENTENCE_END
 from unrender.document.transcribe import Part
 
 _MARKER = re.compile(
@@ -22,7 +22,6 @@ _MARKER = re.compile(
 )
 _SECTION = re.compile(r"(?:\d+|[A-Z](?=\.\d))((?:\.\d+)*)\.?\s")
 _IN_CAPITALS = re.compile(r"[IVX]+\.\s|[A-Z]{4}[^a-z]*$")
-_CAPTION = re.compile(r"(?i:Fig\.|Figure|Table|Algorithm) [\dIVX]+(?::|\.? [A-Z])")
 _ENTRY = re.compile(r"… \w{1,4}$")  # of a table of contents
 _OBJECT = "\ufffc"  # stands for a formula or a picture in a line's text
 
@@ -160,7 +159,7 @@ def _has_same_size(one: Line, other: Line) -> bool:
 def _interrupted(before: list[Paragraph], line: Line) -> Paragraph | None:
     """Find the paragraph that a line takes up after a column's end, a footnote, or a figure with its caption."""
     own = line.placed.region
-    if own.role != "text" or _MARKER.match(line.text) or _CAPTION.match(line.text):
+    if own.role != "text" or _MARKER.match(line.text) or CAPTION.match(line.text):
         return None
     is_broken_off = line.placed.starts_column
     for index in reversed(range(len(before))[-6:]):

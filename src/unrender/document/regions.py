@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from unrender.document.exercises import is_bar, with_blanks_adopted
-from unrender.document.figures import is_drawing, large_pieces, pieces_inside, with_figures
+from unrender.document.figures import is_drawing, large_pieces, paper_edges, pieces_inside, with_figures
 from unrender.document.grids import find_grids
 from unrender.document.grouping import Indices, centred_in, members, phrases, within
 from unrender.document.ink import Kind, merge
@@ -25,7 +25,7 @@ _BODY = ("text", "display", "code", "table")
 
 # Lengths are in ems.
 _NUMBER_GAP, _SPACE = 0.6, 0.6
-_SHORTEST_RULE = 4.0
+_SHORTEST_RULE, _FLAT = 4.0, 0.3
 _LOWEST_PAGE = 18  # a lower picture was cut from a page, and has no running head
 _ENDS = 0.6  # how far from a display its bracket may stand
 _ROOM = 5.0  # in a box, beside what it holds
@@ -43,7 +43,7 @@ def find_regions(page: LabelledInk, known: Collection[Region] = ()) -> list[Regi
     large = large_pieces(page)
     drawings = [piece for piece in large if is_drawing(page, piece)]
     frames = [piece for piece in large if piece not in drawings and not _is_maths(page, piece)]
-    taken = [*drawings, *frames, *(piece for own in known for piece in own.pieces)]
+    taken = [*drawings, *frames, *paper_edges(page), *(piece for own in known for piece in own.pieces)]
     grids = [grid for grid in find_grids(page, frames) if np.isin(grid.pieces, taken).sum() == 1]
     frames = [piece for piece in frames if not any(piece in grid.pieces for grid in grids)]
     rest = np.setdiff1d(np.arange(len(page.ink)), np.concatenate([taken, *(grid.pieces for grid in grids)]))
@@ -150,4 +150,6 @@ def _without_number(page: LabelledInk, row: Region) -> list[Region]:
 def _counts(page: LabelledInk, region: Region) -> bool:
     """Whether it is content, or a rule that parts some."""
     width, height = (region.box[2] - region.box[0]) / page.em, (region.box[3] - region.box[1]) / page.em
+    if region.role == "display":
+        return width < _SHORTEST_RULE or height > _FLAT or len(region.pieces) > _FEW_PIECES  # or it is a broken rule
     return region.role != "rule" or (width > _SHORTEST_RULE and height < 1)

@@ -67,7 +67,7 @@ class Transcriber:
         text = "".join(word.text for word in self.words(number.pieces, number, []))
         if text in ("", UNREAD) and isinstance(maths := self._formula(number.pieces, number.size), Maths):
             text = re.sub(r"\\[a-zA-Z]+|\\.|[{}^]", "", "".join(maths.tokens).replace(r"\ast", "*"))
-        return text.strip("()（）[]")
+        return re.sub(r"(?<=\))[.,]$", "", text).strip("()（）[]|")
 
     def _read(self, line: Region, formulas: list[Indices], known: _Known) -> list[_Placed]:
         """Read some formulas of a line, unless they are known by their ends, and the rest of it as prose."""
