@@ -158,3 +158,12 @@ def test_only_computer_moderns_labels_keep_every_space(font, tokens):
     renderer = SampleRenderer(DataConfig(typed_spaces=True), ["a", "=", "b"])
     ((formula, image),) = renderer.pictures([formula_of(r"a\;=\;b")], font, random.Random(0))
     assert (formula.tokens, np.isfinite(image.points[:, 0]).tolist()) == (tokens, list(map(has_glyph, tokens.split())))
+
+
+def test_enlarged_pictures_lie_beyond_the_range_that_is_read():
+    def sizes(share):
+        renderer = SampleRenderer(DataConfig(read_at=(100, 120), enlarged=share), [])
+        drawn = renderer.pictures([formula_of("x+1")] * 15, "composed-office", random.Random(0))
+        return np.median([image.dpi for _, image in drawn])
+
+    assert 100 <= sizes(0.0) <= 120 < sizes(1.0) <= 138

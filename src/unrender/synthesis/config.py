@@ -30,6 +30,7 @@ class DataConfig:
     typed_spaces: bool = False  # outside Computer Modern and KaTeX, labels keep only the spaces that authors type
     read_at: tuple[int, ...] = ()  # the least and the most dpi, for 12 pt type, to which pictures are rescaled
     off_scale: float = 0.0  # the share of pictures rescaled to a far wider range, to learn their sizes from
+    enlarged: float = 0.0  # the share of pictures rescaled to about the size at which reading takes a second look
     batch: int = 20  # formulas in each worker's average batch
     batch_by: Literal["length", "size"] = "length"  # what is alike in a batch; in the paper, the pictures' size
     sizes: int = 1  # by length only: this many batches of similar lengths share out their pictures by size

@@ -59,11 +59,20 @@ class SampleRenderer:
         self, formulas: Sequence[Formula], font: str, rng: random.Random | None
     ) -> Iterator[tuple[Formula, TrainingImage]]:
         """Yield each formula that can be drawn, with its image. Without `rng`, images are made as in the paper."""
-        chance, read_at, off_scale = rng or random.Random(0), self._config.read_at, self._config.off_scale
+        chance = rng or random.Random(0)
         for formula, drawing, make in chain(self._stored(formulas, rng), self._drawn(formulas, font, rng)):
-            is_off = rng and off_scale and rng.random() < off_scale
+            sizes = self._sizes(rng)
             with contextlib.suppress(UnrenderError):  # too faint to see
-                yield formula, make(drawing, chance, off_scale_range(read_at) if is_off else read_at)
+                yield formula, make(drawing, chance, sizes)
+
+    def _sizes(self, rng: random.Random | None) -> Sequence[float]:
+        """Choose the range of dpi to which a picture is rescaled."""
+        config = self._config
+        if rng and config.off_scale and rng.random() < config.off_scale:
+            return off_scale_range(config.read_at)
+        if rng and config.enlarged and config.read_at and rng.random() < config.enlarged:
+            return 1.02 * config.read_at[1], 1.15 * config.read_at[1]
+        return config.read_at
 
     def _sometimes_captured(self, otherwise: _Make, rng: random.Random | None) -> _Make:
         return captured_image if rng and rng.random() < self._config.captured else otherwise
