@@ -40,3 +40,8 @@ def test_sound_alignment_stays(rows):
 
 def test_the_gaps_of_eqnarray_go_and_an_authors_spaces_stay():
     assert mended(r"a&\;\;=\;\;b\\ c&\;=\;z\;\;y") == r"\begin{aligned}a&=b\\ c&\;=\;z\;\;y\end{aligned}"
+
+
+def test_the_gap_of_eqnarray_goes_after_an_ampersand_too_but_an_indent_stays():
+    rows = r"a&=b\\ c&=d\\ &\quad=e"
+    assert mended(r"a&\quad=\;\;b\\ c&\;\;=d\\ &\quad=e") == rf"\begin{{aligned}}{rows}\end{{aligned}}"

@@ -1,7 +1,6 @@
 """No image costs more than the longest formula may, and work that nobody waits for ends."""
 
 import threading
-from difflib import SequenceMatcher
 from pathlib import Path
 
 import numpy as np
@@ -51,7 +50,7 @@ def test_a_formula_of_a_thousand_tokens_is_read_within_the_budget(rows, dpi):
     assert len(to_tokens(normal_form(latex))) >= 1000
     reading = load_recognizer().read(render([latex], dpi)[0])
     tokens = tuple(token for token in to_tokens(normal_form(latex)) if token != "&")
-    assert SequenceMatcher(None, reading.answer.inked, tokens, autojunk=False).ratio() > 0.995
+    assert reading.answer.inked == tokens
     assert reading.work < 0.9 * LIMIT
 
 

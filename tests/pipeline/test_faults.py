@@ -50,9 +50,7 @@ def test_nearly_all_the_notation_of_schools_and_other_languages_is_read(reader):
 
 
 @pytest.mark.parametrize("path", sorted((FAULTS / "no-formula").iterdir()), ids=lambda path: path.name)
-def test_a_picture_without_a_formula_gets_an_error_a_low_confidence_or_its_words(reader, path, request):
-    if path.stem == "japanese":
-        request.applymarker(pytest.mark.xfail(reason="the shipped model reads its last kana as /v", strict=True))
+def test_a_picture_without_a_formula_gets_an_error_a_low_confidence_or_its_words(reader, path):
     (result,) = reader.read_many([path])
     assert result.error or result.confidence < 0.3 or result.latex.lower().startswith(WORDS.get(path.stem, ()))
 

@@ -41,10 +41,15 @@ def _edited(answer: Answer, edits: dict[int, list[str]]) -> Answer:
 
 def _gaps_of_eqnarray(tokens: list[str]) -> Iterator[_Edit]:
     """`a\\;\\;=\\;\\;b` imitates the wide columns of `eqnarray`, where the author typed no space."""
-    for index in range(2, len(tokens) - 1):
-        if tokens[index - 2] == tokens[index - 1] == tokens[index + 1] == _THICK and tokens[index] in _COMPARISONS:
-            for side in (range(index - 1, -1, -1), range(index + 1, len(tokens))):
-                yield from ((own, []) for own in takewhile(lambda own: tokens[own] == _THICK, side))
+    for index in (index for index, token in enumerate(tokens) if token in _COMPARISONS):
+        before, after = (
+            list(takewhile(lambda own: tokens[own] == _THICK, side))
+            for side in (range(index - 1, -1, -1), range(index + 1, len(tokens)))
+        )
+        if after and tokens[max(index - 2, 0) : index] == [COLUMN_SEP, r"\quad"]:
+            yield from ((own, []) for own in (index - 1, *after))
+        elif len(before) > 1 and (after or tokens[max(before[-1] - 1, 0)] == COLUMN_SEP):
+            yield from ((own, []) for own in before + after)
 
 
 def _tables(tokens: list[str]) -> Iterator[list[list[_Cell]]]:
