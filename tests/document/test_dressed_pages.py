@@ -52,3 +52,9 @@ def test_dots_that_lead_to_a_number_are_left_out(reader, compile_latex, dots, ke
     body = rf"{TEXT}\begin{{equation}}a+b=c{dots}\end{{equation}}{TEXT}"
     (display,) = (own for own in reader.read_document(compile_latex(PAGE % ("", body))).formulas if own.display)
     assert (display.latex, display.number) == ("a+b=c" + kept, "1")
+
+
+def test_a_column_of_numbers_within_the_body_is_kept(reader, compile_latex):
+    numbers = r"\\".join(map(str, range(101, 125)))
+    found = reader.read_document(compile_latex(PAGE % ("", rf"{TEXT}\begin{{center}}{numbers}\end{{center}}{TEXT}")))
+    assert "112" in found.markdown

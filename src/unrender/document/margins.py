@@ -14,6 +14,7 @@ from unrender.inputs.page import RULE, Glyph
 from unrender.preprocess.ops import runs
 
 _FEWEST_LINES, _SHORTEST_RULER = 5, 20
+_SHORTEST_LINE = 20  # glyphs
 _APART = 2.2  # between the baselines of a head or a page's number and the rest
 _TOP = 3.0  # how near to the page's edge a head is, such as the date that a browser prints
 
@@ -34,11 +35,13 @@ def find_marginal(glyphs: Sequence[Glyph], phrases: Sequence[range], height: int
         is_number = is_number and not 0.15 < edge * em / height < 0.8
         is_head = edge < _TOP and distances[row].max() < 0.3 and all(firsts[k].size < 0.85 * em for k in row)
         found += row * bool(is_number or is_head)
-    return [*_rulers(phrases, firsts, texts), *(phrases[index] for index in found)]
+    return [*_rulers(glyphs, phrases, texts), *(phrases[index] for index in found)]
 
 
-def _rulers(phrases: Sequence[range], firsts: Sequence[Glyph], texts: Sequence[str]) -> Iterator[range]:
+def _rulers(glyphs: Sequence[Glyph], phrases: Sequence[range], texts: Sequence[str]) -> Iterator[range]:
     """Yield each long count down a margin that is drawn in one go, as on a manuscript for review, with its lines."""
+    body = [glyphs[index].x for own in phrases if len(own) > _SHORTEST_LINE for index in (own[0], own[-1])]
+    firsts = [glyphs[own[0]] for own in phrases]
     numbers = [int(text) if re.fullmatch(r"[0-9]{1,5}", text) else -2 for text in texts]
     goes_on = [
         numbers[index + 1] == numbers[index] + 1
@@ -47,7 +50,8 @@ def _rulers(phrases: Sequence[range], firsts: Sequence[Glyph], texts: Sequence[s
         for index, (above, below) in enumerate(pairwise(firsts))
     ]
     for start, last in runs(np.array(goes_on)):
-        if last - start >= _SHORTEST_RULER:
+        is_outside = body and not min(body) - firsts[start].size < firsts[start].x < max(body)
+        if last - start >= _SHORTEST_RULER and is_outside:
             end = phrases[last].stop
             yield range(phrases[start].start, end + phrases[last].start - phrases[last - 1].stop)
 
