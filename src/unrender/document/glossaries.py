@@ -30,9 +30,9 @@ class _Row(NamedTuple):
 
 
 def find_glossaries(page: LabelledInk, layer: TextLayer) -> Iterator[Region]:
-    for rows in _runs(layer):
+    for rows in (run for run in _runs(layer) if len(run) >= _FEWEST_ROWS):
         cells = [[layer.pieces_of(row.term), layer.pieces_of(row.meaning)] for row in rows]
-        if len(rows) >= _FEWEST_ROWS and all(len(cell) for row in cells for cell in row):
+        if all(len(cell) for row in cells for cell in row):
             left, _, right, _ = page.ink.box(np.concatenate([term for term, _ in cells]))
             has_more = any(len(phrases(page.ink.boxes, own, _THIRD_COLUMN * page.em)) > 1 for _, own in cells)
             has_words = sum((layer.maths_evidence[term] < 0).any() for term, _ in cells) > len(cells) / 2

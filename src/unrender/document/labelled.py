@@ -33,7 +33,7 @@ class Region:
     box: PixelBox
     size: float  # of its type, in pixels to the em
     baseline: float
-    cells: Sequence[Sequence[Indices]] = ()  # of each row, in a table whose lines tell them
+    cells: Sequence[Sequence[Indices]] = ()  # of each row, in a table whose lines or order of drawing tell them
 
 
 def boxes_of(regions: list[Region]) -> Indices:

@@ -50,8 +50,7 @@ def with_negations(page: Page) -> Page:
     """Name the stroke of `≠`, which Ghostscript calls `±`. No `±` is overprinted by the sign after it."""
     glyphs = list(page.glyphs)
     for index, (own, after) in enumerate(pairwise(page.glyphs)):
-        is_overprinted = math.dist((own.x, own.baseline), (after.x, after.baseline)) < 0.1 * own.size
-        if own.text == "±" and is_overprinted and _may_be_misnamed(own):
+        if own.text == "±" and _is_overprinted(own, after) and _may_be_misnamed(own):
             glyphs[index] = own._replace(text="\u0338", advance=0.0)
     return page if glyphs == list(page.glyphs) else replace(page, glyphs=tuple(glyphs))
 
@@ -59,6 +58,10 @@ def with_negations(page: Page) -> Page:
 def without_names(page: Page, font: str) -> Page:
     glyphs = (own._replace(text=UNKNOWN) if own.font == font and _may_be_misnamed(own) else own for own in page.glyphs)
     return replace(page, glyphs=tuple(glyphs))
+
+
+def _is_overprinted(glyph: Glyph, by: Glyph) -> bool:
+    return math.dist((glyph.x, glyph.baseline), (by.x, by.baseline)) < 0.1 * glyph.size
 
 
 def _may_be_misnamed(glyph: Glyph) -> bool:
