@@ -25,6 +25,7 @@ from unrender.synthesis.config import DataConfig
 from unrender.synthesis.formulas.annotations import annotated
 from unrender.synthesis.formulas.notation import KINDS, with_notation
 from unrender.synthesis.formulas.plain_spelling import for_compositor
+from unrender.synthesis.formulas.restyle import restyled
 from unrender.synthesis.render_samples import SampleRenderer
 
 
@@ -112,6 +113,16 @@ def test_annotations_are_of_every_kind_and_keep_the_symbols_in_order():
     assert all(re.search("1.*2.*3", tokens) for tokens in varied)
     rows = annotated(formula_of(r"\begin{aligned}a&=1\\b&=2\end{aligned}"), random.Random(0))
     assert r"\right\}" in rows.tokens.split()
+
+
+def test_restyling_changes_a_letter_everywhere_and_brackets_in_pairs(grammar):
+    varied = [restyled(formula_of(r"f(x)=[x+\alpha]"), random.Random(seed)).tokens.split() for seed in range(150)]
+    seen = {token for tokens in varied for token in tokens}
+    assert {r"\boldsymbol{\alpha}", r"\mathbf{x}", r"\tilde{", r"\bigl(", r"\Bigr]"} <= seen
+    assert seen <= set(grammar.vocabulary)
+    for tokens in varied:
+        assert tokens.count("x") in (0, 2)
+        assert ("(" in tokens) == (")" in tokens)
 
 
 @pytest.mark.parametrize("kind", KINDS)

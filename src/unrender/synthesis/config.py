@@ -19,6 +19,7 @@ class DataConfig:
     scrambled: float = 0.0  # the share of formulas in which a third of the symbols are drawn anew, each on its own
     matrices: float = 0.0  # the share of formulas that are cut short and given small matrices
     annotated: float = 0.0  # the share of formulas that are given braces, boxes or remarks
+    restyled: float = 0.0  # the share of formulas that are given bold letters, accents or larger brackets
     notation: float = 0.0  # the share of formulas that are given Chinese, chemistry or school notation, and composed
     notation_by_tex: float = 0.0  # the share of those that TeX sets instead, if it can
     upside_down: float = 0.0  # the share of pictures that are turned, and whose label is then empty

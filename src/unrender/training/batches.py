@@ -23,6 +23,7 @@ from unrender.synthesis.formulas.annotations import annotated
 from unrender.synthesis.formulas.matrices import with_matrices
 from unrender.synthesis.formulas.notation import with_any_notation
 from unrender.synthesis.formulas.random_symbols import SymbolRandomiser
+from unrender.synthesis.formulas.restyle import restyled
 from unrender.synthesis.formulas.swap_symbols import SymbolSwapper, as_inline
 from unrender.synthesis.image_augment import Points
 from unrender.synthesis.render_samples import SampleRenderer
@@ -219,6 +220,8 @@ class Sampler:
             formula = with_matrices(formula, rng)
         elif chance < config.mutated + config.scrambled + config.matrices + config.annotated:
             formula = annotated(formula, rng)
+        if _chance(config.restyled, rng):
+            formula = restyled(formula, rng)
         return as_inline(formula) if _chance(config.inline, rng) else formula
 
     def _drawn(self, number: int) -> Iterator[Formula]:
