@@ -56,8 +56,8 @@ def around(boxes: Sequence[PixelBox]) -> PixelBox:
 
 def centred_in(box: Sequence[float], boxes: NDArray[np.integer]) -> Marks:
     """Mark the boxes whose centres lie within one."""
-    centres = (boxes[:, :2] + boxes[:, 2:]) / 2
-    return np.asarray(((centres >= box[:2]) & (centres <= box[2:])).all(1))
+    x, y = (boxes[:, 0] + boxes[:, 2]) / 2, (boxes[:, 1] + boxes[:, 3]) / 2
+    return np.asarray((x >= box[0]) & (y >= box[1]) & (x <= box[2]) & (y <= box[3]))
 
 
 def within(box: Sequence[float], boxes: NDArray[np.integer], slack: float) -> Marks:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
+from statistics import median
 from typing import Literal
 
 import numpy as np
@@ -77,7 +78,7 @@ class LabelledInk:
         return cluster(everything, self.labels.pairs, chances * ~crosses)
 
     def region(self, role: Role, pieces: Indices) -> Region:
-        size, baseline = (float(np.median(values[pieces])) for values in (self.labels.sizes, self.labels.baselines))
+        size, baseline = (median(values[pieces].tolist()) for values in (self.labels.sizes, self.labels.baselines))
         return Region(role, pieces, self.ink.box(pieces), size, baseline)
 
     def joined(self, role: Role, regions: list[Region]) -> Region:

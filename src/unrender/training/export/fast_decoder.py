@@ -13,7 +13,7 @@ from unrender.latex.grammar import MAX_DEPTH, stack_move
 from unrender.nn.attention.tracking import Tracking
 from unrender.nn.decoder import Decoder
 from unrender.nn.network import Network
-from unrender.training.export.graph import BOOL, FLOAT, INT, Graph, value
+from unrender.training.export.graph import BOOL, FLOAT, INT, Graph, RowGraph, value
 
 
 def fast_decoder(network: Network) -> bytes:
@@ -26,7 +26,7 @@ def fast_decoder(network: Network) -> bytes:
     memory: list[list[int | str]] = [[1, config.key, "cells"], [1, "cells", config.width + config.key], [1, "cells"]]
     keys, values = graph.Squeeze("memory0", [0]), graph.Squeeze("memory1", [0])
 
-    body = Graph(graph)
+    body = RowGraph(graph)
     token, stack, *state = names = [body.name() for _ in carried]
     state, readout = _step(body, decoder, token, body.Gather(stack, [0]), state, keys, values)
     logits = body.layer(readout, decoder.w_out)

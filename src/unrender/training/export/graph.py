@@ -15,6 +15,7 @@ OPSET = 17
 FLOAT, INT, BOOL = TensorProto.FLOAT, TensorProto.INT64, TensorProto.BOOL
 _IR_VERSION = 8
 _LEVELS = 63  # of a weight, each way. With 127, the 16-bit sums of a processor without VNNI would saturate
+_WIDE = 400  # outputs
 _RUNTIME = "com.microsoft"
 _RUNTIMES_OWN = ("DynamicQuantizeMatMul", "MatMulIntegerToFloat", "MultiHeadAttention", "RotaryEmbedding")
 
@@ -47,8 +48,7 @@ class Graph:
 
     def product(self, x: str | Quantised, weight: Tensor, bias: Tensor | None = None) -> str:
         """Apply a linear layer in int8. Each output's weights have their own scale, and `x` gets one as it comes."""
-        scales = (weight.abs().amax(1) / _LEVELS).clamp(min=1e-12)
-        levels = (weight.T / scales).round().char()
+        levels, scales = _in_int8(weight)
         biases = () if bias is None else ("", bias)
         if isinstance(x, Quantised):
             return str(self.MatMulIntegerToFloat(x.levels, levels, x.scale, scales, x.zero, *biases))
@@ -103,6 +103,24 @@ class Graph:
         tensor = self._constants.setdefault(tensor.SerializeToString(), tensor)
         tensor.name = tensor.name or self.name()
         return str(tensor.name)
+
+
+class RowGraph(Graph):
+    """A graph whose products each take a single row."""
+
+    def product(self, x: str | Quantised, weight: Tensor, bias: Tensor | None = None) -> str:
+        """Scale the outputs of a wide layer afterwards: the fused operation prepares each scale anew in every call."""
+        if len(weight) < _WIDE or isinstance(x, Quantised):
+            return super().product(x, weight, bias)
+        levels, scales = _in_int8(weight)
+        biases = () if bias is None else ("", bias / scales)
+        return str(self.Mul(self.DynamicQuantizeMatMul(x, levels, 1.0, *biases), scales))
+
+
+def _in_int8(weight: Tensor) -> tuple[Tensor, Tensor]:
+    """Return a linear layer's weights as inputs × outputs, and each output's scale."""
+    scales = (weight.abs().amax(1) / _LEVELS).clamp(min=1e-12)
+    return (weight.T / scales).round().char(), scales
 
 
 def value(name: str, kind: int, shape: Sequence[int | str] | None = None) -> onnx.ValueInfoProto:
