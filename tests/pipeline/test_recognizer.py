@@ -1,5 +1,7 @@
 """The order and the choices of the pipeline, with a fake network."""
 
+import random
+
 import numpy as np
 import pytest
 
@@ -30,6 +32,12 @@ def test_an_unsure_answer_is_read_again_larger_and_the_surer_is_kept(scripted, h
     reading = scripted(lambda ink: ("b", larger) if ink.shape[1] > 215 else ("a", 0.3)).read(hatching())
     assert stages(reading) == ["first", "retry_larger"]
     assert (reading.answer.latex, reading.second_opinion.latex) == (kept, other)
+
+
+def test_a_long_formula_is_read_again_too(scripted, hatching):
+    long = "".join(random.Random(0).choices("abx", k=250))
+    reading = scripted(lambda ink: ("b" + long, 0.9) if ink.shape[1] > 1100 else ("a" + long, 0.3)).read(hatching(1000))
+    assert reading.answer.latex == "b" + long
 
 
 def test_a_search_that_does_not_end_is_split_between_its_rows(scripted, hatching):

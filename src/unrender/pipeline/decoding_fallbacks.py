@@ -16,7 +16,7 @@ from unrender.pipeline.split_rows import find_row_gap, join_rows
 from unrender.preprocess.ops import trimmed
 
 _WORTH_RETRYING = 0.7  # above it, a second size seldom finds a likelier answer that is right
-_LONGEST_TO_RETRY = 200  # tokens; a longer answer is nearly always unsure somewhere
+_LONGEST_PART_TO_RETRY = 200  # tokens; the budget must last for the other parts
 _MOST_CELLS_AT_ONCE = 1400  # about the 400 tokens that training goes up to
 _MOST_CUTS = 6  # one within another
 _EARLY = LIMIT / 2  # later, searching again could starve the rows still to be read, or a cleaner image
@@ -40,7 +40,8 @@ def _has_failed(best: Attempt) -> bool:
 def _is_unsure(best: Attempt) -> bool:
     if not best.answer:
         return _has_failed(best)
-    return best.answer.probability < _WORTH_RETRYING and len(best.answer.tokens) <= _LONGEST_TO_RETRY
+    is_long_part = best.depth > 0 and len(best.answer.tokens) > _LONGEST_PART_TO_RETRY
+    return best.answer.probability < _WORTH_RETRYING and not is_long_part
 
 
 def _retry_larger(context: Context, best: Attempt) -> Iterator[Attempt]:
