@@ -19,7 +19,7 @@ _MAX_AREA = 8_000_000
 _LARGE_AREA, _CROWDED = 90_000, 0.9  # pixels, and the share of their cells with ink; a formula leaves more blank
 _EM = 12 * 100 / 72.27  # pixels
 _OVERSHOOT = 1.25  # far from its range, the network underestimates how far
-_BEYOND = 1.09  # the size of a second look, against the largest that the network reads
+SECOND_LOOK = 1.09  # its size, against the largest that the network reads
 _TRIES, _SAMPLE_TRIES = 4, 2  # a large formula needs its budget for reading
 _THIN = 1.95  # pixels; thinner strokes say little about size
 _STROKE = 0.82  # of 12 pt type at 100 dpi
@@ -97,7 +97,7 @@ def at_size(backend: Backend, budget: Budget, pixels: Pixels, em: float) -> Scal
 
 def enlarged(backend: Backend, budget: Budget, scaled: ScaledInput) -> ScaledInput:
     """Zoom a little beyond the sizes that the network reads, where it tells small scripts apart best."""
-    scale = _BEYOND * backend.capabilities.read_at[1] / 100
+    scale = SECOND_LOOK * backend.capabilities.read_at[1] / 100
     return zoomed(budget, scaled.pixels, scaled.zoom * scale / scaled.scale)
 
 

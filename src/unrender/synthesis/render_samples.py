@@ -13,6 +13,7 @@ from unrender.errors import LatexError, UnrenderError
 from unrender.inputs.image import open_grey
 from unrender.latex.printer import to_latex
 from unrender.latex.tokens import from_tokens
+from unrender.pipeline.rescale import SECOND_LOOK
 from unrender.render import fonts
 from unrender.render.external_rasterisers import rasterise_pages
 from unrender.render.raster import MEASURE_DPI, rasterise, small_pages
@@ -39,6 +40,7 @@ from unrender.synthesis.page_crops import cut_out, on_page
 from unrender.synthesis.stored_pages import is_stored_page, stored_page
 
 _NO_POINTS = np.empty((0, 2), np.float32)
+_AROUND_SECOND_LOOK = (-0.07, 0.06)
 _Drawn = tuple[int, Drawing, bool]  # a formula's index, its drawing, and whether that is to be varied
 _Make = Callable[[Drawing, random.Random, Sequence[float]], TrainingImage]
 _Planned = tuple[Formula, Drawing, _Make]
@@ -71,7 +73,7 @@ class SampleRenderer:
         if rng and config.off_scale and rng.random() < config.off_scale:
             return off_scale_range(config.read_at)
         if rng and config.enlarged and config.read_at and rng.random() < config.enlarged:
-            return 1.02 * config.read_at[1], 1.15 * config.read_at[1]
+            return [(SECOND_LOOK + off) * config.read_at[1] for off in _AROUND_SECOND_LOOK]
         return config.read_at
 
     def _sometimes_captured(self, otherwise: _Make, rng: random.Random | None) -> _Make:
