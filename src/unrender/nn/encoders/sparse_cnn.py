@@ -43,7 +43,11 @@ def gather(features: Tensor, numbers: Tensor) -> Tensor:
 
 def _max_pool(features: Tensor) -> Tensor:
     """Max pooling over the second dimension. It makes features tolerant of shifts, which speeds up learning."""
-    return features.max(1).values
+    if torch.onnx.is_in_onnx_export():
+        return features.max(1).values
+    # With channels last, this and its gradient are six times as fast as `max`.
+    channels_last = features[None].permute(0, 3, 1, 2)
+    return functional.max_pool2d(channels_last, (1, features.size(1))).permute(0, 2, 3, 1).flatten(0, 2)
 
 
 class Convolution(nn.Module):

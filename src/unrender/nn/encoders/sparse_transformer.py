@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from unrender.nn.config import NetworkConfig
+from unrender.nn.deferred_matmul import to_autocast_dtype
 from unrender.nn.encoders.sparse_cnn import SparseConvolutions, gather
 from unrender.nn.grid import Grid, frequencies, phases, rotate
 
@@ -43,19 +44,27 @@ def _batched_attention(slots: Tensor, places: Tensor, counts: Tensor) -> _Attend
     members = [(classes == size).nonzero()[:, 0] for size in classes.unique()]
     groups = [(slots[own, : counts[own].max()], places[own, : counts[own].max()]) for own in members]
     biases = [(_window_mask(where, where, WINDOW) - 1e4 * (own[:, None] == 0))[:, None] for own, where in groups]
+    biases = [to_autocast_dtype(bias) for bias in biases]
     numbers = torch.cat([own.flatten() for own, _ in groups])
     order = numbers.argsort()[-int(counts.sum()) :]
 
     def attend(joined: Tensor) -> Tensor:
         attended, parts = [], gather(joined.flatten(1), numbers).split([own.numel() for own, _ in groups])
         for part, (own, _), bias in zip(parts, groups, biases, strict=True):
-            query, key, value = part.float().view(*own.shape, 3, HEADS, -1).permute(2, 0, 3, 1, 4).unbind()
-            with torch.autocast("cpu", enabled=False):
-                mixed = functional.scaled_dot_product_attention(query, key, value, bias)
+            mixed = _attention(part.view(*own.shape, 3, HEADS, -1).permute(2, 0, 3, 1, 4), bias)
             attended.append(mixed.transpose(1, 2).flatten(2).flatten(0, 1))
         return torch.cat(attended).index_select(0, order)
 
     return attend
+
+
+def _attention(joined: Tensor, bias: Tensor) -> Tensor:
+    """Attend with queries, keys and values. In bf16 on a processor, the fused kernel would take twice as long."""
+    if joined.is_cpu and joined.dtype == torch.bfloat16:
+        query, key, value = joined.contiguous().unbind()
+        return ((query * query.size(-1) ** -0.5) @ key.mT).add_(bias).softmax(-1) @ value
+    query, key, value = joined.unbind()
+    return functional.scaled_dot_product_attention(query, key, value, bias)
 
 
 def _window_mask(queries: Tensor, keys: Tensor, window: tuple[int, int]) -> Tensor:
