@@ -18,7 +18,7 @@ from unrender.preprocess.overlays import remove_overlays
 
 _SURE = 0.8  # an answer's probability; below it, the image is checked for skew
 _UNSURE = 0.35  # below it, other ink may be the cause
-_FLUENT = -0.06  # a mean log-probability; an answer above it is unlikely only because it is long
+_FLUENT = -0.015  # a mean log-probability; an answer above it is unlikely only because it is long
 _ROTATED = 0.25  # the odds that a formula is not the right way up
 _TURNED = 0.5  # the probability of that, by the network's own word, from which it is believed
 _FEWEST_ROTATED = 6  # symbols; fewer may make sense either way up, and dots do so in any number
