@@ -67,10 +67,16 @@ def verify(recognizer: Recognizer, readings: Sequence[Reading]) -> list[Verdict]
             (index, alternative)
             for index in doubted
             for alternative in recognizer.alternatives(readings[index], _CANDIDATES)
+            if not _is_bolder(alternative, firsts[index].answer)
         ]
         for index, trial in _tried(alternatives, font, targets):
             trials[index].append(trial)
     return [_verdict(own) for own in trials]
+
+
+def _is_bolder(candidate: Answer, answer: Answer) -> bool:
+    """Other rasterisers draw small italic letters darker than ours, so that bold ones would often fit them better."""
+    return candidate.latex.count(r"\boldsymbol") > answer.latex.count(r"\boldsymbol")
 
 
 def _verdict(trials: Sequence[_Trial]) -> Verdict:
