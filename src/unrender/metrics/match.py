@@ -28,21 +28,18 @@ def _columns(picture: Pixels, height: int, ignore_blank: bool) -> NDArray[np.flo
 def _longest_miss(equal: NDArray[np.bool_]) -> int:
     """Align by edit distance; return the most gold columns in one block of unequal columns."""
     rows, columns = equal.shape
-    ramp = np.arange(columns + 1, dtype=np.int32)
-    cost = np.empty((rows + 1, columns + 1), np.int32)
-    cost[0] = ramp
-    for i in range(1, rows + 1):
-        cost[i, 0] = i
-        np.minimum(cost[i - 1, 1:] + 1, cost[i - 1, :-1] + ~equal[i - 1], out=cost[i, 1:])
-        cost[i] = np.minimum.accumulate(cost[i] - ramp) + ramp  # insertions
+    # A prefix pair's edit distance is i + j less what pairing columns saves: 2 for equal ones, 1 for others.
+    gains, saved = equal.astype(np.int32) + 1, np.zeros((rows + 1, columns + 1), np.int32)
+    for gain, above, above_left, row in zip(gains, saved[:-1, 1:], saved[:-1, :-1], saved[1:, 1:], strict=True):
+        np.maximum.accumulate(np.maximum(above, above_left + gain), out=row)
     i, j, block, longest = rows, columns, 0, 0
     while i:
-        if j and equal[i - 1, j - 1] and cost[i, j] == cost[i - 1, j - 1]:
+        if j and equal[i - 1, j - 1] and saved[i, j] == saved[i - 1, j - 1] + 2:
             i, j, block = i - 1, j - 1, 0
-        elif j and cost[i, j] == cost[i, j - 1] + 1:
+        elif j and saved[i, j] == saved[i, j - 1]:
             j -= 1
         else:
-            j -= bool(j and cost[i, j] == cost[i - 1, j - 1] + 1)
+            j -= bool(j and saved[i, j] == saved[i - 1, j - 1] + 1)
             i, block = i - 1, block + 1
             longest = max(longest, block)
     return longest
