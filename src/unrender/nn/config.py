@@ -25,6 +25,9 @@ class NetworkConfig:
     attention: AttentionKind = "standard"
     block: int = BLOCK  # fine cells on each side of a coarse cell
     coarse_channels: int = 0  # that the coarse grid pools; 0 for the last of `channels`
+    # sparse-rows only: a coarse cell keeps what lies where in it. Each pooled channel favours one place in the cell,
+    # and Ṽ′ is normalised and added to V′.
+    coarse_places: bool = False
     temperature: float = 1.0  # sparsemax only: it opens the coarse cells whose score is at most this far behind
     score: Literal["additive", "bilinear"] = "additive"  # tracking has its own
     key: int = 512  # additive and tracking: the size of a key
@@ -45,8 +48,8 @@ class NetworkConfig:
             raise ValueError("width must be a multiple of 8, and key of 2")
         if self.encoder == "sparse" and self.attention not in ("standard", "tracking"):
             raise ValueError(f"{self.attention} needs the rows encoder")
-        if self.frozen_cnn and self.encoder != "sparse-rows":
-            raise ValueError("frozen_cnn needs the sparse-rows encoder")
+        if (self.frozen_cnn or self.coarse_places) and self.encoder != "sparse-rows":
+            raise ValueError("frozen_cnn and coarse_places need the sparse-rows encoder")
         if self.temperature <= 0:
             raise ValueError("temperature must be positive")
 

@@ -6,6 +6,7 @@ from torch.nn import functional
 
 from unrender.nn.config import NetworkConfig
 from unrender.nn.deferred_matmul import to_autocast_dtype
+from unrender.nn.encoders.coarse_cnn import coarse_cnn
 from unrender.nn.encoders.sparse_cnn import SparseCnn
 from unrender.nn.grid import Grid, frequencies, phases
 from unrender.preprocess.ink import CELL_PX
@@ -32,10 +33,10 @@ class RowEncoder(nn.Module):
 
     frequencies: Tensor
 
-    def __init__(self, config: NetworkConfig, channels: int, side: int = 1) -> None:
-        """`side` is that of its cells, in fine cells."""
+    def __init__(self, config: NetworkConfig, channels: int, side: int = 1, residual: bool = False) -> None:
+        """`side` is that of its cells, in fine cells. With `residual`, Ṽ is added to V."""
         super().__init__()
-        self.width, self.side = config.width, side
+        self.width, self.side, self.residual = config.width, side, residual
         self.rnn, self.positional, self.place = None, None, None
         if not config.row_encoder:
             self.project = nn.Identity() if channels == self.width else nn.Linear(channels, self.width)
@@ -59,6 +60,8 @@ class RowEncoder(nn.Module):
         valid = (row < extent[:, :1, None]) & (column < extent[:, 1:, None])
         cells = self._encode(local.flatten(0, 1), row[:, :, 0].flatten(), valid.flatten(0, 1).sum(1))
         cells = cells.reshape(batch, height, width, self.width)
+        if self.residual:
+            cells = cells + local
         centres = self.side * torch.stack([row, column], -1).float() + (self.side - 1) / 2
         if self.place is not None:
             cells = cells + self.place(phases(centres[:1], self.frequencies))
@@ -131,18 +134,15 @@ class PaperEncoder(nn.Module):
 
     def __init__(self, config: NetworkConfig) -> None:
         super().__init__()
-        dense, neck = config.encoder == "rows", config.channels[-1]
-        self.local_width = channels = neck if dense else config.width
+        dense = config.encoder == "rows"
+        self.local_width = channels = config.channels[-1] if dense else config.width
         self.keeps_columns = config.attention == "ctc"
         self.cnn = cnn(config.channels) if dense else SparseCnn(config).requires_grad_(not config.frozen_cnn)
         self.rows = None if config.attention == "coarse" else RowEncoder(config, channels)
         self.coarse_rows, self.block = None, config.block
         if config.has_coarse_grid:
-            pooled = config.coarse_channels or neck
-            first, second = nn.Conv2d(channels, pooled, 3, padding=1), nn.Conv2d(pooled, channels, 3, padding=1)
-            pool = nn.MaxPool2d(self.block, ceil_mode=True)
-            self.coarse_cnn = nn.Sequential(first, nn.ReLU(), pool, second, nn.ReLU())
-            self.coarse_rows = RowEncoder(config, channels, self.block)
+            self.coarse_cnn = coarse_cnn(config, channels)
+            self.coarse_rows = RowEncoder(config, channels, self.block, residual=config.coarse_places)
 
     def forward(self, ink: Tensor, sizes: Tensor) -> Grid:
         grid = self._grid(self.cnn(ink[:, None]), sizes // CELL_PX)
