@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean, stdev
 
+from matplotlib.figure import Figure
+
 from unrender.decoding.beam import beam_search
 from unrender.errors import UnrenderError
 from unrender.evaluation.cases import load_cases
@@ -30,6 +32,11 @@ PAPER = {
     "no-positional": ("", "76.86", "", ""),
     "no-row-encoder": ("", "53.53", "", ""),
     "ctc": ("30.36", "7.60", "9.16", ""),
+}
+# Folders under `runs`, named as their recipes are. Each row is compared with the first of its group.
+GROUPS = {
+    "table": ("standard", "hierarchical", "no-positional", "no-row-encoder", "coarse-only", "ctc"),
+    "coarse-to-fine": ("hierarchical", "sparsemax", "hard", "no-baseline", "no-policy-gradient"),
 }
 _TIMED = 200  # pictures
 
@@ -59,27 +66,43 @@ def difference(row: Sequence[Outcome], reference: Sequence[Outcome], measure: st
     return f"{fmean(gaps):+.1f} ± {1.96 * stdev(gaps) / math.sqrt(len(gaps)):.1f}"
 
 
+def plot_curves(groups: Sequence[Sequence[str]], models: dict[str, Path], path: Path) -> None:
+    """Draw each row's development score against its training pictures, in one panel for each group."""
+    figure = Figure((5 * len(groups), 3.6), layout="constrained")
+    for group, axes in zip(groups, figure.subplots(1, len(groups), squeeze=False)[0], strict=True):
+        for name in group:
+            history = verified_description(models[name])["history"]
+            axes.plot([row["samples"] / 1000 for row in history], [row["val right"] for row in history], ".-")
+        axes.set(xlabel="thousands of training pictures", ylabel="validation formulas right (%)", ylim=(0, 100))
+        axes.legend(group, fontsize="small", ncols=2, loc="upper left")
+        axes.grid(alpha=0.3)
+    figure.savefig(path, dpi=100)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("labels", type=Path)
     parser.add_argument("runs", type=Path, help="holds NAME/model for each row")
     parser.add_argument("--sample", type=int)
     parser.add_argument("--rows", nargs="+", action="append", metavar="NAME", help="a group, compared with its first")
+    parser.add_argument("--plot", type=Path, help="where to draw the learning curves")
     arguments = parser.parse_args()
     cases = load_cases(arguments.labels, None, None, arguments.sample)
     drawn = render([case.label for case in cases[:: max(len(cases) // _TIMED, 1)]])
     pictures = [as_in_paper(pixels) for pixels in drawn if pixels is not None and pixels.size]
-    groups = arguments.rows or [list(PAPER)]
+    groups = arguments.rows or [[f"{folder}/{row}" for row in rows] for folder, rows in GROUPS.items()]
     models = {name: arguments.runs / name / "model" for group in groups for name in group}
+    if arguments.plot:
+        plot_curves(groups, models, arguments.plot)
     rows = dict(zip(models, score_several(cases, [ReaderOptions(m, BEAM, 1) for m in models.values()]), strict=True))
-    print("| | BLEU | Match | Match-ws | coarse + fine cells | Exact | Δ Match | Δ Exact | ms a token | training |")
+    print("| | BLEU | Match | Match-ws | coarse + fine cells | Exact | Δ Match | Δ Exact | ms a token | pictures |")
     print("|---" * 10 + "|")
     for name, first in ((name, group[0]) for group in groups for name in group):
         summary, (cells, milliseconds) = summarise(rows[name]), work_per_token(models[name], pictures)
         ours = [*(f"{summary[key]:.2f}" for key in ("bleu", "match", "match_ws")), cells]
         theirs = PAPER.get(Path(name).name, [""] * len(ours))
         fields = [f"{own} ({other})" if other else own for own, other in zip(ours, theirs, strict=True)]
-        trained = "{samples:,} pictures, {minutes:.0f} min".format(**verified_description(models[name])["history"][-1])
+        trained = "{samples:,}".format(**verified_description(models[name])["history"][-1])
         gaps = ["" if name == first else difference(rows[name], rows[first], measure) for measure in ("match", "exact")]
         fields += [f"{summary['exact']:.2f}", *gaps, milliseconds, trained]
         print(f"| {name} | {' | '.join(fields)} |", flush=True)

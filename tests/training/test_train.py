@@ -159,7 +159,7 @@ def test_every_kind_trains_from_a_hierarchical_model_and_keeps_its_weights(cli, 
 def test_sparse_rows_trains_with_a_frozen_cnn_and_reads_as_its_network_does(cli, data, repository, tmp_path):
     start, recipe = repository / "models/coarse-to-fine", tmp_path / "short.toml"
     settings = "[data]\nbatch = 2\ncorpora = {}\n[training]\nepochs = 0.1\nwarmup_steps = 0"
-    recipe.write_text(f"extends = '{RECIPES / 'reinforce/hard.toml'}'\n{settings}")
+    recipe.write_text(f"extends = '{RECIPES / 'coarse-to-fine/hard.toml'}'\n{settings}")
     assert cli("train", recipe, "--data", data, "-o", tmp_path, "--init", start, "--workers", 1)[0] == 0
     before, after = load_network(start), load_network(tmp_path / "model").eval()
     assert (after.config.encoder, after.config.block) == ("sparse-rows", 4)
