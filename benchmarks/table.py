@@ -74,7 +74,8 @@ def plot_curves(groups: Sequence[Sequence[str]], models: dict[str, Path], path: 
             history = verified_description(models[name])["history"]
             axes.plot([row["samples"] / 1000 for row in history], [row["val right"] for row in history], ".-")
         axes.set(xlabel="thousands of training pictures", ylabel="validation formulas right (%)", ylim=(0, 100))
-        axes.legend(group, fontsize="small", ncols=2, loc="upper left")
+        names = [Path(name).name for name in group]
+        axes.legend(names, title=Path(group[0]).parent.name, fontsize="small", ncols=2, loc="upper left")
         axes.grid(alpha=0.3)
     figure.savefig(path, dpi=100)
 
