@@ -1,6 +1,5 @@
 """Drawings of handwritten formulas, each with the places of its tokens' glyphs."""
 
-import math
 import random
 from collections import defaultdict
 from collections.abc import Sequence
@@ -17,6 +16,7 @@ from unrender.inputs.image import contents
 from unrender.inputs.strokes import DPI, PEN, SIZE, Stroke, draw
 from unrender.latex.printer import to_latex
 from unrender.latex.tokens import from_tokens, has_glyph
+from unrender.synthesis.handwriting.bending import bent_line
 from unrender.synthesis.handwriting.layout import HandLayout
 from unrender.synthesis.handwriting.symbol_bank import DEEP, SHORT, TALL, Shape, SymbolBank, estimate_size
 from unrender.synthesis.image_augment import Drawing
@@ -90,7 +90,9 @@ class HandwritingRenderer:
             other = self._symbols.sample(replacement, rng)
             across, down = shape.extent / other.extent
             shape = other.scaled(np.array([np.clip(across, 0.6 * down, 1.3 * down), down]))
-        return shape.scaled(math.exp(rng.gauss(0, 0.07)))
+        else:
+            shape = shape.bent(rng)
+        return shape.scaled(np.exp(rng.gauss(0, 0.07) + np.array([rng.gauss(0, 0.06), 0])))
 
     def _swaps(self, tokens: list[str], names: list[str], rng: random.Random) -> dict[str, str]:
         if rng.random() >= self._mutated:
@@ -104,12 +106,12 @@ class HandwritingRenderer:
 
 
 def _drawn(strokes: list[Stroke], centres: list[Stroke], rng: random.Random | None) -> Drawing:
-    """Draw strokes whose size is 1. With `rng`, they are slanted, turned and stretched, and the pen varies."""
-    warp, pen = np.eye(2), PEN
+    """Draw strokes whose size is 1. With `rng`, they are bent, and the pen varies."""
+    places, pen = np.array(centres), PEN
     if rng:
-        turn = rng.gauss(0, 0.025)
-        warp = np.array([[math.exp(rng.gauss(0, 0.12)), turn], [rng.gauss(0, 0.13) - turn, 1]])
+        ends = np.cumsum([len(stroke) for stroke in strokes])
+        *strokes, places = np.split(bent_line(np.concatenate([*strokes, places]), rng), ends)
         pen = rng.choice((PEN - 1, PEN, PEN, PEN, PEN, PEN + 1, PEN + 1, PEN + 2))
-    image, origin = draw([stroke @ warp for stroke in strokes], 1.0, pen)
-    points = (np.array(centres) @ warp * SIZE + origin)[:, ::-1]
+    image, origin = draw(strokes, 1.0, pen)
+    points = (places * SIZE + origin)[:, ::-1]
     return Drawing(np.asarray(image), points.astype(np.float32), DPI)

@@ -74,8 +74,11 @@ class HandLayout:
 
     def __init__(self, symbol_bank: SymbolBank, rng: random.Random) -> None:
         self._symbols, self._rng, self._uniform = symbol_bank, rng, rng.uniform
-        self._gap, self._script_scale = rng.uniform(0.1, 0.5), rng.uniform(0.5, 0.85)
-        self._wobble = rng.uniform(0.03, 0.1)
+        # The habits are spread as in CROHME's training files. Many writers barely lower a subscript.
+        self._gap, self._wobble = rng.uniform(0.12, 0.58), rng.uniform(0.03, 0.1)
+        self._script_scale = min(max(0.57 * rng.lognormvariate(0, 0.22), 0.45), 0.9)
+        self._drop = min(max(0.27 * rng.lognormvariate(0, 0.55), 0.7 * (self._script_scale - 0.55)), 0.8)
+        self._widening = {Kind.REL: 1.7 * rng.lognormvariate(0, 0.4), Kind.BIN: 1.3, Kind.OP: 1.3}
 
     def row(self, row: Row) -> Box:
         bases = [self._nucleus(base_of(node)) for node in row]
@@ -85,8 +88,8 @@ class HandLayout:
         placed, x, y = [], 0.0, 0.0
         for index, (node, base) in enumerate(zip(row, bases, strict=True)):
             if index:
-                is_wide = {kind_of(node), kind_of(row[index - 1])} & {Kind.BIN, Kind.REL, Kind.OP}
-                x += self._gap * self._uniform(0.5, 1.5) * (1.4 if is_wide else 0.7) - self._uniform(0, 0.08)
+                widening = max(self._widening.get(kind_of(own), 0.75) for own in (node, row[index - 1]))
+                x += self._gap * self._uniform(0.4, 1.6) * widening - self._uniform(0, 0.08)
             y = 0.7 * y + self._rng.gauss(0, self._wobble)
             placed.append((self._scripted(node, base) if isinstance(node, Scripts) else base).moved(x, y))
             x = placed[-1].width
@@ -171,11 +174,11 @@ class HandLayout:
             return self._stacked(base, sup, sub, is_read_first=True)
         boxes, floor = [base], min(base.top + self._uniform(-0.15, 0.35), AXIS)
         if sup:
-            boxes.append(sup.moved(base.width + self._gap * self._uniform(-0.1, 0.8), floor - sup.bottom))
+            boxes.append(sup.moved(base.width + self._gap * self._uniform(-0.2, 0.9), floor - sup.bottom))
         if sub:
             foot = base.bottom if name in symbols.LARGE_OPERATORS or base.bottom > 0.7 else min(base.bottom, 0.15)
-            ceiling = max(foot - self._uniform(0.0, 0.65) * min(sub.bottom - sub.top, 0.7), floor + 0.1)
-            boxes.append(sub.moved(base.width + self._gap * self._uniform(-0.1, 0.6), ceiling - sub.top))
+            ceiling = max(foot + self._drop * self._uniform(0.6, 1.4) + sub.top, floor + 0.1 if sup else -0.55)
+            boxes.append(sub.moved(base.width + self._gap * self._uniform(-0.2, 0.9), ceiling - sub.top))
         return _union(boxes)
 
     def _stacked(self, middle: Box, above: Box | None, below: Box | None, is_read_first: bool = False) -> Box:

@@ -12,10 +12,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from unrender.data.inkml_folders import ALIASES, token_of_label
+from unrender.data.inkml_folders import ALIASES, ROOT, token_of_label
 from unrender.inputs.inkml import Handwriting
 from unrender.inputs.strokes import Stroke, size_of
 from unrender.latex import symbols
+from unrender.synthesis.handwriting.bending import bent_symbol
 
 AXIS, X_HEIGHT = -0.42, -0.7
 SHORT = (*"acemnorsuvwxz", r"\alpha", r"\sigma", r"\pi")
@@ -41,6 +42,9 @@ class Shape(NamedTuple):
 
     def scaled(self, factor: float | Stroke) -> "Shape":
         return Shape([stroke * factor for stroke in self.strokes], self.extent * factor)
+
+    def bent(self, rng: random.Random) -> "Shape":
+        return Shape.of(bent_symbol(self.strokes, rng))
 
 
 def estimate_size(writing: Handwriting) -> float:
@@ -82,4 +86,5 @@ class SymbolBank:
         axis = int(name in _HEIGHTS or usual[1] > 0.7 * usual[0])
         factor = usual[axis] / shape.extent[axis] if usual.max() > 2 * _DOT else min(_DOT / shape.extent.max(), 1)
         factor = min(factor, 2.5 * usual.max() / shape.extent.max())
-        return shape.scaled(factor * math.exp(rng.gauss(0, 0.12)) * np.array([math.exp(rng.gauss(0, 0.08)), 1]))
+        shape = shape.scaled(factor * math.exp(rng.gauss(0, 0.14)) * np.array([math.exp(rng.gauss(0, 0.1)), 1]))
+        return shape if name == ROOT else shape.bent(rng)
