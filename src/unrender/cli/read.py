@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -27,9 +28,12 @@ from unrender.latex.printer import with_tag
 from unrender.outputs.originals import Originals
 from unrender.outputs.records import Record, record_of, warning_of
 from unrender.reader import Reader, Result
+from unrender.util.thread_map import usable_cores
 
 # The format that each kind of file holds; None where --format chooses.
 _FILES = {".jsonl": None, ".csv": None, ".md": "latex", ".tex": "latex", ".docx": "omml"}
+_WORTH_A_PROCESS = 150  # pictures; for fewer, its start costs more than it saves
+_MOST_PROCESSES = 32  # each holds about 100 MB
 _Pictures = Iterable[Picture]
 
 
@@ -114,14 +118,13 @@ class _Job:
 
     def __init__(self, arguments: argparse.Namespace, format: str, suffix: str) -> None:
         self._arguments, self.format, self.selection = arguments, format, Selection(arguments.page, arguments.region)
-        reader = Reader(arguments.model, beam=arguments.beam, threads=arguments.threads)
+        self._reader = Reader(arguments.model, beam=arguments.beam, threads=arguments.threads)
         self.sources, self.failed = expand(arguments.images)[arguments.shard], False
         self.settings = {**self.selection._asdict(), "tags": arguments.tags}
         self.answered, writes_json = False, arguments.json or suffix == ".jsonl"
         self.to_copy: list[str] = []
         self.extras = ["verified"] * arguments.verify + ["tokens"] * arguments.tokens
         self._fields = self.extras + ["number"] * writes_json
-        self._read = partial(reader.read_many, page=arguments.page, region=arguments.region, verify=arguments.verify)
         self._warns = not (writes_json or suffix == ".csv")
         self.originals, self._may_hint = Originals(self.selection), not arguments.region
 
@@ -129,7 +132,7 @@ class _Job:
         """The pictures pass through `via` on their way to the reader."""
 
         def read(pictures: Sequence[Picture]) -> Iterator[Result]:
-            return self._read(via(self.originals.noted(pictures)))
+            return self._read(via(self.originals.noted(pictures)), self._processes(pictures))
 
         found = results(read, sources) if self._arguments.images else _pasted(read)
         for result in self._with_progress(found, len(sources)):
@@ -146,6 +149,21 @@ class _Job:
                 if self._arguments.clipboard:
                     self.to_copy.append(record[self.format])
             self._hint(result)
+
+    def _processes(self, pictures: Sequence[Picture]) -> int:
+        """Only a file can be opened by another process. Verifying is quicker for many answers at once."""
+        most = min(self._arguments.threads or usable_cores(), len(pictures) // _WORTH_A_PROCESS, _MOST_PROCESSES)
+        are_files = most > 1 and all(isinstance(picture, str) and os.path.isfile(picture) for picture in pictures)
+        return most if are_files and not self._arguments.verify else 0
+
+    def _read(self, pictures: _Pictures, processes: int) -> Iterator[Result]:
+        arguments = self._arguments
+        if not processes:
+            return self._reader.read_many(pictures, **self.selection._asdict(), verify=arguments.verify)
+        from unrender.cli.processes import read_in_processes
+
+        alone = Reader(arguments.model, beam=arguments.beam, threads=1)
+        return read_in_processes(partial(alone.read_many, **self.selection._asdict()), pictures, processes)
 
     def _hint(self, result: Result) -> None:
         """Point to --document, once in a run."""

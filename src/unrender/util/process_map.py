@@ -8,15 +8,13 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from typing import TypeVar
 
-from tqdm import tqdm
-
 from unrender.errors import UnrenderError
 
 T = TypeVar("T")
 R = TypeVar("R")
 
 # NumPy would give each worker a thread for every core, and they would spin in wait.
-_ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1", "VECLIB_MAXIMUM_THREADS": "1"}
+ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1", "VECLIB_MAXIMUM_THREADS": "1"}
 
 
 def stop_with_parent() -> None:
@@ -46,11 +44,13 @@ def map_batches(
     work: Callable[[Sequence[T]], list[R]], items: Sequence[T], size: int, workers: int | None, title: str
 ) -> Iterator[R]:
     """Yield what `work` returns for each item, in order."""
+    from tqdm import tqdm  # slow to import, in every worker too
+
     batches = [items[start : start + size] for start in range(0, len(items), size)]
     workers = min(workers or os.cpu_count() or 1, len(batches))
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), stop_with_parent) if workers > 1 else None
     try:
-        with environment_defaults(_ONE_THREAD):
+        with environment_defaults(ONE_THREAD):
             done = pool.map(work, batches) if pool else map(work, batches)
         with tqdm(desc=title, total=len(items), unit=" formulas", disable=None) as bar:
             for results in done:

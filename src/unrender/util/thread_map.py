@@ -3,7 +3,7 @@
 import os
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -20,7 +20,7 @@ def usable_cores() -> int:
 
 def map_in_order(
     work: Callable[[T], R], items: Iterable[T], threads: int, cancel: Callable[[], None] | None = None
-) -> Iterator[R]:
+) -> Generator[R, None, None]:
     """Like `map`, but a bounded number of items ahead. `cancel` tells work in hand that nobody waits for it."""
     items = iter(items)
     if threads == 1:

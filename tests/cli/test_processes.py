@@ -1,0 +1,46 @@
+import multiprocessing
+import os
+import signal
+import subprocess
+import sys
+from functools import partial
+
+import pytest
+
+from unrender import UnrenderError
+from unrender.cli import processes, read
+
+
+@pytest.fixture
+def folder(tmp_path, png):
+    for number in range(400):
+        (tmp_path / f"{number:03}.png").write_bytes(png[:50] if number == 5 else png)
+    return tmp_path
+
+
+def test_processes_give_what_threads_give_and_end_with_the_run(cli, folder, monkeypatch):
+    arguments = *sorted(folder.iterdir())[:10], "--json", "--threads", 2, "--region", "0,0,90,60"
+    by_threads, started, run = cli(*arguments), [], processes.read_in_processes
+    monkeypatch.setattr(read, "_WORTH_A_PROCESS", 2)
+    monkeypatch.setattr(processes, "read_in_processes", lambda *given: started.append(given[-1]) or run(*given))
+    assert cli(*arguments) == by_threads
+    assert started == [2] and "005.png" in by_threads[2]
+    for worker in multiprocessing.active_children():
+        worker.join(5)
+    assert not multiprocessing.active_children()
+
+
+def test_a_killed_worker_is_an_error():
+    with pytest.raises(UnrenderError, match="a worker was killed"):
+        list(processes.read_in_processes(partial(map, os._exit), [1], 2))
+
+
+@pytest.mark.skipif(os.name != "posix", reason="signals a group of processes")
+def test_ctrl_c_ends_every_process_without_a_traceback(folder):
+    command = [sys.executable, "-m", "unrender", folder, "--threads", "2"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, start_new_session=True) as run:
+        run.stdout.readline()
+        os.killpg(run.pid, signal.SIGINT)
+        out, err = run.communicate(timeout=60)  # it waits for all that hold the pipes
+    assert run.returncode == 130 and len(out.splitlines()) < 399
+    assert all(line.startswith(b"unrender: ") for line in err.splitlines())
