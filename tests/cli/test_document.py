@@ -11,6 +11,7 @@ from urllib.parse import unquote
 import pytest
 
 from unrender.document.blocks import Block
+from unrender.inputs import pdf
 
 
 @pytest.fixture(autouse=True)
@@ -190,3 +191,13 @@ def test_prose_gets_one_hint_and_a_formula_none(cli, notes, screenshot, png, for
     assert (status, out, err.count("holds prose; to read that with its maths, use --document\n")) == (1, "\n\n", 1)
     monkeypatch.setattr(sys, "stdin", SimpleNamespace(buffer=io.BytesIO(screenshot)))
     assert "- holds prose" in cli("a.png", "-")[2]
+
+
+def test_pdfs_share_a_worker_until_one_fails_and_none_outlasts_the_run(cli, notes, monkeypatch):
+    started, start = [], pdf.Worker
+    monkeypatch.setattr(pdf, "Worker", lambda kind: started.append(start(kind)) or started[-1])
+    Path("cut.pdf").write_bytes(notes.read_bytes()[:200])
+    status, out, _ = cli("--document", notes, notes, "cut.pdf", notes, "--json", "--threads", 1)
+    before, after = out.split(next(line for line in out.splitlines(True) if "cut.pdf" in line))
+    assert status == 1 and before == 2 * after != ""
+    assert [worker.is_open for worker in started] == [False, False]

@@ -19,6 +19,7 @@ from unrender.document.read import read_opened
 from unrender.errors import UnrenderError
 from unrender.inputs.image import MAX_BYTES, Picture, contents
 from unrender.inputs.pages import Pages
+from unrender.inputs.worker import IdleWorkers
 from unrender.outputs.document.figures import is_saved_figure
 from unrender.outputs.document.records import is_doubtful
 from unrender.reader import load_recognizer
@@ -37,7 +38,7 @@ class DocumentJob:
     def __init__(self, arguments: argparse.Namespace) -> None:
         self._arguments, self._threads = arguments, arguments.threads or usable_cores()
         self._recognizer = load_recognizer(arguments.model, arguments.beam)
-        self._ended = threading.Event()
+        self._ended, self._idle = threading.Event(), IdleWorkers()
         self._warned: set[str] = set()
         self.tasks = list(_named(arguments.images) if arguments.images else _pasted())
         self.failed = self.answered = False
@@ -48,7 +49,8 @@ class DocumentJob:
         if len(tasks) > 1 and self._threads > 1:
             ahead = map_in_order(self._if_short, tasks, self._threads, self._ended.set)
         is_hidden = not shows_progress(self._arguments.output)
-        with tqdm(total=len(tasks), unit=" files" if len(tasks) > 1 else " pages", disable=is_hidden) as bar:
+        bar = tqdm(total=len(tasks), unit=" files" if len(tasks) > 1 else " pages", disable=is_hidden)
+        with bar, contextlib.closing(self._idle):
             for task, pages in zip(tasks, ahead, strict=True):
                 found = self._reported(task.name, self._pages(task) if pages is None else pages)
                 yield task, _counted(found, bar, as_pages=len(tasks) == 1)
@@ -57,7 +59,7 @@ class DocumentJob:
     def _opened(self, task: Task) -> Pages:
         if isinstance(task.picture, str) and os.path.isdir(task.picture) and os.access(task.picture, os.R_OK):
             raise UnrenderError("the folder holds no pictures")
-        opened = Pages(task.picture, self._arguments.pages)
+        opened = Pages(task.picture, self._arguments.pages, self._idle)
         opened.numbers = [number for number in opened.numbers if number not in task.done]
         return opened
 

@@ -14,6 +14,7 @@ from unrender.errors import UnrenderError
 from unrender.inputs.image import DAMAGE, Picture, check_bytes, is_pdf, open_opaque, snapshot
 from unrender.inputs.page import Page
 from unrender.inputs.pdf import Pdf
+from unrender.inputs.worker import IdleWorkers
 
 MAX_PAGES = 5_000
 MAX_PDF_BYTES = 2_000_000_000  # for a PDF given by its path, which is never held in memory
@@ -33,9 +34,9 @@ class Pages:
     Opening raises `UnrenderError` if the source or the choice is bad. Close it, or use `with`.
     """
 
-    def __init__(self, source: Picture, pages: PageChoice = None) -> None:
+    def __init__(self, source: Picture, pages: PageChoice = None, idle: IdleWorkers | None = None) -> None:
         self._lock, self._is_closed = threading.Lock(), False
-        self._file = _opened(source)
+        self._file = _opened(source, idle)
         self.count = self._file.count  # of all pages, chosen or not
         try:
             self.numbers = chosen_pages(pages, self.count)
@@ -54,8 +55,9 @@ class Pages:
 
     def close(self) -> None:
         with self._lock:
-            self._is_closed = True
-            self._file.close()
+            if not self._is_closed:  # its worker may be another file's by now
+                self._is_closed = True
+                self._file.close()
 
     def __len__(self) -> int:
         return len(self.numbers)
@@ -144,18 +146,18 @@ class _Tiff:
         pass  # it reads from memory, or is the caller's
 
 
-def _opened(source: Picture) -> Pdf | _Tiff | _OnePicture:
+def _opened(source: Picture, idle: IdleWorkers | None) -> Pdf | _Tiff | _OnePicture:
     if isinstance(source, str | os.PathLike) and _is_pdf_file(source):
         if os.path.getsize(source) > MAX_PDF_BYTES:
             raise UnrenderError(f"the PDF is larger than {MAX_PDF_BYTES // 10**9} GB")
-        return Pdf(os.path.realpath(source))
+        return Pdf(os.path.realpath(source), idle)
     if isinstance(source, Image.Image) and source.format == "TIFF":
         return _Tiff(source)
     source = snapshot(source)
     if isinstance(source, bytes):
         check_bytes(len(source))
         if is_pdf(source):
-            return Pdf(source)
+            return Pdf(source, idle)
         if source.startswith(_TIFF):
             try:
                 return _Tiff(Image.open(io.BytesIO(source), formats=["TIFF"]))

@@ -8,7 +8,7 @@ from PIL import Image
 from unrender.inputs.page import Page
 from unrender.inputs.pdf_glyphs import glyphs_of
 from unrender.inputs.selection import Selection
-from unrender.inputs.worker import Worker
+from unrender.inputs.worker import IdleWorkers, Worker
 
 
 class RenderedPage(NamedTuple):
@@ -18,10 +18,13 @@ class RenderedPage(NamedTuple):
 
 
 class Pdf:
-    """A PDF, given as bytes or a path, held open in a worker. A page that ends the worker costs only itself."""
+    """A PDF, given as bytes or a path, held open in a worker. A page that ends the worker costs only itself.
 
-    def __init__(self, source: bytes | str) -> None:
-        self._source = source
+    With `idle`, it takes its worker from there if one waits, and leaves it there when it is closed.
+    """
+
+    def __init__(self, source: bytes | str, idle: IdleWorkers | None = None) -> None:
+        self._source, self._idle = source, idle
         self.count = self._open()
 
     def load(self, number: int) -> Page:
@@ -36,15 +39,16 @@ class Pdf:
         return reply, Image.frombytes("RGB", tuple(reply["pixels"]), pixels, "raw", *reply["layout"])
 
     def close(self) -> None:
-        self._worker.close()
+        if not (self._idle and self._idle.keep(self._worker)):
+            self._worker.close()
 
     def _open(self) -> int:
         path, data = (self._source, b"") if isinstance(self._source, str) else (None, self._source)
-        self._worker = Worker("PDF")
+        self._worker = (self._idle and self._idle.take()) or Worker("PDF")
         try:
             return self._worker.ask({"do": "open", "path": path}, data)[0]["pages"]
         except BaseException:
-            self.close()
+            self._worker.close()
             raise
 
 

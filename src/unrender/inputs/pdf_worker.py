@@ -1,4 +1,4 @@
-"""The process behind `pdf.Pdf`: it opens a PDF, then draws what is asked for, until stdin ends.
+"""The process behind `pdf.Pdf`: it opens one PDF after another, and draws what is asked for, until stdin ends.
 
 It is run as a script and imports nothing of unrender, which would double its start-up time.
 """
@@ -15,7 +15,7 @@ from typing import Any
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-_Reply = tuple[dict[str, Any], bytes]
+_Reply = tuple[dict[str, Any], bytes | memoryview]
 _Font = tuple[str, bool, bool, bytes]  # its name, whether it is bold and italic, and its handle if it has no name
 _DPI, _PREVIEW_DPI, _PAGE_DPI = 240, 144, 200
 _SCAN_DPI = 150, 300  # a scan is drawn at its own resolution, within these
@@ -97,7 +97,7 @@ def _draw(page: pdfium.PdfPage, dpi: float, region: list[float] | None = None) -
     scale = min(dpi / 72, (_MAX_PIXELS / math.prod(sides)) ** 0.5, _MAX_SIDE / max(sides))
     bitmap = page.render(scale, crop=(left, height - bottom, width - right, top), rev_byteorder=True)
     reply = {"pixels": (bitmap.width, bitmap.height), "points": (width, height), "dpi": 72 * scale}
-    return reply | {"layout": (bitmap.mode, bitmap.stride)}, bytes(bitmap.buffer)
+    return reply | {"layout": (bitmap.mode, bitmap.stride)}, memoryview(bitmap.buffer).cast("B")
 
 
 def _resolution(page: pdfium.PdfPage) -> float:
@@ -208,11 +208,14 @@ def main() -> None:
     source: bytes | str = b""
     document: Any = None
     reply: dict[str, Any]
+    pixels: bytes | memoryview
     for served, line in enumerate(sys.stdin.buffer):
         request = json.loads(line)
         action, data = request.pop("do"), sys.stdin.buffer.read(request.pop("bytes"))
         try:
             if action == "open":
+                if document is not None:
+                    document.close()
                 source = request["path"] or data
                 document = _opened(source)
                 reply, pixels = {"pages": len(document)}, b""

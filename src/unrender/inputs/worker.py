@@ -79,6 +79,34 @@ class Worker:
         return reply, payload
 
 
+class IdleWorkers:
+    """Workers that wait for the next file, since starting one takes as long as drawing a page.
+
+    One user's files may share them, but not those of a server's clients.
+    """
+
+    def __init__(self) -> None:
+        self._lock, self._is_closed = threading.Lock(), False
+        self._waiting: list[Worker] = []
+
+    def take(self) -> Worker | None:
+        with self._lock:
+            return self._waiting.pop() if self._waiting else None
+
+    def keep(self, worker: Worker) -> bool:
+        """Returns whether it was kept."""
+        with self._lock:
+            if is_kept := worker.is_open and not self._is_closed:
+                self._waiting.append(worker)
+            return is_kept
+
+    def close(self) -> None:
+        with self._lock:
+            self._is_closed = True
+        while worker := self.take():
+            worker.close()
+
+
 def _command(kind: str) -> list[str]:
     return [sys.executable, "-P", str(Path(__file__).with_name(f"{kind.lower()}_worker.py"))]
 
