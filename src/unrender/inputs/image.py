@@ -40,7 +40,7 @@ def open_grey(picture: Picture) -> Image.Image:
 
 def open_opaque(picture: Picture, selection: Selection = WHOLE, *, trim: bool = True) -> Image.Image:
     """The picture, or a place in it, upright, opaque and in mode `L` or `RGB`. `trim` cuts off a transparent margin."""
-    if isinstance(picture, str | os.PathLike | OpenFile):
+    if not isinstance(picture, bytes) and isinstance(picture, str | os.PathLike | OpenFile):  # a protocol is slow
         picture = snapshot(picture)
     if isinstance(picture, bytes | bytearray) and is_pdf(picture):
         from unrender.inputs.pdf import render_page

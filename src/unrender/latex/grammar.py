@@ -17,6 +17,7 @@ from unrender.latex.tree import Kind
 
 MAX_DEPTH = 12
 _PLAIN_FONTS = (r"\mathrm", r"\mathit", r"\text")
+_CLOSERS = (Role.CLOSE, Role.NEXT, Role.RIGHT)
 _REMEMBERED = 8192  # moves; most formulas make the same few
 _TEX_ONLY = (r"\textsc", r"\pounds", r"\P")  # KaTeX or MathJax would refuse them
 
@@ -58,6 +59,7 @@ class Grammar:
         self._barred = np.array([-np.inf if t.partition("{")[0] in _TEX_ONLY else 0 for t in vocabulary], np.float32)
         self._operators = {i for i, token in enumerate(vocabulary) if kind_of(symbol_of(token)) == Kind.OP}
         self._masks: dict[tuple[object, ...], NDArray[np.float32]] = {}
+        self._closers = {closer: np.array([kind == closer for kind in self._roles]) for closer in _CLOSERS}
         self.advance = lru_cache(_REMEMBERED)(self._advance)
 
     def mask(self, state: State) -> NDArray[np.float32]:
@@ -70,8 +72,8 @@ class Grammar:
 
     def closers(self, state: State) -> NDArray[np.float32]:
         """A mask of the tokens that close the innermost construct, or the usual one if none is open."""
-        closes = [kind == state.closer or not state.outer for kind in self._roles]
-        return np.where(closes, self.mask(state), np.float32(-np.inf))
+        mask = self.mask(state)
+        return np.where(self._closers[state.closer], mask, np.float32(-np.inf)) if state.outer else mask
 
     def _advance(self, state: State, token: int) -> State:
         text = self.vocabulary[token]
@@ -116,6 +118,7 @@ class Grammar:
         return found
 
 
+@lru_cache(_REMEMBERED)
 def stack_move(token: str) -> Literal["push", "replace", "pop", "keep"]:
     """What a token does to the stack of openers."""
     match role(token):

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from enum import IntEnum, auto
-from functools import cache
+from functools import cache, lru_cache
 
 from unrender.latex import symbols
 from unrender.latex.tree import EMPTY, Command, Fenced, Node, Row, Scripts, Style, Styled, Symbol, Table
@@ -73,6 +73,7 @@ _ROLES = {
     **{r"\right" + name: Role.RIGHT for name in (".", *symbols.DELIMITERS)},
     **{COLUMN + letter: Role.COLUMN for letter in "lcr|"},
 }
+_REMEMBERED = 4096  # tokens; a vocabulary has fewer
 # Every vocabulary has these, so that whatever is opened can be closed. `END` is always token 0.
 ESSENTIAL = [END, CLOSE, NEXT, r"\right.", COLUMN + "c"]
 
@@ -81,6 +82,7 @@ def role(token: str) -> Role:
     return _ROLES.get(token, Role.SYMBOL)
 
 
+@lru_cache(_REMEMBERED)
 def is_spacing(token: str) -> bool:
     """Whether a token does no more than move glyphs sideways."""
     return role(token) in (Role.SPACE, Role.CELL, Role.COLUMN) and token != COLUMN + "|"

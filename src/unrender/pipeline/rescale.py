@@ -11,7 +11,7 @@ from PIL import Image
 from unrender.errors import TOO_MUCH, UnrenderError
 from unrender.pipeline.budget import Budget
 from unrender.preprocess.ink import CELL_PX, INKED, Ink, ink_levels, inked_cells, prepare
-from unrender.preprocess.ops import Pixels, mapped, stroke_width
+from unrender.preprocess.ops import Pixels, bordered, mapped, stroke_width
 from unrender.runtime.backend import Backend, Encoded
 
 MAX_CELLS = 7000  # with ink; a formula of 1,024 tokens has about 5,000
@@ -52,7 +52,7 @@ def zoomed(budget: Budget, pixels: Pixels, zoom: float, scale: float = 1.0) -> S
     budget.spend_on_pixels(pixels.size * max(zoom, 1) ** 2)
     resized, border = pixels, 0 if zoom == 1 else round(_BORDER / min(zoom, 1))
     if zoom != 1:
-        padded = np.pad(pixels, border, constant_values=255)
+        padded = bordered(pixels, border, 255)
         height, width = (round(side * zoom) for side in padded.shape)
         resized = np.asarray(Image.fromarray(padded).resize((width, height), Image.Resampling.LANCZOS))
     ink, (top, left) = prepare(resized, 255)
@@ -103,7 +103,7 @@ def enlarged(backend: Backend, budget: Budget, scaled: ScaledInput) -> ScaledInp
 
 def _first_zoom(pixels: Pixels, ideal: float) -> float | None:
     """None if the strokes are too thin to tell."""
-    stroke = stroke_width(np.pad(mapped(pixels, ink_levels(pixels, 255)), 1))
+    stroke = stroke_width(bordered(mapped(pixels, ink_levels(pixels, 255)), 1))
     if min(pixels.shape) > _LARGEST_DOT and stroke > _SOLID * max(pixels.shape):
         raise UnrenderError("the picture holds a solid shape, not a formula")
     return ideal * _STROKE / stroke if stroke >= _THIN else None

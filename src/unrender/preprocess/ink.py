@@ -1,5 +1,7 @@
 """Grey pixels → ink, as the network takes it. Training and reading share this."""
 
+from functools import lru_cache
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -21,12 +23,20 @@ def ink_levels(grey: Pixels, paper: int) -> Pixels:
     darker, lighter = paper - int(grey.min()), int(grey.max()) - paper
     if max(darker, lighter) < _MIN_CONTRAST:
         raise UnrenderError("the picture is blank")
-    levels = (paper - np.arange(256)) / (darker if darker >= lighter else -lighter)
-    return np.where(levels < FLOOR, 0, np.minimum(levels, 1) * 255).round().astype(np.uint8)
+    return _ramp(paper, darker if darker >= lighter else -lighter)
+
+
+@lru_cache
+def _ramp(paper: int, contrast: int) -> Pixels:
+    levels = (paper - np.arange(256)) / contrast
+    ramp = np.where(levels < FLOOR, 0, np.minimum(levels, 1) * 255).round().astype(np.uint8)
+    ramp.flags.writeable = False
+    return ramp
 
 
 def inked_cells_by_row(ink: Ink) -> NDArray[np.intp]:
-    return ink.reshape(-1, CELL_PX, ink.shape[1]).any(1).reshape(len(ink) // CELL_PX, -1, CELL_PX).any(2).sum(1)
+    columns = ink.reshape(-1, CELL_PX, ink.shape[1]).max(1) > 0
+    return (columns.view(f"u{CELL_PX}") > 0).sum(1)  # a cell's columns, as the bytes of one number
 
 
 def inked_cells(ink: Ink) -> int:

@@ -12,11 +12,11 @@ Pixels = NDArray[np.uint8]
 Mask = NDArray[np.bool_]
 
 
-def bounds(marked: NDArray[np.generic]) -> tuple[slice, slice]:
+def bounds(marked: Pixels | Mask) -> tuple[slice, slice]:
     """Find the rows and columns of the smallest box around the non-zero pixels."""
-    rows, columns = (np.flatnonzero(marked.any(axis=axis)) for axis in (1, 0))
-    if not rows.size:
+    if not (marked.size and (rows := marked.max(1).nonzero()[0]).size):
         return slice(0, 0), slice(0, 0)
+    columns = marked.max(0).nonzero()[0]
     return slice(rows[0], rows[-1] + 1), slice(columns[0], columns[-1] + 1)
 
 
@@ -38,11 +38,19 @@ def trimmed(pixels: Pixels) -> Pixels:
 
 def runs(marked: NDArray[np.bool_], gap: float = 1) -> list[tuple[int, int]]:
     """List the start and the end of each stretch that is marked, across gaps shorter than `gap`."""
-    places = np.flatnonzero(marked)
-    if not places.size:
+    if not (places := marked.nonzero()[0]).size:
         return []
-    breaks = np.flatnonzero(np.diff(places) > gap)
-    return list(zip([places[0], *places[breaks + 1]], [*places[breaks] + 1, places[-1] + 1], strict=True))
+    breaks = (places[1:] - places[:-1] > gap).nonzero()[0]
+    starts, ends = places[1:][breaks].tolist(), (places[breaks] + 1).tolist()
+    return list(zip([places.item(0), *starts], [*ends, places.item(-1) + 1], strict=True))
+
+
+def bordered(pixels: Pixels, border: int, level: int = 0) -> Pixels:
+    """Do as `np.pad`, which takes several times as long for a formula."""
+    height, width = pixels.shape
+    result = np.full((height + 2 * border, width + 2 * border), level, np.uint8)
+    result[border : border + height, border : border + width] = pixels
+    return result
 
 
 def min_max_filter(pixels: Pixels, window: int, extreme: Callable[..., Any]) -> Pixels:
@@ -60,7 +68,7 @@ def min_max_filter(pixels: Pixels, window: int, extreme: Callable[..., Any]) -> 
 def stroke_width(ink: Pixels) -> float:
     """Estimate the mean width in pixels: twice the area over the outline, a staircase. `ink` has a blank border."""
     levels = ink.astype(np.int16)
-    outline = sum(int(np.abs(np.diff(levels, axis=axis)).sum()) for axis in (0, 1))
+    outline = int(np.abs(levels[1:] - levels[:-1]).sum() + np.abs(levels[:, 1:] - levels[:, :-1]).sum())
     return 2.5 * int(levels.sum()) / max(outline, 1)
 
 

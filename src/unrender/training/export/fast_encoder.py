@@ -3,6 +3,7 @@
 Its outputs are those of the traced encoder, so that either can feed either decoder.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import torch
@@ -16,6 +17,8 @@ from unrender.training.export.graph import BOOL, FLOAT, INT, Graph, Quantised, v
 
 _BLOCK = 384  # the most cells that attend at once, so that time and memory grow only in step with the cells
 _LOWER_RIGHT = [4, 5, 7, 8]  # of 3 × 3 neighbours
+_REACH = [side + 0.5 for side in WINDOW]  # rows and columns
+_Attend = Callable[[str, str, str], str]  # queries, keys and values → their mixture
 
 
 class _Cells(NamedTuple):
@@ -32,8 +35,9 @@ def fast_encoder(network: Network) -> bytes:
     assert isinstance(encoder, SparseEncoder) and isinstance(attention, Tracking)
     local, places = _convolved(graph, encoder, "ink")
     cells, phase = graph.Unsqueeze(local, [0]), _phase(graph, places, encoder.frequencies)
+    attend = _attention(graph, places)
     for layer in encoder.layers:
-        cells = _attended(graph, layer, cells, places, phase)
+        cells = _attended(graph, layer, cells, attend, phase)
     cells = graph.layer(cells, encoder.norm)
 
     cos, sin = _phase(graph, places, attention.frequencies)
@@ -130,14 +134,37 @@ def _phase(graph: Graph, places: str, frequencies: torch.Tensor) -> tuple[str, s
     return graph.Cos(angles), graph.Sin(angles)
 
 
-def _attended(graph: Graph, layer: nn.Module, cells: str, places: str, phase: tuple[str, str]) -> str:
+def _attended(graph: Graph, layer: nn.Module, cells: str, attend: _Attend, phase: tuple[str, str]) -> str:
     assert isinstance(layer, SelfAttention)
     normed = graph.quantised(graph.layer(cells, layer.norm))
     parts = zip(layer.project.weight.chunk(3), layer.project.bias.chunk(3), strict=True)
     query, key, values = (graph.product(normed, *part) for part in parts)
-    mixed = _blockwise(graph, graph.rotated(query, *phase), graph.rotated(key, *phase), values, places)
+    mixed = attend(graph.rotated(query, *phase), graph.rotated(key, *phase), values)
     cells = graph.Add(cells, graph.layer(mixed, layer.mix))
     return str(graph.Add(cells, graph.layer(cells, layer.feed_forward)))
+
+
+def _attention(graph: Graph, places: str) -> _Attend:
+    """Most formulas are one block. They need no loop, and every layer takes the same mask."""
+    first = graph.Slice(places, [0], [_BLOCK])
+    mask, is_one_block = _window_mask(graph, first, first), graph.LessOrEqual(graph.Shape(places, end=1), _BLOCK)
+
+    def attend(query: str, key: str, values: str) -> str:
+        whole, parts = Graph(graph), Graph(graph)
+        at_once = whole.MultiHeadAttention(query, key, values, "", "", mask, num_heads=HEADS)
+        in_blocks = _blockwise(parts, query, key, values, places)
+        branches = whole.finished([], {at_once: FLOAT}), parts.finished([], {in_blocks: FLOAT})
+        return str(graph.If(is_one_block, then_branch=branches[0], else_branch=branches[1]))
+
+    return attend
+
+
+def _window_mask(graph: Graph, own: str, others: str) -> str:
+    """Return 0 between places that are within the window, and far below for the others, once for each head."""
+    own, others = (graph.Transpose(graph.Div(places, _REACH)) for places in (own, others))
+    apart = graph.Abs(graph.Sub(graph.Unsqueeze(own, [1, 3]), graph.Unsqueeze(others, [1, 2])))
+    mask = graph.Mul(graph.Floor(graph.Max(*graph.Split(apart, outputs=2))), -1e4)
+    return str(graph.Concat(*[mask] * HEADS, axis=1))
 
 
 def _blockwise(graph: Graph, query: str, key: str, values: str, places: str) -> str:
@@ -146,8 +173,7 @@ def _blockwise(graph: Graph, query: str, key: str, values: str, places: str) -> 
     blocks = graph.Div(graph.Add(total, _BLOCK - 1), _BLOCK)
     size = graph.Div(graph.Add(total, graph.Sub(blocks, 1)), blocks)
     offsets, last = graph.Range(0, graph.Squeeze(size), 1), graph.Sub(total, 1)
-    rows, columns = (graph.Gather(places, axis, axis=1) for axis in (0, 1))
-    height, width = (side + 0.5 for side in WINDOW)
+    rows, height = graph.Gather(places, 0, axis=1), _REACH[0]
 
     body = Graph(graph)
     number, going = body.name(), body.name()
@@ -156,14 +182,9 @@ def _blockwise(graph: Graph, query: str, key: str, values: str, places: str) -> 
     edges = body.Sub(body.ReduceMin(own_rows), height), body.Add(body.ReduceMax(own_rows), height)
     start, end = (body.ReduceSum(body.Cast(body.Less(rows, edge), to=INT)) for edge in edges)
     near_key, near_values = (body.Slice(part, start, end, [1]) for part in (key, values))
-    windows_apart = [
-        body.Abs(body.Sub(body.Unsqueeze(body.Gather(axis, own), [0, 1, 3]), body.Slice(axis, start, end)))
-        for axis in (graph.Div(rows, height), graph.Div(columns, width))
-    ]
-    bias = body.Mul(body.Floor(body.Max(*windows_apart)), -1e4)
-    bias = body.Tile(bias, [1, HEADS, 1, 1])
+    mask = _window_mask(body, body.Gather(places, own), body.Slice(places, start, end))
     mixed = body.MultiHeadAttention(
-        body.Gather(query, own, axis=1), near_key, near_values, "", "", bias, num_heads=HEADS
+        body.Gather(query, own, axis=1), near_key, near_values, "", "", mask, num_heads=HEADS
     )
     loop = body.finished([value(number, INT, []), value(going, BOOL, [])], {body.Identity(going): BOOL, mixed: FLOAT})
     joined = graph.Reshape(

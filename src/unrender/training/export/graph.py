@@ -83,7 +83,12 @@ class Graph:
         self, inputs: Sequence[onnx.ValueInfoProto], outputs: Mapping[str, tuple[str, int]], **notes: str
     ) -> bytes:
         """Serialise the graph. `outputs` gives the value and the type of each, by the name that it is to have."""
-        self._nodes += [helper.make_node("Identity", [own], [name]) for name, (own, _) in outputs.items()]
+        for name, (own, _) in outputs.items():
+            maker = next(node for node in self._nodes if own in node.output)
+            if any(own in node.input for node in self._nodes) or sum(own == v for v, _ in outputs.values()) > 1:
+                self._nodes.append(helper.make_node("Identity", [own], [name]))
+            else:  # spare it the copy
+                maker.output[list(maker.output).index(own)] = name
         graph = self.finished(inputs, {name: kind for name, (_, kind) in outputs.items()})
         opsets = [helper.make_opsetid("", OPSET), helper.make_opsetid(_RUNTIME, 1)]
         model = helper.make_model(graph, opset_imports=opsets, ir_version=_IR_VERSION)
