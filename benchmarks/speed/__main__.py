@@ -30,8 +30,9 @@ def with_pictures(cases: list[Case], folder: Path) -> list[Case]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("labels", type=Path, help="a list of formulas")
-    parser.add_argument("--pictures", type=int, default=100, help="for unrender and pix2tex")
+    parser.add_argument("--pictures", type=int, default=200, help="for unrender and pix2tex")
     parser.add_argument("--slow-pictures", type=int, default=24, help="the first so many, for latex-ocr-junia")
+    parser.add_argument("--real", type=Path, help="a folder of pictures with labels.tsv, for unrender alone")
     parser.add_argument("--only", choices=PARTS)
     parser.add_argument("--environments", type=Path, default=ROOT / ".venv-benchmark")
     arguments = parser.parse_args()
@@ -41,7 +42,8 @@ def main() -> None:
         folder = Path(name)
         cases = with_pictures(load_cases(arguments.labels, None, None, arguments.pictures), folder / "pictures")
         if "peers" in parts:
-            peers.report(cases, arguments.slow_pictures, arguments.environments, python, folder)
+            real = load_cases(arguments.real / "labels.tsv", arguments.real, None, None) if arguments.real else []
+            peers.report(cases, arguments.slow_pictures, real, arguments.environments, python, folder)
         if "stages" in parts:
             stages.report([case.picture for case in cases if case.picture])
         if "scaling" in parts:

@@ -45,19 +45,24 @@ def _row(name: str, python: Path, cases: Sequence[Case], job: Path) -> Row:
     return Row(len(cases), median, slowest, rate, start_up, run.megabytes, installed_megabytes(python), exact)
 
 
-def report(cases: Sequence[Case], slow: int, environments: Path, ours: Path, folder: Path) -> None:
+def report(
+    cases: Sequence[Case], slow: int, real: Sequence[Case], environments: Path, ours: Path, folder: Path
+) -> None:
     print("| one thread | pictures | median ms | 95th ms | a second | start-up s | peak MB | installed MB | Exact |")
     print("|---" * 9 + "|")
     rows = []
-    for name, some in (("unrender", cases), ("pix2tex", cases), ("unrender", cases[:slow]), ("junia", cases[:slow])):
+    trials = ("unrender", cases), ("pix2tex", cases), ("unrender", cases[:slow]), ("junia", cases[:slow])
+    for name, some in (*trials, ("unrender", real)):
         if some:
             row = _row(name, ours if name == "unrender" else python_for(name, environments), some, folder / "job.json")
             rows.append(row)
             times = f"{row.median:,.1f} | {row.slowest:,.1f} | {row.rate:.2f} | {row.start_up:.2f}"
             exact = "no weights" if row.exact is None else f"{row.exact:.1f}"
+            name += ", real pictures" * (some is real)
             print(f"| {name} | {row.pictures} | {times} | {row.memory:,.0f} | {row.size:,.0f} | {exact} |", flush=True)
     many = copies(folder / "pictures", _FOLDER, folder / "folder")
     rate = _FOLDER / measure(ours.with_name("unrender"), many).seconds
-    print(f"\nMedian latency: {rows[1].median / rows[0].median:.0f} times as fast as pix2tex.")
+    median, slowest = rows[1].median / rows[0].median, rows[1].slowest / rows[0].slowest
+    print(f"\nMedian latency: {median:.0f} times as fast as pix2tex; at the 95th percentile, {slowest:.0f} times.")
     print(f"A folder of {_FOLDER:,} on {usable_cores()} cores, start-up included: {rate:.0f} a second,", end=" ")
     print(f"{rate / rows[1].rate:.0f} times pix2tex's rate on one thread.\n", flush=True)

@@ -12,6 +12,7 @@ from onnx import TensorProto, helper, numpy_helper
 from torch.utils.flop_counter import FlopCounterMode
 
 from unrender.inputs.image import open_opaque
+from unrender.nn.network import Network
 from unrender.pipeline.attempt import FIRST, Attempt, Crop
 from unrender.pipeline.clean_up import clean_up
 from unrender.pipeline.decode import decode
@@ -20,7 +21,7 @@ from unrender.pipeline.loop import improve
 from unrender.preprocess.background import remove_background
 from unrender.preprocess.ink import Ink
 from unrender.reader import load_recognizer
-from unrender.runtime.manifest import FAST_DECODER, SHIPPED
+from unrender.runtime.manifest import SHIPPED
 from unrender.runtime.offline import onnxruntime
 from unrender.training.export.model_folder import load_network
 
@@ -58,8 +59,7 @@ def _bandwidth(size: int) -> float:
     return size / _quickest(block.max, 500)
 
 
-def _encoder_operations(inks: Sequence[Ink]) -> float:
-    network = load_network(SHIPPED).eval().requires_grad_(False)
+def _encoder_operations(network: Network, inks: Sequence[Ink]) -> float:
     with FlopCounterMode(display=False) as counter:
         for ink in inks:
             network.decoder.precompute(network.encoder(torch.from_numpy(ink)[None], torch.tensor([ink.shape])))
@@ -86,7 +86,10 @@ def report(paths: Sequence[Path]) -> None:
             timed("write the LaTeX", getattr, best.answer, "latex")
             inks.append(start.scaled.ink)
             steps += len(first.answer.scores) / len(paths)
-    weights, operations = (SHIPPED / FAST_DECODER).stat().st_size, _encoder_operations(inks)
+    network = load_network(SHIPPED).eval().requires_grad_(False)
+    # A step streams a byte for each weight of its products, and only looks up the embeddings.
+    weights = sum(layer.weight.numel() for layer in network.decoder.modules() if isinstance(layer, torch.nn.Linear))
+    operations = _encoder_operations(network, inks)
     rate, bandwidth = _product_rate(), _bandwidth(weights)
     floors = {
         _ENCODING: f"{1000 * operations / rate:.2f} | {operations / 1e6:.0f}M operations at {rate / 1e9:.0f}G a second",
