@@ -60,3 +60,11 @@ def test_alternatives_and_explain_use_the_model_that_read(with_handwriting, cli,
     cli("explain", strokes, "-o", tmp_path / "found.png")
     cli("explain", strokes, "-o", tmp_path / "named.png", "--model", folder)
     assert (tmp_path / "found.png").read_bytes() == (tmp_path / "named.png").read_bytes()
+
+
+def test_doubtful_handwriting_is_read_in_several_views_and_doubtful_print_is_not(with_handwriting):
+    scrawl = b"<ink><trace>0 0, 20 40, 5 30, 25 5</trace></ink>"
+    written, printed = load_recognizer().read(scrawl), load_recognizer(SHIPPED).read(scrawl)
+    assert written.trace[-1].stage == "several_views" and written.trace[-1].outcome.tokens == written.answer.tokens
+    assert written.second_opinion.scores != written.answer.scores
+    assert printed.answer.probability < 0.9 and "several_views" not in [tried.stage for tried in printed.trace]

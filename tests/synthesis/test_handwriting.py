@@ -14,6 +14,7 @@ from unrender.errors import LatexError
 from unrender.latex.normalise import normal_form
 from unrender.latex.tokens import has_glyph, to_tokens
 from unrender.synthesis.config import DataConfig
+from unrender.synthesis.handwriting.bending import bent_symbol
 from unrender.synthesis.handwriting.drawing import HandwritingRenderer
 from unrender.synthesis.handwriting.tracing import traced
 from unrender.synthesis.render_samples import SampleRenderer
@@ -167,3 +168,12 @@ def test_a_model_of_handwriting_is_trained_read_with_and_scored(cli, recipe, fol
     )
     assert json.loads(cli("eval", folder / "test", "--model", tmp_path / "model", "--json")[1])["scored"] == 1
     assert unrender.Reader(tmp_path / "model").read(folder / "test/a.inkml").latex
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_bent_symbol_keeps_its_strokes_and_stays_near_its_shape(seed):
+    strokes = [np.array(stroke) / 10 for stroke in SHAPES["x"]]
+    bent = bent_symbol(strokes, random.Random(seed))
+    moves = np.concatenate(bent) - np.concatenate(strokes)
+    assert [len(stroke) for stroke in bent] == [2, 2]
+    assert 0 < np.abs(moves - moves.mean(0)).max() < 0.3

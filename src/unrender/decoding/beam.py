@@ -11,7 +11,7 @@ from unrender.decoding.repetition import ENDLESS, is_stuck
 from unrender.errors import UnrenderError
 from unrender.latex.grammar import State
 from unrender.latex.tokens import MAX_TOKENS
-from unrender.runtime.backend import Backend, Encoded, Floats
+from unrender.runtime.backend import Decoder, Encoded, Floats
 
 _HOPELESS = 7.0  # a beam whose log-probability is this far behind the best is dropped
 
@@ -24,7 +24,7 @@ class _Hypothesis(NamedTuple):
 
 
 def beam_search(
-    backend: Backend, encoded: Encoded, width: int, wanted: int = 1, longest: int = MAX_TOKENS
+    backend: Decoder, encoded: Encoded, width: int, wanted: int = 1, longest: int = MAX_TOKENS
 ) -> list[Answer]:
     """Find up to `wanted` answers, the best first."""
     grammar, state = backend.grammar, encoded.state

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from unrender.runtime.backend import Backend, DecoderState, Encoded
+from unrender.runtime.backend import Decoder, DecoderState, Encoded
 
 _SEEN = 0.1  # of one token's attention
 _NEAR = 2  # cells
 
 
-def unread_rows(backend: Backend, encoded: Encoded, state: DecoderState, beam: int = 0) -> list[int]:
+def unread_rows(backend: Decoder, encoded: Encoded, state: DecoderState, beam: int = 0) -> list[int]:
     """List the row of each cell near which no glyph was written; none if the model does not keep count."""
     if (coverage := backend.coverage(state)) is None:
         return []

@@ -54,9 +54,9 @@ class PrintOrHand(Recognizer):
             is_lost = answer.mean_score <= _STUMBLING and answer.confidence < LOW
             return _warned(printed, f"if it is handwritten, it {NEEDS_PACKAGE}") if is_lost else printed
         with contextlib.suppress(UnrenderError):
-            written = hand.read_opened(image, is_cancelled)
+            written = hand.first_reading(image, is_cancelled)
             if written.answer.mean_score > answer.mean_score and written.answer.confidence > answer.confidence:
-                return written
+                return hand.reconsidered(written, is_cancelled)
         return printed
 
 

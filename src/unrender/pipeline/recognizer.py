@@ -25,6 +25,7 @@ from unrender.pipeline.equation_number import split_number
 from unrender.pipeline.foreign_text import Word, read_words, with_words
 from unrender.pipeline.image_fallbacks import odds_share, read_image
 from unrender.pipeline.rescale import ScaledInput, at_size
+from unrender.pipeline.several_views import read_in_views
 from unrender.preprocess.background import CleanImage, remove_background
 from unrender.preprocess.gaps import narrow_gaps
 from unrender.preprocess.ops import Pixels
@@ -80,8 +81,26 @@ class Recognizer:
 
     def read_opened(self, image: Image.Image, is_cancelled: IsCancelled = never) -> Reading:
         """Read an image in mode L or RGB."""
+        return self.reconsidered(self.first_reading(image, is_cancelled), is_cancelled)
+
+    def first_reading(self, image: Image.Image, is_cancelled: IsCancelled = never) -> Reading:
         context = self.context(is_cancelled)
         return self._reading(context, read_image(context, image))
+
+    def reconsidered(self, first: Reading, is_cancelled: IsCancelled = never) -> Reading:
+        """Read doubtful handwriting again in several views, which takes a few times as long. Print stays as it is."""
+        if not (first.answer.is_handwritten and self.backend.capabilities.estimates_scale):
+            return first
+        context = self.context(is_cancelled)
+        context.budget.spend(first.work)
+        if not (answer := read_in_views(context, first.scaled, first.answer)):
+            return first
+        return first._replace(
+            answer=self._finished(answer, first.crop, first.answer, first.words),
+            second_opinion=first.answer,
+            trace=[*first.trace, Tried("several_views", 0, answer)],
+            work=context.budget.spent,
+        )
 
     def read_clean(self, pixels: Pixels, em: float, is_cancelled: IsCancelled = never, once: bool = False) -> Reading:
         """Read ink that is one level formula and nothing else, black on white, in type of `em` pixels.

@@ -60,24 +60,29 @@ class Character(NamedTuple):
 ReadWord = Callable[[NDArray[np.uint8]], Sequence[Character]]  # may raise `UnrenderError`
 
 
-class Backend(Protocol):
-    """Its methods may be called from several threads at once."""
+class Decoder(Protocol):
+    """The part of a backend that a beam search needs."""
 
     grammar: Grammar
-    capabilities: Capabilities
-
-    def encode(self, ink: Ink) -> Encoded: ...
 
     def step(self, encoded: Encoded, state: DecoderState, tokens: list[int], openers: list[int]) -> Step:
         """Score the next token of each beam, given its last token and the construct that it is inside."""
-
-    def run_greedily(
-        self, encoded: Encoded, state: DecoderState, token: int, stack: list[int], steps: int
-    ) -> GreedyChunk:
-        """Take the likeliest token after `token`, until the end or for `steps` steps. Needs `has_greedy_loop`."""
 
     def select(self, state: DecoderState, beams: list[int]) -> DecoderState:
         """Keep these beams, in this order."""
 
     def coverage(self, state: DecoderState) -> Floats | None:
         """beams × cells: the attention that each cell has had. None if the model does not keep count."""
+
+
+class Backend(Decoder, Protocol):
+    """Its methods may be called from several threads at once."""
+
+    capabilities: Capabilities
+
+    def encode(self, ink: Ink) -> Encoded: ...
+
+    def run_greedily(
+        self, encoded: Encoded, state: DecoderState, token: int, stack: list[int], steps: int
+    ) -> GreedyChunk:
+        """Take the likeliest token after `token`, until the end or for `steps` steps. Needs `has_greedy_loop`."""
