@@ -42,7 +42,7 @@ def main() -> None:
         folder = Path(name)
         cases = with_pictures(load_cases(arguments.labels, None, None, arguments.pictures), folder / "pictures")
         if "peers" in parts:
-            real = load_cases(arguments.real / "labels.tsv", arguments.real, None, None) if arguments.real else []
+            real = load_cases(arguments.real / "labels.tsv", None, arguments.real, None) if arguments.real else []
             peers.report(cases, arguments.slow_pictures, real, arguments.environments, python, folder)
         if "stages" in parts:
             stages.report([case.picture for case in cases if case.picture])
