@@ -1,6 +1,8 @@
 """The order and the choices of the pipeline, with a fake network."""
 
+import gc
 import random
+import weakref
 
 import numpy as np
 import pytest
@@ -50,6 +52,21 @@ def test_a_search_that_does_not_end_is_split_between_its_rows(scripted, hatching
         ("split_rows", 1, False),
         ("split_rows", 0, False),
     ]
+
+
+def test_a_failed_attempt_leaves_nothing_for_the_garbage_collector(scripted, hatching):
+    inks = []
+
+    def script(ink):
+        inks.append(weakref.ref(ink))
+        return ENDLESS if len(ink) > 30 else "x", 0.9
+
+    gc.disable()
+    try:
+        scripted(script).read(hatching(rows=2))
+        assert inks and not any(ink() is not None for ink in inks)
+    finally:
+        gc.enable()
 
 
 def test_when_every_attempt_fails_the_first_error_is_raised(scripted, hatching):

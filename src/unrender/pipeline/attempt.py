@@ -38,6 +38,10 @@ class Attempt:
     depth: int = 0  # the cuts between rows that led to this part of the crop
     parts: tuple["Attempt", ...] = ()  # those whose answers were joined into this one's
 
+    def __post_init__(self) -> None:
+        if self.error:  # its frames lead back here, and the cycle would hold their arrays until a rare full collection
+            self.error.__traceback__ = None
+
     @property
     def weight(self) -> float:
         """How likely its interpretation and its answer are together; 0 for a failure."""
