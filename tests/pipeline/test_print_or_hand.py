@@ -4,6 +4,7 @@ import pytest
 from unrender import Reader
 from unrender.inputs import inkml
 from unrender.inputs.image import open_opaque
+from unrender.pipeline.print_or_hand import PrintOrHand
 from unrender.reader import load_recognizer
 from unrender.runtime.manifest import SHIPPED
 
@@ -68,3 +69,12 @@ def test_doubtful_handwriting_is_read_in_several_views_and_doubtful_print_is_not
     assert written.trace[-1].stage == "several_views" and written.trace[-1].outcome.tokens == written.answer.tokens
     assert written.second_opinion.scores != written.answer.scores
     assert printed.answer.probability < 0.9 and "several_views" not in [tried.stage for tried in printed.trace]
+
+
+@pytest.mark.parametrize(
+    ("printed", "written", "kept"), [(0.5, 0.3, "xx"), (0.5, 0.2, "ab"), (0.85, 0.8, "ab"), (0.85, 0.9, "xx")]
+)
+def test_a_hand_gets_leeway_only_where_print_stumbles(scripted, hatching, printed, written, kept):
+    hand = scripted(lambda ink: ("xx", written))
+    either = PrintOrHand(scripted(lambda ink: ("ab", printed)).backend, 1, None, lambda: hand)
+    assert either.read(hatching()).answer.latex == kept

@@ -9,6 +9,7 @@ from collections.abc import Callable
 
 from PIL import Image
 
+from unrender.decoding.hypothesis import Answer
 from unrender.errors import UnrenderError
 from unrender.inputs.image import is_written
 from unrender.pipeline.budget import LIMIT, IsCancelled, never
@@ -21,7 +22,8 @@ from unrender.runtime.handwriting import NEEDS_PACKAGE
 _STUMBLING = -0.08  # the mean log-probability of an answer's tokens
 _HESITANT, _SHORT = -0.015, 1000  # the same for a sum, of which only the answer may be written, and its most work
 _SURE = 0.9  # a confidence; a very short answer can have it and still stumble
-_MOST_WORK = LIMIT / 4  # a picture that took more holds more than a line of handwriting
+_MOST_WORK, _MOST_CELLS = LIMIT / 4, 400  # a picture past both holds more than a line of handwriting
+_LEEWAY = 2  # times the doubt of the model of print; where that stumbles, a hand is far likelier than print
 
 
 class PrintOrHand(Recognizer):
@@ -48,16 +50,23 @@ class PrintOrHand(Recognizer):
             return _warned(printed, f"writing with a pen {NEEDS_PACKAGE}")
         answer = printed.answer
         is_fluent = answer.mean_score > (_HESITANT if printed.work < _SHORT else _STUMBLING)
-        if is_fluent or answer.confidence > _SURE or printed.work > _MOST_WORK:
+        is_large = printed.work > _MOST_WORK and printed.scaled.cells > _MOST_CELLS
+        if is_fluent or answer.confidence > _SURE or is_large:
             return printed
         if not (hand := self.for_handwriting()):
             is_lost = answer.mean_score <= _STUMBLING and answer.confidence < LOW
             return _warned(printed, f"if it is handwritten, it {NEEDS_PACKAGE}") if is_lost else printed
         with contextlib.suppress(UnrenderError):
             written = hand.first_reading(image, is_cancelled)
-            if written.answer.mean_score > answer.mean_score and written.answer.confidence > answer.confidence:
+            if _is_likelier(written.answer, answer):
                 return hand.reconsidered(written, is_cancelled)
         return printed
+
+
+def _is_likelier(written: Answer, printed: Answer) -> bool:
+    if printed.mean_score <= _STUMBLING:
+        return written.mean_score > _LEEWAY * printed.mean_score
+    return written.mean_score > printed.mean_score and written.confidence > printed.confidence
 
 
 def _warned(reading: Reading, warning: str) -> Reading:
