@@ -1,6 +1,8 @@
 """The command line. Each command has a module with `configure(parser)` and `run(arguments)`."""
 
 import argparse
+import atexit
+import gc
 import importlib
 import io
 import os
@@ -20,6 +22,7 @@ _EXTRA_OF = {
 
 def main(argv: Sequence[str] | None = None) -> int:
     _prepare_streams()
+    atexit.register(gc.freeze)  # Python's last collection would take a twentieth of one formula's run
     words = list(sys.argv[1:] if argv is None else argv)
     command = words.pop(0) if words and words[0] in _COMMANDS else ""
     module = importlib.import_module(f"unrender.cli.{command or 'read'}")
