@@ -159,7 +159,7 @@ def test_a_swapped_symbol_changes_the_label_with_the_picture(folder):
 
 def test_a_model_of_handwriting_is_trained_read_with_and_scored(cli, recipe, folder, tmp_path):
     more = "[data]\nread_at = [140, 190]\ncalibration_formulas = 5\nfonts = { handwriting = 1 }"
-    recipe.write_text(recipe.read_text().replace("[data]", more) + "epochs = 3\n")
+    recipe.write_text(recipe.read_text().replace("[data]", more) + "epochs = 3\nprior_steps = 2\n")
     assert cli("train", recipe, "--data", folder / "set", "-o", tmp_path, "--workers", 1)[0] == 0
     assert json.loads((tmp_path / "model/model.json").read_text())["handwriting"]
     (tmp_path / "answers.tsv").write_text("a.inkml\tx+7\n")
@@ -168,6 +168,11 @@ def test_a_model_of_handwriting_is_trained_read_with_and_scored(cli, recipe, fol
     )
     assert json.loads(cli("eval", folder / "test", "--model", tmp_path / "model", "--json")[1])["scored"] == 1
     assert unrender.Reader(tmp_path / "model").read(folder / "test/a.inkml").latex
+
+    recipe.write_text(recipe.read_text().replace("epochs = 3\nprior_steps = 2", "epochs = 0.1"))
+    words = "--init", tmp_path / "model", "-o", tmp_path / "more", "--workers", 1
+    assert cli("train", recipe, "--data", folder / "set", *words)[0] == 0
+    assert (tmp_path / "more/model/prior.onnx").read_bytes() == (tmp_path / "model/prior.onnx").read_bytes()
 
 
 @pytest.mark.parametrize("seed", range(5))

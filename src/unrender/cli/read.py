@@ -33,7 +33,7 @@ from unrender.util.thread_map import usable_cores
 # The format that each kind of file holds; None where --format chooses.
 _FILES = {".jsonl": None, ".csv": None, ".md": "latex", ".tex": "latex", ".docx": "omml"}
 _WORTH_A_PROCESS = 150  # pictures; for fewer, its start costs more than it saves
-_MOST_PROCESSES = 32  # each holds about 100 MB
+_MOST_PROCESSES = 32  # each holds about 130 MB
 _Pictures = Iterable[Picture]
 
 

@@ -4,7 +4,7 @@ Work is counted and not timed, so that an image gets the same answer on every ma
 one inked cell, about 35 µs. The other costs were fitted to the shipped model.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 import numpy as np
@@ -20,6 +20,7 @@ _LEAST, _PER_CELL = 1000, 14  # of a narrowed budget: about four searches
 _REACH = 29  # rows of cells that attend to each other
 _PAIRS_PER_UNIT, _PIXELS_PER_UNIT = 600, 1500
 _STEP, _STEP_CELLS_PER_UNIT = 5, 700
+_PRIOR_TOKENS_PER_UNIT = 2
 _MOST_CELLS = 5000  # that a step is charged for: the paper's grid has blank cells too
 
 
@@ -88,6 +89,10 @@ class MeteredBackend:
         chunk = self._backend.run_greedily(encoded, state, token, stack, steps)
         self._budget.spend(len(chunk.scores) * _step_cost(encoded))
         return chunk
+
+    def prior_scores(self, formulas: Sequence[Sequence[str]]) -> list[Floats]:
+        self._budget.spend(sum(map(len, formulas)) / _PRIOR_TOKENS_PER_UNIT)
+        return self._backend.prior_scores(formulas)
 
     def select(self, state: DecoderState, beams: list[int]) -> DecoderState:
         return self._backend.select(state, beams)

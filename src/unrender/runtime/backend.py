@@ -23,6 +23,7 @@ class Capabilities:
     fixed_zoom: float = 1.0  # for one that does not, and so takes every image for one of 100 dpi
     takes_fallbacks: bool = False  # False for the paper's networks, which are read once, as the paper reads them
     has_greedy_loop: bool = False
+    has_prior: bool = False
     reads_handwriting: bool = False
     calibration: Sequence[float] | None = None  # the weights of confidence's features
     attention: str = "standard"
@@ -86,3 +87,6 @@ class Backend(Decoder, Protocol):
         self, encoded: Encoded, state: DecoderState, token: int, stack: list[int], steps: int
     ) -> GreedyChunk:
         """Take the likeliest token after `token`, until the end or for `steps` steps. Needs `has_greedy_loop`."""
+
+    def prior_scores(self, formulas: Sequence[Sequence[str]]) -> list[Floats]:
+        """Give the log-probability of each formula's tokens and of its end, without a picture. Needs `has_prior`."""

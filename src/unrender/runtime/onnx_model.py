@@ -18,10 +18,12 @@ from unrender.runtime.manifest import (
     ENCODER,
     FAST_DECODER,
     FAST_ENCODER,
+    PRIOR,
     capabilities_of,
     verified_description,
 )
 from unrender.runtime.offline import onnxruntime
+from unrender.runtime.prior import ids_of, padded
 
 _COVERAGE = 4  # its place in the state
 _GPU_PROVIDERS = ("CUDAExecutionProvider", "MIGraphXExecutionProvider", "ROCMExecutionProvider")
@@ -51,6 +53,11 @@ class OnnxModel:
     def _decoder(self) -> tuple[onnxruntime.InferenceSession, list[str]]:
         session = open_session(self._folder / DECODER)
         return session, [value.name for value in session.get_inputs()]
+
+    @cached_property
+    def _prior(self) -> tuple[onnxruntime.InferenceSession, dict[str, int]]:
+        session = open_session(self._folder / PRIOR)
+        return session, ids_of(session.get_modelmeta().custom_metadata_map["vocabulary"].split())
 
     def encode(self, ink: Ink) -> Encoded:
         sizes = {"sizes": np.array([ink.shape], np.int64)} if self._takes_sizes else {}
@@ -82,6 +89,11 @@ class OnnxModel:
         return GreedyChunk(
             records[:, : cuts[0]], lambda step: [records[step, None, a:b].copy() for a, b in pairwise(cuts)]
         )
+
+    def prior_scores(self, formulas: Sequence[Sequence[str]]) -> list[Floats]:
+        session, ids = self._prior
+        (scores,) = session.run(None, {"tokens": padded(formulas, ids)})
+        return [row[: len(formula) + 1] for row, formula in zip(scores, formulas, strict=True)]
 
 
 def run_graph(path: Path, inputs: dict[str, Any]) -> list[Floats]:

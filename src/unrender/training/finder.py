@@ -16,7 +16,7 @@ import numpy as np
 import onnx
 import torch
 from numpy.typing import NDArray
-from onnx import helper, numpy_helper
+from onnx import numpy_helper
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -28,7 +28,7 @@ from unrender.synthesis.pages.marks import Trait
 from unrender.synthesis.pages.passages import Passages
 from unrender.synthesis.pages.sheets import typeset_sheets
 from unrender.synthesis.pages.views import View, random_views
-from unrender.training.export.model_folder import trace
+from unrender.training.export.model_folder import in_fp16, trace
 from unrender.training.hardware import has_bf16, tune_process
 from unrender.training.optimiser import Muon
 from unrender.training.warm_start import blend
@@ -154,12 +154,8 @@ def export(network: Finder) -> bytes:
         torch.zeros(3, NEIGHBOURS, dtype=torch.int64),
     )
     names = list(Graph._fields)
-    model = trace(_OnePage(network), inputs, names, list(Scores._fields), {name: {0: "pieces"} for name in names})
-    for weight in model.graph.initializer:
-        name = weight.name
-        weight.CopyFrom(numpy_helper.from_array(numpy_helper.to_array(weight).astype(np.float16), f"{name}.fp16"))
-        model.graph.node.insert(0, helper.make_node("Cast", [weight.name], [name], to=onnx.TensorProto.FLOAT))
-    return model.SerializeToString()
+    axes = {name: {0: "pieces"} for name in names}
+    return in_fp16(trace(_OnePage(network), inputs, names, list(Scores._fields), axes))
 
 
 def load(path: Path) -> Finder:

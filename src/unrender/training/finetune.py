@@ -24,7 +24,7 @@ from unrender.reader import load_recognizer
 from unrender.runtime.backend import Capabilities
 from unrender.synthesis.config import DataConfig
 from unrender.training.calibrate import Trial, calibrate, run_trials
-from unrender.training.export.model_folder import Traits, export, load_network
+from unrender.training.export.model_folder import Traits, export, load_network, load_prior
 from unrender.training.recipe import Recipe, TrainingConfig
 from unrender.training.run import Run, fit
 from unrender.training.token_init import look_alikes
@@ -110,7 +110,7 @@ def finetune(
         final = fit(Run(recipe, [folder], folder / "run", workers, start, origins))
     if final:
         traits = Traits(model.estimates_scale, recipe.data.read_at, model.reads_handwriting)
-        export(final.network, output, final.progress.history, traits)
+        export(final.network, output, final.progress.history, traits, load_prior(start))
         calibrate(output, after := run_trials(output, checks), model.calibration)
         say(f"After:  {_score(after)}")
         if sum(trial.is_right for trial in after) < sum(trial.is_right for trial in before):

@@ -39,6 +39,7 @@ class TrainingConfig:
     policy_gradient: bool = True  # without it, the reward teaches hard attention nothing of which cell to open
     baseline: bool = True  # without it, REINFORCE's b_t is 0
     init_share: float = 0.0  # of the --init model's weights, in a mean with the trained ones that is exported
+    prior_steps: int = 0  # of a prior over formulas, which is trained last; with 0, that of the --init model is kept
     score_minutes: float = 5.0  # between development scores
     checkpoint_minutes: float = 1.0
     seed: int = 0
@@ -57,6 +58,10 @@ class Recipe:
     network: NetworkConfig = field(default_factory=NetworkConfig)
     data: DataConfig = field(default_factory=DataConfig)
     training: TrainingConfig = field(default_factory=TrainingConfig)
+
+    def __post_init__(self) -> None:
+        if self.training.prior_steps and not (self.training.prior_steps > 0 and self.data.is_handwriting):
+            raise ValueError("prior_steps must be positive, and is only for a model of handwriting")
 
 
 def load_recipe(path: Path) -> Recipe:

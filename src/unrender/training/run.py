@@ -21,9 +21,10 @@ from unrender.training import bundle, checkpoint
 from unrender.training.batches import Sampler, choose_vocabulary, count_tokens
 from unrender.training.calibrate import calibrate, development_pictures, run_trials
 from unrender.training.distributed import backend, last_checkpoint, process_group
-from unrender.training.export.model_folder import Traits, export, load_network
+from unrender.training.export.model_folder import Traits, export, load_network, load_prior
 from unrender.training.hardware import faster_malloc, tune_process
 from unrender.training.loop import CHECKPOINT, Trainer
+from unrender.training.prior import train_prior
 from unrender.training.recipe import Recipe
 from unrender.training.warm_start import blend, warm_start
 from unrender.util.process_map import stop_with_parent
@@ -52,11 +53,18 @@ def train(run: Run) -> Path | None:
         blend(final.network, start, run.recipe.training.init_share)
     data, folder = run.recipe.data, run.folder / "model"
     traits = Traits(run.recipe.training.scale_loss > 0, data.read_at, data.is_handwriting)
-    export(final.network, folder, final.progress.history, traits)
+    export(final.network, folder, final.progress.history, traits, _prior(run))
     if data.calibration_formulas:
         pictures = development_pictures(dataset.load_shards(run.data, "dev"), data, final.network.vocabulary)
         calibrate(folder, run_trials(folder, pictures))
     return folder
+
+
+def _prior(run: Run) -> bytes | None:
+    training = run.recipe.training
+    if training.prior_steps:
+        return train_prior(dataset.load_shards(run.data, "train"), training.prior_steps, training.seed)
+    return load_prior(run.init) if run.init and run.recipe.data.is_handwriting else None
 
 
 def _to_blend_with(run: Run) -> Network | None:

@@ -29,6 +29,7 @@ from unrender.runtime.manifest import (
     ENCODER,
     FAST_DECODER,
     FAST_ENCODER,
+    PRIOR,
     VERSION,
     WEIGHTS,
     verified_description,
@@ -77,14 +78,18 @@ class Traits(NamedTuple):
 
 
 def export(
-    network: Network, folder: Path, history: Sequence[dict[str, float]] = (), traits: Traits | None = None
+    network: Network,
+    folder: Path,
+    history: Sequence[dict[str, float]] = (),
+    traits: Traits | None = None,
+    prior: bytes | None = None,
 ) -> None:
     """Write the weights, the graphs and the manifest, and only then replace the folder."""
     network = copy.deepcopy(network).cpu().eval().requires_grad_(False)
     stored = {name: (t.half() if t.is_floating_point() else t).contiguous() for name, t in network.state_dict().items()}
     weights = safetensors.torch.save(stored)
     graphs = {name: _with_stored_weights(graph, weights) for name, graph in _graphs(network).items()}
-    files = {WEIGHTS: weights, **graphs}
+    files = {WEIGHTS: weights, **graphs} | ({PRIOR: prior} if prior else {})
     if (network.config.encoder, network.config.attention) == ("sparse", "tracking"):  # others take the paper's search
         network.load_state_dict(stored)
         files |= {FAST_ENCODER: fast_encoder(network), FAST_DECODER: fast_decoder(network)}
@@ -116,6 +121,11 @@ def load_network(folder: Path) -> Network:
     except (KeyError, TypeError, ValueError, RuntimeError) as error:
         raise UnrenderError(f"{folder} is damaged: {str(error).splitlines()[0]}") from error
     return network
+
+
+def load_prior(folder: Path) -> bytes | None:
+    """Return a model folder's prior, if it has one, for a model that is trained from it."""
+    return (folder / PRIOR).read_bytes() if PRIOR in verified_description(folder)["checksums"] else None
 
 
 def _graphs(network: Network) -> dict[str, onnx.ModelProto]:
@@ -172,6 +182,15 @@ def trace(
     for node in graph.node:
         node.ClearField("doc_string")  # a stack trace, with this machine's paths
     return proto
+
+
+def in_fp16(proto: onnx.ModelProto) -> bytes:
+    """Write a graph that holds its own weights, at half their size."""
+    for weight in proto.graph.initializer:
+        name = weight.name
+        weight.CopyFrom(onnx.numpy_helper.from_array(onnx.numpy_helper.to_array(weight).astype("f2"), f"{name}.fp16"))
+        proto.graph.node.insert(0, onnx.helper.make_node("Cast", [weight.name], [name], to=onnx.TensorProto.FLOAT))
+    return proto.SerializeToString()
 
 
 def _with_stored_weights(proto: onnx.ModelProto, weights: bytes) -> bytes:
