@@ -78,3 +78,11 @@ def test_a_hand_gets_leeway_only_where_print_stumbles(scripted, hatching, printe
     hand = scripted(lambda ink: ("xx", written))
     either = PrintOrHand(scripted(lambda ink: ("ab", printed)).backend, 1, None, lambda: hand)
     assert either.read(hatching()).answer.latex == kept
+
+
+@pytest.mark.parametrize(("printed", "written", "views"), [(0.5, 0.6, True), (0.85, 0.9, False)])
+def test_only_what_print_stumbles_on_is_worth_more_views(scripted, hatching, monkeypatch, printed, written, views):
+    hand, asked = scripted(lambda ink: ("xx", written)), []
+    monkeypatch.setattr(hand, "reconsidered", lambda first, _: asked.append(first) or first)
+    either = PrintOrHand(scripted(lambda ink: ("ab", printed)).backend, 1, None, lambda: hand)
+    assert (either.read(hatching()).answer.latex, bool(asked)) == ("xx", views)

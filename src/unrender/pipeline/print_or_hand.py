@@ -59,7 +59,8 @@ class PrintOrHand(Recognizer):
         with contextlib.suppress(UnrenderError):
             written = hand.first_reading(image, is_cancelled)
             if _is_likelier(written.answer, answer):
-                return hand.reconsidered(written, is_cancelled)
+                # Where both are nearly sure, it is mostly print, and not worth the time of more views.
+                return hand.reconsidered(written, is_cancelled) if answer.mean_score <= _STUMBLING else written
         return printed
 
 
