@@ -11,7 +11,6 @@ import numpy as np
 
 from unrender.data import dataset
 from unrender.data.formula import Formula
-from unrender.decoding.hypothesis import Answer
 from unrender.errors import UnrenderError
 from unrender.inputs.image import Picture
 from unrender.pipeline.recognizer import Recognizer
@@ -43,7 +42,7 @@ def cases(development: Sequence[Formula], counts: dict[str, int], read_at: Seque
 
 def is_right(recognizer: Recognizer, formula: Formula, picture: Picture) -> bool:
     with contextlib.suppress(UnrenderError):
-        return recognizer.read(picture).answer.inked == Answer(formula.tokens.split(), []).inked
+        return recognizer.read(picture).answer.inked == formula.inked
     return False
 
 

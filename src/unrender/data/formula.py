@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from unrender.inputs import inkml
-from unrender.latex.tokens import Role, role
+from unrender.latex.tokens import Role, is_spacing, role
 
 
 class Formula(NamedTuple):
@@ -15,6 +15,11 @@ class Formula(NamedTuple):
     @property
     def is_handwritten(self) -> bool:
         return self.picture.lower().endswith(inkml.SUFFIX)
+
+    @property
+    def inked(self) -> tuple[str, ...]:
+        """The tokens, without spaces and alignment."""
+        return tuple(token for token in self.tokens.split() if not is_spacing(token))
 
 
 def dedup_key(tokens: str) -> str:

@@ -50,8 +50,7 @@ def run_trials(folder: Path, pictures: Iterable[tuple[Formula, Picture]]) -> lis
     owns = layouts([found[0].latex if found else "" for found in readings])
     trials = []
     for formula, found, gold, own in zip(formulas, readings, golds, owns, strict=True):
-        label = Answer(formula.tokens.split(), []).inked
-        is_right = found is not None and (found[0].inked == label or bool(gold and own and exact(gold, own)))
+        is_right = found is not None and (found[0].inked == formula.inked or bool(gold and own and exact(gold, own)))
         trials.append(Trial(found[1] if found else None, is_right))
     return trials
 

@@ -10,7 +10,6 @@ import torch
 from torch import nn
 
 from unrender.data.formula import Formula
-from unrender.decoding.hypothesis import Answer
 from unrender.nn.prior import Prior
 from unrender.runtime.prior import EDGE, UNKNOWN, ids_of, padded
 from unrender.training.export.model_folder import in_fp16, trace
@@ -27,7 +26,7 @@ def corpora_of(formulas: Sequence[Formula]) -> list[list[_Tokens]]:
     """List each corpus's distinct formulas, without spaces and alignment."""
     corpora = defaultdict[str, set[_Tokens]](set)
     for formula in formulas:
-        corpora[formula.corpus].add(Answer(formula.tokens.split(), []).inked)
+        corpora[formula.corpus].add(formula.inked)
     return [sorted(corpus) for corpus in corpora.values()]
 
 
