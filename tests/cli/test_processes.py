@@ -3,6 +3,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 from functools import partial
 
 import pytest
@@ -25,8 +26,9 @@ def test_processes_give_what_threads_give_and_end_with_the_run(cli, folder, monk
     monkeypatch.setattr(processes, "read_in_processes", lambda *given: started.append(given[-1]) or run(*given))
     assert cli(*arguments) == by_threads
     assert started == [2] and "005.png" in by_threads[2]
-    for worker in multiprocessing.active_children():
-        worker.join(5)
+    deadline = time.monotonic() + 5  # `join` returns too soon if the pool's own thread is joining the same worker
+    while multiprocessing.active_children() and time.monotonic() < deadline:
+        time.sleep(0.05)
     assert not multiprocessing.active_children()
 
 
