@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -34,6 +35,7 @@ from unrender.util.thread_map import usable_cores
 _FILES = {".jsonl": None, ".csv": None, ".md": "latex", ".tex": "latex", ".docx": "omml"}
 _WORTH_A_PROCESS = 150  # pictures; for fewer, its start costs more than it saves
 _MOST_PROCESSES = 32  # each holds about 130 MB
+_FILES_AT_ONCE = 4  # that a process is given
 _Pictures = Iterable[Picture]
 
 
@@ -160,10 +162,11 @@ class _Job:
         arguments = self._arguments
         if not processes:
             return self._reader.read_many(pictures, **self.selection._asdict(), verify=arguments.verify)
-        from unrender.cli.processes import read_in_processes
+        from unrender.util.process_map import map_in_processes
 
         alone = Reader(arguments.model, beam=arguments.beam, threads=1)
-        return read_in_processes(partial(alone.read_many, **self.selection._asdict()), pictures, processes)
+        work = partial(_read_in_worker, alone, self.selection)
+        return map_in_processes(work, pictures, _FILES_AT_ONCE, processes, "--threads")
 
     def _hint(self, result: Result) -> None:
         """Point to --document, once in a run."""
@@ -178,6 +181,11 @@ class _Job:
         from tqdm import tqdm
 
         return tqdm(found, total=len(self.sources), initial=len(self.sources) - total, unit=" pictures")
+
+
+def _read_in_worker(reader: Reader, selection: Selection, paths: _Pictures) -> Iterator[Result]:
+    warnings.filterwarnings("ignore", module="PIL")  # as `main` does
+    return reader.read_many(paths, **selection._asdict())
 
 
 def _pasted(read: Callable[[Sequence[Picture]], Iterator[Result]]) -> list[Result]:

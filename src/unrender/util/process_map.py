@@ -1,20 +1,24 @@
-"""Work through a long list in batches, on all cores, with a progress bar."""
+"""Work through batches in several processes, for work that is too much Python for threads."""
 
 import contextlib
 import multiprocessing
 import os
+import signal
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from itertools import islice
 from typing import TypeVar
 
 from unrender.errors import UnrenderError
+from unrender.util.thread_map import map_in_order
 
 T = TypeVar("T")
 R = TypeVar("R")
 
 # NumPy would give each worker a thread for every core, and they would spin in wait.
-ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1", "VECLIB_MAXIMUM_THREADS": "1"}
+_ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1", "VECLIB_MAXIMUM_THREADS": "1"}
+_SECONDS_TO_CLEAN_UP = 1
 
 
 def stop_with_parent() -> None:
@@ -43,21 +47,70 @@ def environment_defaults(variables: Mapping[str, str]) -> Iterator[None]:
 def map_batches(
     work: Callable[[Sequence[T]], list[R]], items: Sequence[T], size: int, workers: int | None, title: str
 ) -> Iterator[R]:
-    """Yield what `work` returns for each item, in order."""
+    """Yield what `work` returns for each item, in order and with a progress bar. One worker is this process."""
     from tqdm import tqdm  # slow to import, in every worker too
 
-    batches = [items[start : start + size] for start in range(0, len(items), size)]
-    workers = min(workers or os.cpu_count() or 1, len(batches))
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), stop_with_parent) if workers > 1 else None
+    workers = min(workers or os.cpu_count() or 1, -(-len(items) // size))
+    if workers > 1:
+        results = map_in_processes(work, items, size, workers, "--workers")
+    else:
+        results = (result for batch in _batches(items, size) for result in work(batch))
+    with contextlib.closing(results):
+        yield from tqdm(results, title, len(items), unit=" formulas", disable=None, smoothing=0)
+
+
+def map_in_processes(
+    work: Callable[[list[T]], Iterable[R]], items: Iterable[T], size: int, processes: int, option: str
+) -> Generator[R, None, None]:
+    """Yield in order what `work`, which must be fit to pickle, gives for each batch of `size` items.
+
+    The workers end with the generator, even on Ctrl-C. `option` is the flag by which the user asks for fewer.
+    """
+    others, lock = multiprocessing.active_children(), threading.Lock()
+    pool = ProcessPoolExecutor(processes, multiprocessing.get_context("spawn"), _begin)
+
+    def ask(batch: list[T]) -> list[R]:
+        if hasattr(signal, "pthread_sigmask"):  # a worker inherits it, and so never hears Ctrl-C, even while it starts
+            signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        with lock:  # it may start a worker, which `end` must not miss
+            future = pool.submit(_run, work, batch)
+        return future.result()
+
+    def end() -> None:
+        with lock:
+            for worker in set(multiprocessing.active_children()).difference(others):
+                worker.terminate()
+            pool.shutdown(cancel_futures=True)
+
     try:
-        with environment_defaults(ONE_THREAD):
-            done = pool.map(work, batches) if pool else map(work, batches)
-        with tqdm(desc=title, total=len(items), unit=" formulas", disable=None) as bar:
+        done = map_in_order(ask, _batches(items, size), 2 * processes, end)
+        with environment_defaults(_ONE_THREAD), contextlib.closing(done):
             for results in done:
-                bar.update(len(results))
                 yield from results
     except BrokenExecutor as error:
-        raise UnrenderError("a worker was killed, perhaps for lack of memory; try fewer --workers") from error
-    finally:
-        if pool:
-            pool.shutdown(cancel_futures=True)
+        raise UnrenderError(f"a worker was killed, perhaps for lack of memory; try fewer {option}") from error
+
+
+def _batches(items: Iterable[T], size: int) -> Iterator[list[T]]:
+    rest = iter(items)
+    return iter(lambda: list(islice(rest, size)), [])
+
+
+def _begin() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, _unwind)
+    stop_with_parent()
+
+
+def _unwind(*_: object) -> None:
+    """End a worker by an exception, which stops its TeX and removes its files. The alarm kills one that lingers."""
+    is_unwinding = signal.alarm(_SECONDS_TO_CLEAN_UP) > 0  # the pool sends a second signal
+    if not is_unwinding:
+        raise SystemExit(1)
+
+
+def _run(work: Callable[[list[T]], Iterable[R]], batch: list[T]) -> list[R]:
+    try:
+        return list(work(batch))
+    except SystemExit:
+        os._exit(1)  # or the pool would take it for the batch's error, and send the next

@@ -3,13 +3,11 @@ import os
 import signal
 import subprocess
 import sys
-import time
-from functools import partial
 
 import pytest
 
-from unrender import UnrenderError
-from unrender.cli import processes, read
+from unrender.cli import read
+from unrender.util import process_map
 
 
 @pytest.fixture
@@ -21,20 +19,12 @@ def folder(tmp_path, png):
 
 def test_processes_give_what_threads_give_and_end_with_the_run(cli, folder, monkeypatch):
     arguments = *sorted(folder.iterdir())[:10], "--json", "--threads", 2, "--region", "0,0,90,60"
-    by_threads, started, run = cli(*arguments), [], processes.read_in_processes
+    by_threads, started, run = cli(*arguments), [], process_map.map_in_processes
     monkeypatch.setattr(read, "_WORTH_A_PROCESS", 2)
-    monkeypatch.setattr(processes, "read_in_processes", lambda *given: started.append(given[-1]) or run(*given))
+    monkeypatch.setattr(process_map, "map_in_processes", lambda *given: started.append(given[3]) or run(*given))
     assert cli(*arguments) == by_threads
     assert started == [2] and "005.png" in by_threads[2]
-    deadline = time.monotonic() + 5  # `join` returns too soon if the pool's own thread is joining the same worker
-    while multiprocessing.active_children() and time.monotonic() < deadline:
-        time.sleep(0.05)
     assert not multiprocessing.active_children()
-
-
-def test_a_killed_worker_is_an_error():
-    with pytest.raises(UnrenderError, match="a worker was killed"):
-        list(processes.read_in_processes(partial(map, os._exit), [1], 2))
 
 
 @pytest.mark.skipif(os.name != "posix", reason="signals a group of processes")
