@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from unrender.errors import UnrenderError
+from unrender.inputs import strokes
 from unrender.inputs.selection import WHOLE, Selection
 
 
@@ -25,7 +26,6 @@ Picture = str | os.PathLike[str] | bytes | bytearray | OpenFile | Image.Image | 
 MAX_BYTES = 50_000_000
 MAX_PIXELS = 50_000_000
 MAX_SIDE = 200_000  # each row costs memory and time of its own
-WRITTEN = "drawn from strokes"  # a key of an image's `info`
 FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF", "AVIF")
 _TOO_MANY_PIXELS = f"the picture has more than {MAX_PIXELS // 10**6} megapixels"
 # Pillow and its plug-ins raise them all.
@@ -67,7 +67,7 @@ def snapshot(picture: Picture) -> Picture:
 
 def is_written(image: Image.Image) -> bool:
     """Whether an image was drawn from strokes, and so is surely handwriting."""
-    return image.info.get(WRITTEN) is True
+    return image.info.get(strokes.WRITTEN) is True
 
 
 def is_pdf(data: bytes | bytearray) -> bool:
@@ -147,7 +147,7 @@ def _decoded(data: bytes | bytearray) -> Image.Image:
 
 
 def _drawing(data: bytes | bytearray) -> Image.Image:
-    from unrender.inputs import inkml, strokes, svg, xml_files
+    from unrender.inputs import inkml, svg, xml_files  # slow to import
 
     if xml_files.opens_with(data, "ink"):
         written = inkml.parse(data).strokes

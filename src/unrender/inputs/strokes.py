@@ -7,12 +7,12 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
 from unrender.errors import UnrenderError
-from unrender.inputs.image import WRITTEN
 
 Stroke = NDArray[np.float64]  # points × 2: x and y, which runs down
 SIZE, PEN = 40, 3  # pixels; their ratio is that of print, by which reading makes its first guess at the scale
 DPI = SIZE / 0.68 * 72.27 / 12  # at which the digits of 12 pt type are as high
 FARTHEST = 1e12  # from the origin, for any point
+WRITTEN = "drawn from strokes"  # a key of an image's `info`
 _MARGIN = 16
 _MAX_PIXELS = 20_000_000
 
