@@ -63,19 +63,6 @@ def test_reading_touches_only_the_cells_that_it_opens(kind):
     assert len(sparse.opened) == (dense.weights.view(3, 20, 4).sum(2) > 0).sum()
 
 
-@torch.no_grad()
-def test_mixed_attention_trains_as_three_kinds_in_turn():
-    torch.manual_seed(0)
-    attention, grid, h = KINDS["mixed"](config("mixed")), random_grid(5, 4), torch.randn(1, 8).expand(3, -1)
-    memory = attention.precompute(grid)
-    hierarchical, standard, hard = attention.step_fn(memory)(h, (), None).context
-    scores = attention.score.scorer(grid.cells)(h)[0]
-    torch.testing.assert_close(standard, scores.softmax(0) @ grid.cells[0])
-    inside = (scores.view(5, 1, 4).softmax(-1) @ grid.cells.view(5, 4, 8))[:, 0]
-    assert (inside - hard).abs().amax(1).min() < 1e-5
-    torch.testing.assert_close(hierarchical, attention.eval().step_fn(memory)(h, (), None).context[1])
-
-
 def test_a_model_that_cannot_tell_sizes_reads_at_the_size_that_it_learnt(tmp_path, picture):
     widths = []
     for read_at in ((), (190, 210)):

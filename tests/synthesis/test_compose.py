@@ -166,7 +166,7 @@ def test_a_label_keeps_only_what_an_author_would_type(written, typed):
 
 @pytest.mark.parametrize(("font", "tokens"), [("cm", r"a \; = \; b"), ("times", "a = b")])
 def test_only_computer_moderns_labels_keep_every_space(font, tokens):
-    renderer = SampleRenderer(DataConfig(typed_spaces=True), ["a", "=", "b"])
+    renderer = SampleRenderer(DataConfig(), ["a", "=", "b"])
     ((formula, image),) = renderer.pictures([formula_of(r"a\;=\;b")], font, random.Random(0))
     assert (formula.tokens, np.isfinite(image.points[:, 0]).tolist()) == (tokens, list(map(has_glyph, tokens.split())))
 

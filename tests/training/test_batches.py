@@ -105,7 +105,7 @@ def test_matrices_of_every_kind_are_set_among_a_formulas_parts():
 
 def test_the_recipes_share_of_formulas_gets_matrices():
     known = Formula("c", "", " ".join(to_tokens(normal_form(r"\begin{vmatrix}a&b\\ c&d\end{vmatrix}"))))
-    counts = count_tokens([FORMULA, known])
+    counts = count_tokens([FORMULA, known, Formula("c", "", " ".join("0123456789-abcd"))])  # what cells are made of
     vocabulary = choose_vocabulary(counts, 1)
     for share in (0, 0.9):
         batches = Sampler(DataConfig(batch=4, matrices=share), [FORMULA], vocabulary, counts, seed=0).chunk(0)

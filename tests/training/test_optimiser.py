@@ -4,7 +4,7 @@ import torch
 from unrender.latex.tokens import ESSENTIAL
 from unrender.nn.config import NetworkConfig
 from unrender.nn.network import Network
-from unrender.training.optimiser import make_optimisers, orthogonalise, set_learning_rate
+from unrender.training.optimiser import make_optimisers, orthogonalise, take_step
 from unrender.training.recipe import TrainingConfig
 
 
@@ -22,8 +22,7 @@ def test_the_tokens_tables_learn_at_their_own_rates(embedding, output):
     for weights in network.parameters():
         weights.data.zero_()
         weights.grad = -torch.ones_like(weights)
-    set_learning_rate(adam, 0.01)
-    adam.step()
+    take_step([adam], 0.01)
     decoder = network.decoder
     tables = decoder.embedding.weight, decoder.opener_embedding.weight, decoder.w_out.weight, decoder.w_out.bias
     assert [100 * table.mean().item() for table in tables] == pytest.approx([embedding, embedding, output, 1], 1e-4)

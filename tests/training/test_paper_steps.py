@@ -85,21 +85,12 @@ class ScriptedTrainer(loop.Trainer):
         return None, torch.tensor([self.losses[self.progress.steps - 1], 1.0, 0.0, 1.0])
 
 
-@pytest.mark.parametrize(
-    ("schedule", "score_minutes", "rates"),
-    [
-        ("halve", 0, [8, 8, 4, 4, 2, 2, 1, 0.5]),
-        ("halve-by-epoch", 0, [8, 8, 8, 8, 8, 8, 4, 4]),
-        ("halve-by-epoch", 60, [8, 8, 8, 4]),
-    ],
-)
-def test_the_rate_is_halved_when_the_development_loss_stops_falling(
-    schedule, score_minutes, rates, tmp_path, monkeypatch
-):
+@pytest.mark.parametrize(("score_minutes", "rates"), [(0, [8, 8, 8, 8, 8, 8, 4, 4]), (60, [8, 8, 8, 4])])
+def test_the_rate_is_halved_when_the_development_loss_stops_falling(score_minutes, rates, tmp_path, monkeypatch):
     monkeypatch.setattr(loop, "report_scores", lambda *_: None)
     sampler, start, seen = SimpleNamespace(epoch_size=2), checkpoint.Checkpoint(network(), checkpoint.Progress()), []
     for epochs in (2, 4):  # resumed halfway
-        config = TrainingConfig(epochs=epochs, learning_rate=0.008, schedule=schedule, score_minutes=score_minutes)
+        config = TrainingConfig(epochs=epochs, learning_rate=0.008, score_minutes=score_minutes)
         trainer = ScriptedTrainer(Recipe(training=config), start, sampler, tmp_path, torch.device("cpu"))
         trainer.losses, trainer.rates = [5, 6, 3, 4, 2, 4.5, 5, 1], seen
         trainer.run([])

@@ -5,7 +5,7 @@ from typing import Literal
 
 from unrender.preprocess.ink import BLOCK
 
-AttentionKind = Literal["standard", "hierarchical", "sparsemax", "hard", "coarse", "mixed", "tracking", "ctc"]
+AttentionKind = Literal["standard", "hierarchical", "sparsemax", "hard", "coarse", "tracking", "ctc"]
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,6 @@ class NetworkConfig:
     place_code: bool = False  # not for sparse: the row encoder adds sines and cosines of each cell's place to V
     encoder_layers: int = 2  # sparse only: self-attention layers
     # ctc is no attention at all, but a reader from left to right.
-    # mixed trains a third of each batch each as standard, hierarchical and hard, so that any can start from it.
     attention: AttentionKind = "standard"
     block: int = BLOCK  # fine cells on each side of a coarse cell
     coarse_channels: int = 0  # that the coarse grid pools; 0 for the last of `channels`
@@ -55,4 +54,4 @@ class NetworkConfig:
 
     @property
     def has_coarse_grid(self) -> bool:
-        return self.attention in ("hierarchical", "sparsemax", "hard", "coarse", "mixed")
+        return self.attention in ("hierarchical", "sparsemax", "hard", "coarse")

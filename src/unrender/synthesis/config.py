@@ -28,7 +28,6 @@ class DataConfig:
     inline: float = 0.0  # the share of formulas that are set as in a line of text
     on_page: float = 0.0  # the share of TeX's formulas that are cut from a page, with slivers of its text
     ghostscript: float = 0.0  # the share of TeX's varied pictures that Ghostscript rasterises, and not pdfium
-    typed_spaces: bool = False  # outside Computer Modern and KaTeX, labels keep only the spaces that authors type
     read_at: tuple[int, ...] = ()  # the least and the most dpi, for 12 pt type, to which pictures are rescaled
     off_scale: float = 0.0  # the share of pictures rescaled to a far wider range, to learn their sizes from
     enlarged: float = 0.0  # the share of pictures rescaled to about the size at which reading takes a second look

@@ -70,9 +70,9 @@ class SampleRenderer:
     def _sizes(self, rng: random.Random | None) -> Sequence[float]:
         """Choose the range of dpi to which a picture is rescaled."""
         config = self._config
-        if rng and config.off_scale and rng.random() < config.off_scale:
+        if rng and rng.random() < config.off_scale:
             return off_scale_range(config.read_at)
-        if rng and config.enlarged and config.read_at and rng.random() < config.enlarged:
+        if rng and config.read_at and rng.random() < config.enlarged:
             return [(SECOND_LOOK + off) * config.read_at[1] for off in _AROUND_SECOND_LOOK]
         return config.read_at
 
@@ -110,12 +110,12 @@ class SampleRenderer:
                 yield self._planned(unseen[index], font, drawing, is_varied)
 
     def _written(self, formula: Formula, drawing: Drawing, rng: random.Random | None) -> _Planned:
-        if rng and self._config.photographed and rng.random() < self._config.photographed:
+        if rng and rng.random() < self._config.photographed:
             return formula, with_any_pen(drawing, rng), photographed_image
         return formula, drawing, self._sometimes_captured(plain_image, rng)
 
     def _planned(self, formula: Formula, font: str, drawing: Drawing, is_varied: bool) -> _Planned:
-        if self._config.typed_spaces and not font.startswith(("cm", "katex")):
+        if not font.startswith(("cm", "katex")):  # only these fonts' gaps show which space was typed
             formula, drawing = _with_typed_spaces(formula, drawing)
         return formula, drawing, captured_image if is_varied else paper_image
 
@@ -128,7 +128,7 @@ class SampleRenderer:
         larger = 12 / fonts.TEX[font].points
         varied = 0.0 if rng is None else self._varied_share(font)
         share = self._config.on_page
-        paged = {i: on_page(f.source, rng) for i, f in enumerate(formulas) if rng and share and rng.random() < share}
+        paged = {i: on_page(f.source, rng) for i, f in enumerate(formulas) if rng and rng.random() < share}
         for document in typeset([paged.get(i, f.source) for i, f in enumerate(formulas)], font=font).documents:
             others = _by_ghostscript(document, varied * self._config.ghostscript, larger, rng) if rng else {}
             for index, page in small_pages(Typeset([document])):

@@ -118,11 +118,6 @@ def _split(ordered: list[Sample], batches: int) -> list[list[Sample]]:
     return [ordered[start : max(end, start + 1)] for start, end in pairwise(cuts)]
 
 
-def _chance(share: float, rng: random.Random) -> bool:
-    """A share of 0 draws no number, so that a recipe without a setting gets the pictures that it always got."""
-    return bool(share) and rng.random() < share
-
-
 def _turned(sample: Sample) -> Sample:
     """Turn a picture upside down, with an empty label: the network's way to say so. Its margins are cut anew."""
     ink, _ = prepare((255 * (1 - sample.ink[::-1, ::-1])).round().astype(np.uint8), paper=255)
@@ -167,12 +162,12 @@ class Sampler:
         """
         rng = random.Random(f"{self.seed} {number}")
         by_font = defaultdict(list)
-        font_rng = rng if fonts_of in (None, number) else random.Random(f"{self.seed} {fonts_of}")
+        font_rng = random.Random(f"{self.seed} fonts {number if fonts_of is None else fonts_of}")
         fonts = font_rng.choices(list(self.config.fonts), list(self.config.fonts.values()), k=_FONTS_PER_CHUNK)
         tex_font = next((font for font in fonts if font in TEX), None)  # one, since each package takes a run of TeX
         for formula in self._drawn(number):
-            if not formula.picture and _chance(self.config.notation, rng):
-                is_typeset = _chance(self.config.notation_by_tex, rng)
+            if not formula.picture and rng.random() < self.config.notation:
+                is_typeset = rng.random() < self.config.notation_by_tex
                 varied, font = with_any_notation(formula, rng, tex_font if is_typeset else None)
             else:
                 varied, font = self._varied(formula, rng), rng.choice(fonts)
@@ -184,7 +179,8 @@ class Sampler:
             batches = group_by_size(samples, self._batches)
         else:
             batches = group_by_length(samples, self._batches, self.config.sizes)
-        return [[_turned(own) if _chance(self.config.upside_down, rng) else own for own in batch] for batch in batches]
+        turned = self.config.upside_down
+        return [[_turned(sample) if rng.random() < turned else sample for sample in batch] for batch in batches]
 
     def samples(
         self, formulas: Sequence[Formula], font: str = "cm", rng: random.Random | None = None
@@ -220,9 +216,9 @@ class Sampler:
             formula = with_matrices(formula, rng)
         elif chance < config.mutated + config.scrambled + config.matrices + config.annotated:
             formula = annotated(formula, rng)
-        if _chance(config.restyled, rng):
+        if rng.random() < config.restyled:
             formula = restyled(formula, rng)
-        return as_inline(formula) if _chance(config.inline, rng) else formula
+        return as_inline(formula) if rng.random() < config.inline else formula
 
     def _drawn(self, number: int) -> Iterator[Formula]:
         """Yield a chunk's formulas. Each corpus is read through in one shuffled order after another."""

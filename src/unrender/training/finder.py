@@ -30,7 +30,7 @@ from unrender.synthesis.pages.sheets import typeset_sheets
 from unrender.synthesis.pages.views import View, random_views
 from unrender.training.export.model_folder import in_fp16, trace
 from unrender.training.hardware import has_bf16, tune_process
-from unrender.training.optimiser import Muon
+from unrender.training.optimiser import Descent
 from unrender.training.warm_start import blend
 from unrender.util.files import check_writable, write_atomically
 
@@ -97,8 +97,7 @@ def losses(network: Finder, examples: Sequence[Example]) -> dict[str, Tensor]:
 def train(network: Finder, examples: Iterator[Example], steps: int, seconds: float, rng: random.Random) -> None:
     """Learn from the latest pictures, and most from those that go worst, until the steps or the time are spent."""
     matrices = [weight for weight in network.parameters() if weight.dim() > 1 and min(weight.shape) > MEASURES]
-    rest = [weight for weight in network.parameters() if all(weight is not matrix for matrix in matrices)]
-    optimisers = Muon(matrices, 0, 0.03), torch.optim.AdamW(rest, 0, (0.9, 0.98), weight_decay=0, fused=True)
+    descent = Descent(network, matrices, _LEARNING_RATE, weight_decay=0.03, decay_share=0.75)
     kept: deque[Example] = deque(maxlen=_KEPT)
     start, owed, sums = time.monotonic(), _BATCH * (1 + steps / 20), Counter[str]()  # owed: uses of pieces
     for step in range(steps):
@@ -110,15 +109,10 @@ def train(network: Finder, examples: Iterator[Example], steps: int, seconds: flo
         batch = _batch(kept, rng)
         parts = losses(network, batch)
         total = torch.stack(list(parts.values())).sum(0)
-        total.mean().backward()
-        nn.utils.clip_grad_norm_(network.parameters(), 1)
-        for optimiser in optimisers:
-            optimiser.param_groups[0]["lr"] = _LEARNING_RATE * min((step + 1) / 40, 1, left / 0.75)
-            optimiser.step()
-            optimiser.zero_grad()
+        descent.step(total.mean(), left)
         owed += len(total)
-        for example, own in zip(batch, total.detach().split([len(example.marks) for example in batch]), strict=True):
-            example.loss = own.mean().item()
+        for example, part in zip(batch, total.detach().split([len(example.marks) for example in batch]), strict=True):
+            example.loss = part.mean().item()
         sums.update({name: part.mean().item() for name, part in parts.items()})
         if (step + 1) % 100 == 0:
             means = ", ".join(f"{name} {total / 100:.4f}" for name, total in sums.items())

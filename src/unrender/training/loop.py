@@ -20,7 +20,7 @@ from unrender.training.feed import Chunks, drawers, drawn_ahead
 from unrender.training.hardware import has_bf16
 from unrender.training.history import report_scores
 from unrender.training.objective import Objective, batch_counts
-from unrender.training.optimiser import clip_gradients, make_optimisers, set_learning_rate
+from unrender.training.optimiser import clip_gradients, make_optimisers, take_step
 from unrender.training.recipe import Recipe
 
 CHECKPOINT = "checkpoint.safetensors"
@@ -96,10 +96,10 @@ class Trainer:
 
     def _loss_to_beat(self) -> float:
         """The development loss that this scoring must fall below, or else the rate is halved."""
-        rows = self.progress.history if self.config.schedule == "halve" else []
-        if self._ends_epoch():
-            epochs = groupby(self.progress.history, lambda row: self._epoch(row["samples"]))
-            rows = [next(scorings) for epoch, scorings in epochs if epoch]
+        if not self._ends_epoch():
+            return math.inf
+        epochs = groupby(self.progress.history, lambda row: self._epoch(row["samples"]))
+        rows = [next(scorings) for epoch, scorings in epochs if epoch]
         return rows[-1].get("dev loss", math.inf) if rows else math.inf
 
     def _batches(self) -> Iterator[Batch]:
@@ -120,10 +120,7 @@ class Trainer:
         loss.backward()
         if not clip_gradients(self.network, self.config):
             raise UnrenderError("training diverged; lower learning_rate and run again to resume")
-        for optimiser in self.optimisers:
-            set_learning_rate(optimiser, self._learning_rate())
-            optimiser.step()
-            optimiser.zero_grad()
+        take_step(self.optimisers, self._learning_rate())
         return tally
 
     def _all_reduce(self, values: Tensor) -> Tensor:

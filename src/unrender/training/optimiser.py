@@ -1,7 +1,7 @@
 """The paper's SGD, and Muon with AdamW, which learns more from each CPU hour."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from functools import reduce
 from typing import Any
 
@@ -16,6 +16,7 @@ _QUINTIC = (3.4445, -4.7750, 2.0315)  # Newton–Schulz coefficients of Jordan e
 _MOMENTUM = 0.95
 # With a shorter memory, Adam forgets a rare token between its uses, and pushes its row away at the full rate.
 _TABLE_BETAS = (0.9, 0.999)
+_WARMUP_STEPS = 40
 _PARTS = ("encoder.cnn.", "encoder.", "decoder.w_out.")  # and the rest
 
 
@@ -87,15 +88,45 @@ def make_optimisers(network: Network, config: TrainingConfig) -> list[torch.opti
     rates = {module.weight: config.embedding_rate for module in network.modules() if isinstance(module, nn.Embedding)}
     rates[network.decoder.w_out.weight] = config.output_rate
     matrices = [p for p in trained if p.dim() > 1 and len(p) > 1 and p not in rates]
-    faster = [p for p in trained if rates.get(p, 1) != 1]
-    groups: list[dict[str, Any]] = [{"params": [p for p in trained if p not in {*matrices, *faster}]}]
-    groups += [{"params": [table], "multiple": rates[table], "betas": _TABLE_BETAS} for table in faster]
-    return [
-        Muon(matrices, config.learning_rate, config.weight_decay),
-        torch.optim.AdamW(groups, config.learning_rate, betas=(0.9, 0.98), weight_decay=0.0, fused=True),
-    ]
+    faster: dict[Tensor, float] = {p: rates[p] for p in trained if rates.get(p, 1) != 1}
+    return muon_with_adamw(trained, matrices, config.weight_decay, faster)
 
 
-def set_learning_rate(optimiser: torch.optim.Optimizer, rate: float) -> None:
-    for group in optimiser.param_groups:
-        group["lr"] = rate * group.get("multiple", 1)
+def muon_with_adamw(
+    weights: Iterable[Tensor],
+    matrices: Sequence[Tensor],
+    weight_decay: float,
+    faster: Mapping[Tensor, float] | None = None,
+) -> list[torch.optim.Optimizer]:
+    """Build Muon for `matrices` and AdamW for the other weights. `faster` has tables with a multiple of the rate."""
+    faster = faster or {}
+    apart = {*matrices, *faster}
+    groups: list[dict[str, Any]] = [{"params": [p for p in weights if p not in apart]}]
+    groups += [{"params": [table], "multiple": multiple, "betas": _TABLE_BETAS} for table, multiple in faster.items()]
+    return [Muon(matrices, 0, weight_decay), torch.optim.AdamW(groups, 0, (0.9, 0.98), weight_decay=0, fused=True)]
+
+
+def take_step(optimisers: Iterable[torch.optim.Optimizer], rate: float) -> None:
+    """Take one step at this learning rate, and clear the gradients."""
+    for optimiser in optimisers:
+        for group in optimiser.param_groups:
+            group["lr"] = rate * group.get("multiple", 1)
+        optimiser.step()
+        optimiser.zero_grad()
+
+
+class Descent:
+    """Trains a network that has no recipe, such as the finder: the rate rises, holds, and then falls to zero."""
+
+    def __init__(
+        self, network: nn.Module, matrices: Sequence[Tensor], rate: float, weight_decay: float, decay_share: float
+    ) -> None:
+        self._weights, self._rate, self._decay_share, self._steps = list(network.parameters()), rate, decay_share, 0
+        self._optimisers = muon_with_adamw(self._weights, matrices, weight_decay)
+
+    def step(self, loss: Tensor, left: float) -> None:
+        """Lower the loss by one step, with the share `left` of the budget still to spend."""
+        self._steps += 1
+        loss.backward()
+        nn.utils.clip_grad_norm_(self._weights, 1)
+        take_step(self._optimisers, self._rate * min(self._steps / _WARMUP_STEPS, 1, left / self._decay_share))

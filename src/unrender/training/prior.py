@@ -7,14 +7,13 @@ from collections.abc import Iterator, Sequence
 
 import onnx
 import torch
-from torch import nn
 
 from unrender.data.formula import Formula
 from unrender.nn.prior import Prior
 from unrender.runtime.prior import EDGE, UNKNOWN, ids_of, padded
 from unrender.training.export.model_folder import in_fp16, trace
 from unrender.training.hardware import has_bf16
-from unrender.training.optimiser import Muon
+from unrender.training.optimiser import Descent
 
 _Tokens = tuple[str, ...]
 _BATCH, _SORTED_TOGETHER = 2000, 8000  # tokens, and formulas
@@ -44,20 +43,14 @@ def endless_batches(corpora: Sequence[Sequence[_Tokens]], rng: random.Random) ->
 
 def train(network: Prior, batches: Iterator[list[_Tokens]], vocabulary: Sequence[str], steps: int) -> None:
     matrices = [weight for weight in network.layers.parameters() if weight.dim() > 1]
-    rest = [weight for weight in network.parameters() if all(weight is not matrix for matrix in matrices)]
-    optimisers = Muon(matrices, 0, 0.1), torch.optim.AdamW(rest, 0, (0.9, 0.99), weight_decay=0, fused=True)
+    descent = Descent(network, matrices, _LEARNING_RATE, weight_decay=0.1, decay_share=0.8)
     ids, losses = ids_of(vocabulary), []
     for step, batch in zip(range(steps), batches, strict=False):
         tokens = torch.from_numpy(padded(batch, ids))
         with torch.autocast("cpu", torch.bfloat16, has_bf16(tokens.device)):
             scores = network(tokens)
         counted = scores[(tokens[:, :-1] != EDGE) | (tokens[:, 1:] != EDGE)]
-        (-counted.sum() / _BATCH).backward()
-        nn.utils.clip_grad_norm_(network.parameters(), 1)
-        for optimiser in optimisers:
-            optimiser.param_groups[0]["lr"] = _LEARNING_RATE * min((step + 1) / 40, 1, (1 - step / steps) / 0.8)
-            optimiser.step()
-            optimiser.zero_grad()
+        descent.step(-counted.sum() / _BATCH, 1 - step / steps)
         losses.append(-counted.mean().item())
         if len(losses) == 250:
             print(f"prior: step {step + 1}: loss {sum(losses) / len(losses):.4f}", file=sys.stderr)

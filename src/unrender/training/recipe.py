@@ -9,6 +9,7 @@ from unrender.errors import UnrenderError
 from unrender.nn.config import NetworkConfig
 from unrender.synthesis.config import DataConfig
 from unrender.training.config_parsing import from_table
+from unrender.util.migrations import migrated
 
 
 @dataclass(frozen=True)
@@ -24,9 +25,9 @@ class TrainingConfig:
     embedding_rate: float = 1.0
     output_rate: float = 1.0
     weight_decay: float = 0.0
-    # halve: at each scoring at which the development loss has not fallen. halve-by-epoch: the same, but from the end
-    # of one epoch to that of the next, as in the paper. decay: linearly to zero at the budget's end.
-    schedule: Literal["halve", "halve-by-epoch", "decay"] = "halve"
+    # halve-by-epoch: after an epoch that has not lowered the development loss, as in the paper.
+    # decay: linearly to zero at the budget's end.
+    schedule: Literal["halve-by-epoch", "decay"] = "halve-by-epoch"
     decay_share: float = 0.4
     warmup_steps: int = 0
     loss_per: Literal["token", "formula"] = "token"  # what a batch's summed loss is divided by; the paper's is formula
@@ -67,7 +68,7 @@ class Recipe:
 def load_recipe(path: Path) -> Recipe:
     """Read and check a recipe, with those that it extends."""
     try:
-        return from_table(Recipe, _tables(path))
+        return from_table(Recipe, migrated(_tables(path)))
     except OSError as error:
         raise UnrenderError(f"cannot read {error.filename}: {error.strerror}") from error
     except ValueError as error:
@@ -81,6 +82,6 @@ def _tables(path: Path, seen: tuple[Path, ...] = ()) -> dict[str, Any]:
     tables = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     if "extends" in tables:
         for name, inherited in _tables(path.parent / str(tables.pop("extends")), (*seen, path.resolve())).items():
-            if isinstance(own := tables.setdefault(name, inherited), dict) and isinstance(inherited, dict):
-                tables[name] = inherited | own
+            if isinstance(table := tables.setdefault(name, inherited), dict) and isinstance(inherited, dict):
+                tables[name] = inherited | table
     return tables

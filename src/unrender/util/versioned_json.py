@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from unrender.errors import UnrenderError
+from unrender.util.migrations import migrated
 
 
 def describe(kind: str, version: int, **fields: object) -> str:
@@ -12,7 +13,7 @@ def describe(kind: str, version: int, **fields: object) -> str:
 
 
 def parse_description(text: str | bytes, kind: str, version: int, source: Path) -> dict[str, Any]:
-    """Check what `describe` wrote. `version` is the newest that this release knows."""
+    """Check what `describe` wrote, and bring it up to date. `version` is the newest that this release knows."""
     try:
         fields = json.loads(text)
     except (ValueError, RecursionError) as error:
@@ -25,7 +26,7 @@ def parse_description(text: str | bytes, kind: str, version: int, source: Path) 
         raise UnrenderError(
             f"{source} has the newer {kind} format {found}, and this release reads up to {version}: upgrade unrender"
         )
-    return fields
+    return migrated(fields)
 
 
 def read_description(folder: Path, kind: str, version: int) -> dict[str, Any]:

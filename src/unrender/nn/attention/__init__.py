@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from unrender.nn.attention.base import Attention
-from unrender.nn.attention.coarse_to_fine import Hard, Hierarchical, Mixed, Sparsemax
+from unrender.nn.attention.coarse_to_fine import Hard, Hierarchical, Sparsemax
 from unrender.nn.attention.standard import Standard
 from unrender.nn.attention.tracking import Tracking
 from unrender.nn.config import NetworkConfig
@@ -14,6 +14,5 @@ KINDS: dict[str, Callable[[NetworkConfig], Attention]] = {
     "sparsemax": Sparsemax,
     "hard": Hard,
     "coarse": Standard,  # over the coarse grid, which is then all that the encoder returns
-    "mixed": Mixed,
     "tracking": Tracking,
 }

@@ -37,10 +37,6 @@ class Hierarchical(Attention):
         coarse_memory = self.coarse_score.keys_of(grid.coarse.cells), padding_bias(grid.coarse)
         return *coarse_memory, self.score.keys_of(cells), cells, padding_bias(grid).reshape(blocks)
 
-    def choice_scores(self, scores: Tensor, fine_scores: Tensor) -> Tensor:
-        """The scores by which coarse cells are chosen."""
-        return scores
-
     def choose(self, scores: Tensor) -> tuple[Tensor, Tensor | None]:
         """The weight of each coarse cell and, if one was sampled, its log-probability."""
         return scores.softmax(-1), None
@@ -51,8 +47,8 @@ class Hierarchical(Attention):
         score, average = self.score.scorer(keys.flatten(1, 2)), DeferredGradMatmul(cells.flatten(1, 2))
 
         def attend(h: Tensor, state: Tensors, wrote_glyph: Tensor) -> AttentionOutput:
-            fine_scores = score(h).view(h.size(0), bias.size(1), -1) + bias
-            scores, inside = self.choice_scores(coarse_score(h) + coarse_bias, fine_scores), fine_scores.softmax(-1)
+            inside = (score(h).view(h.size(0), bias.size(1), -1) + bias).softmax(-1)
+            scores = coarse_score(h) + coarse_bias
             coarse, choice = self.choose(scores)
             weights = (coarse[..., None] * inside).flatten(1)
             context = average(weights[:, None])[:, 0]
@@ -61,28 +57,6 @@ class Hierarchical(Attention):
             return AttentionOutput(context, weights, choice=choice)
 
         return attend
-
-
-class Mixed(Hierarchical):
-    """In training, a batch's pictures take turns at hierarchical attention, standard, and one sampled coarse cell."""
-
-    closes_cells = True
-
-    def choice_scores(self, scores: Tensor, fine_scores: Tensor) -> Tensor:
-        """Give a third of the pictures standard attention, in which a coarse cell weighs as much as its fine cells."""
-        return torch.where(_is_turn(scores, 1), fine_scores.logsumexp(-1), scores) if self.training else scores
-
-    def choose(self, scores: Tensor) -> tuple[Tensor, None]:
-        p = scores.softmax(-1)
-        return torch.where(_is_turn(scores, 2), _one_hot(torch.multinomial(p, 1), p), p) if self.training else p, None
-
-
-def _is_turn(scores: Tensor, turn: int) -> Tensor:
-    return torch.arange(len(scores), device=scores.device)[:, None] % 3 == turn
-
-
-def _one_hot(chosen: Tensor, scores: Tensor) -> Tensor:
-    return (torch.arange(scores.size(1), device=scores.device) == chosen).float()
 
 
 class _Selective(Hierarchical):
@@ -128,4 +102,5 @@ class Hard(_Selective):
     def choose(self, scores: Tensor) -> tuple[Tensor, Tensor | None]:
         log_p = scores.float().log_softmax(-1)
         chosen = torch.multinomial(log_p.exp(), 1) if self.training else log_p.argmax(-1, keepdim=True)
-        return _one_hot(chosen, scores), log_p.gather(1, chosen)[:, 0] if self.training else None
+        one_hot = (torch.arange(scores.size(1), device=scores.device) == chosen).float()
+        return one_hot, log_p.gather(1, chosen)[:, 0] if self.training else None
