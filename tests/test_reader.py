@@ -5,6 +5,7 @@ import pickle
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pytest
 
 import unrender
@@ -42,6 +43,12 @@ def test_the_answer_is_the_same_alone_in_a_batch_and_from_many_threads(reader, p
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(reader.read, pictures * 3)) == alone * 3
     assert list(reader.read_many(pictures[::-1])) == alone[::-1]
+
+
+def test_a_picture_is_a_path_bytes_an_image_or_an_array(picture, png, formula, tmp_path):
+    picture.save(path := tmp_path / "a.png")
+    assert {unrender.read(source).latex for source in (path, str(path), png, picture, np.asarray(picture))} == {formula}
+    assert unrender.read(path, page=1, region=(0, 0, *picture.size), verify=True).verified
 
 
 def test_one_bad_picture_does_not_stop_read_many(reader, picture, formula):
