@@ -54,6 +54,10 @@ checkpoint_minutes = 0.002
 """
 
 
+def pytest_addoption(parser):
+    parser.addoption("--rewrite", action="store_true", help="write today's readings to tests/documents/expected")
+
+
 @pytest.fixture(scope="session")
 def reader():
     return unrender.Reader()
