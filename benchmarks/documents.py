@@ -23,7 +23,7 @@ from document_scores import Tally, against_tests, against_truth
 from PIL import Image
 
 from unrender import Reader
-from unrender.document.result import Document
+from unrender.result import Document
 from unrender.util.thread_map import map_in_order, usable_cores
 
 _AS_PICTURES, _DPI = "arxiv_math", 150  # the set that is also read without its text layer, and lengthened

@@ -14,7 +14,7 @@ from PIL import Image
 import unrender
 from unrender.cli import main
 from unrender.data.build import Corpus, build
-from unrender.document.blocks import Block, Figure, Formula, PageResult, Text
+from unrender.document.model.blocks import Block, Figure, Formula, PageResult, Text
 from unrender.inputs.image import open_opaque
 from unrender.inputs.selection import Selection
 from unrender.latex.grammar import Grammar, State

@@ -25,9 +25,9 @@ from unrender.runtime.onnx_model import OnnxModel
 from unrender.util.thread_map import MAX_THREADS, map_in_order, usable_cores
 
 if TYPE_CHECKING:
-    from unrender.document.blocks import PageResult
-    from unrender.document.result import Document
+    from unrender.document.model.blocks import PageResult
     from unrender.inputs.pages import PageChoice
+    from unrender.result import Document
 
 Region = Sequence[float]
 _Job = tuple[str | None, Picture | UnrenderError]
@@ -159,7 +159,7 @@ class Reader:
         `pages` is like "1-3,7", or numbers from 1. A page that fails becomes a block of the kind `error`. A source
         that cannot be opened raises `UnrenderError`.
         """
-        from unrender.document.result import Document
+        from unrender.result import Document
 
         return Document(tuple(self.read_pages(source, pages)), _source(source))
 

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 
 import pytest
 
-from unrender.document.blocks import Block
+from unrender.document.model.blocks import Block
 from unrender.inputs import pdf
 
 

@@ -9,15 +9,15 @@ from PIL import Image, ImageOps
 import unrender
 from unrender.document import read
 from unrender.document.assemble import read_page
-from unrender.document.blocks import PageResult
-from unrender.document.formulas import FormulaReader
-from unrender.document.markdown import to_markdown
+from unrender.document.model.blocks import PageResult
+from unrender.document.recognition.formulas import FormulaReader
 from unrender.errors import TooLongError
 from unrender.inputs.page import UNKNOWN
 from unrender.inputs.pages import Pages
 from unrender.pipeline.budget import never
 from unrender.reader import load_recognizer
 from unrender.runtime import ocr
+from unrender.writers.markdown import to_markdown
 
 ARTICLE = r"""
 \documentclass[twocolumn]{article}

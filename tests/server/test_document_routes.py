@@ -11,8 +11,8 @@ import httpx
 import pytest
 from PIL import ExifTags, Image
 
-from unrender.document.markdown import to_markdown
 from unrender.server import document_routes
+from unrender.writers.markdown import to_markdown
 
 
 @pytest.fixture

@@ -9,8 +9,8 @@ import pypdfium2 as pdfium
 import pytest
 import torch
 
-from unrender.document.finder import WEIGHTS, label
-from unrender.document.ink import Kind
+from unrender.document.ink.finder import WEIGHTS, label
+from unrender.document.ink.pieces import Kind
 from unrender.nn.finder import Finder
 from unrender.render.tex import run_pdflatex
 from unrender.synthesis.pages import sheets, styles

@@ -9,14 +9,14 @@ from pathlib import Path
 
 from unrender.cli.common import check_output, complain, tell_of_backup
 from unrender.cli.document_job import DocumentJob
-from unrender.document.blocks import Block, Figure, Text
-from unrender.document.markdown import embedded
+from unrender.document.model.blocks import Block, Figure, Text
 from unrender.errors import UnrenderError
 from unrender.outputs.backup import replace_with_backup
 from unrender.outputs.document import files
 from unrender.outputs.document.figures import FigureFolder
 from unrender.outputs.document.folder import MarkdownFolder
 from unrender.util.files import check_writable, write_atomically
+from unrender.writers.markdown import embedded
 
 _NOT_FOR_DOCUMENTS = {
     "page": "choose pages with --pages",

@@ -14,16 +14,16 @@ from tqdm import tqdm
 
 from unrender.cli.common import complain, shows_progress
 from unrender.cli.sources import expand
-from unrender.document.blocks import Block, PageResult
+from unrender.document.model.blocks import Block, PageResult
 from unrender.document.read import read_opened
 from unrender.errors import UnrenderError
 from unrender.inputs.image import MAX_BYTES, Picture, contents
 from unrender.inputs.pages import Pages
 from unrender.inputs.worker import IdleWorkers
 from unrender.outputs.document.figures import is_saved_figure
-from unrender.outputs.document.records import is_doubtful
 from unrender.reader import load_recognizer
 from unrender.util.thread_map import map_in_order, usable_cores
+from unrender.writers.json import is_doubtful
 
 _QUOTED = 60  # characters of a doubtful formula
 

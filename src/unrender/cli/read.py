@@ -20,7 +20,7 @@ from unrender.cli.common import (
     tell_of_backup,
 )
 from unrender.cli.sources import expand, results
-from unrender.document.prose_signs import is_prose
+from unrender.document.prose_check import is_prose
 from unrender.errors import UnrenderError
 from unrender.formats import FORMATS
 from unrender.inputs.image import Picture

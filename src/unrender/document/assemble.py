@@ -6,24 +6,31 @@ from itertools import count
 
 import numpy as np
 
-from unrender.document.blocks import Block, BlockKind, Figure, Formula, Span, Text
-from unrender.document.column import Placed, in_reading_order
-from unrender.document.display_rows import without_leader
-from unrender.document.formulas import FormulaReader, Maths
-from unrender.document.glyphs.check import is_complete
-from unrender.document.glyphs.misnamed import MisnamedError, misnamed_font, with_negations, without_names
-from unrender.document.grouping import PixelBox, around
-from unrender.document.hyphens import vocabulary_of
-from unrender.document.known import known_regions
-from unrender.document.labelled import Region
-from unrender.document.level import labelled
-from unrender.document.listings import find_listings
-from unrender.document.lookalikes import is_only_text
-from unrender.document.paragraphs import Line, Paragraph, find_paragraphs, heading_level, parts_of, split_marker
-from unrender.document.regions import find_regions
-from unrender.document.spelling import as_written, split_brackets, split_punctuation
-from unrender.document.tables import find_cells
-from unrender.document.transcribe import UNREAD, Part, Transcriber
+from unrender.document.geometry.boxes import PixelBox, around
+from unrender.document.ink.labelled import Region
+from unrender.document.layout.display_rows import without_leader
+from unrender.document.layout.from_text_layer import known_regions
+from unrender.document.layout.listings import find_listings
+from unrender.document.layout.reading_order import Placed, in_reading_order
+from unrender.document.layout.regions import find_regions
+from unrender.document.layout.tables.unruled import find_cells
+from unrender.document.model.blocks import Block, BlockKind, Figure, Formula, Span, Text
+from unrender.document.prepare.page import labelled
+from unrender.document.recognition.formulas import FormulaReader, Maths
+from unrender.document.recognition.glyphs.check import is_complete
+from unrender.document.recognition.glyphs.misnamed import MisnamedError, misnamed_font, with_negations, without_names
+from unrender.document.recognition.lines import UNREAD, Part, Transcriber
+from unrender.document.recognition.text_or_maths import is_only_text
+from unrender.document.structure.hyphens import vocabulary_of
+from unrender.document.structure.paragraphs import (
+    Line,
+    Paragraph,
+    find_paragraphs,
+    heading_level,
+    parts_of,
+    split_marker,
+)
+from unrender.document.structure.spelling import as_written, split_brackets, split_punctuation
 from unrender.errors import CancelledError, UnrenderError
 from unrender.inputs.page import Page
 from unrender.pipeline.budget import IsCancelled

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Iterator
 
 from unrender.document.assemble import read_page
-from unrender.document.blocks import Block, PageResult
+from unrender.document.model.blocks import Block, PageResult
 from unrender.errors import CancelledError, UnrenderError
 from unrender.inputs.image import Picture
 from unrender.inputs.pages import BadPage, PageChoice, Pages

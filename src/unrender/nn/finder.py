@@ -6,8 +6,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from unrender.document.graph import LINKED, MEASURES, NEIGHBOURS, PIXELS
-from unrender.document.ink import Kind
+from unrender.document.ink.features import LINKED, MEASURES, NEIGHBOURS, PIXELS
+from unrender.document.ink.pieces import Kind
 
 _WIDTH, _MESSAGE, _EDGE, _LAYERS = 112, 24, 24, 5
 _OFFSETS = 9

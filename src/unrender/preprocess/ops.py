@@ -70,20 +70,3 @@ def stroke_width(ink: Pixels) -> float:
     levels = ink.astype(np.int16)
     outline = int(np.abs(levels[1:] - levels[:-1]).sum() + np.abs(levels[:, 1:] - levels[:, :-1]).sum())
     return 2.5 * int(levels.sum()) / max(outline, 1)
-
-
-def connected_to(marked: Mask, row: int) -> Mask:
-    """Keep the marked pixels that are joined to one in `row`, diagonals included."""
-    reached = np.zeros_like(marked)
-    reached[row] = marked[row]
-    # Each pass fills every horizontal and then every vertical run that touches what is reached.
-    count = -1
-    while count != (count := int(reached.sum())):
-        reached = (min_max_filter(reached.view(np.uint8), 3, np.maximum) > 0) & marked
-        reached = _fill_runs(_fill_runs(reached, marked).T, marked.T).T
-    return reached
-
-
-def _fill_runs(reached: Mask, marked: Mask) -> Mask:
-    numbers = np.pad(~marked, ((0, 0), (1, 0)), constant_values=True).cumsum().reshape(len(marked), -1)[:, 1:]
-    return marked & np.isin(numbers, numbers[reached])

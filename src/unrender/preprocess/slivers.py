@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from unrender.preprocess.background import CleanImage
+from unrender.preprocess.components import connected_to
 from unrender.preprocess.ink import INKED
-from unrender.preprocess.ops import Mask, Pixels, bounds, connected_to, min_max_filter, runs, trimmed
+from unrender.preprocess.ops import Mask, Pixels, bounds, min_max_filter, runs, trimmed
 
 _SOLID = 150  # darker than this
 _WORD_GAP, _SMALLEST_SYMBOL = 0.35, 0.25

@@ -4,11 +4,11 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form
 
-from unrender.document.blocks import Block
-from unrender.document.markdown import embedded, to_markdown
+from unrender.document.model.blocks import Block
 from unrender.server.jobs import ThisJob
-from unrender.server.plain_text import Delimiters, delimited, marked, plain_text
 from unrender.server.routes import Upload
+from unrender.writers.markdown import embedded, to_markdown
+from unrender.writers.text import Delimiters, delimited, marked, plain_text
 
 _INLINE, _DISPLAY = (" $", "$ "), ("$$\n", "\n$$")
 _TYPE = "`formula` gives bare LaTeX. For prose, `page` gives Markdown, and the others plain text with maths."

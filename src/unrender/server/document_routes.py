@@ -13,21 +13,21 @@ from fastapi.responses import JSONResponse, StreamingResponse
 from PIL import Image
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from unrender.document.blocks import PageResult
-from unrender.document.markdown import by_name, embedded
-from unrender.document.result import Document
+from unrender.document.model.blocks import PageResult
 from unrender.errors import UnrenderError
 from unrender.inputs.image import Picture, open_opaque
 from unrender.inputs.pages import BadPage, Pages
 from unrender.inputs.selection import Selection
 from unrender.outputs.document import files
 from unrender.outputs.document.figures import FigureFolder
-from unrender.outputs.document.records import record_of_block
 from unrender.outputs.records import Record
+from unrender.result import Document
 from unrender.server.errors import RefusalError
 from unrender.server.jobs import ThisJob
 from unrender.server.middleware import EXPORT_PATH
 from unrender.server.routes import Page, Region, Upload, check_one_file
+from unrender.writers.json import record_of_block
+from unrender.writers.markdown import by_name, embedded
 
 MAX_PAGES = 500
 MAX_LATEX = 3_000_000  # characters in all formulas of a document that the page sends back

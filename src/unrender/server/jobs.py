@@ -10,8 +10,8 @@ from typing import Annotated, TypeVar
 from fastapi import Depends, Request
 
 from unrender.decoding.hypothesis import Answer
-from unrender.document.blocks import PageResult
-from unrender.document.prose_signs import is_prose
+from unrender.document.model.blocks import PageResult
+from unrender.document.prose_check import is_prose
 from unrender.document.read import read_opened
 from unrender.errors import CancelledError, UnrenderError
 from unrender.inputs.image import Picture, open_opaque

@@ -20,8 +20,8 @@ from onnx import numpy_helper
 from torch import Tensor, nn
 from torch.nn import functional
 
-from unrender.document.graph import LINKED, MEASURES, NEIGHBOURS, PIXELS, Graph, graph_of
-from unrender.document.ink import Kind
+from unrender.document.ink.features import LINKED, MEASURES, NEIGHBOURS, PIXELS, Graph, graph_of
+from unrender.document.ink.pieces import Kind
 from unrender.errors import UnrenderError
 from unrender.nn.finder import Finder, Scores
 from unrender.synthesis.pages.marks import Trait

@@ -13,7 +13,7 @@ from PIL import Image
 from unrender.data import dataset
 from unrender.data.formula import Formula, dedup_key
 from unrender.data.formula_lists import read_lines
-from unrender.document.level import labelled
+from unrender.document.prepare.page import labelled
 from unrender.errors import LatexError, UnrenderError
 from unrender.inputs.page import Page
 from unrender.inputs.pages import BadPage, Pages

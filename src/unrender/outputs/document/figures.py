@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from pathlib import PurePath
 
-from unrender.document.blocks import Figure, PageResult
+from unrender.document.model.blocks import Figure, PageResult
 
 _SAVED = re.compile(r"page-[\d-]+[\da-f]{8}\.png")
 _PAPER = 595  # points: the width of A4

@@ -3,11 +3,11 @@
 import json
 from collections.abc import Iterable, Iterator
 
-from unrender.document.blocks import PageResult
-from unrender.document.markdown import Link, to_markdown
-from unrender.document.page_turns import with_paragraphs_whole
-from unrender.outputs.document import docx, tex
-from unrender.outputs.document.records import record_of_block
+from unrender.document.model.blocks import PageResult
+from unrender.document.structure.page_breaks import with_paragraphs_whole
+from unrender.writers import docx, latex
+from unrender.writers.json import record_of_block
+from unrender.writers.markdown import Link, to_markdown
 
 SUFFIXES = (".md", ".tex", ".docx", ".jsonl")
 SourcePage = tuple[str | None, PageResult]
@@ -18,7 +18,7 @@ def write(suffix: str, pages: Iterable[SourcePage], link: Link) -> bytes:
     if suffix == ".docx":
         return docx.write(_running(pages))
     if suffix == ".tex":
-        return tex.write(_running(pages), link).encode()
+        return latex.write(_running(pages), link).encode()
     return "".join(stream(suffix, pages, link)).encode()
 
 

@@ -14,13 +14,13 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path, PurePath
 from typing import Any
 
-from unrender.document.blocks import PageResult
-from unrender.document.markdown import to_markdown
-from unrender.document.page_turns import turned
+from unrender.document.model.blocks import PageResult
+from unrender.document.structure.page_breaks import turned
 from unrender.errors import UnrenderError
 from unrender.outputs.backup import replace_with_backup
 from unrender.outputs.document.figures import FigureFolder
 from unrender.util.files import write_atomically
+from unrender.writers.markdown import to_markdown
 
 _JOURNALS = ".unrender"
 _LONGEST_STEM = 200  # bytes, which leaves room for a number and the suffixes

@@ -7,8 +7,8 @@ from collections.abc import Callable, Sequence
 from html import escape
 from typing import Any
 
-from unrender.document.blocks import Block, Box, Formula
-from unrender.server.plain_text import marked, plain_text
+from unrender.document.model.blocks import Block, Box, Formula
+from unrender.writers.text import marked, plain_text
 
 _TYPES = {"heading": "section_header", "display": "math", "table": "table", "figure": "diagram"}
 _Maths = Callable[[Formula], str]

@@ -5,7 +5,7 @@ from typing import TypeVar
 from pydantic import BaseModel, ValidationError, field_validator
 
 from unrender.server.errors import RefusalError
-from unrender.server.plain_text import Delimiters
+from unrender.writers.text import Delimiters
 
 _INLINE, _DISPLAY = (r"\( ", r" \)"), ("\\[\n", "\n\\]")
 

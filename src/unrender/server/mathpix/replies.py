@@ -4,14 +4,14 @@ from html import escape
 from typing import Any
 
 from unrender.decoding.hypothesis import Answer
-from unrender.document.blocks import Block, PageResult
-from unrender.document.runs import latex_of
+from unrender.document.model.blocks import Block, PageResult
 from unrender.formats import convert
 from unrender.latex.printer import with_tag
 from unrender.server.mathpix import markup
 from unrender.server.mathpix.options import DataOptions, Options
 from unrender.server.mathpix.picture import Opened, as_stored
-from unrender.server.plain_text import delimited
+from unrender.writers.inline import latex_of
+from unrender.writers.text import delimited
 
 _Fields = tuple[dict[str, Any], list[dict[str, Any]]]  # the reply's own, and its `line_data`
 

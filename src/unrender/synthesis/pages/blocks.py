@@ -2,7 +2,7 @@
 
 import random
 
-from unrender.document.ink import Kind
+from unrender.document.ink.pieces import Kind
 from unrender.synthesis.pages.figures import random_figure
 from unrender.synthesis.pages.marks import Marker, Trait, pen
 from unrender.synthesis.pages.passages import Passages, Role, Span

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from unrender.document.ink import Kind
+from unrender.document.ink.pieces import Kind
 from unrender.synthesis.pages.marks import Trait, colour, pen
 
 Point = tuple[float, float]

@@ -5,7 +5,7 @@ Red is the kind or the marker, green the traits, and blue the shade of grey in w
 
 import enum
 
-from unrender.document.ink import Kind
+from unrender.document.ink.pieces import Kind
 
 
 class Trait(enum.IntFlag):

@@ -11,7 +11,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 from numpy.typing import NDArray
 
-from unrender.document.ink import Kind
+from unrender.document.ink.pieces import Kind
 from unrender.errors import UnrenderError
 from unrender.render.tex import run_pdflatex
 from unrender.synthesis.pages.manuscript import random_page

@@ -8,7 +8,7 @@ import numpy as np
 import pypdfium2.raw as raw
 from numpy.typing import NDArray
 
-from unrender.document.ink import Ink, Kind, find_ink
+from unrender.document.ink.pieces import Ink, Kind, find_ink
 from unrender.preprocess.ops import bounds, runs
 from unrender.synthesis.pages.capture import on_screen, scanned
 from unrender.synthesis.pages.sheets import Sheet

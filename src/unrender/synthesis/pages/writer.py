@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from unrender.document.ink import Kind
+from unrender.document.ink.pieces import Kind
 from unrender.latex.lexer import lex
 from unrender.synthesis.pages.marks import Marker, Trait, marker, pen
 from unrender.synthesis.pages.passages import CHINESE, Passages, Role, Span

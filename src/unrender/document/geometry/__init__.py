@@ -1,0 +1,1 @@
+"""Boxes on a page: groups of them, and columns."""

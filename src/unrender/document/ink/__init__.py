@@ -1,0 +1,1 @@
+"""From pixels to pieces of ink, each with the finder's labels."""

@@ -1,0 +1,151 @@
+"""A page's ink with what the finder says of it, and the first conclusions: its lines, and which pieces are maths."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import compress
+from statistics import median
+from typing import Literal
+
+import numpy as np
+
+from unrender.document.geometry.boxes import Floats, Indices, Marks, PixelBox, cluster, members, phrases
+from unrender.document.geometry.columns import PLAIN, find_columns
+from unrender.document.ink.pieces import Ink, Kind, Labels
+
+Role = Literal["text", "heading", "display", "number", "code", "table", "figure", "rule", "furniture", "speck"]
+
+MATHS, WORDS = [Kind.INLINE, Kind.DISPLAY], [Kind.PROSE, Kind.HEADING]
+
+# Lengths are in ems, and costs in log-odds.
+_NARROWEST_GUTTER = 0.8
+_WIDEST_SPACE = 4.0  # across more, parts of a line are joined only once they are known to share a column
+_FAR_LINK = 0.4  # the most that a level one across more counts for; a title in large type has many
+_RUNNING = 11.0  # the least width of a line of running text
+_WITHIN_WORD = 0.14
+_DOUBT = 0.01  # the least chance of either kind, so that no one piece outweighs its word
+_CHANGE, _CHANGE_WITHIN_WORD = 0.2, 6.0  # from prose to maths or back
+
+
+@dataclass(frozen=True, eq=False)
+class Region:
+    role: Role
+    pieces: Indices
+    box: PixelBox
+    size: float  # of its type, in pixels to the em
+    baseline: float
+    cells: Sequence[Sequence[Indices]] = ()  # of each row, in a table whose lines or order of drawing tell them
+
+
+def boxes_of(regions: list[Region]) -> Indices:
+    return np.array([region.box for region in regions], np.intp).reshape(-1, 4)
+
+
+@dataclass(frozen=True)
+class LabelledInk:
+    ink: Ink
+    labels: Labels
+
+    @cached_property
+    def em(self) -> float:
+        """The size of the body's type, in pixels."""
+        is_text = self.labels.chances[:, [Kind.PROSE, *MATHS]].sum(1) > 0.5
+        return float(np.median(self.labels.sizes[is_text])) if is_text.any() else self.ink.em
+
+    @cached_property
+    def lines(self) -> Indices:
+        """For each piece, a number that it shares with the others of its line. No line crosses a plain gutter."""
+        everything = np.arange(len(self.ink))
+        left, _, right, _ = self.ink.boxes[self.labels.pairs].T
+        is_near = left.max(0) - right.min(0) < _WIDEST_SPACE * self.em
+        is_level = np.ptp(self.labels.baselines[self.labels.pairs], axis=1) < 0.3 * self.em
+        chances = np.minimum(self.labels.same_line, np.where(is_near, 1, _FAR_LINK * is_level), dtype=np.float32)
+        lines = cluster(everything, self.labels.pairs, chances)
+        is_type = self.labels.chances[:, [*WORDS, *MATHS, Kind.NUMBER]].sum(1) > 0.5
+        gap = _NARROWEST_GUTTER * self.em
+        parts = [
+            own for line in members(everything[is_type], lines[is_type]) for own in phrases(self.ink.boxes, line, gap)
+        ]
+        boxes = np.array([self.ink.box(part) for part in parts], np.intp).reshape(-1, 4)
+        is_prose = np.array([self.chance(part, [Kind.PROSE]) > 0.5 for part in parts], np.bool_)
+        columns = np.full(len(self.ink), -1)
+        for number, column in enumerate(find_columns(boxes, is_prose, self.em, PLAIN)):
+            columns[np.concatenate([parts[index] for index in column])] = number
+        ends = columns[self.labels.pairs]
+        crosses = (ends[:, 0] != ends[:, 1]) & (ends >= 0).all(1)
+        if not (chances[crosses] > 0.5).any():
+            return lines
+        return cluster(everything, self.labels.pairs, chances * ~crosses)
+
+    def region(self, role: Role, pieces: Indices) -> Region:
+        size, baseline = (median(values[pieces].tolist()) for values in (self.labels.sizes, self.labels.baselines))
+        return Region(role, pieces, self.ink.box(pieces), size, baseline)
+
+    def joined(self, role: Role, regions: list[Region]) -> Region:
+        return self.region(role, np.concatenate([region.pieces for region in regions]))
+
+    def merged(self, role: Role, lines: list[Region], groups: list[Marks], other: Role) -> list[Region]:
+        """Make one region of each group of lines. A line with that role which is in no group gets the other."""
+        is_free, found = np.ones(len(lines), np.bool_), []
+        for group in groups:
+            if (group & is_free).any():
+                found.append(self.joined(role, list(compress(lines, group & is_free))))
+                is_free &= ~group
+        return found + [replace(line, role=other) if line.role == role else line for line in compress(lines, is_free)]
+
+    def running_text(self, lines: list[Region]) -> Marks:
+        """Mark the lines that have a long stretch of words, the short ones that end their paragraphs, and listings."""
+        is_text = np.array([line.role in ("text", "heading", "table") for line in lines], np.bool_)
+        boxes = boxes_of(lines)
+        is_long = is_text & (boxes[:, 2] - boxes[:, 0] > _RUNNING * self.em)
+        for index in np.flatnonzero(is_long):
+            parts = map(self.ink.box, phrases(self.ink.boxes, lines[index].pieces, 1.2 * self.em))
+            is_long[index] = any(right - left > _RUNNING * self.em for left, _, right, _ in parts)
+        gaps, indents = boxes[:, 1, None] - boxes[is_long, 3], boxes[is_long, 0] - boxes[:, 0, None]
+        follows = (np.abs(gaps) < 0.7 * self.em) & (np.abs(indents) < 2 * self.em)
+        return is_long | (is_text & follows.any(1)) | np.array([line.role == "code" for line in lines], np.bool_)
+
+    def chance(self, pieces: Indices, kinds: list[Kind]) -> float:
+        """The mean chance of some pieces to be of one of the kinds."""
+        return float(self.labels.chances[pieces][:, kinds].sum() / len(pieces))
+
+    def formula_links(self, one: Indices, other: Indices) -> Floats:
+        """For each link between two sets of pieces, its chance to lie within one formula."""
+        sides = np.zeros(len(self.ink), np.int8)
+        sides[one], sides[other] = 1, 2
+        return self.labels.same_formula[sides[self.labels.pairs].sum(1) == 3]
+
+    def stretches(self, line: Region) -> list[tuple[bool, Indices]]:
+        """Cut a line into prose and maths, from left to right: whether each stretch is maths, and its pieces.
+
+        It is the likeliest such cut, by Viterbi's algorithm, given that the kind seldom changes within a word.
+        """
+        boxes = self.ink.boxes
+        pieces = line.pieces[np.argsort(boxes[line.pieces, 0] + boxes[line.pieces, 2], kind="stable")]
+        maths, words = (self.labels.chances[pieces][:, kinds].sum(1) + _DOUBT for kinds in (MATHS, WORDS))
+        left, top, right, bottom = (boxes[pieces] - [0, line.baseline, 0, line.baseline]).T / line.size
+        gaps = np.minimum.accumulate(left[::-1])[-2::-1] - np.maximum.accumulate(right)[:-1]
+        is_bracket = (top < -0.6) & (bottom > 0.12) & (right - left < 0.38)
+        is_mark = is_bracket | ((bottom - top < 0.36) & (right - left < 0.22)) | (bottom - top < 0.12)
+        is_bar = is_bracket & (right - left < 0.13)
+        is_stacked = (np.abs(np.diff(left + right)) < 0.25) & ((top[1:] >= bottom[:-1]) | (bottom[1:] <= top[:-1]))
+        is_one_sign = is_stacked | (gaps < -0.2) | (is_bar[1:] & is_bar[:-1] & (gaps < 0.22))
+        # A formula may begin just after a bracket, a quotation mark or a hyphen, and end just before punctuation.
+        begin, end = (
+            np.where(is_one_sign | ((gaps < _WITHIN_WORD) & ~marks), _CHANGE_WITHIN_WORD, _CHANGE)
+            for marks in (is_mark[:-1], is_mark[1:])
+        )
+        is_maths = _likeliest(np.log(maths / words).tolist(), begin.tolist(), end.tolist())
+        starts = np.flatnonzero(np.diff(is_maths, prepend=~is_maths[0]))
+        return list(zip(is_maths[starts].tolist(), np.split(pieces, starts[1:]), strict=True))
+
+
+def _likeliest(odds: list[float], begin: list[float], end: list[float]) -> Marks:
+    """Say yes or no at each place, given its log-odds, and what it costs to begin or end a run of yes after it."""
+    leads = odds[:1]  # of the best sequence that ends in yes, over the best that ends in no
+    for own, to_begin, to_end in zip(odds[1:], begin, end, strict=True):
+        leads.append(own + min(max(leads[-1], -to_begin), to_end))
+    found = [leads[-1] > 0]
+    for lead, to_begin, to_end in zip(leads[-2::-1], begin[::-1], end[::-1], strict=True):
+        found.append(lead > (-to_begin if found[-1] else to_end))
+    return np.array(found[::-1])

@@ -1,0 +1,163 @@
+"""A page's ink as connected pieces, and what the finder says of each."""
+
+import enum
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from unrender.document.geometry.boxes import Floats
+from unrender.preprocess.components import Integers, connected_components
+from unrender.preprocess.ops import Mask, Pixels, min_max_filter
+
+_MANY_PIECES = 15_000
+_TILE, _CROWDED = 16, 8  # pixels on a side, and how many pieces in such a square are no text
+_FAINTEST = 44  # of 255; a hairline on a screen is little darker
+_BLOCK = 4  # pixels on a side, in which the paper's shade is measured
+_WIDEST_INK = 5  # blocks; a grey patch that is wider lies behind the ink
+_RIM = 2  # pixels around a banner that are neither it nor paper
+_EM = 1.48  # the size of type over the height of its taller letters
+
+
+class Kind(enum.IntEnum):
+    PROSE = 0  # with the sentence's punctuation after an inline formula, and the cells of a table
+    INLINE = 1
+    DISPLAY = 2  # with the words and the punctuation that are set in the display
+    NUMBER = 3  # of an equation, with its brackets
+    FIGURE = 4  # with its labels, but not its caption
+    FURNITURE = 5  # running heads, page numbers, stamps in the margin
+    HEADING = 6  # on a line of its own; its maths is INLINE
+    RULE = 7  # a table's lines, a frame, the line above footnotes
+    SPECK = 8
+
+
+@dataclass(frozen=True)
+class Ink:
+    """A page, cut into connected pieces: mostly a glyph each, or the dot of one, or a few that touch."""
+
+    darkness: Pixels  # 0 for paper of any shade, up to 255
+    owners: Integers  # for each pixel, the index of its piece, or -1
+    boxes: Integers  # (pieces, 4): left, top, right, bottom, of which the last two lie outside
+    areas: Integers  # in pixels
+    em: float  # the size of the page's type in pixels, roughly, by the heights of its pieces
+
+    def __len__(self) -> int:
+        return len(self.boxes)
+
+    def box(self, pieces: NDArray[np.integer]) -> tuple[int, int, int, int]:
+        """Find the box around some pieces."""
+        boxes = self.boxes[pieces]
+        return *boxes[:, :2].min(0).tolist(), *boxes[:, 2:].max(0).tolist()
+
+    def cut_out(self, pieces: NDArray[np.integer], margin: int = 4) -> Pixels:
+        """Draw some pieces alone, black on white, with the faint pixels around them that belong to no piece."""
+        left, top, right, bottom = self.box(pieces)
+        window = np.s_[max(top - 2, 0) : bottom + 2, max(left - 2, 0) : right + 2]
+        owners, chosen = self.owners[window], np.zeros(len(self) + 1, np.uint8)
+        chosen[pieces] = 1
+        own = chosen[owners]
+        others = (owners >= 0).view(np.uint8) - own
+        near = min_max_filter(own, 5, np.maximum) > min_max_filter(others, 3, np.maximum)
+        rim = min_max_filter(own, 3, np.maximum) > others
+        return np.pad(255 - self.darkness[window] * (near | rim), margin, constant_values=255)
+
+
+@dataclass(frozen=True)
+class Labels:
+    """What the finder says of each piece, and of pairs of pieces that lie near each other."""
+
+    chances: Floats  # (pieces, kinds)
+    sizes: Floats  # of the type of the piece's line, in pixels to the em; a script has its line's size
+    baselines: Floats  # the row on which its line stands; in a display, that of its row of the display
+    bold: Floats  # the chance that it is bold prose
+    italic: Floats
+    in_table: Floats
+    pairs: Integers  # (pairs, 2)
+    same_line: Floats  # for each pair: one line of one column, with its scripts and fractions
+    same_formula: Floats  # both are maths, and of one formula; a display of many rows is one
+
+    @property
+    def kinds(self) -> NDArray[np.intp]:
+        return self.chances.argmax(1)
+
+
+def find_ink(pixels: Pixels) -> Ink:
+    """Cut a grey page into its pieces of ink. The paper may be of any shade, and darker than the ink."""
+    ink = _cut(_darkness(pixels))
+    if not (banners := list(_banners(ink))):
+        return ink
+    darkness = ink.darkness.copy()
+    for window, shade in banners:
+        darkness[window] = 0
+        inside = darkness[window][_RIM:-_RIM, _RIM:-_RIM]
+        inside[:] = (shade - np.minimum(ink.darkness[window][_RIM:-_RIM, _RIM:-_RIM], shade)) * (255 / shade.clip(48))
+    return _cut(darkness)
+
+
+def _banners(ink: Ink) -> Iterator[tuple[tuple[slice, slice], Pixels]]:
+    """Yield each dark rectangle with light letters on it, such as a slide's title, and its darkness behind them.
+
+    It is even, or it lies across the page's head or foot, where it may have several bars and shades.
+    """
+    widths, heights = (ink.boxes[:, 2:] - ink.boxes[:, :2]).T
+    is_large = (heights > 8 * _RIM) & (widths > 2 * heights)
+    for left, top, right, bottom in ink.boxes[is_large & (ink.areas > 0.7 * widths * heights)].tolist():
+        inside = ink.darkness[top + _RIM : bottom - _RIM, left + _RIM : right - _RIM]
+        shade, (height, width) = np.median(inside, keepdims=True).astype(np.uint8), ink.darkness.shape
+        is_even = np.mean(np.abs(inside.astype(np.int16) - shade) < 16) > 0.7
+        if right - left > 0.98 * width and (top == 0 or bottom == height) and bottom - top < height / 4:
+            stroke = width // 120 * 2 + 1
+            shade = min_max_filter(min_max_filter(inside, stroke, np.maximum), stroke, np.minimum)
+            is_even = np.mean(shade - inside < 4) > 0.7
+        if is_even and len(connected_components(inside < shade // 2)[1]) > 2:
+            yield np.s_[top:bottom, left:right], shade
+
+
+def _cut(darkness: Pixels) -> Ink:
+    # Against the darkest pixel nearby, so that a faint hairline stays whole and heavy letters stay apart.
+    nearby = min_max_filter(darkness, 3, np.maximum)
+    marked = (darkness > _FAINTEST) & (darkness > (nearby >> 1) - (nearby >> 4))
+    owners, boxes, areas = connected_components(marked)
+    if len(boxes) > _MANY_PIECES:
+        owners, boxes, areas = connected_components(marked | _halftones(boxes, marked.shape))
+    return Ink(darkness, owners, boxes, areas, _type_size(boxes))
+
+
+def _halftones(boxes: Integers, shape: tuple[int, ...]) -> Mask:
+    """Mark where pieces lie closer than any letters do, as the dots of a printed photograph do."""
+    counts = np.zeros([side // _TILE + 1 for side in shape], np.intp)
+    np.add.at(counts, (boxes[:, 1] // _TILE, boxes[:, 0] // _TILE), 1)
+    return (counts >= _CROWDED).repeat(_TILE, 0).repeat(_TILE, 1)[: shape[0], : shape[1]]
+
+
+def _darkness(pixels: Pixels) -> Pixels:
+    """Measure each pixel against the paper around it."""
+    image = Image.fromarray(pixels)
+    counts = np.cumsum(image.histogram())
+    darkest, paper, lightest = np.searchsorted(counts, [min(10, counts[-1]), counts[-1] / 2, counts[-1] - 9]).tolist()
+    if lightest - paper > paper - darkest:
+        pixels, darkest, paper = 255 - pixels, 255 - lightest, 255 - paper
+    contrast = max(paper - darkest, 48)
+    blocks = np.pad(pixels, [(0, -side % _BLOCK) for side in pixels.shape], "edge")
+    for _ in range(2):
+        blocks = np.maximum.reduce([blocks[start::_BLOCK] for start in range(_BLOCK)]).T
+    # Ink is closed over. The edge of a shaded box takes the darker side, or it would be drawn as a line.
+    blocks = min_max_filter(min_max_filter(blocks, _WIDEST_INK, np.maximum), _WIDEST_INK + 2, np.minimum)
+    blocks = np.where(blocks < paper - 0.55 * contrast, paper, blocks)  # that is solid ink
+    behind = np.ascontiguousarray(blocks).repeat(_BLOCK, 1).repeat(_BLOCK, 0)[: len(pixels), : pixels.shape[1]]
+    levels = np.minimum(np.arange(256) * 255 // contrast, 255)
+    return np.asarray(Image.fromarray(behind - np.minimum(pixels, behind)).point(levels.tolist()))
+
+
+def _type_size(boxes: Integers) -> float:
+    """Estimate the size of the type from the heights of the pieces, among which specks and figures count little."""
+    widths, heights = (boxes[:, 2:] - boxes[:, :2]).T
+    if not len(heights):
+        return 16.0
+    heights = np.sort(np.maximum(heights, np.minimum(widths, 4)))
+    heights = heights[heights >= min(4, heights[-1])]
+    weights = np.minimum(heights, 3 * heights[len(heights) * 3 // 4]).cumsum()
+    low, high = np.searchsorted(weights, weights[-1] * np.array([0.55, 0.8]))
+    return max(_EM * float(heights[low : high + 1].mean()), 6.0)

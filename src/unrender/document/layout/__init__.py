@@ -1,0 +1,1 @@
+"""The second stage: labelled ink becomes regions, in reading order."""

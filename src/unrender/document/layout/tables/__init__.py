@@ -1,0 +1,1 @@
+"""Find a page's tables, and their cells."""

@@ -1,0 +1,50 @@
+"""Correct the finder's labels by what a text layer knows."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from unrender.document.geometry.boxes import Floats
+from unrender.document.ink.labelled import MATHS, WORDS
+from unrender.document.ink.pieces import Kind, Labels
+from unrender.document.text_layer.layer import TextLayer
+
+_ODDS = 200.0  # that a glyph of a maths font is maths, and that a free word is not inline maths
+_IN_PROSE_FONT = 0.25  # mild, since TeX sets digits and operator names in it
+_DRAWN = 0.02  # the odds that a glyph is a speck or a rule
+
+
+def with_evidence(labels: Labels, layer: TextLayer | None) -> Labels:
+    if not layer:
+        return labels
+    chances = labels.chances + np.float32(1e-3)
+    chances[np.ix_(layer.maths_evidence > 0, [*WORDS, Kind.RULE])] /= _ODDS**2
+    chances[layer.maths_evidence < 0, Kind.INLINE] /= _ODDS
+    chances[:, WORDS] /= _font_odds(chances, layer.fonts)[:, None]
+    chances[layer.covered, Kind.SPECK] *= _DRAWN
+    chances[layer.in_leader] = np.eye(len(Kind))[Kind.PROSE]
+    one, other = layer.phrase_of[labels.pairs].T
+    sure, level = (np.ones(len(own), np.float32) for own in (layer.ties, layer.neighbours))
+    return replace(
+        labels,
+        chances=chances / chances.sum(1, keepdims=True),
+        sizes=_with_true_sizes(labels, layer.sizes),
+        pairs=np.concatenate([labels.pairs, layer.ties, layer.neighbours]).astype(np.int32),
+        same_line=np.concatenate([np.maximum(labels.same_line, (one == other) & (one >= 0)), sure, level]),
+        same_formula=np.concatenate([labels.same_formula, sure, level / 2]),
+    )
+
+
+def _with_true_sizes(labels: Labels, sizes: Floats) -> Floats:
+    """Size words against each other as their fonts do. The finder takes titles and notes for too near the body."""
+    if not (is_word := np.isin(labels.kinds, WORDS) & (sizes > 0)).any():
+        return labels.sizes
+    true = sizes * np.median(labels.sizes[is_word]) / np.median(sizes[is_word])
+    return np.where(is_word, true.clip(0.8 * labels.sizes, 2 * labels.sizes), labels.sizes)
+
+
+def _font_odds(chances: Floats, fonts: NDArray[np.intp]) -> Floats:
+    """Learn which fonts this page uses for maths, whatever their names: a `mod` or a digit in one is maths too."""
+    maths, words = (np.bincount(fonts + 1, chances[:, kinds].sum(1)) + 1 for kinds in (MATHS, WORDS))
+    return np.where(fonts < 0, 1, np.square(maths / words).clip(_IN_PROSE_FONT, _ODDS)[fonts + 1]).astype(np.float32)

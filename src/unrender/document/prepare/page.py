@@ -1,0 +1,105 @@
+"""Find and label a page's ink. A picture of a page is first evenly lit, turned the right way up, and straightened."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from unrender.document.geometry.boxes import Marks
+from unrender.document.ink.finder import label
+from unrender.document.ink.labelled import MATHS, WORDS, LabelledInk
+from unrender.document.ink.pieces import Ink, Kind, find_ink
+from unrender.document.ink.rules import with_rules_detached
+from unrender.document.prepare.deskew import find_skew, turned, turned_back
+from unrender.document.prepare.dewarp import Bend, find_bend
+from unrender.document.prepare.evidence import with_evidence
+from unrender.document.text_layer.layer import TextLayer
+from unrender.inputs.page import Box, Page
+from unrender.preprocess.grain import without_grain
+from unrender.preprocess.lighting import evenly_lit
+
+_FEWEST_PIECES = 60  # that can tell which way is up
+_SIDEWAYS = 0.15  # the share of pieces that are not plainly type, and by how much a quarter turn must lower it
+_DOUBTFUL, _SURER = 0.008, 0.4  # its mean doubt of the kinds, and the share of that which half a turn may leave
+
+
+@dataclass(frozen=True)
+class View:
+    """A page as it is read: turned anticlockwise by an angle in degrees, and then straightened."""
+
+    original: Page
+    angle: float = 0.0
+    bend: Bend | None = None
+
+    @cached_property
+    def _turned(self) -> Page:
+        return turned(self.original, self.angle) if self.angle else self.original
+
+    @cached_property
+    def page(self) -> Page:
+        return replace(self._turned, image=self.bend.straightened(self._turned.image)) if self.bend else self._turned
+
+    def region(self, box: Box) -> Box:
+        """Convert a box in its pixels to the units of `--region` on the original page."""
+        box = self.bend.bent_back(box) if self.bend else box
+        return self.original.region(turned_back(box, self._turned, self.original, self.angle))
+
+
+def labelled(page: Page) -> tuple[View, LabelledInk, TextLayer | None]:
+    """Return the view in which a page is to be read, its ink there, and its text layer if that is sound."""
+    lit = page if page.glyphs else replace(page, image=evenly_lit(without_grain(page.image)))
+    ink = _ink_of(View(lit))
+    if len(ink) and (layer := TextLayer.of(page, ink.boxes)):
+        return View(page), LabelledInk(ink, with_evidence(label(ink), layer)), layer
+    view, found = _upright(*_level(View(lit), ink))
+    if bend := find_bend(found):
+        view = replace(view, bend=bend)
+        found = LabelledInk(ink := _ink_of(view), label(ink))
+    return view if lit.image is page.image else replace(view, original=page), found, None
+
+
+def _ink_of(view: View) -> Ink:
+    return with_rules_detached(find_ink(view.page.pixels))
+
+
+def _turned_by(view: View, angle: float) -> tuple[View, LabelledInk]:
+    view = View(view.original, angle)
+    return _level(view, _ink_of(view))
+
+
+def _level(view: View, ink: Ink) -> tuple[View, LabelledInk]:
+    if skew := find_skew(ink):
+        view = replace(view, angle=view.angle + skew)
+        ink = _ink_of(view)
+    return view, LabelledInk(ink, label(ink))
+
+
+def _upright(view: View, found: LabelledInk) -> tuple[View, LabelledInk]:
+    """Turn a page the way up that the finder makes most sense of. In doubt it stays as it came."""
+    if len(found.ink) < _FEWEST_PIECES:
+        return view, found
+    start, surer = 0, _SURER
+    if _no_type(found) > _SIDEWAYS:
+        other = _turned_by(view, 90)
+        if _no_type(other[1]) < min(_no_type(found) - _SIDEWAYS, 2 * _SIDEWAYS):
+            (view, found), start, surer = other, 90, 1.0
+    if start or _doubt(found) > _DOUBTFUL:
+        other = _turned_by(view, start + 180)
+        if _doubt(other[1]) < surer * _doubt(found):
+            return other
+    return view, found
+
+
+def _no_type(found: LabelledInk) -> float:
+    chances = found.labels.chances[_letters(found)]
+    return float(1 - np.maximum(chances[:, WORDS].sum(1), chances[:, [*MATHS, Kind.NUMBER]].sum(1)).mean())
+
+
+def _doubt(found: LabelledInk) -> float:
+    return float(1 - found.labels.chances[_letters(found)].max(1).mean())
+
+
+def _letters(found: LabelledInk) -> Marks:
+    """Mark the pieces that are no specks or dots."""
+    sides = (found.ink.boxes[:, 2:] - found.ink.boxes[:, :2]).max(1)
+    return sides >= min(0.3 * found.ink.em, sides.max())

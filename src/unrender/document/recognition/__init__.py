@@ -1,0 +1,1 @@
+"""The third stage: regions are read as words and formulas."""

@@ -1,0 +1,105 @@
+"""Read a formula from its own ink, at the size of the page's type."""
+
+import contextlib
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import reduce
+from typing import NamedTuple
+
+from unrender.decoding.hypothesis import Answer
+from unrender.document.geometry.boxes import Indices, PixelBox, around
+from unrender.document.ink.labelled import LabelledInk, Region
+from unrender.document.layout.display_rows import rows_of
+from unrender.document.recognition.glyphs.check import Checked, Confirmed, check
+from unrender.document.text_layer.layer import TextLayer
+from unrender.errors import UnrenderError
+from unrender.latex.tokens import has_glyph
+from unrender.pipeline.budget import IsCancelled
+from unrender.pipeline.recognizer import Recognizer
+from unrender.pipeline.split_rows import join_rows
+from unrender.preprocess.thinning import thinned
+
+_SAME_SIZE = 0.12  # type that differs from the body's by less is taken to be the body's
+_SURE = 0.7  # a confidence
+_UNSURE = 0.6  # the probability under which heavy type is also read thinned
+_AS_LONG = 0.8  # a much shorter answer is likelier only because thinning has lost some ink
+_NEARLY_ALL = 0.95  # of the symbols that reading row by row finds
+_ILLEGIBLE = -0.6  # the mean log-probability of the tokens that a diagram or a smudge is read as
+_FEWEST_ILLEGIBLE = 12  # tokens; a shorter answer is kept, with its low confidence
+
+
+class Maths(NamedTuple):
+    """A formula, or the part of one that lies on one line, as it was read."""
+
+    tokens: tuple[str, ...]
+    box: PixelBox
+    confidence: float
+    verified: bool | None = None
+    number: str | None = None
+
+    def continued(self, rest: "Maths") -> "Maths":
+        verified = None if None in (self.verified, rest.verified) else self.verified and rest.verified
+        confidence = round(self.confidence * rest.confidence, 4)
+        return Maths(self.tokens + rest.tokens, around([self.box, rest.box]), confidence, verified)
+
+
+@dataclass(frozen=True)
+class FormulaReader:
+    recognizer: Recognizer
+    page: LabelledInk
+    layer: TextLayer | None
+    is_cancelled: IsCancelled
+    _confirmed: Confirmed = field(default_factory=set)
+
+    def read(self, pieces: Indices, size: float) -> Maths:
+        """Read some pieces, on a line with type of this size. Raises `UnrenderError` if they are no legible formula."""
+        em = self.page.em if abs(size / self.page.em - 1) < _SAME_SIZE else size
+        answer, verified = self._checked(pieces, em)
+        if answer.mean_score < _ILLEGIBLE and len(answer.tokens) >= _FEWEST_ILLEGIBLE:
+            raise UnrenderError("it is not legible as a formula")
+        number = answer.number.text if answer.number else None
+        return Maths(tuple(answer.tokens), self.page.ink.box(pieces), answer.confidence, verified, number)
+
+    def read_display(self, display: Region) -> Maths:
+        """Read a display at once, which keeps its alignment; or row by row, if that is surer or finds more."""
+        rows, readings, failure = rows_of(self.page, display), [], None
+        for parts in ([display.pieces], rows)[: len(rows)]:
+            try:
+                readings.append(reduce(self._stacked, (self.read(part, display.size) for part in parts)))
+            except UnrenderError as error:
+                failure = error
+            if readings and readings[0].confidence > _SURE:
+                break
+        if failure and not readings:
+            raise failure
+        whole, by_rows = readings[0], readings[-1]
+        lacks_some = sum(map(has_glyph, whole.tokens)) < _NEARLY_ALL * sum(map(has_glyph, by_rows.tokens))
+        return by_rows if by_rows.confidence > whole.confidence or lacks_some else whole
+
+    def _stacked(self, upper: Maths, lower: Maths) -> Maths:
+        answers = (Answer(list(own.tokens), [0.0] * (len(own.tokens) + 1)) for own in (upper, lower))
+        if not (both := join_rows(next(answers), next(answers), self.recognizer.backend.grammar)):
+            raise UnrenderError("its rows do not make one formula")
+        number = ", ".join(own.number for own in (upper, lower) if own.number)
+        return upper.continued(lower)._replace(tokens=tuple(both.tokens), number=number or None)
+
+    def _candidates(self, pieces: Indices, em: float, glances: bool = False) -> Iterator[Answer]:
+        pixels = self.page.ink.cut_out(pieces)
+        if glances:
+            with contextlib.suppress(UnrenderError):
+                yield self.recognizer.read_clean(pixels, em, self.is_cancelled, once=True).answer
+        reading = self.recognizer.read_clean(pixels, em, self.is_cancelled)
+        if reading.answer.probability < _UNSURE and (thin := thinned(pixels, em)) is not None:
+            with contextlib.suppress(UnrenderError):
+                second = self.recognizer.read_clean(thin, em, self.is_cancelled)
+                is_whole = len(second.answer.inked) >= _AS_LONG * len(reading.answer.inked)
+                reading = second if is_whole and second.answer.probability > reading.answer.probability else reading
+        yield reading.answer
+        yield from self.recognizer.alternatives(reading, is_cancelled=self.is_cancelled)
+
+    def _checked(self, pieces: Indices, em: float) -> Checked:
+        if self.layer and (glyphs := self.layer.within(pieces)):
+            is_whole = bool(self.layer.covered[pieces].all())
+            answer, verified = check(self._candidates(pieces, em, is_whole), glyphs, is_whole, self._confirmed)
+            return Checked(answer, None if verified and not self.layer.is_whole_formula(pieces) else verified)
+        return Checked(next(self._candidates(pieces, em)), None)

@@ -1,0 +1,77 @@
+"""Notice a font of maths whose glyphs bear the names of others.
+
+Programs that save a PDF anew may mix up the names in TeX's fonts: Ghostscript 9.55 calls `|` a club and `.` a triangle.
+The network knows every glyph of these fonts, so where it is sure of quite another symbol, the name is what is wrong.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from unrender.decoding.hypothesis import Answer
+from unrender.document.recognition.glyphs.signs import signs_of
+from unrender.inputs.font_encodings import is_italic_font, is_symbol_font
+from unrender.inputs.page import UNKNOWN, Glyph, Page
+from unrender.latex.skeleton import key_of
+
+_WIDE = frozenset("♣♢♦♡♠▷◁→←↔↗↘↖↙⇐⇒⇔≃∝∞∈∋ωεϑϖϱφ")
+_SURE = math.log(0.95)
+# The network may be sure of any of these for another of its group, as of a Latin letter or a digit for any symbol.
+_ALIKE = (
+    "ε∈ θϑΘ φϕ∅Φ ρϱ σςζξ ωϖπ νυ κϰ χ× ψΨ ⋅.,•∘◦ ≤⩽≦⪯≼ ≥⩾≧⪰≽ <≺⟨ >≻⟩ ∼≃≈≅ ∗⋆ ⊂⊆⊏ ⊃⊇⊐ →↦⇀ "
+    "Δ△ ∇▽ ([{⟨| )]}⟩| /|\\ Λ∧ ∪⋃⊔ ∩⋂⊓ |‖ [⌊⌈ ]⌋⌉ ⊕⊗⊙⊖ ±∓ α∝ ⊥⊤"
+).split()
+
+
+class MisnamedError(Exception):
+    def __init__(self, font: str) -> None:
+        self.font = font
+
+
+def check_names(answer: Answer, mended: Sequence[str], glyphs: Sequence[Glyph]) -> None:
+    """Raise `MisnamedError` if the glyphs' names have replaced a symbol of an answer that they cannot stand for."""
+    if len(answer.scores) != len(answer.tokens) + 1:
+        return
+    for seen, named, score in zip(answer.tokens, mended, answer.scores, strict=False):
+        if seen != named and score > _SURE and not _may_look_alike(key_of(seen)[-1], key_of(named)[-1]):
+            for glyph in filter(_may_be_misnamed, glyphs):
+                if key_of(signs_of([glyph])[0].latex) == key_of(named):
+                    raise MisnamedError(glyph.font)
+
+
+def misnamed_font(glyphs: Sequence[Glyph]) -> str | None:
+    """Find a font that gives the name of a wide symbol to a bar or a dot."""
+    narrow = (own for own in glyphs if own.box[2] - own.box[0] < 0.2 * own.size and own.upright)
+    return next((own.font for own in narrow if own.text in _WIDE and _may_be_misnamed(own)), None)
+
+
+def with_negations(page: Page) -> Page:
+    """Name the stroke of `≠`, which Ghostscript calls `±`. No `±` is overprinted by the sign after it."""
+    glyphs = list(page.glyphs)
+    for index, (own, after) in enumerate(pairwise(page.glyphs)):
+        if own.text == "±" and _is_overprinted(own, after) and _may_be_misnamed(own):
+            glyphs[index] = own._replace(text="\u0338", advance=0.0)
+    return page if glyphs == list(page.glyphs) else replace(page, glyphs=tuple(glyphs))
+
+
+def without_names(page: Page, font: str) -> Page:
+    glyphs = (own._replace(text=UNKNOWN) if own.font == font and _may_be_misnamed(own) else own for own in page.glyphs)
+    return replace(page, glyphs=tuple(glyphs))
+
+
+def _is_overprinted(glyph: Glyph, by: Glyph) -> bool:
+    return math.dist((glyph.x, glyph.baseline), (by.x, by.baseline)) < 0.1 * glyph.size
+
+
+def _may_be_misnamed(glyph: Glyph) -> bool:
+    is_of_tex = is_symbol_font(glyph.font) or is_italic_font(glyph.font)
+    return is_of_tex and glyph.text != UNKNOWN and not _is_latin(glyph.text)
+
+
+def _may_look_alike(seen: str, named: str) -> bool:
+    return seen == named or _is_latin(seen) or any(seen in own and named in own for own in _ALIKE)
+
+
+def _is_latin(text: str) -> bool:
+    return text.isascii() and text.isalnum()

@@ -1,0 +1,1 @@
+"""The last two stages: a page's lines become blocks, and pages are linked. Neither sees a pixel."""

@@ -1,0 +1,1 @@
+"""What a PDF says about its glyphs."""

@@ -1,0 +1,155 @@
+"""A page's text layer: whether it can be trusted, which glyphs lie where, and which of them are maths."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from itertools import compress, pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from unrender.document.text_layer.contents import find_entries
+from unrender.document.text_layer.drawing_order import phrases_of, rows_of
+from unrender.document.text_layer.maths_evidence import find_stretches, goes_on, is_maths, maths_evidence
+from unrender.inputs.page import RULE, UNKNOWN, Glyph, Page
+
+_MOST_UNKNOWN = 0.15  # of the glyphs
+_LEAST_COMMON_LETTERS = 0.45  # of the small letters of a Latin language, that are one of `_COMMON`
+_COMMON = frozenset("aeinorst")
+_IN_PROSE = frozenset(".,;:-–—'’&«»")
+_SLACK = 1.5  # pixels, by which ink may reach past its glyph's box
+
+
+class TextLayer:
+    """A page's glyphs, matched with its pieces of ink. Each glyph that left ink belongs to one piece."""
+
+    def __init__(self, glyphs: Sequence[Glyph], boxes: NDArray[np.integer]) -> None:
+        self.glyphs = glyphs
+        glyph_boxes = np.array([glyph.box for glyph in glyphs], np.float32)
+        pieces, indices, shared = _overlaps(boxes, glyph_boxes)
+        of_piece, of_glyph = shared / _areas(boxes)[pieces], shared / _areas(glyph_boxes)[indices]
+        # Letters that touch share a piece, so it counts for more that the glyph is covered; but not by a frame's box.
+        self._pieces = _best(len(glyphs), indices, pieces, of_glyph * of_piece**0.25 * (100 * of_piece).clip(max=1))
+        self._owners = owners = _best(len(boxes), pieces, indices, of_piece * of_glyph**0.25)
+        stretches = find_stretches(glyphs)
+        self._evidence = maths_evidence(glyphs, stretches)
+        is_inside = np.bincount(pieces, shared, len(boxes)) > 0.35 * (boxes[:, 2:] - boxes[:, :2]).prod(1)
+        # For each piece: whether glyphs account for it, as they do not for a picture or a drawing;
+        self.covered = is_inside | np.isin(range(len(boxes)), self._pieces)
+        # and 1 if it is surely maths, -1 if it is in a word of prose, and 0 if it may be either.
+        self.maths_evidence = np.append(self._evidence, np.float32(0))[owners] * self.covered
+        inked = [[index for index in stretch if self._pieces[index] >= 0] for stretch in stretches]
+        ties = [pair for own in inked for pair in pairwise(own) if glyphs[pair[1]].box[2] > glyphs[pair[0]].box[0]]
+        self.ties = self._pieces[np.array(ties, np.intp).reshape(-1, 2)]  # pairs of pieces of one formula and line
+        # Also a number for its font, or -1; and that font's size, or 0.
+        self.fonts = np.append(np.unique([glyph.font for glyph in glyphs], return_inverse=True)[1], -1)[owners]
+        self.sizes = np.array([*(glyph.size for glyph in glyphs), 0], np.float32)[owners] * self.covered
+        self.rows, self.phrases = rows_of(glyphs), phrases_of(glyphs)
+        numbers = np.repeat(range(len(self.phrases)), list(map(len, self.phrases)))
+        self.phrase_of = np.where(self.covered, np.append(numbers, -1)[owners], -1)  # for each piece, or -1
+        order = np.flatnonzero(self.covered)[np.argsort(owners[self.covered], kind="stable")]
+        is_next = np.diff(self.phrase_of[order]) == 0
+        self.neighbours = np.stack([order[:-1], order[1:]], 1)[is_next]  # pairs of pieces in one phrase
+        self.entries = list(find_entries(glyphs, self.rows))
+        leaders = [index for _, dots in self.entries for index in dots]
+        self.in_leader = np.isin(owners, leaders) & self.covered  # for each piece
+
+    @classmethod
+    def of(cls, page: Page, boxes: NDArray[np.integer]) -> "TextLayer | None":
+        """The layer for the boxes of all a page's pieces; None if it is absent, garbled, turned, or a scan's OCR."""
+        glyphs = [glyph for glyph in page.glyphs if not glyph.hidden]
+        characters = [glyph for glyph in glyphs if glyph.text != RULE]
+        is_seen = 2 * sum(glyph.upright for glyph in characters) > sum(glyph.text != RULE for glyph in page.glyphs)
+        if not is_seen or _is_garbled(characters) or not _fits_the_ink(characters, page.pixels):
+            return None
+        return cls(glyphs, boxes)
+
+    def within(self, pieces: NDArray[np.integer]) -> list[Glyph]:
+        """The glyphs of some pieces, in the order that they were drawn."""
+        return [self.glyphs[index] for index in np.flatnonzero(np.isin(self._pieces, pieces)).tolist()]
+
+    def pieces_of(self, places: range) -> NDArray[np.intp]:
+        """The pieces of the glyphs at some places in that order."""
+        return np.flatnonzero(self.covered & (self._owners >= places.start) & (self._owners < places.stop))
+
+    def is_in_prose_font(self, pieces: NDArray[np.integer], line: NDArray[np.integer]) -> bool:
+        """Whether some pieces are code, a bare number, or letters in a font of their line's words and of no maths."""
+        own = self.within(pieces)
+        in_words = compress(self.glyphs, np.isin(self._pieces, line) & (self._evidence < 0))
+        in_maths = compress(self.glyphs, self._evidence > 0)
+        fonts = {glyph.font for glyph in in_words} - {glyph.font for glyph in in_maths if glyph.text.isalpha()}
+        is_level = all(abs(glyph.baseline - own[0].baseline) < 0.1 * glyph.size for glyph in own)
+        is_number = all(glyph.text.isdigit() or glyph.text in "/.%" for glyph in own)
+        return is_level and all(
+            is_number or glyph.monospaced or glyph.text in _IN_PROSE or (glyph.text.isalpha() and glyph.font in fonts)
+            for glyph in own
+        )
+
+    def is_whole_formula(self, pieces: NDArray[np.integer]) -> bool:
+        """Whether some pieces hold maths, and nothing around them may belong to it."""
+        is_own = np.isin(self._pieces, pieces)
+        own = np.flatnonzero(is_own)
+        if not (self._evidence[own] > 0).any():
+            return False
+        is_left_out = ((self._evidence > 0) & (self._pieces >= 0) & ~is_own)[own[0] : own[-1]]
+        return not (
+            is_left_out.any() or any(goes_on(self.glyphs, self._evidence, end) for end in (own[0], own[-1] + 1))
+        )
+
+
+def _best(
+    count: int, keys: NDArray[np.intp], values: NDArray[np.intp], scores: NDArray[np.float32]
+) -> NDArray[np.intp]:
+    """For each key below `count`, its value with the highest score, or -1."""
+    best, order = np.full(count, -1), np.argsort(scores)
+    best[keys[order]] = values[order]
+    return best
+
+
+def _overlaps(
+    boxes: NDArray[np.integer], glyph_boxes: NDArray[np.float32]
+) -> tuple[NDArray[np.intp], NDArray[np.intp], NDArray[np.float32]]:
+    """The pairs of a piece and a glyph whose boxes overlap, and the area that each pair shares."""
+    own = glyph_boxes + np.array([-1, -1, 1, 1], np.float32) * _SLACK / 2
+    found = []
+    for band in np.array_split(np.argsort(boxes[:, 1]), len(boxes) // 200 + 1):
+        part = boxes[band].astype(np.float32)[:, None]
+        near = np.flatnonzero(
+            (own[:, 3] > part[..., 1].min(initial=np.inf)) & (own[:, 1] < part[..., 3].max(initial=0))
+        )
+        width, height = (
+            np.minimum(part[..., k + 2], own[near, k + 2]) - np.maximum(part[..., k], own[near, k]) for k in (0, 1)
+        )
+        pieces, glyphs = np.nonzero((width > 0) & (height > 0))
+        found.append((band[pieces], near[glyphs], width[pieces, glyphs] * height[pieces, glyphs]))
+    all_pieces, all_glyphs, shared = map(np.concatenate, zip(*found, strict=True))
+    return all_pieces, all_glyphs, shared
+
+
+def _areas(boxes: NDArray[np.number]) -> NDArray[np.float32]:
+    return (boxes[:, 2:] - boxes[:, :2] + _SLACK).prod(1, np.float32)
+
+
+def _is_garbled(glyphs: Sequence[Glyph]) -> bool:
+    """Whether many characters are unknown, or the letters are not those of any language, as with a wrong encoding."""
+    counts = Counter("".join(glyph.text for glyph in glyphs if not is_maths(glyph)))
+    if counts[UNKNOWN] > _MOST_UNKNOWN * len(glyphs):
+        return True
+    latin = {letter: count for letter, count in counts.items() if unicodedata.name(letter, "").startswith("LATIN")}
+    if (letters := sum(latin.values())) < max(200, counts.total() / 3):
+        return counts.total() > 400 and sum(n for text, n in counts.items() if text.isalnum()) < 0.3 * counts.total()
+    return sum(count for letter, count in latin.items() if letter.lower() in _COMMON) < _LEAST_COMMON_LETTERS * letters
+
+
+def _fits_the_ink(glyphs: Sequence[Glyph], pixels: NDArray[np.uint8]) -> bool:
+    """Whether the boxes hug ink of their font's size. Those of OCR that lies under a scan's picture do not."""
+    letters = [glyph for glyph in glyphs if glyph.text.isalnum() and glyph.upright]
+    hugging = []
+    for glyph in letters[:: len(letters) // 60 + 1]:
+        left, top, right, bottom = (max(round(edge), 0) for edge in glyph.box)
+        inside = pixels[top:bottom, left:right]
+        reach = max(round(0.05 * glyph.size), 2)
+        edges = inside[:reach], inside[-reach:], inside[:, :reach], inside[:, -reach:]
+        is_sized = 0.25 * glyph.size < bottom - top < 1.3 * glyph.size
+        hugging.append(is_sized and inside.size > 0 and min(int(np.ptp(edge)) for edge in edges) > 40)
+    return sum(hugging) >= 0.7 * len(hugging)

@@ -1,0 +1,1 @@
+"""From a document's blocks to text or bytes. No writer opens a file."""
