@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from playwright.sync_api import sync_playwright
 from rapidfuzz.distance import Levenshtein
 
-from unrender.document.model.blocks import Formula
+from unrender.document.model.spans import Formula
 from unrender.metrics.same import same_forms
 from unrender.render.browser import chromium
 

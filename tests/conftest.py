@@ -14,7 +14,9 @@ from PIL import Image
 import unrender
 from unrender.cli import main
 from unrender.data.build import Corpus, build
-from unrender.document.model.blocks import Block, Figure, Formula, PageResult, Text
+from unrender.document.model.blocks import Cell, Display, Figure, Heading, Item, List, Paragraph, Place, Table
+from unrender.document.model.page import PageResult
+from unrender.document.model.spans import Formula, Picture, Text
 from unrender.inputs.image import open_opaque
 from unrender.inputs.selection import Selection
 from unrender.latex.grammar import Grammar, State
@@ -201,26 +203,25 @@ def recipe(tmp_path):
 
 @pytest.fixture(scope="session")
 def page_of():
-    """Make the result of a page with a block of every kind. Its prose names its number, and `y` is doubtful."""
+    """Make the result of a page with blocks of the usual kinds. Its prose names its number, and `y` is doubtful."""
 
     def make(number=1, total=1, size=(600, 800)):
         def formula(latex, confidence=0.9, **fields):
             return Formula(latex=latex, page=number, box=(100, 20, 160, 40), confidence=confidence, **fields)
 
-        def block(kind, *spans, **fields):
-            return Block(page=number, kind=kind, box=(10, 20, 310, 60), spans=spans, **fields)
-
         Image.new("L", (30, 20), number).save(file := io.BytesIO(), "PNG")
-        figure = Figure(name=f"page-{number}-1.png", page=number, box=(0, 0, 300, 200), png=file.getvalue())
-        blocks = (
-            block("heading", Text(f"Part {number}"), level=1),
-            block("paragraph", Text("Let ", italic=True), formula("x>0"), Text(" cost $5 <b> & "), formula("y", 0.2)),
-            block("display", formula(r"\frac{a}{b}", display=True, number="1.2")),
-            block("item", Text("one"), marker="(a)"),
-            block("table", rows=(((Text("n"),), (formula("n^2"),)),)),
-            block("figure", figure),
+        picture = Picture(name=f"page-{number}-1.png", page=number, box=(0, 0, 300, 200), png=file.getvalue())
+        prose = Text("Let ", italic=True), formula("x>0"), Text(" cost $5 <b> & "), formula("y", 0.2)
+        places = (Place(number, (10, 20, 310, 60)),)
+        tree = (
+            Heading((Text(f"Part {number}"),), 1, places=places),
+            Paragraph(prose, places=places),
+            Display(formula(r"\frac{a}{b}", display=True, number="1.2"), places=places),
+            List((Item("(a)", (Paragraph((Text("one"),), places=places),)),)),
+            Table(((Cell((Text("n"),)), Cell((formula("n^2"),))),), places=places),
+            Figure(picture, places=places),
         )
-        return PageResult(number=number, total=total, size=size, blocks=blocks)
+        return PageResult(number=number, total=total, size=size, tree=tree)
 
     return make
 

@@ -25,7 +25,7 @@ from unrender.runtime.onnx_model import OnnxModel
 from unrender.util.thread_map import MAX_THREADS, map_in_order, usable_cores
 
 if TYPE_CHECKING:
-    from unrender.document.model.blocks import PageResult
+    from unrender.document.model.page import PageResult
     from unrender.inputs.pages import PageChoice
     from unrender.result import Document
 

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
-from unrender.document.model.blocks import Block, Figure, Formula, PageResult
-from unrender.document.structure.page_breaks import with_paragraphs_whole
-from unrender.writers.markdown import Link, by_name, embedded, to_markdown
+from unrender.document.model.page import FlatBlock, PageResult
+from unrender.document.model.spans import Formula, Picture
+from unrender.writers import markdown
+from unrender.writers.pictures import embedded
 
 
 @dataclass(frozen=True, repr=False)
@@ -13,7 +14,7 @@ class Document:
     source: str | None = None  # the path, if it came as one or as a file opened from one
 
     @property
-    def blocks(self) -> list[Block]:
+    def blocks(self) -> list[FlatBlock]:
         return [block for page in self.pages for block in page.blocks]
 
     @property
@@ -21,7 +22,7 @@ class Document:
         return [formula for block in self.blocks for formula in block.formulas]
 
     @property
-    def figures(self) -> list[Figure]:
+    def figures(self) -> list[Picture]:
         """The pictures that `markdown` links to, each by its name."""
         return [figure for block in self.blocks for figure in block.figures]
 
@@ -31,14 +32,11 @@ class Document:
 
     @property
     def markdown(self) -> str:
-        return self._markdown(by_name)
+        return "".join(markdown.write(self.pages))
 
     def _repr_markdown_(self) -> str:
         """What a notebook displays."""
-        return self._markdown(embedded)
-
-    def _markdown(self, link: Link) -> str:
-        return to_markdown((block for page in with_paragraphs_whole(self.pages) for block in page.blocks), link)
+        return "".join(markdown.write(self.pages, embedded))
 
     def __repr__(self) -> str:
         return f"<Document of {len(self.pages)} pages, {len(self.blocks)} blocks and {len(self.formulas)} formulas>"

@@ -3,14 +3,13 @@ import json
 import os
 import re
 import sys
-from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
 from urllib.parse import unquote
 
 import pytest
 
-from unrender.document.model.blocks import Block
+from unrender.document.model.page import PageResult
 from unrender.inputs import pdf
 
 
@@ -31,8 +30,7 @@ def links(text):
 
 
 def failing(number):
-    failure = (Block(page=number, kind="error", box=(0, 0, 0, 0), error="it is torn"),)
-    return lambda page: replace(page, blocks=failure) if page.number == number else page
+    return lambda page: PageResult.failed(number, "it is torn") if page.number == number else page
 
 
 def test_stdout_gets_the_chosen_pages_and_stderr_the_doubts_and_where_the_figures_are(cli, fake_pages):
@@ -80,6 +78,7 @@ def test_json_has_a_line_for_each_block_and_for_a_bad_file(cli, fake_pages, tiff
         **{"source": "-", "page": 1, "kind": "display", "box": [10, 20, 310, 60]},
         **{"text": "$$\n\\frac{a}{b}\\tag{1.2}\n$$", "formulas": [formula | {"confidence": 0.9, "verified": None}]},
         **{"figures": [], "confidence": 0.9, "error": None},
+        **{"places": [{"page": 1, "box": [10, 20, 310, 60]}], "depth": 0, "environment": None},
     }
     assert Path(figure["figures"][0]["file"]).is_file()
     assert (bad["source"], bad["page"], bad["kind"]) == ("bad.pdf", None, "error")

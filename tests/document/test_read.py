@@ -8,16 +8,15 @@ from PIL import Image, ImageOps
 
 import unrender
 from unrender.document import read
-from unrender.document.assemble import read_page
-from unrender.document.model.blocks import PageResult
+from unrender.document.model.page import PageResult
 from unrender.document.recognition.formulas import FormulaReader
 from unrender.errors import TooLongError
 from unrender.inputs.page import UNKNOWN
 from unrender.inputs.pages import Pages
 from unrender.pipeline.budget import never
 from unrender.reader import load_recognizer
+from unrender.result import Document
 from unrender.runtime import ocr
-from unrender.writers.markdown import to_markdown
 
 ARTICLE = r"""
 \documentclass[twocolumn]{article}
@@ -62,15 +61,16 @@ def drawn(article):
 @pytest.fixture(scope="module")
 def screenshot(drawn, document):
     """The first paragraph and its display."""
-    first, display = document.blocks[1:3]
+    first, display = document.blocks[3:5]
     box = np.array([first.box[0] - 8, first.box[1] - 4, first.box[2] + 6, display.box[3] + 4])
     return drawn.image.convert("L").crop(tuple(box * drawn.scale))
 
 
-def test_blocks_come_in_reading_order_without_the_running_head(document):
-    kinds = "heading paragraph display paragraph paragraph item item paragraph table paragraph figure paragraph"
+def test_blocks_come_in_reading_order_and_the_running_head_is_kept_but_not_written(document):
+    kinds = "furniture furniture heading paragraph display paragraph paragraph item item paragraph table paragraph figure paragraph"
     assert [block.kind for block in document.blocks] == kinds.split()
     assert document.markdown.startswith("## 1 Sums of squares\n\nEvery student")
+    assert {block.leaf.text for block in document.blocks[:2]} == {"A running head", "1"}
     assert "running head" not in document.markdown
     assert "1. squares are never negative;\n\n2. roots are monotone." in document.markdown
 
@@ -153,8 +153,8 @@ def test_a_dark_and_tilted_screenshot_is_read_from_its_pixels(reader, screenshot
 def test_a_word_that_the_pdf_does_not_name_is_read_by_ocr(drawn):
     start = "".join(glyph.text[0] for glyph in drawn.glyphs).index("student")
     glyphs = [glyph._replace(text=UNKNOWN) if 0 <= k - start < 4 else glyph for k, glyph in enumerate(drawn.glyphs)]
-    blocks, _ = read_page(load_recognizer(None, None), replace(drawn, glyphs=tuple(glyphs)), never)
-    assert "Every student learns" in to_markdown(blocks)
+    page = read.read_page(load_recognizer(None, None), replace(drawn, glyphs=tuple(glyphs)), never)
+    assert "Every student learns" in Document((page,)).markdown
 
 
 def test_without_ocr_the_formulas_are_read_and_the_prose_is_marked_as_missing(reader, screenshot, monkeypatch):
@@ -177,7 +177,7 @@ def test_a_formula_that_cannot_be_read_is_kept_as_a_picture(reader, screenshot, 
 @pytest.mark.parametrize("size", [(1, 1), (300, 200)])
 def test_a_blank_picture_has_no_blocks(size):
     assert unrender.read_document(Image.new("L", size, 255)).pages == (
-        PageResult(number=1, total=1, size=size, blocks=()),
+        PageResult(number=1, total=1, size=size, tree=()),
     )
 
 
@@ -196,7 +196,7 @@ def test_pages_are_read_at_once_and_come_in_order_and_a_bad_one_costs_only_itsel
         if page.number == 2:
             raise ValueError("odd page")
         assert third_began.wait(60)
-        return (), ()
+        return PageResult(number=page.number, size=(1, 1), tree=())
 
     monkeypatch.setattr(read, "read_page", read_page)
     pages = list(read.read_pages(None, blank_pages(5), "1-4", threads=2))
@@ -207,7 +207,7 @@ def test_pages_are_read_at_once_and_come_in_order_and_a_bad_one_costs_only_itsel
 
 def test_only_a_few_pages_are_read_ahead(monkeypatch):
     seen = []
-    monkeypatch.setattr(read, "read_page", lambda _, page, __: seen.append(page.number) or ((), ()))
+    monkeypatch.setattr(read, "read_page", lambda _, page, __: seen.append(page.number) or PageResult.failed(1, ""))
     stream = read.read_pages(None, blank_pages(100), threads=2)
     next(stream)
     stream.close()

@@ -29,7 +29,7 @@ def test_a_formula_is_edited_in_place_and_every_download_has_the_edit(page, book
     expect(page.locator("#confidence")).to_have_text("3 pages, 12 formulas, 3 to check")
     first = page.locator("#sheets article").first
     assert first.locator(".original img").bounding_box()["x"] < first.locator(".typeset").bounding_box()["x"]
-    expect(first.locator(".paragraph")).to_contain_text("cost $5 <b> &")
+    expect(first.locator(".typeset > .paragraph")).to_contain_text("cost $5 <b> &")
     first.locator("button.display").click()
     expect(page.locator("#formula")).to_have_value(r"\frac{a}{b}")
     page.fill("#formula", r"\sqrt{q}")

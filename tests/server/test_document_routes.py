@@ -5,14 +5,15 @@ import socket
 import threading
 import time
 import zipfile
-from dataclasses import replace
 
 import httpx
 import pytest
+from msgspec.structs import replace
 from PIL import ExifTags, Image
 
+from unrender.document.model.blocks import Place
+from unrender.result import Document
 from unrender.server import document_routes
-from unrender.writers.markdown import to_markdown
 
 
 @pytest.fixture
@@ -23,7 +24,7 @@ def prose(fake_pages, monkeypatch):
 
 def test_a_document_comes_as_markdown_blocks_and_figures(client, fake_pages, tiff_of, page_of):
     reply = client.post("/v1/document", files={"file": ("a.tif", tiff_of(3))}, data={"pages": "2-"}).json()
-    assert reply["markdown"] == to_markdown(page_of(2).blocks + page_of(3).blocks)
+    assert reply["markdown"] == Document((page_of(2), page_of(3))).markdown
     assert [(block["source"], block["page"]) for block in reply["blocks"][5:7]] == [("a.tif", 2), ("a.tif", 3)]
     assert base64.b64decode(reply["figures"]["page-3-1.png"]) == page_of(3).blocks[-1].figures[0].png
 
@@ -43,6 +44,16 @@ def test_bad_requests_and_too_many_pages_are_refused_before_any_is_read(client, 
         assert (reply.status_code, cause in reply.json()["error"]) == (422, True)
     assert "no document" in client.post("/page/export", json={"pages": [1]}).json()["error"]
     assert fake_pages.read == []
+
+
+def test_a_tree_that_is_too_deep_or_a_table_that_is_too_wide_is_refused(client):
+    def refusal(block):
+        body = f'{{"name": "a", "format": "md", "pages": [{{"number": 1, "size": [9, 9], "tree": [{block}]}}]}}'
+        return client.post("/page/export", content=body, headers={"Content-Type": "application/json"}).json()["error"]
+
+    assert "no document" in refusal('{"kind": "environment", "name": "a", "blocks": [' * 5000 + "]}" * 5000)
+    places = [{"page": 1, "box": [0, 0, 9, 9]}]
+    assert "columns" in refusal(json.dumps({"kind": "table", "rows": [[{"column_span": 10**9}]], "places": places}))
 
 
 @pytest.mark.parametrize("path", ["/v1/document", "/page/document"])
@@ -100,8 +111,8 @@ def test_mathpix_gives_prose_as_text_and_as_lines_that_add_up_to_it(client, pros
 def test_mathpixs_lines_lie_in_the_picture_as_stored(client, prose, page_of, monkeypatch, orientation):
     def around_the_ink(job, opened):
         image = opened.load(1).image
-        block = replace(page.blocks[0], box=image.point(lambda level: 255 - level).getbbox())
-        return [replace(page, size=image.size, blocks=(block,))]
+        block = replace(page.tree[0], places=(Place(1, image.point(lambda level: 255 - level).getbbox()),))
+        return [replace(page, size=image.size, tree=(block,))]
 
     page = page_of()
     monkeypatch.setattr("unrender.server.jobs.Job.read_pages", around_the_ink)
@@ -132,8 +143,8 @@ def test_pix2text_gives_prose_as_plain_text_and_a_page_as_markdown(client, prose
 
 def test_a_part_that_is_left_out_of_the_text_is_named(client, prose, fake_pages, png):
     def unread(page):
-        *_, block = page.blocks
-        return replace(page, blocks=(replace(block, spans=(replace(block.spans[0], reason="it is smudged"),)),))
+        *_, block = page.tree
+        return replace(page, tree=(replace(block, picture=replace(block.picture, reason="it is smudged")),))
 
     fake_pages.change = unread
     replies = ask_mathpix(client, png), client.post("/pix2text", files={"image": png}).json()

@@ -6,62 +6,132 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from unrender.document.model.blocks import Block, Figure, Formula, Text
-from unrender.writers.markdown import embedded, to_markdown
+from unrender.document.model.blocks import (
+    Cell,
+    Code,
+    Display,
+    Environment,
+    Failure,
+    Figure,
+    Footnote,
+    Furniture,
+    Heading,
+    Item,
+    List,
+    Paragraph,
+    Place,
+    Table,
+)
+from unrender.document.model.page import PageResult
+from unrender.document.model.spans import Formula, NoteMark, Picture, Text
+from unrender.writers import markdown
+from unrender.writers.pictures import by_name, embedded
 
 BOX = (0, 0, 9, 9)
 PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 PIECES = [*"ab1 .,$*_<>\\[]()#+-`~|!:&;=\n中。", "amp;", "<b>", "](x)", "1. ", "  "]
-TEXTS = st.builds(Text, st.lists(st.sampled_from(PIECES), max_size=6).map("".join), st.booleans(), st.booleans())
+WORDS = st.lists(st.sampled_from(PIECES), max_size=6).map("".join)
+LINKS = st.one_of(
+    st.none(), st.sampled_from(["https://example.org/", "javascript:"]).flatmap(lambda start: WORDS.map(start.__add__))
+)
+TEXTS = st.builds(Text, WORDS, st.booleans(), st.booleans(), LINKS)
+AT = {"places": (Place(1, BOX),)}
+HOLDERS = {  # what puts spans in a block, and the elements that a parser should make of that
+    "paragraph": (lambda spans: Paragraph(spans, **AT), "p"),
+    "heading": (lambda spans: Heading(spans, 1, **AT), "h1"),
+    "item": (lambda spans: List((Item("", (Paragraph(spans, **AT),)),)), "ul|li"),
+    "table": (lambda spans: Table(((Cell(spans),),), **AT), "table|thead|tr|th"),
+    "merged": (lambda spans: Table(((Cell(spans, column_span=2),),), **AT), 'table|tr|td|td colspan="2"|b|i'),
+}
 
 
 def formula(latex, **fields):
     return Formula(latex=latex, page=1, box=BOX, confidence=1, **fields)
 
 
-def block(kind, *spans, **fields):
-    return Block(page=1, kind=kind, box=BOX, spans=tuple(Text(s) if isinstance(s, str) else s for s in spans), **fields)
+def paragraph(*spans):
+    return Paragraph(tuple(Text(span) if isinstance(span, str) else span for span in spans), **AT)
 
 
-@settings(max_examples=100)
-@given(st.lists(TEXTS, max_size=4), st.sampled_from(["paragraph", "heading", "item", "table"]))
+def item(marker, *blocks):
+    return Item(marker, (paragraph("x"), *blocks))
+
+
+def to_markdown(*pages, link=by_name):
+    return "".join(markdown.write((PageResult(number=1, size=(9, 9), tree=tuple(tree)) for tree in pages), link))
+
+
+@given(st.lists(TEXTS, max_size=4), st.sampled_from(list(HOLDERS)))
 def test_whatever_prose_holds_a_parser_gives_it_back_as_text(texts, kind):
-    written = block(kind, rows=((tuple(texts),),)) if kind == "table" else block(kind, *texts)
-    html = PARSER.render(markdown := to_markdown([written]))
-    own = {"paragraph": "p", "heading": "h1", "item": "ul|li", "table": "table|thead|tr|th"}[kind]
-    assert unescape(re.sub(f"</?({own}|em|strong)>", "", html)).split() == "".join(t.text for t in texts).split()
-    assert "$" not in re.sub(r"\\.", "", markdown)
+    holder, elements = HOLDERS[kind]
+    html = PARSER.render(written := to_markdown([holder(tuple(texts))]))
+    text = unescape(re.sub(f'</?({elements}|em|strong|a|a href="https://example.org/[^"<>]*")>', "", html))
+    assert text.split() == "".join(run.text for run in texts).split()
+    assert "$" not in re.sub(r"\\.", "", written)
 
 
 @settings(max_examples=50)
 @given(st.lists(st.sampled_from([*PIECES, "```"]), max_size=12).map("".join))
 def test_whatever_a_listing_holds_stays_within_its_fence(code):
-    fence, *rest = PARSER.parse(to_markdown([block("code", code), block("paragraph", "after")]))
+    fence, *rest = PARSER.parse(to_markdown([Code(code, **AT), paragraph("after")]))
     assert (fence.type, fence.content.split(), rest[1].content) == ("fence", code.split(), "after")
 
 
 def test_a_page_is_written_as_a_person_would():
+    lemma = paragraph(Text("Lemma 1. ", bold=True), Text("Let ", italic=True), formula("n>0"), ", as in [3].")
     blocks = [
-        block("heading", Text("2 Sums", bold=True), level=2),
-        block("paragraph", Text("Lemma 1. ", bold=True), Text("Let ", italic=True), formula("n>0"), ", as in [3]."),
-        block("display", formula("a=b", display=True, number="2.1")),
-        block("figure", Figure(name="page 1.png", page=1, box=BOX, png=b"")),
-        block("error", error="it is <torn>"),
+        Furniture("A running head", **AT),
+        Heading((Text("2 Sums", bold=True),), 2, **AT),
+        Environment("lemma", (lemma, Display(formula("a=b", display=True, number="2.1"), **AT))),
+        Figure(Picture(name="page 1.png", page=1, box=BOX, png=b""), **AT),
+        paragraph("See ", Text("the list", link="https://example.org/a (b)"), ".", NoteMark("²", "1-5")),
+        Footnote("1-5", "²", (Text(" At "), Text("example.org", link="https://example.org")), **AT),
+        Failure("it is <torn>", **AT),
     ]
     assert to_markdown(blocks).split("\n\n") == [
         "## 2 Sums",
         "**Lemma 1.** *Let* $n>0$, as in [3].",
         "$$\na=b\\tag{2.1}\n$$",
         "![Figure](page%201.png)",
+        "See [the list](https://example.org/a%20%28b%29).²",
+        "² At example.org",
         r"> Page 1 could not be read: it is \<torn>",
         "",
     ]
 
 
 def test_items_keep_their_printed_numbers_and_their_nesting():
-    marks = [("", 2), ("1.", 0), ("", 1), ("(a)", 1), ("2.", 0), ("5.", 0), ("6.", 0)]
-    markdown = to_markdown(block("item", "x", marker=marker, level=level) for marker, level in marks)
-    assert markdown.split("\n\n") == ["- x", "1. x", "   - x", "   (a) x", "2. x", r"5\. x", "6. x", ""]
+    items = item(""), item("1.", List((item(""), item("(a)")))), item("2."), item("5."), item("6.")
+    assert to_markdown([List(items)]).split("\n\n") == [
+        "- x",
+        "1. x",
+        "   - x",
+        "   (a) x",
+        "2. x",
+        r"5\. x",
+        "6. x",
+        "",
+    ]
+    assert to_markdown([List((item("1."),))], [List((item("3."),))]) == "1. x\n\n3\\. x\n\n"
+
+
+def test_a_display_stays_within_its_item():
+    display = Display(formula("a=b", display=True), **AT)
+    html = PARSER.render(to_markdown([List((item("9.", display, paragraph("holds")), item("10.", display)))]))
+    assert [part.count("a=b") for part in html.split("<li>")] == [0, 1, 1]
+    assert html.count("<ol") == 1 and html.endswith("</li>\n</ol>\n")
+
+
+def test_a_table_with_merged_cells_is_html():
+    head = Cell((Text("Sum"),), 2, is_header=True), Cell((formula("a<b"),), 1, 2, True)
+    rows = head, (Cell((Text("$1"),)),), (Cell(), Cell(), Cell((Text("z"),), row_span=9))
+    assert to_markdown([Table(rows, **AT)]).split() == [
+        "<table>",
+        *'<tr><th rowspan="2">Sum</th><th colspan="2">$a&lt;b$</th></tr>'.split(),
+        "<tr><td>&#36;1</td><td></td></tr>",
+        *'<tr><td></td><td></td><td rowspan="9">z</td></tr>'.split(),
+        "</table>",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -74,12 +144,12 @@ def test_items_keep_their_printed_numbers_and_their_nesting():
     ],
 )
 def test_a_formula_stays_between_its_own_dollars(spans, expected):
-    assert to_markdown([block("paragraph", *spans)]) == expected + "\n\n"
+    assert to_markdown([paragraph(*spans)]) == expected + "\n\n"
 
 
 def test_a_bar_in_a_formula_does_not_end_its_cell():
     rows = (((Text("a|b"),), ()), ((formula(r"|x|"),), (formula(r"\|y\|"),)))
-    assert to_markdown([block("table", rows=rows)]).splitlines()[:3] == [
+    assert to_markdown([Table(tuple(tuple(map(Cell, row)) for row in rows), **AT)]).splitlines()[:3] == [
         r"| a\|b |  |",
         "| --- | --- |",
         r"| $\vert x\vert{}$ | $\Vert y\Vert{}$ |",
@@ -87,5 +157,5 @@ def test_a_bar_in_a_formula_does_not_end_its_cell():
 
 
 def test_a_figure_can_be_embedded():
-    figure = Figure(name="a.png", page=1, box=BOX, png=b"\xfb\xff", reason="a table")
-    assert to_markdown([block("figure", figure)], embedded) == "![Not read](data:image/png;base64,+/8=)\n\n"
+    picture = Picture(name="a.png", page=1, box=BOX, png=b"\xfb\xff", reason="a table")
+    assert to_markdown([Figure(picture, **AT)], link=embedded) == "![Not read](data:image/png;base64,+/8=)\n\n"

@@ -4,19 +4,22 @@ import argparse
 import os
 import sys
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from unrender.cli.common import check_output, complain, tell_of_backup
 from unrender.cli.document_job import DocumentJob
-from unrender.document.model.blocks import Block, Figure, Text
+from unrender.document.model.blocks import Heading, Place
+from unrender.document.model.spans import Picture, Text
+from unrender.document.structure.page_breaks import link_pages
 from unrender.errors import UnrenderError
 from unrender.outputs.backup import replace_with_backup
 from unrender.outputs.document import files
 from unrender.outputs.document.figures import FigureFolder
 from unrender.outputs.document.folder import MarkdownFolder
 from unrender.util.files import check_writable, write_atomically
-from unrender.writers.markdown import embedded
+from unrender.writers.pictures import embedded
 
 _NOT_FOR_DOCUMENTS = {
     "page": "choose pages with --pages",
@@ -60,19 +63,19 @@ def _joined(job: DocumentJob, shard: slice, suffix: str) -> Iterator[files.Sourc
     """The pages of all files. Where there are several and the format has no field for it, each has its name above."""
     tasks = job.tasks[shard]
     for task, pages in job.read(tasks):
-        for count, page in enumerate(pages):
+        for count, page in enumerate(link_pages(pages)):
             if suffix == ".jsonl" or (len(tasks) == 1 and page.number) or count:
                 yield task.name, page
             elif len(tasks) > 1:
-                title = Block(page=page.number, kind="heading", box=(0, 0, 0, 0), spans=(Text(task.name),), level=1)
-                yield task.name, replace(page, blocks=(title, *page.blocks))
+                title = Heading((Text(task.name),), 1, places=(Place(page.number, (0, 0, 0, 0)),))
+                yield task.name, replace(page, tree=(title, *page.tree))
 
 
 def _print(job: DocumentJob, arguments: argparse.Namespace, suffix: str) -> None:
     """Figures are saved in the working folder. They are embedded if that fails, and for the clipboard."""
     folder, texts = FigureFolder("unrender", lambda name, png: write_atomically(Path(name), png)), []
 
-    def link(figure: Figure) -> str:
+    def link(figure: Picture) -> str:
         try:
             return embedded(figure) if arguments.clipboard else folder(figure)
         except UnrenderError as error:
@@ -106,7 +109,7 @@ def _fill(job: DocumentJob, arguments: argparse.Namespace, path: Path) -> None:
     entries = {task: entry for task, entry in found.values() if not entry.is_done}
     if done := sum(entry.is_done for _, entry in found.values()):
         complain(f"{path} already has {done:,} of the {len(found):,} documents; to read one again, delete its .md file")
-    tasks = [task._replace(done=set(entry.pages)) for task, entry in entries.items()]
+    tasks = [task._replace(done=entry.pages) for task, entry in entries.items()]
     for (task, pages), entry in zip(job.read(tasks), entries.values(), strict=True):
         if entry.pages:
             complain(f"{task.name}: going on, with {len(entry.pages):,} of its pages already read")

@@ -14,7 +14,7 @@ from tqdm import tqdm
 
 from unrender.cli.common import complain, shows_progress
 from unrender.cli.sources import expand
-from unrender.document.model.blocks import Block, PageResult
+from unrender.document.model.page import PageResult
 from unrender.document.read import read_opened
 from unrender.errors import UnrenderError
 from unrender.inputs.image import MAX_BYTES, Picture, contents
@@ -23,7 +23,7 @@ from unrender.inputs.worker import IdleWorkers
 from unrender.outputs.document.figures import is_saved_figure
 from unrender.reader import load_recognizer
 from unrender.util.thread_map import map_in_order, usable_cores
-from unrender.writers.json import is_doubtful
+from unrender.writers.inline import is_doubtful
 
 _QUOTED = 60  # characters of a doubtful formula
 
@@ -44,7 +44,7 @@ class DocumentJob:
         self.failed = self.answered = False
 
     def read(self, tasks: list[Task]) -> Iterator[tuple[Task, Iterator[PageResult]]]:
-        """Yield each task with its pages. Files of one page are read side by side, and longer ones page beside page."""
+        """Yield each task with its unlinked pages. Files of one page are read side by side, as are others' pages."""
         ahead: Iterable[list[PageResult] | None] = [None] * len(tasks)
         if len(tasks) > 1 and self._threads > 1:
             ahead = map_in_order(self._if_short, tasks, self._threads, self._ended.set)
@@ -75,14 +75,13 @@ class DocumentJob:
             with self._opened(task) as opened:
                 yield from read_opened(self._recognizer, opened, self._threads)
         except UnrenderError as error:
-            failure = Block(page=0, kind="error", box=(0, 0, 0, 0), error=str(error))
-            yield PageResult(number=0, total=1, size=(0, 0), blocks=(failure,))
+            yield PageResult.failed(0, str(error))
 
     def _reported(self, name: str, pages: Iterable[PageResult]) -> Iterator[PageResult]:
         for page in pages:
             yield page
             place = name + f", page {page.number}" * (page.number > 1 or page.total > 1)
-            errors = [block.error for block in page.blocks if block.error]
+            errors = page.errors
             self.failed, self.answered = self.failed or bool(errors), self.answered or not errors
             for message in errors + [warning for warning in page.warnings if warning not in self._warned]:
                 complain(f"{place}: {message}")

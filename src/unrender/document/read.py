@@ -1,16 +1,37 @@
-"""Read the pages of a document, several at once, and hand them over in order."""
+"""Read the pages of a document through the five stages, several at once, and hand them over in order."""
 
 import threading
 from collections.abc import Iterator
 
-from unrender.document.assemble import read_page
-from unrender.document.model.blocks import Block, PageResult
+from msgspec.structs import replace
+
+from unrender.document.layout.page import find_layout
+from unrender.document.model.page import PageResult
+from unrender.document.prepare.page import prepare
+from unrender.document.recognition.glyphs.misnamed import misnamed_font, with_negations, without_names
+from unrender.document.recognition.page import Misnamed, recognise
+from unrender.document.structure.blocks import build_blocks
+from unrender.document.structure.page_breaks import link_pages
 from unrender.errors import CancelledError, UnrenderError
 from unrender.inputs.image import Picture
+from unrender.inputs.page import Page
 from unrender.inputs.pages import BadPage, PageChoice, Pages
 from unrender.pipeline.budget import IsCancelled, never
 from unrender.pipeline.recognizer import Recognizer
 from unrender.util.thread_map import map_in_order
+
+
+def read_page(recognizer: Recognizer, page: Page, is_cancelled: IsCancelled = never) -> PageResult:
+    """Run the first four stages. They are run again, without its names, for each font that turns out misnamed."""
+    page = with_negations(page)
+    while font := misnamed_font(page.glyphs):
+        page = without_names(page, font)
+    while True:
+        prepared = prepare(page)
+        content = recognise(recognizer, prepared, find_layout(prepared), is_cancelled)
+        if not isinstance(content, Misnamed):
+            return build_blocks(content)
+        page = without_names(page, content.font)
 
 
 def read_pages(
@@ -20,33 +41,31 @@ def read_pages(
     threads: int = 1,
     is_cancelled: IsCancelled = never,
 ) -> Iterator[PageResult]:
-    """Yield each page's blocks. A page that fails has one block, an error; a source that cannot be opened raises."""
+    """Yield the pages, linked. A page that fails has one block, an error; a source that cannot be opened raises."""
     with Pages(source, pages) as opened:
-        yield from read_opened(recognizer, opened, threads, is_cancelled)
+        yield from link_pages(read_opened(recognizer, opened, threads, is_cancelled))
 
 
 def read_opened(
     recognizer: Recognizer, opened: Pages, threads: int = 1, is_cancelled: IsCancelled = never
 ) -> Iterator[PageResult]:
-    """The same for pages that are open. Each thread draws its own page, so only that many are held at once."""
+    """Yield each page as it is alone, for `link_pages`. Each thread draws its own, so only that many are held."""
     ended = threading.Event()
 
     def read(number: int) -> PageResult:
         if isinstance(page := opened.load(number), BadPage):
-            return failed(number, (0.0, 0.0), str(page.error))
+            return PageResult.failed(number, str(page.error))
         size = page.region((0, 0, *page.image.size))[2:]
         try:
-            blocks, warnings = read_page(recognizer, page, lambda: ended.is_set() or is_cancelled())
+            return read_page(recognizer, page, lambda: ended.is_set() or is_cancelled())
         except CancelledError:
             raise
         except UnrenderError as error:
-            return failed(number, size, str(error))
+            return PageResult.failed(number, str(error), size)
         except Exception as error:  # a fault of ours on one page must not cost the rest of a book
-            return failed(number, size, f"an internal error ({error!r})")
-        return PageResult(number=number, total=len(opened), size=size, blocks=blocks, warnings=warnings)
+            return PageResult.failed(number, f"an internal error ({error!r})", size)
 
-    def failed(number: int, size: tuple[float, float], error: str) -> PageResult:
-        block = Block(page=number, kind="error", box=(0.0, 0.0, *size), error=error)
-        return PageResult(number=number, total=len(opened), size=size, blocks=(block,))
+    def counted(number: int) -> PageResult:
+        return replace(read(number), total=len(opened))
 
-    return map_in_order(read, opened.numbers, min(threads, len(opened) or 1), ended.set)
+    return map_in_order(counted, opened.numbers, min(threads, len(opened) or 1), ended.set)

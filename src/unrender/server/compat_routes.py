@@ -4,11 +4,11 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form
 
-from unrender.document.model.blocks import Block
 from unrender.server.jobs import ThisJob
 from unrender.server.routes import Upload
-from unrender.writers.markdown import embedded, to_markdown
-from unrender.writers.text import Delimiters, delimited, marked, plain_text
+from unrender.writers import markdown
+from unrender.writers.pictures import embedded
+from unrender.writers.text import Delimiters, delimited, lines_of
 
 _INLINE, _DISPLAY = (" $", "$ "), ("$$\n", "\n$$")
 _TYPE = "`formula` gives bare LaTeX. For prose, `page` gives Markdown, and the others plain text with maths."
@@ -44,9 +44,9 @@ async def pix2text(
             return {"results": reading.answer.latex.join(display)}
         page = job.read_prose(picture)
         if file_type == "page":
-            text = to_markdown(page.blocks, embedded).strip()
+            text = "".join(markdown.write([page], embedded)).strip()
         else:
-            lines = (line for block in page.blocks for line in _lines(block, inline, display))
+            lines = (line for block in page.blocks for line in lines_of(block, delimited(inline, display, tagged=True)))
             text = "\n".join(filter(None, lines))
         return {"results": text} | ({"warnings": page.warnings} if page.warnings else {})
 
@@ -56,9 +56,3 @@ async def pix2text(
 def _delimiters(text: str, default: Delimiters) -> Delimiters:
     before, _, after = text.partition(",")
     return (before, after) if text.count(",") == 1 else default
-
-
-def _lines(block: Block, inline: Delimiters, display: Delimiters) -> list[str]:
-    """A line for a block, or for each row of a table."""
-    maths = delimited(inline, display, tagged=True)
-    return [" ".join(plain_text(cell, maths) for cell in row) for row in block.rows or [[tuple(marked(block))]]]

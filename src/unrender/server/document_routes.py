@@ -8,12 +8,13 @@ import zipfile
 from collections.abc import AsyncIterator, Callable, Iterable
 from typing import Annotated, Literal
 
+import msgspec
 from fastapi import APIRouter, Form, Request, Response
 from fastapi.responses import JSONResponse, StreamingResponse
 from PIL import Image
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, Field
 
-from unrender.document.model.blocks import PageResult
+from unrender.document.model.page import PageResult
 from unrender.errors import UnrenderError
 from unrender.inputs.image import Picture, open_opaque
 from unrender.inputs.pages import BadPage, Pages
@@ -27,7 +28,7 @@ from unrender.server.jobs import ThisJob
 from unrender.server.middleware import EXPORT_PATH
 from unrender.server.routes import Page, Region, Upload, check_one_file
 from unrender.writers.json import record_of_block
-from unrender.writers.markdown import by_name, embedded
+from unrender.writers.pictures import by_name, embedded
 
 MAX_PAGES = 500
 MAX_LATEX = 3_000_000  # characters in all formulas of a document that the page sends back
@@ -52,15 +53,11 @@ class DocumentReply(BaseModel):
     warnings: list[str] = Field(description="What kept a part from being read.")
 
 
-class _Pages(BaseModel):
-    """Pages as they travel to the web page, and back with its edits."""
+class _Export(msgspec.Struct):
+    """Pages as they come back from the web page, with its edits."""
 
-    model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64", allow_inf_nan=False)
-    pages: list[PageResult] = Field(max_length=MAX_PAGES)
-
-
-class _Export(_Pages):
-    name: str = Field(max_length=1000)
+    pages: Annotated[tuple[PageResult, ...], msgspec.Meta(max_length=MAX_PAGES)]
+    name: Annotated[str, msgspec.Meta(max_length=1000)]
     format: _FileFormat
 
 
@@ -130,7 +127,7 @@ async def stream(
         with _opened(data, pages or page) if part is None else Pages(part) as opened:
             send({"total": len(opened)})
             for found in job.read_pages(opened):
-                (fields,) = _Pages(pages=[found]).model_dump(mode="json")["pages"]
+                fields = msgspec.to_builtins(found)
                 loaded = opened.load(found.number)
                 send({"page": fields, "picture": None if isinstance(loaded, BadPage) else _preview(loaded.image)})
 
@@ -167,11 +164,11 @@ async def export(job: ThisJob, request: Request) -> Response:
 
     def work() -> Response:
         try:
-            asked = _Export.model_validate_json(body)
-        except ValidationError as error:
-            raise UnrenderError(f"this is no document: {error.errors()[0]['msg']}") from error
-        if sum(len(formula.latex) for formula in Document(tuple(asked.pages)).formulas) > MAX_LATEX:
-            raise UnrenderError(f"the formulas have more than {MAX_LATEX:,} characters in all")
-        return _file(asked.name, job.while_wanted(asked.pages), asked.format)
+            asked = msgspec.json.decode(body, type=_Export)
+            if sum(len(formula.latex) for formula in Document(asked.pages).formulas) > MAX_LATEX:
+                raise UnrenderError(f"the formulas have more than {MAX_LATEX:,} characters in all")
+            return _file(asked.name, job.while_wanted(asked.pages), asked.format)
+        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+            raise UnrenderError(f"this is no document: {error}") from error
 
     return await job.run(work, is_long=True)

@@ -3,16 +3,17 @@
 import asyncio
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from functools import partial
 from typing import Annotated, TypeVar
 
 from fastapi import Depends, Request
+from msgspec.structs import replace
 
 from unrender.decoding.hypothesis import Answer
-from unrender.document.model.blocks import PageResult
+from unrender.document.model.page import PageResult
 from unrender.document.prose_check import is_prose
 from unrender.document.read import read_opened
+from unrender.document.structure.page_breaks import link_pages
 from unrender.errors import CancelledError, UnrenderError
 from unrender.inputs.image import Picture, open_opaque
 from unrender.inputs.pages import Pages
@@ -70,15 +71,14 @@ class Job:
         return None if is_prose(reading.answer.latex, reading.answer.confidence, image) else reading
 
     def read_pages(self, opened: Pages) -> Iterator[PageResult]:
-        return read_opened(self.recognizer, opened, self._request.app.state.threads, self._is_over.is_set)
+        return link_pages(read_opened(self.recognizer, opened, self._request.app.state.threads, self._is_over.is_set))
 
     def read_prose(self, picture: Picture) -> PageResult:
         """Read a picture, or the only page of a PDF, as a document. Its warnings name each part that has no text."""
         with Pages(picture, 1) as opened:
             (page,) = self.read_pages(opened)
-        for block in page.blocks:
-            if block.error:
-                raise UnrenderError(block.error)
+        if page.errors:
+            raise UnrenderError(page.errors[0])
         unread = (figure.reason for block in page.blocks for figure in block.figures if figure.reason)
         return replace(page, warnings=(*page.warnings, *(f"a part was not read: {reason}" for reason in unread)))
 

@@ -13,7 +13,7 @@ from PIL import Image
 from unrender.data import dataset
 from unrender.data.formula import Formula, dedup_key
 from unrender.data.formula_lists import read_lines
-from unrender.document.prepare.page import labelled
+from unrender.document.prepare.page import prepare
 from unrender.errors import LatexError, UnrenderError
 from unrender.inputs.page import Page
 from unrender.inputs.pages import BadPage, Pages
@@ -71,7 +71,8 @@ def _page(document: Path, number: int) -> Page:
 
 def _pictures(page: Page, labels: Sequence[Label]) -> Iterator[tuple[Label, bytes]]:
     """Yield the ink that lies wholly in each box, as a PNG whose resolution tells the size of the type."""
-    view, found, _ = labelled(page)
+    prepared = prepare(page)
+    view, found = prepared.view, prepared.labelled
     boxes = np.reshape([view.region(tuple(box)) for box in found.ink.boxes.tolist()], (-1, 4))
     slack, dpi = _SLACK * found.em / page.scale, found.em * 72.27 / 12
     for label in labels:

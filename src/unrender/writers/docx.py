@@ -2,12 +2,28 @@
 
 from collections.abc import Iterable
 from html import escape
+from typing import assert_never
 
-from unrender.document.model.blocks import Block, Formula, PageResult, Span, Text
+from unrender.document.model.blocks import (
+    Caption,
+    Code,
+    Display,
+    Failure,
+    Figure,
+    Footnote,
+    Furniture,
+    Heading,
+    Paragraph,
+    Slot,
+    Table,
+    spans_of,
+    width_of,
+)
+from unrender.document.model.page import FlatBlock, PageResult
+from unrender.document.model.spans import Formula, Picture, Span, Text
 from unrender.errors import UnrenderError
-from unrender.outputs.document.figures import size_of
-from unrender.writers.inline import failure_of, latex_of, lines_of, one_line, runs_of
-from unrender.writers.json import is_doubtful
+from unrender.writers.inline import Run, address_of, failure_of, is_doubtful, latex_of, lines_of, one_line, printed_runs
+from unrender.writers.pictures import size_of
 from unrender.writers.word_file import WordFile, equation
 
 # Lengths are in twentieths of a point, and sizes of type in halves. The page is A4.
@@ -20,6 +36,8 @@ _INDENT = 480
 _HEADING_SIZES = (32, 27, 24, 22, 22, 22)
 _MARK = '<w:shd w:val="clear" w:color="auto" w:fill="FFE699"/>'
 _CODE = '<w:rFonts w:ascii="Courier New" w:hAnsi="Courier New"/><w:sz w:val="18"/>'
+_LINK = '<w:color w:val="0563C1"/><w:u w:val="single"/>'
+_CENTRED = '<w:jc w:val="center"/>'
 _SIDES = ("top", "left", "bottom", "right", "insideH", "insideV")
 _BORDERS = "".join(f'<w:{side} w:val="single" w:sz="4" w:space="0" w:color="auto"/>' for side in _SIDES)
 _STYLES = (
@@ -45,42 +63,67 @@ class _Writer:
         self.file = WordFile()
         self.comments: list[str] = []
 
-    def block(self, block: Block, page: PageResult) -> str:
-        if block.kind == "error":
-            return _paragraph(_text(failure_of(block), _MARK))
-        if block.kind == "table":
-            return self._table(block, page)
-        if block.kind == "code":
-            return _paragraph("<w:r><w:br/></w:r>".join(_as_typed(line, _CODE) for line in lines_of(block)))
-        runs = self._runs(block.spans, page)
-        if block.kind == "heading":
-            return _paragraph(runs, f'<w:pStyle w:val="Heading{min(max(block.level, 1), len(_HEADING_SIZES))}"/>')
-        if block.kind == "item":  # its marker is text, since Word would count for itself
-            indent = f'<w:ind w:left="{_INDENT * (block.level + 1)}" w:hanging="{_INDENT}"/>'
-            return _paragraph(_text(block.marker or "•") + "<w:r><w:tab/></w:r>" + runs, indent)
-        return _paragraph(runs, '<w:jc w:val="center"/>' * (block.kind in ("figure", "display")))
+    def block(self, block: FlatBlock, page: PageResult) -> str:
+        """An item's marker is text, since Word would count for itself."""
+        marker = "" if block.marker is None else _text(block.marker or "•") + "<w:r><w:tab/></w:r>"
+        hanging = f' w:hanging="{_INDENT}"' if marker else ""
+        indent = f'<w:ind w:left="{_INDENT * block.depth}"{hanging}/>' if block.depth else ""
+        match leaf := block.leaf:
+            case Paragraph() | Caption() | Footnote():
+                return _paragraph(marker + self._runs(spans_of(leaf), page), indent)
+            case Heading():
+                style = f'<w:pStyle w:val="Heading{min(max(leaf.level, 1), len(_HEADING_SIZES))}"/>'
+                return _paragraph(marker + self._runs(leaf.spans, page), style + indent)
+            case Display() | Figure():
+                return _paragraph(marker + self._runs(spans_of(leaf), page), indent + _CENTRED)
+            case Code():
+                lines = (_as_typed(line, _CODE) for line in lines_of(leaf))
+                return _paragraph(marker + "<w:r><w:br/></w:r>".join(lines), indent)
+            case Table():
+                return (marker and _paragraph(marker, indent)) + self._table(leaf, page)
+            case Failure():
+                return _paragraph(_text(failure_of(leaf), _MARK))
+            case Furniture():
+                return ""
+            case _:
+                assert_never(leaf)
 
-    def _table(self, block: Block, page: PageResult) -> str:
+    def _table(self, table: Table, page: PageResult) -> str:
         """An empty paragraph follows it, or Word would join it to the next table."""
-        if not any(block.rows):
+        if not (slots := table.slots()):
             return ""
-        grid = f'<w:gridCol w:w="{_TEXT_AREA[0] // len(block.rows[0])}"/>' * len(block.rows[0])
-        rows = ("".join(f"<w:tc>{_paragraph(self._runs(cell, page))}</w:tc>" for cell in row) for row in block.rows)
+        grid = f'<w:gridCol w:w="{_TEXT_AREA[0] // width_of(slots[0])}"/>' * width_of(slots[0])
+        rows = ("".join(self._cell(slot, page) for slot in row) for row in slots)
         return (
             f'<w:tbl><w:tblPr><w:tblW w:w="5000" w:type="pct"/><w:tblBorders>{_BORDERS}</w:tblBorders></w:tblPr>'
             f"<w:tblGrid>{grid}</w:tblGrid>{''.join(f'<w:tr>{row}</w:tr>' for row in rows)}</w:tbl><w:p/>"
         )
 
-    def _runs(self, spans: Iterable[Span], page: PageResult) -> str:
-        return "".join(self._run(run, page) for run in runs_of(spans))
+    def _cell(self, slot: Slot, page: PageResult) -> str:
+        cell, is_continued = slot
+        across = f'<w:gridSpan w:val="{cell.column_span}"/>' * (cell.column_span > 1)
+        down = f'<w:vMerge w:val="{"continue" if is_continued else "restart"}"/>' * (cell.row_span > 1)
+        runs = "" if is_continued else self._runs(cell.spans, page)
+        return f"<w:tc><w:tcPr>{across}{down}</w:tcPr>{_paragraph(runs)}</w:tc>"
 
-    def _run(self, run: Span, page: PageResult) -> str:
-        if isinstance(run, Text):
-            return _text(run.text, "<w:b/>" * run.bold + "<w:i/>" * run.italic)
-        if isinstance(run, Formula):
-            return self._formula(run)
-        width, height = size_of(run, page, (_TEXT_AREA[0] / 20, _TEXT_AREA[1] / 20))
-        return self.file.picture(run.png, "png", 20 * width, 20 * height)
+    def _runs(self, spans: Iterable[Span], page: PageResult) -> str:
+        return "".join(self._run(run, page) for run in printed_runs(spans))
+
+    def _run(self, run: Run, page: PageResult) -> str:
+        match run:
+            case Text():
+                style = "<w:b/>" * run.bold + "<w:i/>" * run.italic
+                address = address_of(run)
+                return (
+                    self.file.hyperlink(address, _text(run.text, style + _LINK)) if address else _text(run.text, style)
+                )
+            case Formula():
+                return self._formula(run)
+            case Picture():
+                width, height = size_of(run, page, (_TEXT_AREA[0] / 20, _TEXT_AREA[1] / 20))
+                return self.file.picture(run.png, "png", 20 * width, 20 * height)
+            case _:
+                assert_never(run)
 
     def _formula(self, formula: Formula) -> str:
         latex = latex_of(formula)

@@ -2,12 +2,18 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import replace
-from typing import cast
+from typing import TypeVar
+from urllib.parse import quote
 
-from unrender.document.model.blocks import Block, Formula, Span, Text
+from unrender.document.model.blocks import Code, Failure, Heading
+from unrender.document.model.spans import Formula, NoteMark, Picture, Span, Text
 from unrender.latex.printer import with_tag
+from unrender.pipeline.confidence import LOW
 
+Run = Text | Formula | Picture
+_Span = TypeVar("_Span", bound=Span)
+
+_ADDRESS = re.compile(r"(https?://|mailto:)\S", re.I)  # any other kind may run a script or open a file
 # Control characters, a soft hyphen, halves of surrogate pairs and non-characters: XML or TeX would refuse them.
 _NO_TEXT = re.compile("[\0-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\ud800-\udfff\ufeff\ufffe\uffff]")
 
@@ -16,23 +22,40 @@ def one_line(text: str) -> str:
     return re.sub(r"\s+", " ", _NO_TEXT.sub("", text))
 
 
-def lines_of(listing: Block) -> list[str]:
-    text = "".join(span.text for span in listing.spans if isinstance(span, Text))
-    return [_NO_TEXT.sub("", line).rstrip() for line in text.splitlines()]
+def lines_of(listing: Code) -> list[str]:
+    return [_NO_TEXT.sub("", line).rstrip() for line in listing.text.splitlines()]
 
 
-def runs_of(spans: Iterable[Span]) -> list[Span]:
+def title_of(heading: Heading) -> list[Span]:
+    """A heading's spans, without the styles that the format gives to it anyway."""
+    return [Text(span.text, link=span.link) if isinstance(span, Text) else span for span in heading.spans]
+
+
+def address_of(run: Text) -> str | None:
+    """Where a run leads, if that is safe to follow. Brackets, quotes, spaces and backslashes are encoded."""
+    address = one_line(run.link or "").strip()
+    return quote(address, ":/?#@&=+,;%").replace("~", "%7E") if _ADDRESS.match(address) else None
+
+
+def printed_runs(spans: Iterable[Span]) -> list[Run]:
+    """The runs, with the marks of notes as they are printed."""
+    return runs_of(Text(span.mark) if isinstance(span, NoteMark) else span for span in spans)
+
+
+def runs_of(spans: Iterable[_Span]) -> list[_Span | Text]:
     """Join neighbouring prose of one style, on one line and with no space at either end. Empty formulas go."""
-    runs: list[Span] = []
+    runs: list[_Span | Text] = []
     for span in filter(_is_inked, spans):
-        if isinstance(span, Text):
-            joins = runs and isinstance(runs[-1], Text) and replace(runs[-1], text=span.text) == span
-            span = replace(span, text=one_line((cast(Text, runs.pop()).text if joins else "") + span.text))
-        runs.append(span)
+        if not isinstance(span, Text):
+            runs.append(span)
+        elif runs and isinstance(last := runs[-1], Text) and last.has_style_of(span):
+            runs[-1] = last.with_text(one_line(last.text + span.text))
+        else:
+            runs.append(span.with_text(one_line(span.text)))
     for end, strip in ((0, str.lstrip), (-1, str.rstrip)):
         while runs and isinstance(run := runs[end], Text):
             if text := strip(run.text):
-                runs[end] = replace(run, text=text)
+                runs[end] = run.with_text(text)
                 break
             del runs[end]
     return runs
@@ -53,6 +76,11 @@ def latex_of(formula: Formula, tagged: bool = True) -> str:
     return with_tag(latex, re.sub(r"[#$%&_{}]", r"\\\g<0>", re.sub(r"[\\^~]", "", one_line(formula.number))))
 
 
-def failure_of(block: Block) -> str:
+def failure_of(failure: Failure) -> str:
     """The sentence that stands in for a page that failed or, on page 0, for a whole file."""
-    return one_line(f"{f'Page {block.page}' if block.page else 'The file'} could not be read: {block.error}")
+    page = failure.places[0].page
+    return one_line(f"{f'Page {page}' if page else 'The file'} could not be read: {failure.message}")
+
+
+def is_doubtful(formula: Formula) -> bool:
+    return formula.confidence < LOW

@@ -1,16 +1,23 @@
 """A document's blocks as the lines of `--json`."""
 
-from unrender.document.model.blocks import Block, Box, Formula
-from unrender.outputs.records import Record
-from unrender.pipeline.confidence import LOW
-from unrender.writers.markdown import Link, to_markdown
+import json
+from typing import Any
+
+from msgspec.structs import asdict
+
+from unrender.document.model.box import Box
+from unrender.document.model.page import FlatBlock, PageResult
+from unrender.writers import markdown
+from unrender.writers.pictures import Link
+
+_DECIMALS = 2
 
 
-def is_doubtful(formula: Formula) -> bool:
-    return formula.confidence < LOW
+def write(source: str | None, page: PageResult, link: Link) -> str:
+    return "".join(json.dumps(record_of_block(source, block, link)) + "\n" for block in page.blocks)
 
 
-def record_of_block(source: str | None, block: Block, link: Link) -> Record:
+def record_of_block(source: str | None, block: FlatBlock, link: Link) -> dict[str, Any]:
     """`text` is the block's Markdown. A file that cannot be opened has one block, an error, with no page or box."""
     links = {figure.name: link(figure) for figure in block.figures}
     return {
@@ -18,13 +25,16 @@ def record_of_block(source: str | None, block: Block, link: Link) -> Record:
         "page": block.page or None,
         "kind": block.kind,
         "box": _rounded(block.box) if block.page else None,
-        "text": "" if block.error else to_markdown([block], lambda figure: links[figure.name]).strip(),
-        "formulas": [{**vars(formula), "box": _rounded(formula.box)} for formula in block.formulas],
+        "text": "" if block.error else markdown.text_of(block, lambda figure: links[figure.name]).strip(),
+        "formulas": [{**asdict(formula), "box": _rounded(formula.box)} for formula in block.formulas],
         "figures": [{"file": links[f.name], "box": _rounded(f.box), "reason": f.reason} for f in block.figures],
         "confidence": min((formula.confidence for formula in block.formulas), default=None),
         "error": block.error,
+        "places": [{"page": place.page, "box": _rounded(place.box)} for place in block.places if place.page],
+        "depth": block.depth,
+        "environment": block.environment,
     }
 
 
 def _rounded(box: Box) -> list[float]:
-    return [round(side, 2) for side in box]
+    return [round(side, _DECIMALS) for side in box]

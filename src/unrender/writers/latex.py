@@ -1,15 +1,34 @@
 """A document as a LaTeX file that compiles with pdfLaTeX, whatever its prose holds."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from typing import assert_never
 
-from unrender.document.model.blocks import Block, Formula, PageResult, Span, Text
+from unrender.document.model.blocks import (
+    Block,
+    Caption,
+    Code,
+    Display,
+    Environment,
+    Failure,
+    Figure,
+    Footnote,
+    Furniture,
+    Heading,
+    Item,
+    List,
+    Paragraph,
+    Table,
+    spans_of,
+)
+from unrender.document.model.page import PageResult
+from unrender.document.model.spans import Formula, NoteMark, Picture, Span, Text
 from unrender.latex.packages import preamble_for
-from unrender.outputs.document.figures import size_of
-from unrender.writers.inline import failure_of, latex_of, lines_of, runs_of
+from unrender.writers.inline import Run, address_of, failure_of, latex_of, lines_of, printed_runs, runs_of, title_of
 from unrender.writers.latex_characters import escaped, with_fonts
-from unrender.writers.markdown import Link
+from unrender.writers.latex_tables import longtable
+from unrender.writers.pictures import Link, size_of
 
 _PREAMBLE = r"""\documentclass{article}
 \usepackage[a4paper,margin=25mm]{geometry}
@@ -21,81 +40,101 @@ _PREAMBLE = r"""\documentclass{article}
 _TEXT_AREA = (450, 650)  # points
 _HEADINGS = ("section", "subsection", "subsubsection")
 _DEEPEST = 4  # of LaTeX's lists
-_WIDEST = 100  # characters of a table's row, with its padding; wider ones wrap in their cells
+_PACKAGES = {
+    r"\multirow{": r"\usepackage{multirow}",
+    r"\href{": r"\usepackage[hidelinks]{hyperref}",
+}  # if they are used
 
 
 def write(pages: Iterable[PageResult], link: Link) -> str:
-    body = "\n\n".join(part for page in pages for part in _Page(page, link).parts() if part)
+    body = "\n\n".join(part for page in pages for part in _Page(page, link).parts(page.tree))
     body = body.replace("\n\n\\[", "\n\\[")  # a display belongs to the paragraph before it
     fonts, body = with_fonts(body or r"\null")  # an empty one would give no PDF
     packages = preamble_for(body.encode("ascii", "ignore").decode())  # for commands; the fonts are seen to
-    return f"{_PREAMBLE}{packages}{fonts}\n\\begin{{document}}\n\n{body}\n\n\\end{{document}}\n"
+    last = "".join(f"{line}\n" for command, line in _PACKAGES.items() if command in body)
+    return f"{_PREAMBLE}{packages}{fonts}{last}\n\\begin{{document}}\n\n{body}\n\n\\end{{document}}\n"
 
 
 class _Page:
     def __init__(self, page: PageResult, link: Link) -> None:
         self._page, self._link = page, link
+        self._notes = {
+            block.leaf.id: block.leaf for block in page.blocks if isinstance(block.leaf, Footnote)
+        }  # to write
 
-    def parts(self) -> Iterator[str]:
-        for is_list, blocks in groupby(self._page.blocks, lambda block: block.kind == "item"):
-            if is_list:
-                yield "\n".join(self._list(blocks))
-            else:
-                yield from map(self._block, blocks)
+    def parts(self, blocks: Iterable[Block], depth: int = 0) -> Iterator[str]:
+        return filter(None, (self._block(block, depth) for block in blocks))
 
-    def _block(self, block: Block) -> str:
-        if block.kind == "error":
-            return self._line([Text(failure_of(block), bold=True)])
-        if block.kind == "table":
-            return self._table(block)
-        if block.kind == "code":  # `verbatim` would end at a line that says so, and takes only ASCII
-            lines = (r"\mbox{" + escaped(line).replace(" ", "~") + "}" for line in lines_of(block))
-            return "{\\small\\ttfamily\n" + "\\\\\n".join(lines) + "\\par}"
-        if block.kind == "display":
-            return "\n".join(f"\\[\n{latex}\n\\]" for latex in map(latex_of, block.formulas) if latex)
-        if block.kind == "heading":
-            title = self._line(Text(span.text) if isinstance(span, Text) else span for span in block.spans)
-            return rf"\{_HEADINGS[min(max(block.level, 1), len(_HEADINGS)) - 1]}*{{{title}}}"
-        text = self._line(block.spans)
-        return f"\\begin{{center}}\n{text}\n\\end{{center}}" if block.kind == "figure" else text
+    def _block(self, block: Block, depth: int) -> str:
+        match block:
+            case Paragraph():
+                return self._with_notes(block.spans)
+            case Caption():
+                return self._line(block.spans)
+            case Heading():
+                return rf"\{_HEADINGS[min(max(block.level, 1), len(_HEADINGS)) - 1]}*{{{self._line(title_of(block))}}}"
+            case Display():
+                latex = latex_of(block.formula)
+                return latex and f"\\[\n{latex}\n\\]"
+            case Code():  # `verbatim` would end at a line that says so, and takes only ASCII
+                lines = (r"\mbox{" + escaped(line).replace(" ", "~") + "}" for line in lines_of(block))
+                return "{\\small\\ttfamily\n" + "\\\\\n".join(lines) + "\\par}"
+            case Table():
+                return longtable(block, self._line)
+            case Figure():
+                return f"\\begin{{center}}\n{self._line([block.picture])}\n\\end{{center}}"
+            case Footnote():  # that no mark has taken along
+                return (
+                    rf"{{\footnotesize {self._line(spans_of(block))}\par}}" if self._notes.pop(block.id, None) else ""
+                )
+            case Failure():
+                return self._line([Text(failure_of(block), bold=True)])
+            case Furniture():
+                return ""
+            case List():
+                items = "\n".join(self._item(item, depth + 1) for item in block.items)
+                return f"\\begin{{itemize}}\n{items}\n\\end{{itemize}}" if items and depth < _DEEPEST else items
+            case Environment():
+                return "\n\n".join(self.parts(block.blocks, depth))
+            case _:
+                assert_never(block)
 
-    def _list(self, items: Iterable[Block]) -> Iterator[str]:
-        levels: list[int] = []  # of the lists that are open
-        for item in items:
-            while len(levels) > 1 and levels[-2] >= item.level:
-                levels.pop()
-                yield r"\end{itemize}"
-            if not levels or (item.level > levels[-1] and len(levels) < _DEEPEST):
-                levels.append(item.level)
-                yield r"\begin{itemize}"
-            marker, text = self._line([Text(item.marker)]), self._line(item.spans)
-            yield r"\item" + (f"[{{{marker}}}]" if marker else "{}" * text.startswith("[")) + " " + text
-        yield from [r"\end{itemize}"] * len(levels)
-
-    def _table(self, block: Block) -> str:
-        """One that is too wide for the page shares its width among the columns, as they need it."""
-        rows = [[self._line(cell) for cell in row] for row in block.rows if row]
-        if not rows:
-            return ""
-        widths = [min(max(map(len, column)), _WIDEST // 2) + 6 for column in zip(*rows, strict=False)]
-        wrapped = (rf"p{{\dimexpr{width / sum(widths):.3f}\linewidth-2\tabcolsep}}" for width in widths)
-        is_wide = sum(widths) > _WIDEST or max(widths) > _WIDEST // 2
-        columns = "".join(wrapped) if is_wide else "l" * len(widths)
-        head, *body = (re.sub(r"^(?=\s*[*\[])", "{}", " & ".join(row)) + r" \\" for row in rows)
-        return "\n".join(
-            [rf"\begin{{longtable}}{{{columns}}}", r"\hline", head, r"\hline", *body, r"\hline", r"\end{longtable}"]
-        )
+    def _item(self, item: Item, depth: int) -> str:
+        marker, text = self._line([Text(item.marker)]), "\n\n".join(self.parts(item.blocks, depth))
+        return r"\item" + (f"[{{{marker}}}]" if marker else "{}" * text.startswith("[")) + " " + text
 
     def _line(self, spans: Iterable[Span]) -> str:
-        return "".join(map(self._run, runs_of(spans)))
+        return "".join(map(self._run, printed_runs(spans)))
 
-    def _run(self, run: Span) -> str:
-        if isinstance(run, Formula):
-            return f"${latex_of(run, tagged=False)}$"
-        if not isinstance(run, Text):
-            width, _ = size_of(run, self._page, _TEXT_AREA)
-            return rf"\includegraphics[width={width:.1f}pt]{{{self._link(run)}}}"
-        text = words = escaped(run.text.strip())
-        for command in [r"\textit"] * run.italic + [r"\textbf"] * run.bold:
-            text = f"{command}{{{text}}}"
-        return " " * run.text.startswith(" ") + text + " " * run.text.endswith(" ") if words else " "
+    def _with_notes(self, spans: Iterable[Span]) -> str:
+        return "".join(self._note(run) if isinstance(run, NoteMark) else self._run(run) for run in runs_of(spans))
+
+    def _note(self, mark: NoteMark) -> str:
+        """A footnote keeps the mark that it has on the page."""
+        if not (note := self._notes.pop(mark.note, None)):
+            return self._line([mark])
+        text, sign = self._line(note.spans), unicodedata.normalize("NFKC", mark.mark)
+        if re.fullmatch("[0-9]{1,4}", sign):
+            return rf"\footnote[{sign}]{{{text}}}"
+        return rf"{{\renewcommand{{\thefootnote}}{{{self._line([Text(sign)])}}}\footnote{{{text}}}}}"
+
+    def _run(self, run: Run) -> str:
+        match run:
+            case Formula():
+                return f"${latex_of(run, tagged=False)}$"
+            case Picture():
+                width, _ = size_of(run, self._page, _TEXT_AREA)
+                return rf"\includegraphics[width={width:.1f}pt]{{{self._link(run)}}}"
+            case Text():
+                return _styled(run)
+            case _:
+                assert_never(run)
+
+
+def _styled(run: Text) -> str:
+    text = words = escaped(run.text.strip())
+    for command in [r"\textit"] * run.italic + [r"\textbf"] * run.bold:
+        text = f"{command}{{{text}}}"
+    if address := address_of(run):
+        text = r"\href{" + re.sub("[#%&]", r"\\\g<0>", address) + f"}}{{{text}}}"
+    return " " * run.text.startswith(" ") + text + " " * run.text.endswith(" ") if words else " "

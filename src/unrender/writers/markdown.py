@@ -1,134 +1,121 @@
 """Write blocks as Markdown: CommonMark, with GitHub's tables and maths between dollars. Prose stays text."""
 
-import base64
 import re
-from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
-from urllib.parse import quote
+from collections.abc import Iterable, Iterator
+from html import escape
+from textwrap import indent
+from typing import assert_never
 
-from unrender.document.model.blocks import Block, Cell, Figure, Formula, Span, Text
-from unrender.writers.inline import failure_of, latex_of, lines_of, runs_of
+from unrender.document.model.blocks import (
+    Block,
+    Caption,
+    Code,
+    Display,
+    Environment,
+    Failure,
+    Figure,
+    Footnote,
+    Furniture,
+    Heading,
+    Item,
+    Leaf,
+    List,
+    Paragraph,
+    Table,
+    spans_of,
+)
+from unrender.document.model.page import FlatBlock, PageResult
+from unrender.document.model.spans import Formula, Span, Text
+from unrender.writers import html
+from unrender.writers.inline import failure_of, latex_of, lines_of, title_of
+from unrender.writers.markdown_inline import line_of, maths_of
+from unrender.writers.pictures import Link, by_name
 
-Link = Callable[[Figure], str]  # gives a figure's path or address
-
-# A citation's brackets stay as they are, since many programs take `\[1\]` for maths. They make no link without `](`.
-_MARKUP = re.compile(r"[\\$*<`~]|(?<![^\W_])_|_(?![^\W_])|\](?=[(:])|&(?=#?\w*(?:;|$))")
 _STARTS_A_BLOCK = re.compile(r"^(?=[#>]|[-+](?: |$)|-[- ]+$)|^\d{1,9}(?=[.)](?: |$))")
 _NUMBERED = re.compile(r"([1-9][0-9]{0,8}|0)[.)]")
-_BARS = re.compile(r"\\begin\{array\}\{[^{}]*\}|\\.|\|")
+_DEEPEST_HEADING = 6
 
 
-class _Item(NamedTuple):
-    """An item of a list that later ones may be nested in."""
-
-    level: int
-    width: int  # of its marker and the space after that
-    number: int | None
-
-
-def by_name(figure: Figure) -> str:
-    return figure.name
+def write(pages: Iterable[PageResult], link: Link = by_name) -> Iterator[str]:
+    """Yield each page's Markdown as it comes. A blank line follows each block, so they can be joined as they are."""
+    writer = _Writer(link)
+    for page in pages:
+        yield "".join(f"{part}\n\n" for part in writer.parts(page.tree))
 
 
-def embedded(figure: Figure) -> str:
-    return "data:image/png;base64," + base64.b64encode(figure.png).decode()
+def text_of(block: FlatBlock, link: Link) -> str:
+    """The Markdown of one block alone, also of furniture."""
+    leaf = Paragraph(spans_of(block.leaf), places=block.places) if isinstance(block.leaf, Furniture) else block.leaf
+    return "\n\n".join(_Writer(link).parts([leaf if block.marker is None else List((Item(block.marker, (leaf,)),))]))
 
 
-def to_markdown(blocks: Iterable[Block], link: Link = by_name) -> str:
-    """A blank line follows each block, so the Markdown of successive pages can be joined as it is."""
-    parts: list[str] = []
-    items: list[_Item] = []
-    for block in blocks:
-        if block.kind == "item":
-            parts.append(_item(block, items, link))
-        elif text := _block(block, link):
-            parts.append(text)
-            items.clear()
-    return "".join(f"{part}\n\n" for part in parts)
+class _Writer:
+    """Writes the blocks of a document or of an item."""
 
+    def __init__(self, link: Link) -> None:
+        self._link = link
+        self._last_number: int | None = None  # of an item that was written last, from which Markdown would count on
 
-def _block(block: Block, link: Link) -> str:
-    if block.kind == "error":
-        return "> " + _line([Text(failure_of(block))], link)
-    if block.kind == "table":
-        return _table(block.rows, link)
-    if block.kind == "code":
-        code = "\n".join(lines_of(block))
-        fence = max(["``", *re.findall("`+", code)], key=len) + "`"
-        return f"{fence}\n{code}\n{fence}"
-    if block.kind == "display":
-        return "\n\n".join(f"$$\n{latex}\n$$" for latex in map(_maths, block.formulas) if latex)
-    if block.kind == "heading":
-        text = _line([Text(span.text) if isinstance(span, Text) else span for span in block.spans], link)
-        return text and "#" * min(max(block.level, 1), 6) + " " + re.sub("#$", r"\\#", text)
-    return _paragraph(block.spans, link)
+    def parts(self, blocks: Iterable[Block]) -> Iterator[str]:
+        for block in blocks:
+            match block:
+                case List():
+                    yield from map(self._item, block.items)
+                case Environment():
+                    yield from self.parts(block.blocks)
+                case _ if text := self._leaf(block):
+                    self._last_number = None
+                    yield text
 
+    def _leaf(self, leaf: Leaf) -> str:
+        match leaf:
+            case Paragraph() | Caption() | Footnote() | Figure():
+                return self._paragraph(spans_of(leaf))
+            case Heading():
+                text = line_of(title_of(leaf), self._link)
+                return text and "#" * min(max(leaf.level, 1), _DEEPEST_HEADING) + " " + re.sub("#$", r"\\#", text)
+            case Display():
+                latex = maths_of(leaf.formula)
+                return latex and f"$$\n{latex}\n$$"
+            case Code():
+                code = "\n".join(lines_of(leaf))
+                fence = max(["``", *re.findall("`+", code)], key=len) + "`"
+                return f"{fence}\n{code}\n{fence}"
+            case Table():
+                return self._html_table(leaf) if leaf.has_merged_cells else self._pipe_table(leaf)
+            case Failure():
+                return "> " + line_of([Text(failure_of(leaf))], self._link)
+            case Furniture():
+                return ""
+            case _:
+                assert_never(leaf)
 
-def _item(block: Block, items: list[_Item], link: Link) -> str:
-    """A marker that Markdown lacks, or a number that it would count otherwise, starts a paragraph as printed."""
-    before = None
-    while items and items[-1].level >= block.level:
-        before = items.pop()
-    indent = " " * sum(item.width for item in items)
-    number = int(match[1]) if (match := _NUMBERED.fullmatch(block.marker)) else None
-    if block.marker and (number is None or (before and before.number not in (None, number - 1))):
-        return indent + _paragraph([Text(block.marker + " "), *block.spans], link)
-    marker = (block.marker or "-") + " "
-    items.append(_Item(block.level, len(marker), number))
-    text = _paragraph(block.spans, link)
-    return indent + marker + ("\\" + text if text == "-" else text)
+    def _item(self, item: Item) -> str:
+        """A marker that Markdown lacks, or a number that it would count otherwise, starts a paragraph as printed."""
+        number = int(found[1]) if (found := _NUMBERED.fullmatch(item.marker)) else None
+        is_text = item.marker and (number is None or self._last_number not in (None, number - 1))
+        writer, self._last_number = _Writer(self._link), None if is_text else number
+        if is_text:
+            spans, rest = item.opening()
+            return "\n\n".join([self._paragraph([Text(item.marker + " "), *spans]), *writer.parts(rest)])
+        marker, text = (item.marker or "-") + " ", "\n\n".join(writer.parts(item.blocks))
+        return marker + indent(re.sub(r"\A-(?=\n|\Z)", r"\\-", text), " " * len(marker)).lstrip(" ")
 
+    def _paragraph(self, spans: Iterable[Span]) -> str:
+        return _STARTS_A_BLOCK.sub(r"\g<0>\\", line_of(spans, self._link), count=1)
 
-def _table(rows: Sequence[Sequence[Cell]], link: Link) -> str:
-    lines = [[_line(cell, link, in_table=True) for cell in row] for row in rows if row]
-    lines[1:1] = [["---"] * len(line) for line in lines[:1]]
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+    def _pipe_table(self, table: Table) -> str:
+        lines = [[line_of(slot.cell.spans, self._link, in_table=True) for slot in row] for row in table.slots()]
+        lines[1:1] = [["---"] * len(line) for line in lines[:1]]
+        return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
+    def _html_table(self, table: Table) -> str:
+        """Markdown's escapes do not hold within HTML, so a dollar of prose is written as an entity."""
 
-def _paragraph(spans: Iterable[Span], link: Link) -> str:
-    return _STARTS_A_BLOCK.sub(r"\g<0>\\", _line(spans, link), count=1)
+        def maths(formula: Formula) -> str:
+            return f"${escape(latex_of(formula, tagged=False), quote=False)}$"
 
+        def prose(text: str) -> str:
+            return escape(text, quote=False).replace("$", "&#36;")
 
-def _line(spans: Iterable[Span], link: Link, in_table: bool = False) -> str:
-    runs, line = runs_of(spans), ""
-    for run, following in zip(runs, [*runs[1:], None], strict=False):
-        if isinstance(run, Text):
-            text = _styled(run, line[-1:], following.text[0] if isinstance(following, Text) else "")
-            text = text.replace("|", r"\|") if in_table else text
-            line = line[:-1] + r"\]" + text if line.endswith("]") and text[0] in "(:" else line + text
-        elif isinstance(run, Formula):
-            latex = _maths(run, tagged=False)
-            line += " " * line.endswith("$") + f"${_BARS.sub(_bar, latex) if in_table else latex}$"
-        else:
-            address = link(run)
-            line += f"![{'Not read' if run.reason else 'Figure'}]({quote(address, '/:;,+=')})"
-    return line
-
-
-def _styled(run: Text, before: str, after: str) -> str:
-    """Spaces stay outside the asterisks, and so do signs that touch the next run, or the asterisks would be text."""
-    touches_before = before.strip() not in ("", "$") and not run.text.startswith(" ")
-    touches_after = after.strip() and not run.text.endswith(" ")
-    head = re.match(r"\S*" * (before == "*") + (r"[\W_]*" if touches_before else " *"), run.text)
-    tail = re.match(r"[\W_]*" if touches_after else " *", run.text[::-1])
-    assert head and tail
-    first, last = head.end(), len(run.text) - tail.end()
-    if not any(map(str.isalnum, run.text[first:last])) or not (stars := "*" * (2 * run.bold + run.italic)):
-        return _escaped(run.text)
-    return stars.join(map(_escaped, (run.text[:first], run.text[first:last], run.text[last:])))
-
-
-def _escaped(text: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", text)
-
-
-def _maths(formula: Formula, tagged: bool = True) -> str:
-    """A viewer without maths would take `<b>` for a tag, and `](` for a link."""
-    return re.sub(r"<(?=[A-Za-z/!?])|\](?=\()", r"\g<0> ", latex_of(formula, tagged))
-
-
-def _bar(found: re.Match[str]) -> str:
-    """A bar would end the table's cell. A space may not stand before the closing dollar."""
-    if name := {"|": r"\vert", r"\|": r"\Vert"}.get(found[0]):
-        return name + ("{}" if found.end() == len(found.string) else " ")
-    return found[0].replace("|", r"\|")
+        return html.table_of(table, lambda spans: html.line_of(spans, maths, self._link, prose), "\n")

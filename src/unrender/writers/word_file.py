@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+from html import escape
 
 from unrender.formats import convert, omml
 from unrender.latex.katex import shown_form
@@ -28,7 +29,9 @@ class WordFile:
     def __init__(self) -> None:
         self._file = io.BytesIO()
         self._archive = zipfile.ZipFile(self._file, "w")
-        self._links: list[tuple[str, str]] = []  # the kind and the name of each part that the document refers to
+        self._links: list[
+            tuple[str, str]
+        ] = []  # the kind and the name of each part or address that the document refers to
 
     def picture(self, data: bytes, suffix: str, width: float, height: float) -> str:
         """Store a PNG or a JPEG, and return the run that shows it."""
@@ -45,6 +48,10 @@ class WordFile:
             f'<pic:spPr><a:xfrm><a:off x="0" y="0"/><a:ext {size}/></a:xfrm><a:prstGeom prst="rect"/></pic:spPr>'
             "</pic:pic></a:graphicData></a:graphic></wp:inline></w:drawing></w:r>"
         )
+
+    def hyperlink(self, address: str, runs: str) -> str:
+        self._links.append(("hyperlink", address))
+        return f'<w:hyperlink r:id="rId{len(self._links)}">{runs}</w:hyperlink>'
 
     def finished(self, body: str, **parts: str) -> bytes:
         """The file's bytes. `parts` holds the content of further parts, such as `styles` and `comments`."""
@@ -95,7 +102,8 @@ def _content_types(overrides: str) -> str:
 
 def _relationships(links: list[tuple[str, str]]) -> str:
     entries = (
-        f'<Relationship Id="rId{number}" Type="{_RELATIONSHIPS}/{kind}" Target="{target}"/>'
+        f'<Relationship Id="rId{number}" Type="{_RELATIONSHIPS}/{kind}" Target="{escape(target)}" '
+        + f'TargetMode="{"External" if kind == "hyperlink" else "Internal"}"/>'
         for number, (kind, target) in enumerate(links, 1)
     )
     return f'<Relationships xmlns="{_SCHEMAS}/package/2006/relationships">{"".join(entries)}</Relationships>'

@@ -5,7 +5,7 @@ from PIL import Image
 from unrender.document.geometry.boxes import members
 from unrender.document.ink.pieces import find_ink
 from unrender.document.prepare.deskew import find_skew, turned, turned_back
-from unrender.document.prepare.page import labelled
+from unrender.document.prepare.page import prepare
 from unrender.inputs.page import Page
 from unrender.inputs.pages import Pages
 
@@ -25,6 +25,11 @@ def picture(compile_latex):
 def extent(image):
     ink = find_ink(np.asarray(image))
     return ink.box(np.arange(len(ink)))
+
+
+def labelled(page):
+    prepared = prepare(page)
+    return prepared.view, prepared.labelled, prepared.text_layer
 
 
 def whole(view, found):

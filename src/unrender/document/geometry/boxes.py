@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from unrender.document.model.box import PixelBox, around
 from unrender.preprocess.components import connected_components, merge
 
 Floats = NDArray[np.float32]
 Indices = NDArray[np.intp]
 Marks = NDArray[np.bool_]
-PixelBox = tuple[int, int, int, int]
 
 _SUREST = 0.99  # no one link outweighs many
 
@@ -48,11 +48,6 @@ def phrases(boxes: NDArray[np.integer], pieces: Indices, gap: float) -> list[Ind
     pieces = pieces[np.argsort(boxes[pieces, 0], kind="stable")]
     blanks = boxes[pieces[1:], 0] - np.maximum.accumulate(boxes[pieces[:-1], 2])
     return np.split(pieces, np.flatnonzero(blanks > gap) + 1) if len(pieces) else []
-
-
-def around(boxes: Sequence[PixelBox]) -> PixelBox:
-    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
-    return min(lefts), min(tops), max(rights), max(bottoms)
 
 
 def centred_in(box: Sequence[float], boxes: NDArray[np.integer]) -> Marks:

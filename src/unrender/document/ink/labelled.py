@@ -1,19 +1,16 @@
 """A page's ink with what the finder says of it, and the first conclusions: its lines, and which pieces are maths."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
 from statistics import median
-from typing import Literal
 
 import numpy as np
 
-from unrender.document.geometry.boxes import Floats, Indices, Marks, PixelBox, cluster, members, phrases
+from unrender.document.geometry.boxes import Floats, Indices, Marks, centred_in, cluster, members, phrases
 from unrender.document.geometry.columns import PLAIN, find_columns
 from unrender.document.ink.pieces import Ink, Kind, Labels
-
-Role = Literal["text", "heading", "display", "number", "code", "table", "figure", "rule", "furniture", "speck"]
+from unrender.document.ink.region import Region, Role, boxes_of
 
 MATHS, WORDS = [Kind.INLINE, Kind.DISPLAY], [Kind.PROSE, Kind.HEADING]
 
@@ -25,20 +22,6 @@ _RUNNING = 11.0  # the least width of a line of running text
 _WITHIN_WORD = 0.14
 _DOUBT = 0.01  # the least chance of either kind, so that no one piece outweighs its word
 _CHANGE, _CHANGE_WITHIN_WORD = 0.2, 6.0  # from prose to maths or back
-
-
-@dataclass(frozen=True, eq=False)
-class Region:
-    role: Role
-    pieces: Indices
-    box: PixelBox
-    size: float  # of its type, in pixels to the em
-    baseline: float
-    cells: Sequence[Sequence[Indices]] = ()  # of each row, in a table whose lines or order of drawing tell them
-
-
-def boxes_of(regions: list[Region]) -> Indices:
-    return np.array([region.box for region in regions], np.intp).reshape(-1, 4)
 
 
 @dataclass(frozen=True)
@@ -82,7 +65,7 @@ class LabelledInk:
         return Region(role, pieces, self.ink.box(pieces), size, baseline)
 
     def joined(self, role: Role, regions: list[Region]) -> Region:
-        return self.region(role, np.concatenate([region.pieces for region in regions]))
+        return self.region(role, np.concatenate([part for region in regions for part in region.all_pieces]))
 
     def merged(self, role: Role, lines: list[Region], groups: list[Marks], other: Role) -> list[Region]:
         """Make one region of each group of lines. A line with that role which is in no group gets the other."""
@@ -104,6 +87,10 @@ class LabelledInk:
         gaps, indents = boxes[:, 1, None] - boxes[is_long, 3], boxes[is_long, 0] - boxes[:, 0, None]
         follows = (np.abs(gaps) < 0.7 * self.em) & (np.abs(indents) < 2 * self.em)
         return is_long | (is_text & follows.any(1)) | np.array([line.role == "code" for line in lines], np.bool_)
+
+    def between(self, left: float, right: float, pieces: Indices) -> Indices:
+        """Those of some pieces whose middles lie between two columns."""
+        return pieces[centred_in((left, 0, right, np.inf), self.ink.boxes[pieces])]
 
     def chance(self, pieces: Indices, kinds: list[Kind]) -> float:
         """The mean chance of some pieces to be of one of the kinds."""

@@ -4,9 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from unrender.document.geometry.boxes import Indices, Marks
-from unrender.document.ink.labelled import LabelledInk, Region, boxes_of
+from unrender.document.ink.labelled import LabelledInk
+from unrender.document.ink.region import Region, boxes_of
 
-BLANK = "____"
 # Lengths are in ems.
 _SHORTEST, _THICKEST = 1.4, 0.2
 _ABOVE, _BELOW = 0.1, 0.4  # the baseline, where a blank may lie

@@ -6,7 +6,8 @@ from operator import attrgetter
 import numpy as np
 
 from unrender.document.geometry.boxes import Indices, members, phrases
-from unrender.document.ink.labelled import LabelledInk, Region
+from unrender.document.ink.labelled import LabelledInk
+from unrender.document.ink.region import Region
 
 _FEWEST_PIECES = 6  # of a row that no blank sets apart
 _LEADING = 1.2  # ems, at least, between the baselines of two such rows

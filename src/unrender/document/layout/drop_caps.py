@@ -6,22 +6,23 @@ from operator import attrgetter
 import numpy as np
 
 from unrender.document.geometry.boxes import Indices
-from unrender.document.ink.labelled import LabelledInk, Region
+from unrender.document.ink.labelled import LabelledInk
+from unrender.document.ink.region import Region
 
 # Lengths are in ems.
-CAPITAL = 0.68  # the height of one
+_CAPITAL = 0.68  # the height of one
 _TALL, _TALLEST, _NARROWEST = 1.5, 6.5, 0.55  # a bracket is narrower
 _LEVEL, _NEAR = 0.35, 1.2
 _FEWEST_PIECES = 12  # in each line beside it
 
 
-def with_initials_raised(page: LabelledInk, column: list[Region]) -> list[Region]:
-    """Move each dropped capital to the first of its lines, from whichever it was found in."""
+def with_drop_caps(page: LabelledInk, column: list[Region]) -> list[Region]:
+    """Give each dropped capital to the first of its lines, from whichever it was found in."""
     for holder in [region for region in column if region.role in ("text", "heading", "display", "figure")]:
         initial = _tall_first(page, holder, page.em)
         if not len(initial) or holder not in column:
             continue
-        _, top, right, bottom = page.ink.box(initial)
+        _, top, right, bottom = box = page.ink.box(initial)
         rest = np.setdiff1d(holder.pieces, initial)
         without = [own for own in column if own is not holder] + ([page.region(holder.role, rest)] if len(rest) else [])
         lines = sorted(
@@ -30,14 +31,9 @@ def with_initials_raised(page: LabelledInk, column: list[Region]) -> list[Region
         if len(lines) > 1 and all(_is_prose_after(page, line, right) for line in lines):
             first = lines[0]
             if abs(first.box[1] - top) < _LEVEL * page.em and abs(lines[-1].baseline - bottom) < _LEVEL * page.em:
-                raised = replace(first, pieces=np.concatenate([initial, first.pieces]))
+                raised = replace(first, drop_cap=Region("text", initial, box, (bottom - top) / _CAPITAL, bottom))
                 column = sorted((raised if own is first else own for own in without), key=_middle)
     return column
-
-
-def dropped_initial(page: LabelledInk, line: Region) -> Indices:
-    """The piece that `with_initials_raised` gave to a line, or none. It lies outside the line's box."""
-    return line.pieces[page.ink.boxes[line.pieces, 0] < line.box[0]]
 
 
 def _tall_first(page: LabelledInk, region: Region, em: float) -> Indices:

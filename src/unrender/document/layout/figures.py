@@ -3,9 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from unrender.document.geometry.boxes import Indices, PixelBox, around, centred_in, gather, within
-from unrender.document.ink.labelled import LabelledInk, Region, boxes_of
+from unrender.document.geometry.boxes import Indices, centred_in, gather, within
+from unrender.document.ink.labelled import LabelledInk
 from unrender.document.ink.pieces import Kind
+from unrender.document.ink.region import Region, boxes_of
+from unrender.document.model.box import PixelBox, around
 
 _LARGE = 3.0  # on both sides, as no letter or bracket is
 _RADICAL = 1.7  # the width of its hook

@@ -1,18 +1,19 @@
 """The regions of a PDF's page that its text layer settles, whatever the finder says."""
 
-from collections.abc import Collection
-
-from unrender.document.ink.labelled import LabelledInk, Region, Role
+from unrender.document.ink.labelled import LabelledInk
+from unrender.document.ink.region import Region, Role
+from unrender.document.layout.listings import find_listings
 from unrender.document.layout.tables.glossaries import find_glossaries
 from unrender.document.text_layer.layer import TextLayer
 from unrender.document.text_layer.margins import find_marginal
 
 
-def known_regions(page: LabelledInk, layer: TextLayer, listings: Collection[Region]) -> list[Region]:
-    """Add to the listings the entries of a table of contents, as specks what is to be left out, and glossaries."""
+def known_regions(page: LabelledInk, layer: TextLayer) -> list[Region]:
+    """Find the listings, the entries of a table of contents, what lies in the margins, and the glossaries."""
+    listings = find_listings(page, layer)
     places: dict[Role, list[range]] = {
         "text": [entry for entry, _ in layer.entries],
-        "speck": find_marginal(layer.glyphs, layer.phrases, len(page.ink.owners)),
+        "furniture": find_marginal(layer.glyphs, layer.phrases, len(page.ink.owners)),
     }
     found, taken = list(listings), {piece for listing in listings for piece in listing.pieces.tolist()}
     for role, own in places.items():

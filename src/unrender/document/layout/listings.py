@@ -5,6 +5,7 @@ The finder takes much of them for maths, but the text layer knows their monospac
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
@@ -12,8 +13,9 @@ from typing import NamedTuple
 import numpy as np
 
 from unrender.document.geometry.boxes import Indices, centred_in
-from unrender.document.ink.labelled import LabelledInk, Region
+from unrender.document.ink.labelled import LabelledInk
 from unrender.document.ink.pieces import Kind
+from unrender.document.ink.region import Region
 from unrender.document.text_layer.layer import TextLayer
 from unrender.inputs.page import RULE, UNKNOWN, Glyph
 
@@ -42,15 +44,15 @@ class _Row(NamedTuple):
         return (self.glyphs[0].baseline - above.glyphs[0].baseline) / max(self.glyphs[0].size, 1)
 
 
-def find_listings(page: LabelledInk, layer: TextLayer) -> dict[Region, str]:
-    """Return each listing's ink, with its frame and the numbers of its lines; and its text, without them."""
+def find_listings(page: LabelledInk, layer: TextLayer) -> list[Region]:
+    """A listing's ink takes in its frame and the numbers of its lines. Its text is without them."""
     if not any(glyph.monospaced for glyph in layer.glyphs):
-        return {}
-    rows, found = [_row(layer.glyphs, row) for row in layer.rows], {}
+        return []
+    rows, found = [_row(layer.glyphs, row) for row in layer.rows], []
     for above, own in () if _is_typewritten(rows) else _runs(rows):
         text, pieces = _text(own), layer.pieces_of(range(own[0].places.start, own[-1].places.stop))
         if len(pieces) and (len(own) > _FEW_ROWS or _stands_apart(page, pieces, text, above, own)):
-            found[page.region("code", np.union1d(pieces, _frame(page, layer, pieces)))] = text
+            found.append(replace(page.region("code", np.union1d(pieces, _frame(page, layer, pieces))), text=text))
     return found
 
 

@@ -1,13 +1,14 @@
 """Put the regions of each column in order, and join those that are one line or one display."""
 
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 
 from unrender.document.geometry.boxes import Indices
 from unrender.document.geometry.columns import LIKELY, find_columns
-from unrender.document.ink.labelled import LabelledInk, Region, boxes_of
-from unrender.document.layout.drop_caps import with_initials_raised
+from unrender.document.ink.labelled import LabelledInk
+from unrender.document.ink.region import Region, boxes_of
+from unrender.document.layout.drop_caps import with_drop_caps
 
 # Lengths are in ems.
 _NUMBER_REACH = 1.5  # above or below its display
@@ -17,15 +18,7 @@ _CLOSE_ROWS, _FAR_ROWS = 0.7, 1.6  # nearer rows are one display whatever the fi
 _SHORT = 5  # pieces
 
 
-@dataclass(frozen=True)
-class Placed:
-    region: Region
-    column: tuple[int, int]  # its left and right edge
-    starts_column: bool
-    numbers: tuple[Region, ...] = ()  # of a display, from the top
-
-
-def in_reading_order(page: LabelledInk, regions: list[Region]) -> list[Placed]:
+def in_reading_order(page: LabelledInk, regions: list[Region]) -> list[Region]:
     is_text = np.array([region.role not in ("display", "rule") for region in regions], np.bool_)
     columns = [[regions[at] for at in own] for own in find_columns(boxes_of(regions), is_text, page.em, LIKELY)]
     return [placed for column in _with_wide_numbers(columns) for placed in _placed(page, column)]
@@ -44,12 +37,12 @@ def _with_wide_numbers(columns: list[list[Region]]) -> list[list[Region]]:
     return moved
 
 
-def _placed(page: LabelledInk, regions: list[Region]) -> list[Placed]:
+def _placed(page: LabelledInk, regions: list[Region]) -> list[Region]:
     numbers = sorted((own for own in regions if own.role == "number"), key=lambda own: own.baseline)
     column = _joined_across(page, [own for own in regions if own.role not in ("rule", "number")])
     if not (column or numbers):
         return []
-    column = with_initials_raised(page, column)
+    column = with_drop_caps(page, column)
     edges = _edges(column + numbers)
     for index, line in enumerate(column):
         column[index] = _with_role(page, line, column[index - 1] if index else None, edges, numbers)
@@ -57,7 +50,12 @@ def _placed(page: LabelledInk, regions: list[Region]) -> list[Placed]:
     owners = {number: _display_of(number, column) for number in numbers}
     column = _joined_across(page, column + [page.region("text", own.pieces) for own in numbers if not owners[own]])
     return [
-        Placed(own, edges, own is column[0], tuple(number for number in numbers if owners[number] is own))
+        replace(
+            own,
+            column=edges,
+            starts_column=own is column[0],
+            numbers=tuple(number for number in numbers if owners[number] is own),
+        )
         for own in column
     ]
 
@@ -87,7 +85,7 @@ def _with_role(
     page: LabelledInk, line: Region, above: Region | None, edges: tuple[int, int], numbers: list[Region]
 ) -> Region:
     """A line that is set off or numbered, and mostly maths, is a display. One that begins with a word is text."""
-    if line.role not in ("text", "display"):
+    if line.role not in ("text", "display") or line.drop_cap:
         return line
     stretches = page.stretches(line)
     has_words = [not is_maths and _is_word(page, pieces, line.size) for is_maths, pieces in stretches]

@@ -1,15 +1,16 @@
 """From labelled pieces of ink to what a page is laid out in: lines, displays, equation numbers, tables and figures."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import replace
+from collections.abc import Collection
 
 import numpy as np
 
-from unrender.document.geometry.boxes import Indices, centred_in, members, phrases, within
-from unrender.document.ink.labelled import MATHS, LabelledInk, Region, Role, boxes_of
+from unrender.document.geometry.boxes import Indices, members, phrases, within
+from unrender.document.ink.labelled import MATHS, LabelledInk
 from unrender.document.ink.pieces import Kind
-from unrender.document.layout.blanks import is_bar, with_blanks_adopted
+from unrender.document.ink.region import FEW_PIECES, Region, Role, boxes_of
+from unrender.document.layout.blanks import with_blanks_adopted
 from unrender.document.layout.figures import is_drawing, large_pieces, paper_edges, pieces_inside, with_figures
+from unrender.document.layout.furniture import split_furniture
 from unrender.document.layout.tables.ruled import find_grids
 from unrender.document.layout.tables.unruled import with_tables
 from unrender.preprocess.components import merge
@@ -22,22 +23,18 @@ _VOTES: dict[Role, list[Kind]] = {
     "rule": [Kind.RULE],
     "speck": [Kind.SPECK],
 }
-_BODY = ("text", "display", "code", "table")
 
 # Lengths are in ems.
 _NUMBER_GAP, _SPACE = 0.6, 0.6
 _SHORTEST_RULE, _FLAT = 4.0, 0.3
-_LOWEST_PAGE = 18  # a lower picture was cut from a page, and has no running head
 _ENDS = 0.6  # how far from a display its bracket may stand
 _ROOM = 5.0  # in a box, beside what it holds
 _SURE = 0.9
-_LONGEST_NUMBER = 4  # pieces
 _SENTENCE = 20  # pieces
-_FEW_PIECES = 3  # of a stray, such as an accent or a limit that was linked to no line
 
 
-def find_regions(page: LabelledInk, known: Collection[Region] = ()) -> list[Region]:
-    """Sort a page's ink into regions, in no order. Specks, running heads and page numbers are left out.
+def find_regions(page: LabelledInk, known: Collection[Region] = ()) -> tuple[list[Region], list[Region]]:
+    """Sort a page's ink into the regions of its body and of its furniture, in no order. Specks are left out.
 
     Some may be `known` from the text layer.
     """
@@ -50,13 +47,15 @@ def find_regions(page: LabelledInk, known: Collection[Region] = ()) -> list[Regi
     rest = np.setdiff1d(np.arange(len(page.ink)), np.concatenate([taken, *(grid.pieces for grid in grids)]))
     lines = [page.region(_role(page, own), own) for own in members(rest, page.lines[rest])]
     lines += [page.region("figure" if piece in drawings else "rule", np.array([piece])) for piece in drawings + frames]
-    lines = _without_furniture(page, [*_with_strays_adopted(page, lines), *known, *grids])
+    marginal = [region for region in known if region.role == "furniture"]
+    lines = [*_with_strays_adopted(page, lines), *(region for region in known if region not in marginal), *grids]
+    lines, furniture = split_furniture(page, lines)
     tables, lines = [line for line in lines if line.cells], [line for line in lines if not line.cells]
     lines = with_blanks_adopted(page, with_tables(page, with_figures(page, lines))) + tables
     regions = [
         part for line in _mended(page, lines) for part in ([line] if line in known else _without_number(page, line))
     ]
-    return [region for region in regions if _counts(page, region)]
+    return [region for region in regions if _counts(page, region)], furniture + marginal
 
 
 def _is_maths(page: LabelledInk, piece: int) -> bool:
@@ -79,7 +78,7 @@ def _role(page: LabelledInk, line: Indices) -> Role:
 def _with_strays_adopted(page: LabelledInk, lines: list[Region]) -> list[Region]:
     """Give each line the few pieces in its box, or at a display's ends, that were linked to none."""
     strays = [
-        line for line in lines if len(line.pieces) <= _FEW_PIECES and page.chance(line.pieces, [Kind.SPECK]) < _SURE
+        line for line in lines if len(line.pieces) <= FEW_PIECES and page.chance(line.pieces, [Kind.SPECK]) < _SURE
     ]
     boxes, is_free = boxes_of(strays), np.ones(len(strays), np.bool_)
     found = []
@@ -93,37 +92,6 @@ def _with_strays_adopted(page: LabelledInk, lines: list[Region]) -> list[Region]
             is_free &= ~inside
         found.append(line)
     return found + [strays[index] for index in np.flatnonzero(is_free)]
-
-
-def _without_furniture(page: LabelledInk, lines: list[Region]) -> list[Region]:
-    """Drop the furniture around the body. What looks like furniture in its midst is text."""
-    lines = [replace(line, role="furniture") if _is_in_footer(page, line, lines) else line for line in lines]
-    body = [line for line in lines if line.role in _BODY and len(line.pieces) > _FEW_PIECES]
-    if not body or len(page.ink.owners) < _LOWEST_PAGE * page.em:
-        inner = (0, 0, *page.ink.owners.shape[::-1])
-    else:
-        inner = page.joined("text", body).box
-    return [
-        replace(line, role="rule" if is_bar(line) else "text") if line.role == "furniture" else line
-        for line in lines
-        if line.role != "speck" and (line.role != "furniture" or _is_amid(line, inner, page.em))
-    ]
-
-
-def _is_in_footer(page: LabelledInk, line: Region, lines: list[Region]) -> bool:
-    """Whether a short heading is at the very foot, level with furniture."""
-    if line.role != "heading" or line.box[2] - line.box[0] > page.ink.owners.shape[1] / 3:
-        return False
-    is_last = all(own.box[1] < line.box[3] or own.role in ("furniture", "speck") for own in lines)
-    return is_last and any(
-        own.role == "furniture" and abs(own.baseline - line.baseline) < 0.3 * page.em for own in lines
-    )
-
-
-def _is_amid(line: Region, body: Sequence[int], em: float) -> bool:
-    """Whether a line lies in the body, or is words beside it. A line's number is shorter, and a stamp runs upwards."""
-    is_words = len(line.pieces) > _LONGEST_NUMBER and line.box[3] - line.box[1] < 1.5 * em
-    return bool(centred_in((0, body[1], np.inf, body[3]) if is_words else body, boxes_of([line]))[0])
 
 
 def _mended(page: LabelledInk, lines: list[Region]) -> list[Region]:
@@ -152,5 +120,5 @@ def _counts(page: LabelledInk, region: Region) -> bool:
     """Whether it is content, or a rule that parts some."""
     width, height = (region.box[2] - region.box[0]) / page.em, (region.box[3] - region.box[1]) / page.em
     if region.role == "display":
-        return width < _SHORTEST_RULE or height > _FLAT or len(region.pieces) > _FEW_PIECES  # or it is a broken rule
+        return width < _SHORTEST_RULE or height > _FLAT or len(region.pieces) > FEW_PIECES  # or it is a broken rule
     return region.role != "rule" or (width > _SHORTEST_RULE and height < 1)

@@ -1,82 +1,173 @@
-"""What a document is read as: pages of blocks, which hold prose, formulas and pictures."""
+"""The tree of blocks that a page is read as. Lists and environments hold blocks; all others are leaves."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from typing import Literal
+from typing import Annotated, NamedTuple, assert_never
 
-Box = tuple[float, float, float, float]  # left, top, right, bottom: in a picture's pixels or a PDF's points
+from msgspec import Meta, Struct
 
+from unrender.document.model.box import Box
+from unrender.document.model.spans import Formula, Node, Picture, Spans, Text
+from unrender.errors import UnrenderError
 
-@dataclass(frozen=True)
-class Text:
-    """A run of prose, with the spaces around it. Nothing in it is markup."""
-
-    text: str
-    bold: bool = False
-    italic: bool = False
+MAX_COLUMNS = 500
 
 
-@dataclass(frozen=True, kw_only=True)
-class Formula:
-    latex: str  # without delimiters or number
-    display: bool = False
-    number: str | None = None  # without its parentheses; those of several rows are joined by commas
-    page: int  # from 1
-    box: Box  # around all its parts, if it breaks across lines
-    confidence: float
-    verified: bool | None = None  # whether it has the glyphs of the PDF's text layer; None if they are not known
-
-
-@dataclass(frozen=True, kw_only=True)
-class Figure:
-    """A part of a page that is kept as a picture: a drawing, or what could not be read."""
-
-    name: str  # of a file for it, such as `page-3-1.png`; no two in a document are the same
-    page: int
+class Place(Struct, frozen=True):
+    page: int  # from 1; 0 stands for a whole file
     box: Box
-    png: bytes = field(repr=False)
-    reason: str | None = None  # why it was not read; None for a drawing or a photograph
 
 
-Span = Text | Formula | Figure
-Cell = tuple[Span, ...]
-BlockKind = Literal["heading", "paragraph", "item", "display", "code", "table", "figure", "error"]
+class _Leaf(Node, frozen=True, kw_only=True):
+    places: Annotated[tuple[Place, ...], Meta(min_length=1)]  # one for each column or page that it lies in
 
 
-@dataclass(frozen=True, kw_only=True)
-class Block:
-    """A `display` has one span, a formula, and a `figure` has one, a figure.
+class Paragraph(_Leaf, frozen=True):
+    spans: Spans
 
-    The one span of a `code` block is a text of several lines. An `error` stands for a failed page.
-    """
 
-    page: int
-    kind: BlockKind
-    box: Box  # a paragraph that goes on in the next column has the box around both parts
-    spans: tuple[Span, ...] = ()
-    level: int = 0  # of a heading, from 1; and how deep an item is nested, from 0
-    marker: str = ""  # of an item, as printed, such as `2.` or `(a)`; empty for a bullet
-    rows: tuple[tuple[Cell, ...], ...] = ()  # of a table, which has no spans; all are equally long
-    error: str | None = None
+class Heading(_Leaf, frozen=True):
+    spans: Spans
+    level: int  # from 1
 
-    def all_spans(self) -> Iterator[Span]:
-        """Yield its spans, or those of its cells."""
-        yield from self.spans
-        yield from (span for row in self.rows for cell in row for span in cell)
+
+class Display(_Leaf, frozen=True):
+    formula: Formula
+
+
+class Code(_Leaf, frozen=True):
+    text: str  # of several lines, as it was typed
+
+
+class Cell(Struct, frozen=True):
+    spans: Spans = ()
+    row_span: Annotated[int, Meta(ge=1)] = 1
+    column_span: Annotated[int, Meta(ge=1)] = 1
+    is_header: bool = False
+
+
+class Slot(NamedTuple):
+    """Where a cell lies in one of its rows."""
+
+    cell: Cell
+    is_continued: bool  # from the row above
+
+
+class Table(_Leaf, frozen=True):
+    rows: tuple[tuple[Cell, ...], ...]  # as in HTML, a merged cell is listed once, in its first row
 
     @property
-    def formulas(self) -> list[Formula]:
-        return [span for span in self.all_spans() if isinstance(span, Formula)]
+    def has_merged_cells(self) -> bool:
+        return any(cell.row_span > 1 or cell.column_span > 1 for row in self.rows for cell in row)
 
-    @property
-    def figures(self) -> list[Figure]:
-        return [span for span in self.all_spans() if isinstance(span, Figure)]
+    def slots(self) -> list[list[Slot]]:
+        """List the cells that lie in each row, from the left. Empty ones make all rows equally wide."""
+        grid: list[list[Slot]] = []
+        reaching: dict[int, tuple[Cell, int]] = {}  # by its first column, a cell from above and the row after its last
+        for index, row in enumerate(self.rows):
+            reaching = {column: (cell, end) for column, (cell, end) in reaching.items() if end > index}
+            slots, column, waiting = [], 0, list(reversed(row))
+            while waiting or column <= max(reaching, default=-1):
+                if column in reaching:
+                    slots.append(Slot(reaching[column][0], True))
+                else:
+                    slots.append(Slot(cell := waiting.pop() if waiting else Cell(), False))
+                    reaching[column] = cell, index + cell.row_span
+                column += slots[-1].cell.column_span
+                if column > MAX_COLUMNS:
+                    raise UnrenderError(f"a table has more than {MAX_COLUMNS} columns")
+            grid.append(slots)
+        widest = max(map(width_of, grid), default=0)
+        return [row + [Slot(Cell(), False)] * (widest - width_of(row)) for row in grid] if widest else []
 
 
-@dataclass(frozen=True, kw_only=True)
-class PageResult:
-    number: int  # from 1
-    total: int  # the pages that were asked for
-    size: tuple[float, float]  # width and height, in the units of a box; zeros for a page that could not be opened
-    blocks: tuple[Block, ...]  # in reading order; none on a blank page
-    warnings: tuple[str, ...] = ()  # for the user, such as how to install what reads the prose
+def width_of(row: list[Slot]) -> int:
+    return sum(slot.cell.column_span for slot in row)
+
+
+class Figure(_Leaf, frozen=True):
+    picture: Picture
+
+
+class Caption(_Leaf, frozen=True):
+    """With its name and number, as printed. An environment holds it together with its figure or table."""
+
+    spans: Spans
+
+
+class Footnote(_Leaf, frozen=True):
+    id: str  # no two in a document are the same
+    mark: str  # as printed
+    spans: Spans  # what follows the mark
+
+
+class Furniture(_Leaf, frozen=True):
+    """A running head or foot, the number of a page or a line, or a stamp. It is kept, and only JSON lists it."""
+
+    text: str  # empty if it could not be read
+
+
+class Failure(_Leaf, frozen=True, tag="error"):
+    """Stands for a page, or a file, that could not be read."""
+
+    message: str
+
+
+class Item(Struct, frozen=True):
+    marker: str  # as printed, such as `2.` or `(a)`; empty for a bullet
+    blocks: tuple["Block", ...]
+
+    def opening(self) -> tuple[Spans, tuple["Block", ...]]:
+        """Split it into what stands beside the marker, and the blocks beneath."""
+        first = self.blocks[0] if self.blocks else None
+        return (first.spans, self.blocks[1:]) if isinstance(first, Paragraph) else ((), self.blocks)
+
+
+class List(Node, frozen=True):
+    items: tuple[Item, ...]
+
+
+class Environment(Node, frozen=True):
+    """Blocks that belong together. Its head, such as `Lemma 2.`, stays in the first of them as it is printed."""
+
+    name: str  # LaTeX's: `theorem`, `lemma` and their like, `proof`, `algorithm`, `figure` or `table`
+    blocks: tuple["Block", ...]
+
+
+Leaf = Paragraph | Heading | Display | Code | Table | Figure | Caption | Footnote | Furniture | Failure
+Block = Leaf | List | Environment
+
+
+def spans_of(leaf: Leaf) -> Spans:
+    """All that is printed in a leaf, in reading order."""
+    match leaf:
+        case Paragraph() | Heading() | Caption():
+            return leaf.spans
+        case Footnote():
+            return Text(leaf.mark), *leaf.spans
+        case Display():
+            return (leaf.formula,)
+        case Figure():
+            return (leaf.picture,)
+        case Code() | Furniture():
+            return (Text(leaf.text),)
+        case Table():
+            return tuple(span for row in leaf.rows for cell in row for span in cell.spans)
+        case Failure():
+            return ()
+        case _:
+            assert_never(leaf)
+
+
+def with_leaf_replaced(blocks: tuple[Block, ...], old: Leaf, *new: Leaf) -> tuple[Block, ...]:
+    """Put any number of leaves in the place of one, wherever in the tree that is."""
+
+    def replaced(block: Block) -> Iterator[Block]:
+        match block:
+            case List():
+                yield List(tuple(Item(item.marker, with_leaf_replaced(item.blocks, old, *new)) for item in block.items))
+            case Environment():
+                yield Environment(block.name, with_leaf_replaced(block.blocks, old, *new))
+            case _:
+                yield from new if block is old else (block,)
+
+    return tuple(found for block in blocks for found in replaced(block))

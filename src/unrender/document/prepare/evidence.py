@@ -15,9 +15,7 @@ _IN_PROSE_FONT = 0.25  # mild, since TeX sets digits and operator names in it
 _DRAWN = 0.02  # the odds that a glyph is a speck or a rule
 
 
-def with_evidence(labels: Labels, layer: TextLayer | None) -> Labels:
-    if not layer:
-        return labels
+def with_evidence(labels: Labels, layer: TextLayer) -> Labels:
     chances = labels.chances + np.float32(1e-3)
     chances[np.ix_(layer.maths_evidence > 0, [*WORDS, Kind.RULE])] /= _ODDS**2
     chances[layer.maths_evidence < 0, Kind.INLINE] /= _ODDS

@@ -1,7 +1,6 @@
 """Find and label a page's ink. A picture of a page is first evenly lit, turned the right way up, and straightened."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -10,11 +9,12 @@ from unrender.document.ink.finder import label
 from unrender.document.ink.labelled import MATHS, WORDS, LabelledInk
 from unrender.document.ink.pieces import Ink, Kind, find_ink
 from unrender.document.ink.rules import with_rules_detached
-from unrender.document.prepare.deskew import find_skew, turned, turned_back
-from unrender.document.prepare.dewarp import Bend, find_bend
+from unrender.document.prepare.deskew import find_skew
+from unrender.document.prepare.dewarp import find_bend
 from unrender.document.prepare.evidence import with_evidence
+from unrender.document.prepare.view import View
 from unrender.document.text_layer.layer import TextLayer
-from unrender.inputs.page import Box, Page
+from unrender.inputs.page import Page
 from unrender.preprocess.grain import without_grain
 from unrender.preprocess.lighting import evenly_lit
 
@@ -24,38 +24,22 @@ _DOUBTFUL, _SURER = 0.008, 0.4  # its mean doubt of the kinds, and the share of 
 
 
 @dataclass(frozen=True)
-class View:
-    """A page as it is read: turned anticlockwise by an angle in degrees, and then straightened."""
-
-    original: Page
-    angle: float = 0.0
-    bend: Bend | None = None
-
-    @cached_property
-    def _turned(self) -> Page:
-        return turned(self.original, self.angle) if self.angle else self.original
-
-    @cached_property
-    def page(self) -> Page:
-        return replace(self._turned, image=self.bend.straightened(self._turned.image)) if self.bend else self._turned
-
-    def region(self, box: Box) -> Box:
-        """Convert a box in its pixels to the units of `--region` on the original page."""
-        box = self.bend.bent_back(box) if self.bend else box
-        return self.original.region(turned_back(box, self._turned, self.original, self.angle))
+class PreparedPage:
+    view: View  # in which it is read
+    labelled: LabelledInk  # its ink there
+    text_layer: TextLayer | None = None  # if it has one that is sound
 
 
-def labelled(page: Page) -> tuple[View, LabelledInk, TextLayer | None]:
-    """Return the view in which a page is to be read, its ink there, and its text layer if that is sound."""
+def prepare(page: Page) -> PreparedPage:
     lit = page if page.glyphs else replace(page, image=evenly_lit(without_grain(page.image)))
     ink = _ink_of(View(lit))
     if len(ink) and (layer := TextLayer.of(page, ink.boxes)):
-        return View(page), LabelledInk(ink, with_evidence(label(ink), layer)), layer
+        return PreparedPage(View(page), LabelledInk(ink, with_evidence(label(ink), layer)), layer)
     view, found = _upright(*_level(View(lit), ink))
     if bend := find_bend(found):
         view = replace(view, bend=bend)
         found = LabelledInk(ink := _ink_of(view), label(ink))
-    return view if lit.image is page.image else replace(view, original=page), found, None
+    return PreparedPage(view if lit.image is page.image else replace(view, original=page), found)
 
 
 def _ink_of(view: View) -> Ink:

@@ -4,14 +4,15 @@ import contextlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import reduce
-from typing import NamedTuple
 
 from unrender.decoding.hypothesis import Answer
-from unrender.document.geometry.boxes import Indices, PixelBox, around
-from unrender.document.ink.labelled import LabelledInk, Region
+from unrender.document.geometry.boxes import Indices
+from unrender.document.ink.labelled import LabelledInk
+from unrender.document.ink.region import Region
 from unrender.document.layout.display_rows import rows_of
+from unrender.document.model.content import Maths
+from unrender.document.prepare.page import PreparedPage
 from unrender.document.recognition.glyphs.check import Checked, Confirmed, check
-from unrender.document.text_layer.layer import TextLayer
 from unrender.errors import UnrenderError
 from unrender.latex.tokens import has_glyph
 from unrender.pipeline.budget import IsCancelled
@@ -28,37 +29,30 @@ _ILLEGIBLE = -0.6  # the mean log-probability of the tokens that a diagram or a 
 _FEWEST_ILLEGIBLE = 12  # tokens; a shorter answer is kept, with its low confidence
 
 
-class Maths(NamedTuple):
-    """A formula, or the part of one that lies on one line, as it was read."""
-
-    tokens: tuple[str, ...]
-    box: PixelBox
-    confidence: float
-    verified: bool | None = None
-    number: str | None = None
-
-    def continued(self, rest: "Maths") -> "Maths":
-        verified = None if None in (self.verified, rest.verified) else self.verified and rest.verified
-        confidence = round(self.confidence * rest.confidence, 4)
-        return Maths(self.tokens + rest.tokens, around([self.box, rest.box]), confidence, verified)
-
-
 @dataclass(frozen=True)
 class FormulaReader:
+    """Reads the formulas of one page, and learns from each which of the PDF's glyphs bear their true names."""
+
     recognizer: Recognizer
-    page: LabelledInk
-    layer: TextLayer | None
+    prepared: PreparedPage
     is_cancelled: IsCancelled
+    misnamed: list[str] = field(default_factory=list)  # the fonts that the network has contradicted
     _confirmed: Confirmed = field(default_factory=set)
+
+    @property
+    def page(self) -> LabelledInk:
+        return self.prepared.labelled
 
     def read(self, pieces: Indices, size: float) -> Maths:
         """Read some pieces, on a line with type of this size. Raises `UnrenderError` if they are no legible formula."""
         em = self.page.em if abs(size / self.page.em - 1) < _SAME_SIZE else size
-        answer, verified = self._checked(pieces, em)
+        answer, verified, misnamed = self._checked(pieces, em)
+        self.misnamed.extend(filter(None, [misnamed]))
         if answer.mean_score < _ILLEGIBLE and len(answer.tokens) >= _FEWEST_ILLEGIBLE:
             raise UnrenderError("it is not legible as a formula")
         number = answer.number.text if answer.number else None
-        return Maths(tuple(answer.tokens), self.page.ink.box(pieces), answer.confidence, verified, number)
+        box = self.prepared.view.region(self.page.ink.box(pieces))
+        return Maths(tuple(answer.tokens), box, answer.confidence, verified, number)
 
     def read_display(self, display: Region) -> Maths:
         """Read a display at once, which keeps its alignment; or row by row, if that is surer or finds more."""
@@ -98,8 +92,9 @@ class FormulaReader:
         yield from self.recognizer.alternatives(reading, is_cancelled=self.is_cancelled)
 
     def _checked(self, pieces: Indices, em: float) -> Checked:
-        if self.layer and (glyphs := self.layer.within(pieces)):
-            is_whole = bool(self.layer.covered[pieces].all())
-            answer, verified = check(self._candidates(pieces, em, is_whole), glyphs, is_whole, self._confirmed)
-            return Checked(answer, None if verified and not self.layer.is_whole_formula(pieces) else verified)
+        if (layer := self.prepared.text_layer) and (glyphs := layer.within(pieces)):
+            is_whole = bool(layer.covered[pieces].all())
+            checked = check(self._candidates(pieces, em, is_whole), glyphs, is_whole, self._confirmed)
+            is_part = checked.verified and not layer.is_whole_formula(pieces)
+            return checked._replace(verified=None) if is_part else checked
         return Checked(next(self._candidates(pieces, em)), None)

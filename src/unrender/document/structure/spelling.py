@@ -6,12 +6,12 @@ spaces are what TeX does by itself.
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, takewhile
 
 from unrender.latex import symbols
 from unrender.latex.printer import base_of, to_latex, with_words
 from unrender.latex.spacing import kind_of
-from unrender.latex.tokens import Role, from_tokens, role, symbol_of
+from unrender.latex.tokens import SUB, SUP, Role, from_tokens, role, symbol_of
 from unrender.latex.tree import Command, Fenced, Kind, Node, Row, Scripts, Styled, Symbol, Table
 
 _PUNCTUATION = tuple(",.;:?")
@@ -144,3 +144,18 @@ def _needs_space(before: Node, after: Node) -> bool:
     if left == Kind.OPEN or right in (Kind.CLOSE, Kind.PUNCT):
         return False
     return bool(_word(before) or _word(after)) or not {left, right} & {Kind.OP, Kind.INNER, Kind.PUNCT}
+
+
+def is_complete(tokens: Sequence[str]) -> bool:
+    """Whether a formula lacks nothing at its ends, such as an operand or a bracket, and has no word of prose there."""
+    kinds = [symbols.KINDS.get(name := symbol_of(token).name) or symbols.SIZED.get(name) for token in tokens]
+    is_balanced = kinds.count(Kind.OPEN) == kinds.count(Kind.CLOSE) - tokens.count("!")
+    is_open = kinds[0] in (Kind.REL, Kind.CLOSE, Kind.PUNCT) or kinds[-1] in (Kind.REL, Kind.BIN, Kind.OP, Kind.OPEN)
+    return is_balanced and not (is_open or _begins_with_word(tokens) or _begins_with_word(tokens[::-1]))
+
+
+def _begins_with_word(tokens: Sequence[str]) -> bool:
+    """Whether upright letters come first, and are set apart or too many for a symbol, and no function's name."""
+    count = len(list(takewhile(lambda token: symbol_of(token).font == r"\mathrm", tokens)))
+    after = tokens[count] if count < len(tokens) else ""
+    return (count > 1 and after == r"\;") or (count > 3 and after not in ("(", SUB, SUP))

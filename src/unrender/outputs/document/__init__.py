@@ -1,1 +1,1 @@
-"""A document that has been read, as Markdown, LaTeX, Word or JSON Lines, with its figures."""
+"""The files of a document that has been read: one in any format, its figures, or a folder of them."""

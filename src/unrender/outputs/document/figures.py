@@ -5,10 +5,9 @@ import re
 from collections.abc import Callable
 from pathlib import PurePath
 
-from unrender.document.model.blocks import Figure, PageResult
+from unrender.document.model.spans import Picture
 
 _SAVED = re.compile(r"page-[\d-]+[\da-f]{8}\.png")
-_PAPER = 595  # points: the width of A4
 
 
 class FigureFolder:
@@ -24,7 +23,7 @@ class FigureFolder:
             stem = re.sub(r"[^A-Za-z0-9]+", "-", stem).strip("-") or "document"  # which TeX can open
         self.name, self.saved, self._save = f"{stem}-figures", 0, save
 
-    def __call__(self, figure: Figure) -> str:
+    def __call__(self, figure: Picture) -> str:
         path = f"{self.name}/{PurePath(figure.name).stem}-{hashlib.sha256(figure.png).hexdigest()[:8]}.png"
         self._save(path, figure.png)
         self.saved += 1
@@ -33,12 +32,3 @@ class FigureFolder:
 
 def is_saved_figure(path: str) -> bool:
     return PurePath(path).parent.name.endswith("-figures") and bool(_SAVED.fullmatch(PurePath(path).name))
-
-
-def size_of(figure: Figure, page: PageResult, most: tuple[float, float]) -> tuple[float, float]:
-    """Its width and height in points if its page were as wide as A4, but no larger than `most`."""
-    width = max(figure.box[2] - figure.box[0], 1)
-    across, down = (max(int.from_bytes(figure.png[at : at + 4]), 1) for at in (16, 20))  # of the PNG, with its margin
-    height = width * down / across
-    scale = min(_PAPER / max(page.size[0], 1), most[0] / width, most[1] / height)
-    return width * scale, height * scale

@@ -1,8 +1,11 @@
 """A folder with a Markdown file for each document, which a later run continues at the page where this one stopped.
 
 Each `NAME.md` has a journal, `.unrender/NAME.jsonl`. Its first line says which file the name belongs to, and how that
-was read. While pages are missing, each further line holds the Markdown of one that is done, and
-that of the page `before` it, if a paragraph has moved there.
+was read. While pages are missing, each further line holds the blocks of one that is done, as they are before the
+pages are linked. A picture there has the path of its file, and no pixels.
+
+A journal of the earlier form holds a page's Markdown instead, and that of the page `before` it if a paragraph has moved
+there. Such pages are kept as they are.
 """
 
 import contextlib
@@ -14,13 +17,16 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path, PurePath
 from typing import Any
 
-from unrender.document.model.blocks import PageResult
-from unrender.document.structure.page_breaks import turned
+import msgspec
+
+from unrender.document.model.page import PageResult
+from unrender.document.model.spans import Picture
+from unrender.document.structure.page_breaks import link_pages
 from unrender.errors import UnrenderError
 from unrender.outputs.backup import replace_with_backup
 from unrender.outputs.document.figures import FigureFolder
 from unrender.util.files import write_atomically
-from unrender.writers.markdown import to_markdown
+from unrender.writers import markdown
 
 _JOURNALS = ".unrender"
 _LONGEST_STEM = 200  # bytes, which leaves room for a number and the suffixes
@@ -40,7 +46,7 @@ class MarkdownFolder:
 
 
 class Entry:
-    """One document's file. `pages` has the Markdown of those that need not be read again."""
+    """One document's file."""
 
     def __init__(self, path: Path, header: dict[str, object]) -> None:
         self.path, self._header = path, header
@@ -48,44 +54,63 @@ class Entry:
         self._figures = FigureFolder(path.name, lambda name, png: write_atomically(path.parent / name, png))
         first, *rest = _lines(self._journal) or [{}]
         self.is_done = first == {**header, "done": True} and path.is_file()
-        self.pages: dict[int, str] = {}
-        for line in filter(_is_page, rest if first == header else ()):
-            self._note(line)
-        self._last: PageResult | None = None  # that was added, if it need not be read again
+        self._read: dict[int, str] = {}  # each page's line, which takes far less memory than its blocks
+        self._written: dict[int, str] = {}  # the Markdown of those from a journal of the earlier form
+        for line in rest if first == header else ():
+            self._take(line)
         self._has_begun, self._is_whole = False, True
+
+    @property
+    def pages(self) -> set[int]:
+        """Those that it has."""
+        return {*self._read, *self._written}
 
     def add(self, page: PageResult) -> None:
         """A page that failed, or that came with a warning, is read again by the next run."""
         if not self._has_begun:  # this also removes a line that was cut off
-            earlier = [{"page": number, "markdown": text} for number, text in self.pages.items()]
-            write_atomically(self._journal, _text([self._header, *earlier]))
+            earlier = [{"page": number, "markdown": text} for number, text in self._written.items()]
+            write_atomically(self._journal, _text([self._header, *earlier]) + "".join(self._read.values()))
             self._has_begun = True
-        if page.warnings or any(block.error for block in page.blocks):
-            self.pages[page.number], self._is_whole = to_markdown(page.blocks, self._figures), False
+        self._read[page.number] = line = _text([{"read": self._with_figures_saved(msgspec.to_builtins(page))}])
+        if page.warnings or page.errors:
+            self._is_whole = False
             return
-        before, page = turned(self._last, page) if self._last else (None, page)
-        line = {"page": page.number, "markdown": to_markdown(page.blocks, self._figures)}
-        if before and before is not self._last:
-            line["before"] = to_markdown(before.blocks, self._figures)
-        self._note(line)
-        self._last = page
         try:
             with self._journal.open("a") as file:
-                file.write(_text([line]))
+                file.write(line)
         except OSError as error:
             raise UnrenderError(f"cannot write {self._journal}: {error.strerror}") from error
 
     def finish(self) -> Path | None:
         """Write the file. Returns the copy of an earlier one that may have been changed by hand."""
-        backup = replace_with_backup(self.path, "".join(text for _, text in sorted(self.pages.items())).encode())
+        numbers = sorted(self._read)
+        pages = link_pages(_page_of(json.loads(self._read[number])) for number in numbers)
+        texts = self._written | dict(zip(numbers, markdown.write(pages), strict=True))
+        backup = replace_with_backup(self.path, "".join(text for _, text in sorted(texts.items())).encode())
         if self._is_whole:
             write_atomically(self._journal, _text([{**self._header, "done": True}]))
         return backup
 
-    def _note(self, line: dict[str, Any]) -> None:
-        self.pages[line["page"]] = line["markdown"]
-        if isinstance(line.get("before"), str):
-            self.pages[line["page"] - 1] = line["before"]
+    def _take(self, line: dict[str, Any]) -> None:
+        """A line that makes no sense is passed over, so that its page is read again."""
+        if isinstance(line.get("page"), int) and isinstance(line.get("markdown"), str):
+            self._written[line["page"]] = line["markdown"]
+            if isinstance(line.get("before"), str):
+                self._written[line["page"] - 1] = line["before"]
+        with contextlib.suppress(msgspec.ValidationError):
+            self._read[_page_of(line).number] = _text([line])
+
+    def _with_figures_saved(self, node: Any) -> Any:
+        """Save each picture in a page's JSON, and leave its path there."""
+        if isinstance(node, dict) and node.get("kind") == "picture":
+            return node | {"name": self._figures(msgspec.convert(node, Picture)), "png": ""}
+        if isinstance(node, dict):
+            return {name: self._with_figures_saved(value) for name, value in node.items()}
+        return list(map(self._with_figures_saved, node)) if isinstance(node, list | tuple) else node
+
+
+def _page_of(line: dict[str, Any]) -> PageResult:
+    return msgspec.convert(line.get("read"), PageResult)
 
 
 def _stems(sources: Iterable[tuple[str, str]], known: dict[Any, str]) -> dict[str, str]:
@@ -133,10 +158,6 @@ def _lines(journal: Path) -> list[dict[str, Any]]:
 
 def _first_line(journal: Path) -> dict[str, Any]:
     return next(iter(_lines(journal)), {})
-
-
-def _is_page(line: dict[str, Any]) -> bool:
-    return isinstance(line.get("page"), int) and isinstance(line.get("markdown"), str)
 
 
 def _text(lines: Iterable[object]) -> str:

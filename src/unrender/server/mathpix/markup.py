@@ -1,35 +1,31 @@
-"""Blocks of prose and maths as Mathpix writes them: its Markdown, its HTML and its `line_data`."""
+"""Blocks of prose and maths as Mathpix writes them: its Markdown and its `line_data`."""
 
 import math
 import re
 import uuid
-from collections.abc import Callable, Sequence
-from html import escape
+from collections.abc import Sequence
 from typing import Any
 
-from unrender.document.model.blocks import Block, Box, Formula
-from unrender.writers.text import marked, plain_text
+from unrender.document.model.blocks import Heading, Table, width_of
+from unrender.document.model.box import Box
+from unrender.document.model.page import FlatBlock
+from unrender.document.model.spans import Formula
+from unrender.writers.latex_tables import row_of
+from unrender.writers.text import FormulaWriter, lines_of, plain_text
 
 _TYPES = {"heading": "section_header", "display": "math", "table": "table", "figure": "diagram"}
-_Maths = Callable[[Formula], str]
 
 
-def text_of(block: Block, maths: _Maths) -> str:
+def text_of(block: FlatBlock, maths: FormulaWriter) -> str:
     """Mathpix writes headings and tables as LaTeX does."""
-    if block.kind == "table":
-        rows = (" & ".join(plain_text(cell, maths, _escaped) for cell in row) for row in block.rows)
-        body = "".join(f"\\hline {row} \\\\\n" for row in rows)
-        return f"\\begin{{tabular}}{{|{'l|' * len(block.rows[0])}}}\n{body}\\hline\n\\end{{tabular}}"
-    text = plain_text(marked(block), maths, _escaped)
-    return rf"\section*{{{text}}}" if block.kind == "heading" else text
-
-
-def html_of(block: Block, maths: _Maths) -> str:
-    if block.kind == "table":
-        rows = ("".join(f"<td>{plain_text(cell, maths, escape)}</td>" for cell in row) for row in block.rows)
-        return f"<table>{''.join(f'<tr>{row}</tr>' for row in rows)}</table>\n"
-    tag, html = "h2" if block.kind == "heading" else "div", plain_text(marked(block), maths, escape)
-    return html and f"<{tag}>{html}</{tag}>\n"
+    if isinstance(block.leaf, Table) and (slots := block.leaf.slots()):
+        body = ""
+        for row in slots:
+            texts = ["" if slot.is_continued else plain_text(slot.cell.spans, maths, _escaped) for slot in row]
+            body += f"\\hline {row_of(row, texts, lambda *_: '|l|')}\n"
+        return f"\\begin{{tabular}}{{|{'l|' * width_of(slots[0])}}}\n{body}\\hline\n\\end{{tabular}}"
+    text = "".join(lines_of(block, maths, _escaped))
+    return rf"\section*{{{text}}}" if isinstance(block.leaf, Heading) else text
 
 
 def confidences(formulas: Sequence[Formula]) -> dict[str, float]:

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from PIL import ExifTags, Image
 
-from unrender.document.model.blocks import Box
+from unrender.document.model.box import Box
 from unrender.errors import UnrenderError
 from unrender.inputs.image import DAMAGE, Picture, is_pdf, open_image, open_opaque
 from unrender.inputs.pdf import render_page

@@ -4,12 +4,13 @@ from html import escape
 from typing import Any
 
 from unrender.decoding.hypothesis import Answer
-from unrender.document.model.blocks import Block, PageResult
+from unrender.document.model.page import FlatBlock, PageResult
 from unrender.formats import convert
 from unrender.latex.printer import with_tag
 from unrender.server.mathpix import markup
 from unrender.server.mathpix.options import DataOptions, Options
 from unrender.server.mathpix.picture import Opened, as_stored
+from unrender.writers.html import plain_block
 from unrender.writers.inline import latex_of
 from unrender.writers.text import delimited
 
@@ -33,7 +34,7 @@ def of_formula(answer: Answer, opened: Opened, options: Options) -> _Fields:
 def of_prose(page: PageResult, opened: Opened, options: Options) -> _Fields:
     """The reply's `text`, `html` and `data` are those of its lines, joined. It has no `latex_styled`."""
     lines: list[dict[str, Any]] = []
-    for block in page.blocks:
+    for block in (block for block in page.blocks if block.kind != "furniture"):
         own = _block(block, options)
         if own and any(line["included"] for line in lines):
             own["text"] = "\n" + own["text"]
@@ -46,7 +47,7 @@ def of_prose(page: PageResult, opened: Opened, options: Options) -> _Fields:
     return fields | ({"warnings": page.warnings} if page.warnings else {}), lines
 
 
-def _block(block: Block, options: Options) -> dict[str, Any]:
+def _block(block: FlatBlock, options: Options) -> dict[str, Any]:
     tagged = bool(options.include_equation_tags)
     if not (text := markup.text_of(block, delimited(*options.delimiters, tagged))):
         return {}
@@ -54,7 +55,7 @@ def _block(block: Block, options: Options) -> dict[str, Any]:
     if options.wants("data"):
         fields["data"] = [entry for formula in block.formulas for entry in _data(latex_of(formula, tagged), options)]
     if options.wants("html"):
-        fields["html"] = markup.html_of(block, lambda f: _html(latex_of(f, tagged), f.display, options))
+        fields["html"] = plain_block(block, lambda f: _html(latex_of(f, tagged), f.display, options))
     return fields
 
 

@@ -4,6 +4,7 @@ import { element, sentence } from "./dom.js";
 import { typeset } from "./latex.js";
 import { isUnsure } from "./result.js";
 
+const ADDRESS = /^(https?:\/\/|mailto:)/i; // any other kind may run a script
 const waiting = new WeakMap(); // from a button to its formula
 
 // A book has tens of thousands of formulas, so each shows its LaTeX until it comes near the screen.
@@ -34,12 +35,14 @@ function fit(maths) {
 // `buttons` gets each formula's button.
 export function drawBlocks(page, buttons) {
   function drawSpan(span) {
-    if ("text" in span) {
-      const text = span.italic ? element("em", span.text) : span.text;
-      return span.bold ? element("strong", text) : text;
+    if (span.kind === "notemark") return span.mark;
+    if (span.kind === "text") {
+      const slanted = span.italic ? element("em", span.text) : span.text;
+      const text = span.bold ? element("strong", slanted) : slanted;
+      return ADDRESS.test(span.link) ? Object.assign(element("a", text), { href: span.link, target: "_blank", rel: "noreferrer" }) : text;
     }
-    if ("png" in span) {
-      const src = `data:image/png;base64,${span.png.replaceAll("-", "+").replaceAll("_", "/")}`;
+    if (span.kind === "picture") {
+      const src = `data:image/png;base64,${span.png}`;
       const image = Object.assign(element("img"), { src, alt: span.reason ? "Not read" : "Figure", title: span.reason ?? "" });
       image.style.width = `${(120 * (span.box[2] - span.box[0])) / page.size[0]}cqw`;
       return image;
@@ -53,16 +56,27 @@ export function drawBlocks(page, buttons) {
   }
 
   const holding = (tag, spans) => element(tag, ...spans.map(drawSpan));
-  return page.blocks.map(({ kind, spans, rows, level, marker, error }) => {
-    if (kind === "error") return Object.assign(element("p", sentence(error)), { className: "error" });
-    if (kind === "table") return element("table", ...rows.map((row) => element("tr", ...row.map((cell) => holding("td", cell)))));
-    if (kind === "code") return holding("pre", spans);
-    const drawn = holding(kind === "heading" ? `h${Math.min(3 + level, 6)}` : "p", spans);
-    drawn.className = kind;
-    if (kind === "item") {
-      drawn.dataset.marker = marker || "•";
-      drawn.style.marginLeft = `${1.8 * (level + 1)}em`;
-    }
+  const drawCell = (cell) => Object.assign(holding("td", cell.spans), { rowSpan: cell.row_span, colSpan: cell.column_span });
+
+  function drawItem({ marker, blocks }) {
+    const drawn = element("li", ...blocks.flatMap(drawBlock));
+    drawn.dataset.marker = marker || "•";
     return drawn;
-  });
+  }
+
+  const drawers = {
+    paragraph: ({ spans }) => holding("p", spans),
+    caption: ({ spans }) => holding("p", spans),
+    heading: ({ spans, level }) => holding(`h${Math.min(3 + level, 6)}`, spans),
+    footnote: ({ mark, spans }) => element("p", mark, ...spans.map(drawSpan)),
+    display: ({ formula }) => holding("p", [formula]),
+    figure: ({ picture }) => holding("p", [picture]),
+    code: ({ text }) => element("pre", text),
+    table: ({ rows }) => element("table", ...rows.map((row) => element("tr", ...row.map(drawCell)))),
+    list: ({ items }) => element("ul", ...items.map(drawItem)),
+    environment: ({ blocks }) => element("section", ...blocks.flatMap(drawBlock)),
+    error: ({ message }) => element("p", sentence(message)),
+  };
+  const drawBlock = (block) => (block.kind === "furniture" ? [] : [Object.assign(drawers[block.kind](block), { className: block.kind })]);
+  return page.tree.flatMap(drawBlock);
 }

@@ -36,19 +36,27 @@ const offerDoubts = () => ($("to-doubt").hidden = $("next-doubt").hidden = !form
 // The number of the topmost page in view.
 export const pageInView = () => pages?.[[...$("sheets").children].findIndex((sheet) => sheet.getBoundingClientRect().bottom > 150)]?.number;
 
+const pictureOf = (number) => result.pictures?.[number] ?? (result.hasPages ? null : result.url);
+
+// The rest of a paragraph is shown where that began, so a formula's picture may be that of the next page.
+function edit(formula) {
+  const index = pages.findIndex((page) => page.number === formula.page);
+  const [url, spot] = [index < 0 ? null : pictureOf(formula.page), $("sheets").children[index]?.querySelector(".original i")];
+  openEditor({ formula, button: buttons.get(formula), page: pages.at(index), url, spot }, edited);
+}
+
 function drawPage(page) {
-  const url = result.pictures?.[page.number] ?? (result.hasPages ? null : result.url);
+  const url = pictureOf(page.number);
   const [original, read] = [element("div"), element("div", ...drawBlocks(page, buttons))];
   [original.className, read.className] = ["original", "typeset"];
-  if (!page.blocks.length) read.append(Object.assign(element("p", "This page is blank."), { className: "quiet" }));
-  const formulas = formulasOf([page]);
-  const edit = (formula) => openEditor({ formula, button: buttons.get(formula), page, url, spot: original.querySelector("i") }, edited);
-  for (const formula of formulas) buttons.get(formula).onclick = () => edit(formula);
+  if (!read.children.length) read.append(Object.assign(element("p", "Nothing begins on this page."), { className: "quiet" }));
+  for (const formula of formulasOf(page)) buttons.get(formula).onclick = () => edit(formula);
   if (url) {
     const image = Object.assign(element("img"), { src: url, alt: `Page ${page.number}, as it was given`, loading: "lazy" });
     image.style.aspectRatio = page.size.join("/");
     image.onclick = ({ offsetX, offsetY }) => {
       const [x, y] = [offsetX, offsetY].map((offset) => (offset * page.size[0]) / image.clientWidth);
+      const formulas = formulasOf(pages).filter((formula) => formula.page === page.number);
       const hit = formulas.filter(({ box }) => box[0] <= x && x <= box[2] && box[1] <= y && y <= box[3]);
       if (hit.length) edit(hit.sort((a, b) => area(a.box) - area(b.box))[0]);
     };

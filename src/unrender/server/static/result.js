@@ -26,8 +26,11 @@ export const hasFailed = (result) => Boolean(result.error) && result.error !== C
 
 export const readingOf = (result) => result.readings?.find((reading) => reading.latex === result.latex);
 
-export const formulasOf = (pages) =>
-  pages.flatMap((page) => page.blocks).flatMap((block) => [...block.spans, ...block.rows.flat(2)]).filter((span) => "latex" in span);
+// Those in any part of a page's tree, in reading order.
+export function formulasOf(part) {
+  if (part?.kind === "formula") return [part];
+  return part && typeof part === "object" ? Object.values(part).flatMap(formulasOf) : [];
+}
 
 export const isUnsure = (formula) => formula.confidence < LOW;
 
@@ -36,7 +39,7 @@ export const isDoubtful = (result) => (result.pages ? formulasOf(result.pages) :
 function tallyOf({ pages, total, isWhole, error }) {
   if (!isWhole && !error) return total > 1 ? `Reading page ${Math.min(pages.length + 1, total)} of ${total}…` : "Reading…";
   if (!pages.length) return "";
-  const [formulas, failed] = [formulasOf(pages), pages.filter((page) => page.blocks.some((block) => block.error)).length];
+  const [formulas, failed] = [formulasOf(pages), pages.filter((page) => page.tree.some((block) => block.kind === "error")).length];
   const unsure = formulas.filter(isUnsure).length;
   const read = isWhole ? counted(total, "page") : `${pages.length} of ${total} pages`;
   return [read, failed && `${failed} failed`, counted(formulas.length, "formula"), unsure && `${unsure} to check`].filter(Boolean).join(", ");

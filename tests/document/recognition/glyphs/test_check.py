@@ -4,9 +4,10 @@ import pytest
 
 from unrender import UnrenderError
 from unrender.decoding.hypothesis import Answer
-from unrender.document.recognition.glyphs.check import check, is_complete
+from unrender.document.recognition.glyphs.check import check
 from unrender.document.recognition.glyphs.reading import read_signs
 from unrender.document.recognition.glyphs.signs import signs_of
+from unrender.document.structure.spelling import is_complete
 from unrender.inputs.page import UNKNOWN
 from unrender.inputs.pages import Pages
 from unrender.latex.normalise import normal_form, normalise

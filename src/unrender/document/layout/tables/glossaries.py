@@ -4,13 +4,14 @@ They look like two columns of text, but they are drawn row by row. That order al
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from unrender.document.geometry.boxes import phrases
-from unrender.document.ink.labelled import LabelledInk, Region
+from unrender.document.ink.labelled import LabelledInk
+from unrender.document.ink.region import Region
+from unrender.document.layout.tables.cells import CellInk, table_of
 from unrender.document.text_layer.layer import TextLayer
 from unrender.inputs.page import Glyph
 
@@ -37,7 +38,8 @@ def find_glossaries(page: LabelledInk, layer: TextLayer) -> Iterator[Region]:
             has_more = any(len(phrases(page.ink.boxes, own, _THIRD_COLUMN * page.em)) > 1 for _, own in cells)
             has_words = sum((layer.maths_evidence[term] < 0).any() for term, _ in cells) > len(cells) / 2
             if has_words and not has_more and _WIDEST_TERM[0] < (right - left) / page.em:
-                yield replace(page.region("table", np.concatenate([own for row in cells for own in row])), cells=cells)
+                pieces = np.concatenate([cell for row in cells for cell in row])
+                yield table_of(page, pieces, [list(map(CellInk, row)) for row in cells])
 
 
 def _runs(layer: TextLayer) -> Iterator[list[_Row]]:

@@ -1,14 +1,15 @@
 """Tables with a line around every cell, as Word draws them. The lines tell the cells, wherever the text lies."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 
 import numpy as np
 
 from unrender.document.geometry.boxes import Indices
-from unrender.document.ink.labelled import LabelledInk, Region
+from unrender.document.ink.labelled import LabelledInk
 from unrender.document.ink.pieces import Kind
+from unrender.document.ink.region import Region
 from unrender.document.layout.figures import pieces_inside
+from unrender.document.layout.tables.cells import CellInk, table_of
 from unrender.preprocess.ops import min_max_filter, runs
 
 _WHOLE = 0.97  # the share of the table's width or height that a line covers
@@ -23,7 +24,7 @@ def find_grids(page: LabelledInk, frames: Iterable[int]) -> Iterator[Region]:
             cells = [cell for row in rows for cell in row]
             is_filled = sum(not len(cell) for cell in cells) < _MOST_EMPTY * len(cells)
             if is_filled and page.chance(pieces := np.concatenate(cells), [Kind.FIGURE]) < 0.5:
-                yield replace(page.region("table", np.append(pieces, frame)), cells=rows)
+                yield table_of(page, np.append(pieces, frame), [list(map(CellInk, row)) for row in rows])
 
 
 def _cells(page: LabelledInk, frame: int) -> list[list[Indices]] | None:

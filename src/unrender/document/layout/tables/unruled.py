@@ -1,22 +1,25 @@
 """Find a page's tables, and cut a plain one into its cells. Lengths are in ems."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import compress, pairwise
 from operator import itemgetter
 
 import numpy as np
 
-from unrender.document.geometry.boxes import Indices, Marks, PixelBox, around, gather, members, phrases, within
-from unrender.document.ink.labelled import LabelledInk, Region, boxes_of
+from unrender.document.geometry.boxes import Indices, Marks, gather, phrases, within
+from unrender.document.ink.labelled import LabelledInk
 from unrender.document.ink.pieces import Kind
+from unrender.document.ink.region import Region, TableCell, boxes_of
+from unrender.document.layout.tables.cells import SHORTEST_RULE, lines_of
+from unrender.document.model.box import PixelBox, around
 from unrender.preprocess.ops import runs
 
-_CELL_GAP, _ROW_GAP = 0.7, 0.55  # the least blank between two cells, and distance between two baselines
+_CELL_GAP = 0.7  # the least blank between two cells
 _HEAD_ROWS = 2  # in which a cell may span columns
 _REACH = (30.0, 2.5)  # across and down, between its parts
 _LIKELY = 0.12  # the finder's mean chance for what lies between rules to be a table
 _MANY_CELLS = 3  # in a row, which make a table of what lies between rules, whatever the finder says
-_SHORTEST_RULE = 2.0
 
 
 def with_tables(page: LabelledInk, lines: list[Region]) -> list[Region]:
@@ -51,13 +54,15 @@ def _ruled(page: LabelledInk, lines: list[Region], is_running: Marks) -> Iterato
             yield box
 
 
-def find_cells(page: LabelledInk, table: Region) -> list[list[list[Region]]] | None:
-    """List the rows, each with the lines of text in each column. None if the table is not a plain grid."""
-    if table.cells:
-        return [
-            [[page.region("text", line) for line in _lines(page, cell, table.size)] for cell in row]
-            for row in table.cells
-        ]
+def with_cells(page: LabelledInk, table: Region) -> Region:
+    """Cut a table into its cells. One that is not a plain grid becomes a figure."""
+    if not (rows := _cells(page, table)):
+        return replace(table, role="figure", reason="the table is not a plain grid")
+    return replace(table, cells=tuple(tuple(TableCell(tuple(lines)) for lines in row) for row in rows))
+
+
+def _cells(page: LabelledInk, table: Region) -> list[list[list[Region]]] | None:
+    """List the rows, each with the line of text in each column, if it has one."""
     rows = _rows(page, table)
     columns = _columns(page, rows)
     if np.median([len(row) for row in rows]) > len(columns) + 1:  # as when several tables lie one above another
@@ -87,19 +92,9 @@ def _rows_collide(rows: list[list[list[Region]]]) -> bool:
 def _rows(page: LabelledInk, table: Region) -> list[list[Indices]]:
     """List the phrases of each row, without the table's rules."""
     boxes = page.ink.boxes
-    is_long = (boxes[table.pieces, 2:] - boxes[table.pieces, :2]).max(1) > _SHORTEST_RULE * page.em
+    is_long = (boxes[table.pieces, 2:] - boxes[table.pieces, :2]).max(1) > SHORTEST_RULE * page.em
     pieces = table.pieces[~(is_long & np.isin(page.labels.kinds[table.pieces], (Kind.RULE, Kind.FIGURE)))]
-    return [phrases(boxes, line, _CELL_GAP * table.size) for line in _lines(page, pieces, table.size)]
-
-
-def _lines(page: LabelledInk, pieces: Indices, size: float) -> list[Indices]:
-    """Sort pieces by their baselines, from the top. A lone bar is a rule under some columns."""
-    boxes = page.ink.boxes
-    is_bar = (boxes[:, 2] - boxes[:, 0] > _SHORTEST_RULE * page.em) & (boxes[:, 3] - boxes[:, 1] < 0.2 * page.em)
-    lines = [page.region("text", own) for own in members(pieces, page.lines[pieces]) if not is_bar[own].all()]
-    lines.sort(key=lambda line: line.baseline)
-    rows = np.cumsum(np.diff([line.baseline for line in lines], prepend=0) > _ROW_GAP * size, dtype=np.intp)
-    return [np.concatenate([lines[index].pieces for index in row]) for row in members(np.arange(len(lines)), rows)]
+    return [phrases(boxes, line, _CELL_GAP * table.size) for line in lines_of(page, pieces, table.size)]
 
 
 def _columns(page: LabelledInk, rows: list[list[Indices]]) -> Indices:

@@ -8,11 +8,10 @@ misplace, so the network is not asked about one whose glyphs it has all confirme
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
-from itertools import takewhile
 from typing import NamedTuple
 
 from unrender.decoding.hypothesis import Answer
-from unrender.document.recognition.glyphs.misnamed import check_names
+from unrender.document.recognition.glyphs.misnamed import contradicted_font
 from unrender.document.recognition.glyphs.reading import read_signs
 from unrender.document.recognition.glyphs.signs import Sign, signs_of
 from unrender.errors import UnrenderError
@@ -20,8 +19,7 @@ from unrender.inputs.page import RULE, UNKNOWN, Glyph
 from unrender.latex import symbols
 from unrender.latex.families import family_of
 from unrender.latex.skeleton import is_mark, key_of, skeleton
-from unrender.latex.tokens import ROW, SUB, SUP, Role, from_tokens, has_glyph, role, symbol_of, to_tokens
-from unrender.latex.tree import Kind
+from unrender.latex.tokens import ROW, Role, from_tokens, has_glyph, role, to_tokens
 from unrender.pipeline.equation_number import split_number
 
 _AGREED, _UNCONFIRMED, _REFUTED = 0.99, 0.9, 0.4  # confidences
@@ -35,6 +33,7 @@ Confirmed = set[tuple[str, str]]  # the font and the text of glyphs that look as
 class Checked(NamedTuple):
     answer: Answer
     verified: bool | None  # None if the glyphs neither confirm nor refute it
+    misnamed: str | None = None  # a font whose names are wrong, so that nothing can be settled by them
 
 
 def check(
@@ -43,7 +42,7 @@ def check(
     """Settle on a formula, given the network's answers, which are taken best first and only as needed.
 
     `is_whole` says that the glyphs account for all its ink. The network's error is raised only if they fail too.
-    The glyphs of a verified formula are added to `confirmed`. Raises `MisnamedError` if their names are wrong.
+    The glyphs of a verified formula are added to `confirmed`.
     """
     signs = signs_of(glyphs)
     row = read_signs(signs) if is_whole else None
@@ -56,7 +55,8 @@ def check(
     try:
         for candidate in candidates:
             answer = candidate._replace(tokens=_mended(candidate.tokens, wanted))
-            check_names(candidate, answer.tokens, glyphs)
+            if font := contradicted_font(candidate, answer.tokens, glyphs):
+                return Checked(candidate, None, font)
             if own and skeleton(from_tokens(answer.tokens)) == skeleton(from_tokens(own.tokens)):
                 has_text = any(token.startswith(r"\mathit") for token in own.tokens)  # whose spaces the network misses
                 confirmed |= names
@@ -74,21 +74,6 @@ def check(
     if faults:
         return Checked(answer._replace(calibrated=min(answer.confidence, _REFUTED / faults), trust=1.0), False)
     return Checked(answer, None)
-
-
-def is_complete(tokens: Sequence[str]) -> bool:
-    """Whether a formula lacks nothing at its ends, such as an operand or a bracket, and has no word of prose there."""
-    kinds = [symbols.KINDS.get(name := symbol_of(token).name) or symbols.SIZED.get(name) for token in tokens]
-    is_balanced = kinds.count(Kind.OPEN) == kinds.count(Kind.CLOSE) - tokens.count("!")
-    is_open = kinds[0] in (Kind.REL, Kind.CLOSE, Kind.PUNCT) or kinds[-1] in (Kind.REL, Kind.BIN, Kind.OP, Kind.OPEN)
-    return is_balanced and not (is_open or _begins_with_word(tokens) or _begins_with_word(tokens[::-1]))
-
-
-def _begins_with_word(tokens: Sequence[str]) -> bool:
-    """Whether upright letters come first, and are set apart or too many for a symbol, and no function's name."""
-    count = len(list(takewhile(lambda token: symbol_of(token).font == r"\mathrm", tokens)))
-    after = tokens[count] if count < len(tokens) else ""
-    return (count > 1 and after == r"\;") or (count > 3 and after not in ("(", SUB, SUP))
 
 
 def _agreed(tokens: list[str], own: Answer) -> Checked:

@@ -24,20 +24,16 @@ _ALIKE = (
 ).split()
 
 
-class MisnamedError(Exception):
-    def __init__(self, font: str) -> None:
-        self.font = font
-
-
-def check_names(answer: Answer, mended: Sequence[str], glyphs: Sequence[Glyph]) -> None:
-    """Raise `MisnamedError` if the glyphs' names have replaced a symbol of an answer that they cannot stand for."""
+def contradicted_font(answer: Answer, mended: Sequence[str], glyphs: Sequence[Glyph]) -> str | None:
+    """Find a font whose names have replaced a symbol of an answer that they cannot stand for."""
     if len(answer.scores) != len(answer.tokens) + 1:
-        return
+        return None
     for seen, named, score in zip(answer.tokens, mended, answer.scores, strict=False):
         if seen != named and score > _SURE and not _may_look_alike(key_of(seen)[-1], key_of(named)[-1]):
             for glyph in filter(_may_be_misnamed, glyphs):
                 if key_of(signs_of([glyph])[0].latex) == key_of(named):
-                    raise MisnamedError(glyph.font)
+                    return glyph.font
+    return None
 
 
 def misnamed_font(glyphs: Sequence[Glyph]) -> str | None:

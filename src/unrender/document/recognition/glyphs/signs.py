@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
+from unrender.document.model.box import around as box_around
 from unrender.errors import LatexError
 from unrender.inputs.font_encodings import is_extension, is_symbol_font
 from unrender.inputs.page import NAMELESS, RULE, UNKNOWN, Box, Glyph
@@ -107,12 +108,7 @@ def signs_of(glyphs: Sequence[Glyph]) -> list[Sign]:
 def around(signs: Sequence[Sign], latex: str, like: Sign) -> Sign:
     """A sign that covers others, and has the level and the size of `like`."""
     left, right = min(sign.left for sign in signs), max(sign.right for sign in signs)
-    return replace(like, latex=latex, box=_union([sign.box for sign in signs]), left=left, right=right)
-
-
-def _union(boxes: Sequence[Box]) -> Box:
-    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
-    return min(lefts), min(tops), max(rights), max(bottoms)
+    return replace(like, latex=latex, box=box_around([sign.box for sign in signs]), left=left, right=right)
 
 
 def _letters(glyph: Glyph) -> list[Glyph]:
@@ -128,7 +124,7 @@ def _merged(first: Glyph, second: Glyph, text: str) -> Glyph:
     left, right = min(first.x, second.x), max(first.x + first.advance, second.x + second.advance)
     baseline = second.baseline if text == "≅" else first.baseline
     return first._replace(
-        text=text, box=_union([first.box, second.box]), x=left, advance=right - left, baseline=baseline
+        text=text, box=box_around([first.box, second.box]), x=left, advance=right - left, baseline=baseline
     )
 
 

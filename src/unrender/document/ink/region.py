@@ -1,0 +1,43 @@
+"""Some pieces of a page's ink, and what they are together."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from unrender.document.geometry.boxes import Indices
+from unrender.document.model.box import PixelBox
+
+Role = Literal["text", "heading", "display", "number", "code", "table", "figure", "rule", "furniture", "speck"]
+
+FEW_PIECES = 3  # of a stray, such as an accent or a limit that was linked to no line
+
+
+class TableCell(NamedTuple):
+    lines: tuple["Region", ...]
+    row_span: int = 1
+    column_span: int = 1
+
+
+@dataclass(frozen=True, eq=False)
+class Region:
+    role: Role
+    pieces: Indices
+    box: PixelBox  # around those
+    size: float  # of its type, in pixels to the em
+    baseline: float
+    column: tuple[int, int] = (0, 0)  # the left and right edge, once the regions are in reading order
+    starts_column: bool = False
+    numbers: tuple["Region", ...] = ()  # of a display, from the top
+    drop_cap: "Region | None" = None  # that begins a line's first word
+    text: str = ""  # of a listing, as it was typed
+    cells: tuple[tuple[TableCell, ...], ...] = ()  # of a table; a merged cell is listed in its first row
+    reason: str | None = None  # why a figure stands for what is no drawing
+
+    @property
+    def all_pieces(self) -> tuple[Indices, ...]:
+        return (self.drop_cap.pieces, self.pieces) if self.drop_cap else (self.pieces,)
+
+
+def boxes_of(regions: list[Region]) -> Indices:
+    return np.array([region.box for region in regions], np.intp).reshape(-1, 4)

@@ -1,0 +1,47 @@
+"""Tell a page's running heads, feet and numbers from its body. Lengths are in ems."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from unrender.document.geometry.boxes import centred_in
+from unrender.document.ink.labelled import LabelledInk
+from unrender.document.ink.region import FEW_PIECES, Region, boxes_of
+from unrender.document.layout.blanks import is_bar
+
+_LOWEST_PAGE = 18  # a lower picture was cut from a page, and has no running head
+_LONGEST_NUMBER = 4  # pieces
+_BODY = ("text", "display", "code", "table")
+
+
+def split_furniture(page: LabelledInk, lines: list[Region]) -> tuple[list[Region], list[Region]]:
+    """Return the body without its specks, and the furniture around it. What looks like that in its midst is text."""
+    lines = [replace(line, role="furniture") if _is_in_footer(page, line, lines) else line for line in lines]
+    body = [line for line in lines if line.role in _BODY and len(line.pieces) > FEW_PIECES]
+    if not body or len(page.ink.owners) < _LOWEST_PAGE * page.em:
+        inner = (0, 0, *page.ink.owners.shape[::-1])
+    else:
+        inner = page.joined("text", body).box
+    furniture = [line for line in lines if line.role == "furniture" and not _is_amid(line, inner, page.em)]
+    rest = [line for line in lines if line.role != "speck" and line not in furniture]
+    rest = [
+        replace(line, role="rule" if is_bar(line) else "text") if line.role == "furniture" else line for line in rest
+    ]
+    return rest, [line for line in furniture if not is_bar(line)]
+
+
+def _is_in_footer(page: LabelledInk, line: Region, lines: list[Region]) -> bool:
+    """Whether a short heading is at the very foot, level with furniture."""
+    if line.role != "heading" or line.box[2] - line.box[0] > page.ink.owners.shape[1] / 3:
+        return False
+    is_last = all(own.box[1] < line.box[3] or own.role in ("furniture", "speck") for own in lines)
+    return is_last and any(
+        own.role == "furniture" and abs(own.baseline - line.baseline) < 0.3 * page.em for own in lines
+    )
+
+
+def _is_amid(line: Region, body: Sequence[int], em: float) -> bool:
+    """Whether a line lies in the body, or is words beside it. A line's number is shorter, and a stamp runs upwards."""
+    is_words = len(line.pieces) > _LONGEST_NUMBER and line.box[3] - line.box[1] < 1.5 * em
+    return bool(centred_in((0, body[1], np.inf, body[3]) if is_words else body, boxes_of([line]))[0])

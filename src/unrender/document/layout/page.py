@@ -1,0 +1,19 @@
+"""Find what a page is laid out in."""
+
+from unrender.document.ink.region import Region
+from unrender.document.layout.from_text_layer import known_regions
+from unrender.document.layout.reading_order import in_reading_order
+from unrender.document.layout.regions import find_regions
+from unrender.document.layout.tables.unruled import with_cells
+from unrender.document.prepare.page import PreparedPage
+
+
+def find_layout(prepared: PreparedPage) -> tuple[Region, ...]:
+    """List the regions of the body in reading order, and then the furniture from the top."""
+    page, layer = prepared.labelled, prepared.text_layer
+    body, furniture = find_regions(page, known_regions(page, layer) if layer else ())
+    ordered = (
+        with_cells(page, region) if region.role == "table" and not region.cells else region
+        for region in in_reading_order(page, body)
+    )
+    return *ordered, *sorted(furniture, key=lambda region: region.box[1])

@@ -1,0 +1,111 @@
+"""What a page holds once its words and formulas are read, and before anything is a paragraph."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from unrender.document.model.box import Box, PixelBox, around
+from unrender.document.model.spans import Picture, Text
+
+OBJECT = "\ufffc"  # stands for a formula or a picture in a line's text
+
+
+class Maths(NamedTuple):
+    """A formula, or the part of one that lies on one line, as it was read."""
+
+    tokens: tuple[str, ...]
+    box: Box
+    confidence: float
+    verified: bool | None = None
+    number: str | None = None
+
+    def continued(self, rest: "Maths") -> "Maths":
+        verified = None if None in (self.verified, rest.verified) else self.verified and rest.verified
+        confidence = round(self.confidence * rest.confidence, 4)
+        return Maths(self.tokens + rest.tokens, around([self.box, rest.box]), confidence, verified)
+
+
+Part = Text | Maths | Picture
+Parts = tuple[Part, ...]
+
+
+def text_of(parts: Iterable[object]) -> str:
+    """The prose of some parts or spans, with one character for each of the others."""
+    return "".join(part.text if isinstance(part, Text) else OBJECT for part in parts)
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Element:
+    place: Box  # on the page as it came
+    starts_column: bool = False
+
+
+@dataclass(frozen=True)
+class Line(_Element):
+    """A line of text. Its lengths are in the pixels of the page as it is read, on which it is level."""
+
+    parts: Parts
+    box: PixelBox
+    size: float  # of its type
+    baseline: float
+    column: tuple[int, int]  # the left and right edge
+    first_word: int  # its width
+    is_heading: bool = False
+
+    @property
+    def text(self) -> str:
+        return text_of(self.parts)
+
+
+@dataclass(frozen=True)
+class Equation(_Element):
+    maths: Maths
+
+
+@dataclass(frozen=True)
+class Remark(_Element):
+    """Words that are set apart as a display is."""
+
+    parts: Parts
+
+
+@dataclass(frozen=True)
+class Listing(_Element):
+    text: str
+
+
+class GridCell(NamedTuple):
+    lines: tuple[Parts, ...]
+    row_span: int = 1
+    column_span: int = 1
+
+
+@dataclass(frozen=True)
+class Grid(_Element):
+    rows: tuple[tuple[GridCell, ...], ...]
+
+
+@dataclass(frozen=True)
+class Drawing(_Element):
+    picture: Picture
+    floats: bool = True  # as a figure or a table may, into the midst of a paragraph; a display does not
+
+
+@dataclass(frozen=True)
+class Marginal(_Element):
+    """A piece of the page's furniture."""
+
+    text: str
+
+
+Element = Line | Equation | Remark | Listing | Grid | Drawing
+
+
+@dataclass(frozen=True, kw_only=True)
+class PageContent:
+    number: int
+    size: tuple[float, float]  # in the units of a place
+    em: float  # the size of the body's type, in the units of a line
+    body: tuple[Element, ...]  # in reading order
+    furniture: tuple[Marginal, ...] = ()
+    warnings: tuple[str, ...] = ()

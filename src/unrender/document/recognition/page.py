@@ -1,0 +1,169 @@
+"""Read each region of a page. Lengths are in ems."""
+
+import io
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import count
+from typing import NamedTuple
+
+import numpy as np
+
+from unrender.document.geometry.boxes import phrases
+from unrender.document.ink.region import Region
+from unrender.document.layout.display_rows import without_leader
+from unrender.document.model.box import PixelBox, around
+from unrender.document.model.content import (
+    Drawing,
+    Element,
+    Equation,
+    Grid,
+    GridCell,
+    Line,
+    Listing,
+    Marginal,
+    Maths,
+    PageContent,
+    Part,
+    Parts,
+    Remark,
+)
+from unrender.document.model.spans import Picture, Text
+from unrender.document.prepare.page import PreparedPage
+from unrender.document.recognition.formulas import FormulaReader
+from unrender.document.recognition.lines import LineReader
+from unrender.document.recognition.prose import UNREAD, furniture_text
+from unrender.document.recognition.text_or_maths import is_remark
+from unrender.errors import CancelledError, UnrenderError
+from unrender.latex.languages import FOREIGN
+from unrender.pipeline.budget import IsCancelled, never
+from unrender.pipeline.confidence import LOW
+from unrender.pipeline.recognizer import Recognizer
+from unrender.runtime import ocr
+
+_MARGIN = 0.3  # of paper around a picture
+_WORD_SPACE = 0.22
+_DOUBTFUL_CELLS = 0.25  # the share of a table that is still worth having as text
+_PNG_EFFORT = 3  # of 9
+
+
+class Misnamed(NamedTuple):
+    """A font of the text layer whose glyphs bear the names of others. What was read with its help is void."""
+
+    font: str
+
+
+def recognise(
+    recognizer: Recognizer, prepared: PreparedPage, regions: Sequence[Region], is_cancelled: IsCancelled = never
+) -> PageContent | Misnamed:
+    formulas = FormulaReader(recognizer, prepared, is_cancelled)
+    reader, view, read = _RegionReader(prepared, formulas), prepared.view, {}
+    body = [region for region in regions if region.role != "furniture"]
+    # Lines come first: their short formulas confirm most of the glyphs that the displays and tables have.
+    for region in sorted(body, key=lambda region: region.role not in ("text", "heading")):
+        read[region] = replace(reader.element(region), starts_column=region.starts_column)
+        if formulas.misnamed:
+            return Misnamed(formulas.misnamed[0])
+    furniture = (region for region in regions if region.role == "furniture")
+    lacks_ocr = not ocr.is_installed() and any(
+        map(_is_unread, (part for found in read.values() for part in _parts(found)))
+    )
+    return PageContent(
+        number=view.original.number,
+        size=view.original.region((0, 0, *view.original.image.size))[2:],
+        em=prepared.labelled.em,
+        body=tuple(read[region] for region in body),
+        furniture=tuple(
+            Marginal(furniture_text(prepared, region), place=view.region(region.box)) for region in furniture
+        ),
+        warnings=(ocr.INSTALL,) if lacks_ocr else (),
+    )
+
+
+class _RegionReader:
+    def __init__(self, prepared: PreparedPage, formulas: FormulaReader) -> None:
+        self._view, self._page, self._formulas = prepared.view, prepared.labelled, formulas
+        self._lines = LineReader(prepared, formulas, self._picture)
+        self._picture_numbers = count(1)
+
+    def element(self, region: Region) -> Element:
+        match region.role:
+            case "text" | "heading":
+                return self._line(region)
+            case "display":
+                return self._display(region)
+            case "code":
+                return Listing(region.text, place=self._view.region(region.box))
+            case "table":
+                return self._table(region)
+            case _:
+                return self._drawing(region.box, region.reason)
+
+    def _parts(self, line: Region) -> Parts:
+        if self._formulas.is_cancelled():
+            raise CancelledError
+        return self._lines.line(line)
+
+    def _line(self, line: Region) -> Line:
+        left, _, right, _ = self._page.ink.box(phrases(self._page.ink.boxes, line.pieces, _WORD_SPACE * line.size)[0])
+        return Line(
+            parts=self._parts(line),
+            box=line.box,
+            size=line.size,
+            baseline=line.baseline,
+            column=line.column,
+            first_word=right - left,
+            is_heading=line.role == "heading",
+            place=self._view.region(line.box),
+        )
+
+    def _display(self, display: Region) -> Equation | Remark | Drawing:
+        box = around(region.box for region in (display, *display.numbers))
+        try:
+            maths = self._formulas.read_display(without_leader(self._page, display) if display.numbers else display)
+        except UnrenderError as error:
+            return replace(self._drawing(box, str(error)), floats=False)
+        if is_remark(display, maths) and (parts := self._parts(display)):
+            return Remark(parts, place=self._view.region(box))
+        number = ", ".join(filter(None, map(self._lines.number, display.numbers))) or maths.number
+        return Equation(maths._replace(number=number), place=self._view.region(box))
+
+    def _table(self, table: Region) -> Grid | Drawing:
+        rows = tuple(
+            tuple(GridCell(tuple(map(self._parts, cell.lines)), cell.row_span, cell.column_span) for cell in row)
+            for row in table.cells
+        )
+        grid = Grid(rows, place=self._view.region(table.box))
+        filled = sum(any(cell.lines) for row in rows for cell in row)
+        if sum(map(_is_doubtful, _parts(grid))) > _DOUBTFUL_CELLS * filled:
+            return self._drawing(table.box, "too many of the table's cells are doubtful")
+        return grid
+
+    def _drawing(self, box: PixelBox, reason: str | None) -> Drawing:
+        picture = self._picture(box, reason)
+        return Drawing(picture, place=picture.box)
+
+    def _picture(self, box: PixelBox, reason: str | None) -> Picture:
+        image, page, png = self._view.page.image, self._view.original.number, io.BytesIO()
+        corners = np.array(box).reshape(2, 2) + np.array([[-1], [1]]) * round(_MARGIN * self._page.em)
+        image.crop(tuple(corners.clip(0, image.size).ravel())).save(png, "PNG", compress_level=_PNG_EFFORT)
+        name = f"page-{page}-{next(self._picture_numbers)}.png"
+        return Picture(name=name, page=page, box=self._view.region(box), png=png.getvalue(), reason=reason)
+
+
+def _parts(element: Element) -> Iterator[Part]:
+    match element:
+        case Line() | Remark():
+            yield from element.parts
+        case Equation():
+            yield element.maths
+        case Grid():
+            yield from (part for row in element.rows for cell in row for line in cell.lines for part in line)
+
+
+def _is_doubtful(part: Part) -> bool:
+    return isinstance(part, Picture) or (isinstance(part, Maths) and part.confidence < LOW)
+
+
+def _is_unread(part: Part) -> bool:
+    """Whether it has prose, or a Chinese character in a formula, that only OCR could have read."""
+    return (isinstance(part, Text) and UNREAD in part.text) or (isinstance(part, Maths) and FOREIGN in part.tokens)

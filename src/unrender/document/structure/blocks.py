@@ -1,0 +1,105 @@
+"""Build a page's tree of blocks from what it holds."""
+
+from collections.abc import Container, Iterator
+from itertools import pairwise
+from typing import assert_never
+
+from unrender.document.model.blocks import (
+    Caption,
+    Cell,
+    Code,
+    Display,
+    Figure,
+    Furniture,
+    Heading,
+    Leaf,
+    Paragraph,
+    Place,
+    Table,
+)
+from unrender.document.model.box import around
+from unrender.document.model.content import (
+    Drawing,
+    Equation,
+    Grid,
+    Line,
+    Listing,
+    Marginal,
+    PageContent,
+    Remark,
+    text_of,
+)
+from unrender.document.model.page import PageResult
+from unrender.document.structure.captions import with_captions_joined
+from unrender.document.structure.footnotes import as_footnote, with_marks_linked
+from unrender.document.structure.headings import heading_level
+from unrender.document.structure.hyphens import vocabulary_of
+from unrender.document.structure.lists import Indented, with_lists
+from unrender.document.structure.paragraphs import Lines, Unit, find_paragraphs
+from unrender.document.structure.patterns import CAPTION
+from unrender.document.structure.runs import formula_from, spans_from
+from unrender.document.structure.theorems import with_theorems
+
+
+def build_blocks(page: PageContent) -> PageResult:
+    vocabulary = vocabulary_of(word for line in page.body if isinstance(line, Line) for word in line.text.split())
+    units = [unit for unit in find_paragraphs(page.body) if not isinstance(unit, list) or _is_inked(unit)]
+    leaves = with_marks_linked([_leaf(unit, page, vocabulary, index) for index, unit in enumerate(units)])
+    indents = ((unit[0].box[0] - unit[0].column[0]) / page.em if isinstance(unit, list) else 0.0 for unit in units)
+    body = with_theorems(with_captions_joined(with_lists(list(map(Indented, leaves, indents)))))
+    top = min((element.place[1] for element in page.body), default=page.size[1])
+    head = [_furniture(marginal, page) for marginal in page.furniture if marginal.place[3] <= top]
+    foot = [_furniture(marginal, page) for marginal in page.furniture if marginal.place[3] > top]
+    return PageResult(number=page.number, size=page.size, tree=(*head, *body, *foot), warnings=page.warnings)
+
+
+def _is_inked(lines: Lines) -> bool:
+    return any(line.parts for line in lines)
+
+
+def _leaf(unit: Unit, page: PageContent, vocabulary: Container[str], index: int) -> Leaf:
+    if isinstance(unit, list):
+        return _prose(unit, page, vocabulary, index)
+    places = (Place(page.number, unit.place),)
+    match unit:
+        case Equation():
+            return Display(formula_from(unit.maths, page.number, display=True), places=places)
+        case Remark():
+            return Paragraph(spans_from([unit.parts], page.number), places=places)
+        case Listing():
+            return Code(unit.text, places=places)
+        case Grid():
+            return Table(tuple(_rows(unit, page.number)), places=places)
+        case Drawing():
+            return Figure(unit.picture, places=places)
+        case _:
+            assert_never(unit)
+
+
+def _prose(lines: Lines, page: PageContent, vocabulary: Container[str], index: int) -> Leaf:
+    spans = spans_from((line.parts for line in lines), page.number, vocabulary)
+    starts = [
+        at for at, line in enumerate(lines) if not at or line.starts_column or line.column != lines[at - 1].column
+    ]
+    parts = (lines[start:end] for start, end in pairwise([*starts, len(lines)]))
+    places = tuple(Place(page.number, around(line.place for line in part)) for part in parts)
+    if lines[0].is_heading:
+        return Heading(spans, heading_level(lines[0], page.em), places=places)
+    if CAPTION.match(text_of(spans)):
+        return Caption(spans, places=places)
+    paragraph = Paragraph(spans, places=places)
+    return as_footnote(paragraph, lines, page, f"{page.number}-{index}") or paragraph
+
+
+def _rows(grid: Grid, page: int) -> Iterator[tuple[Cell, ...]]:
+    """The heading is the first row, with those that its cells reach into, or that lie under a cell of some columns."""
+    first = grid.rows[0]
+    heading = max(max(cell.row_span, 1 + (cell.column_span > 1)) for cell in first)
+    for index, row in enumerate(grid.rows):
+        yield tuple(
+            Cell(spans_from(cell.lines, page), cell.row_span, cell.column_span, index < heading) for cell in row
+        )
+
+
+def _furniture(marginal: Marginal, page: PageContent) -> Furniture:
+    return Furniture(marginal.text, places=(Place(page.number, marginal.place),))

@@ -1,0 +1,115 @@
+"""The rules of structure, on pages that need neither TeX nor a network."""
+
+import pytest
+
+from unrender.document.model.content import Marginal
+from unrender.document.model.spans import NoteMark
+from unrender.document.structure.patterns import CAPTION
+from unrender.result import Document
+
+FULL = "These words fill a line of the column to"
+
+
+def texts(page):
+    return Document((page,)).markdown.strip().split("\n\n")
+
+
+def outline(page):
+    """Each leaf's kind, after a dot for each list and the name of the environment that it is in."""
+    return " ".join(
+        "." * block.depth + (f"{block.environment}:" if block.environment else "") + block.kind for block in page.blocks
+    )
+
+
+@pytest.mark.parametrize(
+    ("lines", "count"),
+    [
+        (f"{FULL}\nThe End.", 1),
+        (f"{FULL}\n{FULL}\n{FULL}\n\nThe End.", 2),
+        ("A short line.\nThe End.", 2),
+        ("A short line, but\nthe sentence goes on.", 1),
+        (f"{FULL}\n{FULL}\n   An indented line.", 2),
+        (f"   {FULL[3:]}\nThe first line may be indented.", 1),
+        (f"{FULL}\n_Smaller type.", 2),
+        (f"{FULL}\n(3) is no item here.", 1),
+        (f"{FULL}\n• This is one.", 2),
+    ],
+)
+def test_what_ends_a_paragraph(typed, lines, count):
+    assert len(typed(lines).blocks) == count
+
+
+def test_a_paragraph_goes_on_past_a_note_a_column_and_a_figure_and_has_a_place_in_each_column(typed):
+    page = typed(f"{FULL}\n\n_¹ A note.\n|\n[picture]\nFigure 1: A plot.\n\nthe end.")
+    assert texts(page)[0] == f"{FULL} the end."
+    assert outline(page) == "paragraph footnote figure:figure figure:caption"
+    assert [place.box[0] for place in page.blocks[0].places] == [0, 220]
+
+
+def test_a_paragraph_does_not_go_on_past_a_display(typed):
+    assert outline(typed(f"{FULL}\n$x\nthe end.")) == "paragraph display paragraph"
+
+
+def test_a_broken_word_is_mended_and_a_compound_of_the_page_is_not(typed):
+    assert texts(typed("A rain-gauge is a ga-\nuge, and so is this rain-\ngauge.")) == [
+        "A rain-gauge is a gauge, and so is this rain-gauge."
+    ]
+
+
+def test_a_headings_level_follows_its_number(typed):
+    assert texts(typed("#2 Sums\n#2.1 Finite sums\n\n#REMARKS")) == ["## 2 Sums", "### 2.1 Finite sums", "## REMARKS"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "expected"),
+    [
+        ("1. One.\n   • Inner.\n   • Inner.\n2. Two.\nAfter.", ".item ..item ..item .item paragraph"),
+        ("1. Show that\n$x\n   holds.\n2. Two.", ".item .display .paragraph .item"),
+        ("1. One.\n$x\n2. Two.\n$x\nAfter.", ".item .display .item display paragraph"),
+        ("1. One.\n   • Show that\n$x\n   Then go on.", ".item ..item ..display .paragraph"),
+        ("1. Show that\n$x\nAfter.", ".item .display paragraph"),
+    ],
+)
+def test_items_hold_lists_displays_and_the_prose_after_those(typed, lines, expected):
+    assert outline(typed(lines)) == expected
+
+
+@pytest.mark.parametrize(
+    ("lines", "expected"),
+    [
+        ("Lemma 2. We have\n$x\nfor all.\nIt is so.", "lemma:paragraph lemma:display lemma:paragraph paragraph"),
+        ("/Theorem 1 (Sums). It is so.\n/Also this.\nProse.", "theorem:paragraph theorem:paragraph paragraph"),
+        ("Proof. One.\nTwo. □\nProse.", "proof:paragraph proof:paragraph paragraph"),
+        ("Proof. One.\n#2 Next\nProse. □", "proof:paragraph heading paragraph"),
+        ("Theorem 1.2 says so.\nExample sheets are due.", "paragraph paragraph"),
+        (
+            "Algorithm 1 Sum\nInput: n.\n1: Add.\nProse.",
+            "algorithm:caption algorithm:paragraph .algorithm:item paragraph",
+        ),
+        ("Figure 1: Above.\n[picture]\nProse.", "figure:caption figure:figure paragraph"),
+        ("Prose.\nFigure 1: Of nothing.", "paragraph caption"),
+    ],
+)
+def test_an_environment_reaches_from_its_head_as_far_as_its_text(typed, lines, expected):
+    assert outline(typed(lines)) == expected
+
+
+@pytest.mark.parametrize(
+    "text", ["Figure 2: a plot", "FIG. 12. A plot", "Table IV Results", "Fig. 2.1 Sums", "图3 曲线"]
+)
+def test_a_caption_is_told_from_a_sentence_about_a_figure(text):
+    assert CAPTION.match(text)
+    assert not any(map(CAPTION.match, ["Figure 12 shows it", "Table 2, which", "Fig. 2.1b) and", "Figures 1 to 3"]))
+
+
+def test_a_footnote_is_small_type_at_the_foot_and_its_mark_refers_to_it(typed):
+    page = typed("_¹ Not at the foot.\nOne¹² and two.² Again.²\n\n_2 The note.")
+    assert outline(page) == "paragraph paragraph footnote"
+    _, paragraph, note = page.tree
+    assert [span for span in paragraph.spans if isinstance(span, NoteMark)] == [NoteMark("²", note.id)]
+    assert texts(page)[1:] == ["One¹² and two.² Again.²", "2 The note."]
+
+
+def test_furniture_is_kept_around_the_body_and_is_not_written(typed):
+    page = typed("Prose.", furniture=(Marginal("Head", place=(0, 0, 20, 3)), Marginal("7", place=(0, 90, 5, 99))))
+    assert (outline(page), texts(page)) == ("furniture paragraph furniture", ["Prose."])
