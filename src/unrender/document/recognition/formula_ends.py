@@ -28,6 +28,7 @@ _DOTS = {r"\ldots", r"\cdots", r"\dots"}
 _TOUCHING, _NEAR = 0.15, 0.6  # ems
 _MOST_WORDS = 3  # between a formula's brackets
 _BRACKET, _QUAD = 0.35, 0.9  # ems
+_WIDE, _MOST_QUADS = 2.5, 3  # a wide space inside a formula: in its line's usual spaces at least, and in quads at most
 
 
 class Item(NamedTuple):
@@ -96,7 +97,7 @@ def _across_quads(items: Sequence[Item], em: float) -> Iterator[tuple[int, int]]
     formulas = [index for index, item in enumerate(items) if item.tokens]
     for first, last in pairwise(formulas):
         words = [item.word for item in items[first + 1 : last] if item.word != ","]
-        is_wide = max(_QUAD, 2.5 * min(median(gaps), _NEAR)) < max(gaps[first : first + 2]) < 3 * _QUAD
+        is_wide = max(_QUAD, _WIDE * min(median(gaps), _NEAR)) < max(gaps[first : first + 2]) < _MOST_QUADS * _QUAD
         if is_wide and 0 < len(words) < _MOST_WORDS and all(word.isalpha() and word.islower() for word in words):
             yield first, last
 
@@ -110,7 +111,7 @@ def _bracketed(items: Sequence[Item]) -> Iterator[tuple[int, int]]:
                 opened.append(index)
             elif opened and _SIZE.sub("", sign) in symbols.CLOSING:
                 first = opened.pop()
-                words = sum(bool(own.word) for own in items[first : index + 1])
+                words = sum(bool(enclosed.word) for enclosed in items[first : index + 1])
                 is_remark = _REMARK.fullmatch(items[first].word) and not _OPERATOR.fullmatch(items[first].word)
                 if (items[first].tokens or item.tokens) and words <= _MOST_WORDS and not is_remark:
                     yield first, index

@@ -71,10 +71,10 @@ class FormulaReader:
         return by_rows if by_rows.confidence > whole.confidence or lacks_some else whole
 
     def _stacked(self, upper: Maths, lower: Maths) -> Maths:
-        answers = (Answer(list(own.tokens), [0.0] * (len(own.tokens) + 1)) for own in (upper, lower))
+        answers = (Answer(list(row.tokens), [0.0] * (len(row.tokens) + 1)) for row in (upper, lower))
         if not (both := join_rows(next(answers), next(answers), self.recognizer.backend.grammar)):
             raise UnrenderError("its rows do not make one formula")
-        number = ", ".join(own.number for own in (upper, lower) if own.number)
+        number = ", ".join(row.number for row in (upper, lower) if row.number)
         return upper.continued(lower)._replace(tokens=tuple(both.tokens), number=number or None)
 
     def _candidates(self, pieces: Indices, em: float, glances: bool = False) -> Iterator[Answer]:

@@ -62,7 +62,7 @@ def _item(page: LabelledInk, line: Region, placed: Placed) -> Item:
 
 def is_only_text(tokens: Sequence[str]) -> bool:
     """Whether a formula would look the same as text, since it has only upright letters, digits and punctuation."""
-    shown = [symbol_of(own) for own in tokens if not (is_spacing(own) or own == CLOSE or own[:-1] in _MARKS)]
+    shown = [symbol_of(token) for token in tokens if not (is_spacing(token) or token == CLOSE or token[:-1] in _MARKS)]
     fonts = [symbol.font for symbol in shown if symbol.name.isalpha()]
     has_words = sum(font in _BOLD for font in fonts) >= _BOLD_WORD
     if any(font not in _UPRIGHT + _BOLD * has_words for font in fonts) or (CLOSE in tokens and len(fonts) < _BOLD_WORD):

@@ -17,6 +17,7 @@ _LAST_PARTS = frozenset(
 )
 _BEGUN_ADDRESS, _REST_OF_ADDRESS = re.compile(r"(https?:|www\.)\S*(?<=[.:_=])$"), re.compile(r"[a-z\d]*[./][\w/]")
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
+_SYLLABLE = 3  # letters; a part that is no longer may be a syllable, even if it is also a word
 
 
 def vocabulary_of(words: Iterable[str]) -> set[str]:
@@ -57,5 +58,6 @@ def _is_one_word(head: str, tail: str, vocabulary: Container[str]) -> bool:
     if f"{head}-{tail}" in vocabulary or len(head) < 2 or tail in _LAST_PARTS or (has_hyphen and head in vocabulary):
         return False
     return not (
-        len(tail) > 3 and (head in _FIRST_PARTS or (len(head) > 3 and head in vocabulary and tail in vocabulary))
+        len(tail) > _SYLLABLE
+        and (head in _FIRST_PARTS or (len(head) > _SYLLABLE and head in vocabulary and tail in vocabulary))
     )

@@ -15,6 +15,7 @@ from unrender.latex.tokens import SUB, SUP, Role, from_tokens, role, symbol_of
 from unrender.latex.tree import Command, Fenced, Kind, Node, Row, Scripts, Styled, Symbol, Table
 
 _PUNCTUATION = tuple(",.;:?")
+_LONGEST_SYMBOL = 3  # upright letters
 _THIN, _THICK, _BACK = map(Symbol, symbols.SPACES)
 _SMALL, _QUADS = (_THIN, _THICK, _BACK), tuple(map(Symbol, symbols.QUADS))
 _IN_TEXT = {text: name for name, (_, text) in symbols.FRACTIONS.items()}
@@ -158,4 +159,4 @@ def _begins_with_word(tokens: Sequence[str]) -> bool:
     """Whether upright letters come first, and are set apart or too many for a symbol, and no function's name."""
     count = len(list(takewhile(lambda token: symbol_of(token).font == r"\mathrm", tokens)))
     after = tokens[count] if count < len(tokens) else ""
-    return (count > 1 and after == r"\;") or (count > 3 and after not in ("(", SUB, SUP))
+    return (count > 1 and after == r"\;") or (count > _LONGEST_SYMBOL and after not in ("(", SUB, SUP))

@@ -7,7 +7,8 @@ import numpy as np
 
 from unrender.inputs.page import RULE, Glyph
 
-_WIDEST_SPACE = 0.6  # ems
+_WIDEST_SPACE, _WIDEST_OVERLAP = 0.6, 0.3  # ems
+SAME_BASELINE, NEARLY_LEVEL = 0.05, 0.1  # ems between two baselines
 
 
 def rows_of(glyphs: Sequence[Glyph]) -> list[list[int]]:
@@ -26,7 +27,9 @@ def rows_of(glyphs: Sequence[Glyph]) -> list[list[int]]:
 
 def phrases_of(glyphs: Sequence[Glyph]) -> list[range]:
     """Find the runs of glyphs that follow one another on one baseline, a space apart at most."""
-    x, baseline, advance, size = np.array([(own.x, own.baseline, own.advance, own.size) for own in glyphs]).T
+    x, baseline, advance, size = np.array([(glyph.x, glyph.baseline, glyph.advance, glyph.size) for glyph in glyphs]).T
     gaps = (x[1:] - x[:-1] - advance[:-1]) / size[1:].clip(1)
-    is_next = (np.abs(np.diff(baseline)) < 0.05 * size[1:]) & (gaps > -0.3) & (gaps < _WIDEST_SPACE)
+    is_next = (
+        (np.abs(np.diff(baseline)) < SAME_BASELINE * size[1:]) & (gaps > -_WIDEST_OVERLAP) & (gaps < _WIDEST_SPACE)
+    )
     return [range(*ends) for ends in pairwise([0, *(np.flatnonzero(~is_next) + 1).tolist(), len(glyphs)])]

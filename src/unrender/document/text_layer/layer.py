@@ -9,15 +9,24 @@ import numpy as np
 from numpy.typing import NDArray
 
 from unrender.document.text_layer.contents import find_entries
-from unrender.document.text_layer.drawing_order import phrases_of, rows_of
+from unrender.document.text_layer.drawing_order import NEARLY_LEVEL, phrases_of, rows_of
 from unrender.document.text_layer.maths_evidence import find_stretches, goes_on, is_maths, maths_evidence
 from unrender.inputs.page import RULE, UNKNOWN, Glyph, Page
 
 _MOST_UNKNOWN = 0.15  # of the glyphs
 _LEAST_COMMON_LETTERS = 0.45  # of the small letters of a Latin language, that are one of `_COMMON`
+_FEWEST_LATIN, _LATIN_ONE_IN = 200, 3  # letters, and one in how many characters, for a text to be judged as Latin
+_FEWEST_OF_OTHER_TEXT, _LEAST_ALPHANUMERIC = 400, 0.3  # characters, for any other to be judged; and a share of them
 _COMMON = frozenset("aeinorst")
 _IN_PROSE = frozenset(".,;:-–—'’&«»")
 _SLACK = 1.5  # pixels, by which ink may reach past its glyph's box
+_LESSER_POWER = 0.25  # weakens one of the two shares, of a piece and of a glyph, that score their overlap
+_FRAME_AREA = 100  # times its overlap with a glyph, above which a piece may be a frame
+_LEAST_COVERED = 0.35  # of a piece's box, by glyphs that account for it
+_BAND = 200  # pieces that are compared with the glyphs at once
+_SAMPLE, _LEAST_HUGGING = 60, 0.7  # letters that are compared with the ink, and the share of them that must fit
+_EDGE, _INK_CONTRAST = 0.05, 40  # ems inside each side of a box, and the range of greys that shows ink there
+_LOWEST_LETTER, _TALLEST_LETTER = 0.25, 1.3  # ems
 
 
 class TextLayer:
@@ -29,17 +38,18 @@ class TextLayer:
         pieces, indices, shared = _overlaps(boxes, glyph_boxes)
         of_piece, of_glyph = shared / _areas(boxes)[pieces], shared / _areas(glyph_boxes)[indices]
         # Letters that touch share a piece, so it counts for more that the glyph is covered; but not by a frame's box.
-        self._pieces = _best(len(glyphs), indices, pieces, of_glyph * of_piece**0.25 * (100 * of_piece).clip(max=1))
-        self._owners = owners = _best(len(boxes), pieces, indices, of_piece * of_glyph**0.25)
+        scores = of_glyph * of_piece**_LESSER_POWER * (_FRAME_AREA * of_piece).clip(max=1)
+        self._pieces = _best(len(glyphs), indices, pieces, scores)
+        self._owners = owners = _best(len(boxes), pieces, indices, of_piece * of_glyph**_LESSER_POWER)
         stretches = find_stretches(glyphs)
         self._evidence = maths_evidence(glyphs, stretches)
-        is_inside = np.bincount(pieces, shared, len(boxes)) > 0.35 * (boxes[:, 2:] - boxes[:, :2]).prod(1)
+        is_inside = np.bincount(pieces, shared, len(boxes)) > _LEAST_COVERED * (boxes[:, 2:] - boxes[:, :2]).prod(1)
         # For each piece: whether glyphs account for it, as they do not for a picture or a drawing;
         self.covered = is_inside | np.isin(range(len(boxes)), self._pieces)
         # and 1 if it is surely maths, -1 if it is in a word of prose, and 0 if it may be either.
         self.maths_evidence = np.append(self._evidence, np.float32(0))[owners] * self.covered
         inked = [[index for index in stretch if self._pieces[index] >= 0] for stretch in stretches]
-        ties = [pair for own in inked for pair in pairwise(own) if glyphs[pair[1]].box[2] > glyphs[pair[0]].box[0]]
+        ties = [pair for run in inked for pair in pairwise(run) if glyphs[pair[1]].box[2] > glyphs[pair[0]].box[0]]
         self.ties = self._pieces[np.array(ties, np.intp).reshape(-1, 2)]  # pairs of pieces of one formula and line
         # Also a number for its font, or -1; and that font's size, or 0.
         self.fonts = np.append(np.unique([glyph.font for glyph in glyphs], return_inverse=True)[1], -1)[owners]
@@ -74,26 +84,26 @@ class TextLayer:
 
     def is_in_prose_font(self, pieces: NDArray[np.integer], line: NDArray[np.integer]) -> bool:
         """Whether some pieces are code, a bare number, or letters in a font of their line's words and of no maths."""
-        own = self.within(pieces)
+        glyphs = self.within(pieces)
         in_words = compress(self.glyphs, np.isin(self._pieces, line) & (self._evidence < 0))
         in_maths = compress(self.glyphs, self._evidence > 0)
         fonts = {glyph.font for glyph in in_words} - {glyph.font for glyph in in_maths if glyph.text.isalpha()}
-        is_level = all(abs(glyph.baseline - own[0].baseline) < 0.1 * glyph.size for glyph in own)
-        is_number = all(glyph.text.isdigit() or glyph.text in "/.%" for glyph in own)
+        is_level = all(abs(glyph.baseline - glyphs[0].baseline) < NEARLY_LEVEL * glyph.size for glyph in glyphs)
+        is_number = all(glyph.text.isdigit() or glyph.text in "/.%" for glyph in glyphs)
         return is_level and all(
             is_number or glyph.monospaced or glyph.text in _IN_PROSE or (glyph.text.isalpha() and glyph.font in fonts)
-            for glyph in own
+            for glyph in glyphs
         )
 
     def is_whole_formula(self, pieces: NDArray[np.integer]) -> bool:
         """Whether some pieces hold maths, and nothing around them may belong to it."""
-        is_own = np.isin(self._pieces, pieces)
-        own = np.flatnonzero(is_own)
-        if not (self._evidence[own] > 0).any():
+        is_chosen = np.isin(self._pieces, pieces)
+        places = np.flatnonzero(is_chosen)
+        if not (self._evidence[places] > 0).any():
             return False
-        is_left_out = ((self._evidence > 0) & (self._pieces >= 0) & ~is_own)[own[0] : own[-1]]
+        is_left_out = ((self._evidence > 0) & (self._pieces >= 0) & ~is_chosen)[places[0] : places[-1]]
         return not (
-            is_left_out.any() or any(goes_on(self.glyphs, self._evidence, end) for end in (own[0], own[-1] + 1))
+            is_left_out.any() or any(goes_on(self.glyphs, self._evidence, end) for end in (places[0], places[-1] + 1))
         )
 
 
@@ -110,15 +120,15 @@ def _overlaps(
     boxes: NDArray[np.integer], glyph_boxes: NDArray[np.float32]
 ) -> tuple[NDArray[np.intp], NDArray[np.intp], NDArray[np.float32]]:
     """The pairs of a piece and a glyph whose boxes overlap, and the area that each pair shares."""
-    own = glyph_boxes + np.array([-1, -1, 1, 1], np.float32) * _SLACK / 2
+    grown = glyph_boxes + np.array([-1, -1, 1, 1], np.float32) * _SLACK / 2
     found = []
-    for band in np.array_split(np.argsort(boxes[:, 1]), len(boxes) // 200 + 1):
+    for band in np.array_split(np.argsort(boxes[:, 1]), len(boxes) // _BAND + 1):
         part = boxes[band].astype(np.float32)[:, None]
         near = np.flatnonzero(
-            (own[:, 3] > part[..., 1].min(initial=np.inf)) & (own[:, 1] < part[..., 3].max(initial=0))
+            (grown[:, 3] > part[..., 1].min(initial=np.inf)) & (grown[:, 1] < part[..., 3].max(initial=0))
         )
         width, height = (
-            np.minimum(part[..., k + 2], own[near, k + 2]) - np.maximum(part[..., k], own[near, k]) for k in (0, 1)
+            np.minimum(part[..., k + 2], grown[near, k + 2]) - np.maximum(part[..., k], grown[near, k]) for k in (0, 1)
         )
         pieces, glyphs = np.nonzero((width > 0) & (height > 0))
         found.append((band[pieces], near[glyphs], width[pieces, glyphs] * height[pieces, glyphs]))
@@ -136,8 +146,9 @@ def _is_garbled(glyphs: Sequence[Glyph]) -> bool:
     if counts[UNKNOWN] > _MOST_UNKNOWN * len(glyphs):
         return True
     latin = {letter: count for letter, count in counts.items() if unicodedata.name(letter, "").startswith("LATIN")}
-    if (letters := sum(latin.values())) < max(200, counts.total() / 3):
-        return counts.total() > 400 and sum(n for text, n in counts.items() if text.isalnum()) < 0.3 * counts.total()
+    if (letters := sum(latin.values())) < max(_FEWEST_LATIN, counts.total() / _LATIN_ONE_IN):
+        alphanumeric = (count for text, count in counts.items() if text.isalnum())
+        return counts.total() > _FEWEST_OF_OTHER_TEXT and sum(alphanumeric) < _LEAST_ALPHANUMERIC * counts.total()
     return sum(count for letter, count in latin.items() if letter.lower() in _COMMON) < _LEAST_COMMON_LETTERS * letters
 
 
@@ -145,11 +156,11 @@ def _fits_the_ink(glyphs: Sequence[Glyph], pixels: NDArray[np.uint8]) -> bool:
     """Whether the boxes hug ink of their font's size. Those of OCR that lies under a scan's picture do not."""
     letters = [glyph for glyph in glyphs if glyph.text.isalnum() and glyph.upright]
     hugging = []
-    for glyph in letters[:: len(letters) // 60 + 1]:
+    for glyph in letters[:: len(letters) // _SAMPLE + 1]:
         left, top, right, bottom = (max(round(edge), 0) for edge in glyph.box)
         inside = pixels[top:bottom, left:right]
-        reach = max(round(0.05 * glyph.size), 2)
+        reach = max(round(_EDGE * glyph.size), 2)
         edges = inside[:reach], inside[-reach:], inside[:, :reach], inside[:, -reach:]
-        is_sized = 0.25 * glyph.size < bottom - top < 1.3 * glyph.size
-        hugging.append(is_sized and inside.size > 0 and min(int(np.ptp(edge)) for edge in edges) > 40)
-    return sum(hugging) >= 0.7 * len(hugging)
+        is_sized = _LOWEST_LETTER * glyph.size < bottom - top < _TALLEST_LETTER * glyph.size
+        hugging.append(is_sized and inside.size > 0 and min(int(np.ptp(edge)) for edge in edges) > _INK_CONTRAST)
+    return sum(hugging) >= _LEAST_HUGGING * len(hugging)

@@ -13,6 +13,7 @@ from itertools import pairwise, takewhile
 import numpy as np
 from numpy.typing import NDArray
 
+from unrender.document.text_layer.drawing_order import NEARLY_LEVEL, SAME_BASELINE
 from unrender.inputs.font_encodings import is_extension, is_symbol_font
 from unrender.inputs.page import RULE, Glyph
 from unrender.latex.symbols import FUNCTIONS
@@ -33,6 +34,14 @@ _OPENING, _CLOSING = frozenset("([{"), frozenset(")]}")
 # Ems between two pens: inside a word, after a comma, after an operator's name, beside a relation, and in a `\quad`.
 _CLOSE, _THIN, _AFTER_NAME, _THICK, _QUAD = 0.1, 0.185, 0.3, 0.5, 0.8
 _FAR = 2.5
+_BEFORE_MOD = 1.2  # ems of space, at most
+_BACK, _BACK_TO_BAR = 4, 8  # ems that the pen may go back in a formula, and from a numerator's end to its bar
+_OTHER_LINE = 0.6  # ems of clear height between two glyphs
+_LOWEST_EXPONENT, _HIGHEST_EXPONENT = 0.2, 0.6  # ems above the baseline
+_SMALLEST_WORD = 0.78  # against the page's median size
+_LARGEST_SCRIPT, _SMALLEST_SUFFIX = 0.85, 0.9  # against the size of the glyph before it
+_AS_SMALL = 1.05  # a glyph of a script against the script's first, at most
+_CACHED_FONTS = 1024
 
 
 def is_maths(glyph: Glyph) -> bool:
@@ -42,7 +51,7 @@ def is_maths(glyph: Glyph) -> bool:
     return _is_maths_font(glyph.font) or "\u2200" <= glyph.text < "\u2300" or "\U0001d400" <= glyph.text < "\U0001d800"
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=_CACHED_FONTS)
 def _is_maths_font(font: str) -> bool:
     return bool(_MATHS_FONT.search(font)) or is_extension(font) or is_symbol_font(font)
 
@@ -53,7 +62,7 @@ def find_stretches(glyphs: Sequence[Glyph]) -> list[range]:
     for word in _runs(glyphs, _are_one_word):
         if 0 < word.start < word.stop < len(glyphs) and (text := _text(glyphs, word)) in _NAMES:
             start = word.start - (glyphs[word.start - 1].text == "(" and text == "mod" and word.start > 1)
-            reach = (1.2, _THICK) if text == "mod" else (_THIN, _AFTER_NAME)
+            reach = (_BEFORE_MOD, _THICK) if text == "mod" else (_THIN, _AFTER_NAME)
             for cut, most in zip((start, word.stop), reach, strict=True):
                 if 0 < _gap(glyphs[cut - 1], glyphs[cut]) < most and glyphs[cut - 1].text not in _PUNCTUATION:
                     cuts.discard(cut)
@@ -70,7 +79,7 @@ def goes_on(glyphs: Sequence[Glyph], evidence: NDArray[np.float32], end: int) ->
     before, after = glyphs[end - 1], glyphs[end]
     gap, is_punctuated = _gap(before, after), before.text in _PUNCTUATION
     are_maths = evidence[end] > 0 and evidence[end - 1 - (is_punctuated and end > 1)] > 0
-    if gap < -0.5 or _height_between(before, after) > 0.6:
+    if gap < -0.5 or _height_between(before, after) > _OTHER_LINE:
         return bool(are_maths and _height_between(before, after) < _FAR and not _is_sign(before))
     if _QUAD < gap < _FAR:
         return bool(are_maths or before.text not in ".?:" or not after.text.isalpha())
@@ -83,12 +92,12 @@ def goes_on(glyphs: Sequence[Glyph], evidence: NDArray[np.float32], end: int) ->
 def maths_evidence(glyphs: Sequence[Glyph], stretches: Sequence[range]) -> NDArray[np.float32]:
     """1 for each glyph of maths; -1 for code, a word that stands free, and its kind of commas; else 0."""
     evidence = -np.array([glyph.monospaced for glyph in glyphs], np.float32)
-    smallest = 0.78 * np.median([glyph.size for glyph in glyphs])  # a word in a script is smaller
-    has_own_italics = any(glyph.text.isascii() and glyph.text.islower() and is_maths(glyph) for glyph in glyphs)
+    smallest = _SMALLEST_WORD * np.median([glyph.size for glyph in glyphs])  # a word in a script is smaller
+    has_maths_italics = any(glyph.text.isascii() and glyph.text.islower() and is_maths(glyph) for glyph in glyphs)
     for word in _runs(glyphs, _are_one_word):
         first, after = glyphs[word[0]], glyphs[min(word.stop, len(glyphs) - 1)]
         text = _text(glyphs, word)
-        is_styled = (first.italic and has_own_italics) or (first.bold and len(text) > 1)
+        is_styled = (first.italic and has_maths_italics) or (first.bold and len(text) > 1)
         is_short_word = is_styled and text.lower() in _SHORT_WORDS and not is_maths(first)
         is_word = (
             is_short_word or (len(text) > 2 and text[1:].islower() and text not in _NAMES)
@@ -110,25 +119,28 @@ def _holds_maths(glyphs: Sequence[Glyph]) -> bool:
     if _has_script(glyphs):
         return True
     has_variable = any(glyph.italic and glyph.text.isalpha() for glyph in glyphs)
-    return any(map(is_maths, glyphs)) or (has_variable and any(own.text in "=<>" and not own.italic for own in glyphs))
+    relations = (glyph.text in "=<>" and not glyph.italic for glyph in glyphs)
+    return any(map(is_maths, glyphs)) or (has_variable and any(relations))
 
 
 def _has_script(glyphs: Sequence[Glyph]) -> bool:
     """Whether a glyph has a subscript, or an exponent that cannot be a note's mark or the ending of an ordinal."""
     for index, (base, after) in enumerate(pairwise(glyphs)):
-        if 0.5 * base.size < after.size < 0.85 * base.size and (base.text.isalnum() or base.text in _CLOSING):
+        if 0.5 * base.size < after.size < _LARGEST_SCRIPT * base.size and (
+            base.text.isalnum() or base.text in _CLOSING
+        ):
             drop = (after.baseline - base.baseline) / base.size
-            script = "".join(own.text for own in _as_small(glyphs[index + 1 :]))
+            script = "".join(glyph.text for glyph in _as_small(glyphs[index + 1 :]))
             is_variable = base.text.isalpha() and not (index and glyphs[index - 1].text.isalpha())
             is_signed = script[0] in "+-–−" or script[-1] in "+-–−"
             is_exponent = is_signed or (is_variable and script.isalnum() and script.lower() not in _ENDINGS)
-            if 0.05 < drop < 0.5 or (-0.6 < drop < -0.2 and is_exponent):
+            if SAME_BASELINE < drop < 0.5 or (-_HIGHEST_EXPONENT < drop < -_LOWEST_EXPONENT and is_exponent):
                 return True
     return False
 
 
 def _as_small(glyphs: Sequence[Glyph]) -> Iterator[Glyph]:
-    return takewhile(lambda own: own.size < 1.05 * glyphs[0].size, glyphs)
+    return takewhile(lambda glyph: glyph.size < _AS_SMALL * glyphs[0].size, glyphs)
 
 
 def _is_chinese(text: str) -> bool:
@@ -153,19 +165,22 @@ def _gap(first: Glyph, second: Glyph) -> float:
 
 
 def _are_one_word(first: Glyph, second: Glyph) -> bool:
-    is_level = abs(first.baseline - second.baseline) < 0.1 * first.size
+    is_level = abs(first.baseline - second.baseline) < NEARLY_LEVEL * first.size
     return is_level and first.font == second.font and not second.spaced and (first.text + second.text).isalpha()
 
 
 def _are_tied(first: Glyph, second: Glyph) -> bool:
     gap = _gap(first, second)
-    back = -8 if RULE in (first.text, second.text) else -4  # from a numerator's end to its bar
-    if _height_between(first, second) > 0.6 or gap < back or first.text in _OF_PROSE or second.text in _OF_PROSE:
-        return False
+    back = -_BACK_TO_BAR if RULE in (first.text, second.text) else -_BACK
     if (
-        _is_chinese(first.text) != _is_chinese(second.text)
-        and abs(first.baseline - second.baseline) < 0.05 * first.size
+        _height_between(first, second) > _OTHER_LINE
+        or gap < back
+        or first.text in _OF_PROSE
+        or second.text in _OF_PROSE
     ):
+        return False
+    changes_writing = _is_chinese(first.text) != _is_chinese(second.text)
+    if changes_writing and abs(first.baseline - second.baseline) < SAME_BASELINE * first.size:
         return False
     if first.text in _PUNCTUATION and not (is_maths(first) or _is_sign(first)):
         return gap < (_THIN if first.text in ",;" else _CLOSE)
@@ -184,22 +199,24 @@ def _is_sign(glyph: Glyph) -> bool:
 def _trimmed(glyphs: Sequence[Glyph], run: range) -> range:
     """Cut from a run's ends what may be the sentence's: punctuation, brackets, and a word, as in "$n$th"."""
     while True:
-        own = glyphs[run.start : run.stop]
-        depths = np.cumsum([(glyph.text in _OPENING) - (glyph.text in _CLOSING) for glyph in own])
-        words = list(_runs(own, _are_one_word))
+        kept = glyphs[run.start : run.stop]
+        depths = np.cumsum([(glyph.text in _OPENING) - (glyph.text in _CLOSING) for glyph in kept])
+        words = list(_runs(kept, _are_one_word))
         first, last = words[0], words[-1]
         if len(words) == 1:
             return run
-        is_unopened = own[-1].text in _CLOSING and (depths[-1] < 0 or depths[:-1].min() > 0)
+        is_unopened = kept[-1].text in _CLOSING and (depths[-1] < 0 or depths[:-1].min() > 0)
         is_suffix = (
-            _text(own, last) in _SUFFIXES and own[-1].size > 0.9 * own[last.start - 1].size and not own[-1].italic
+            _text(kept, last) in _SUFFIXES
+            and kept[-1].size > _SMALLEST_SUFFIX * kept[last.start - 1].size
+            and not kept[-1].italic
         )
-        if not is_maths(own[-1]) and (
-            own[-1].text in _PUNCTUATION or is_unopened or is_suffix or _is_loose(own, last, last.start)
+        if not is_maths(kept[-1]) and (
+            kept[-1].text in _PUNCTUATION or is_unopened or is_suffix or _is_loose(kept, last, last.start)
         ):
             run = run[: last.start]
-        elif not is_maths(own[0]) and (
-            (own[0].text in _OPENING and depths.min() > 0) or _is_loose(own, first, first.stop)
+        elif not is_maths(kept[0]) and (
+            (kept[0].text in _OPENING and depths.min() > 0) or _is_loose(kept, first, first.stop)
         ):
             run = run[first.stop :]
         else:

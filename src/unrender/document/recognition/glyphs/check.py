@@ -46,38 +46,43 @@ def check(
     """
     signs = signs_of(glyphs)
     row = read_signs(signs) if is_whole else None
-    own = split_number(_answer(to_tokens(row), _UNCONFIRMED)) if row else None
+    by_glyphs = split_number(_answer(to_tokens(row), _UNCONFIRMED)) if row else None
     names, confirmed = {(glyph.font, glyph.text) for glyph in glyphs}, set() if confirmed is None else confirmed
-    if own and names <= confirmed and all(role(token) in _PLAIN and token not in _RARE for token in own.tokens):
-        return _agreed(own.tokens, own)
-    wanted = own.tokens if own else [sign.latex + "{" * (sign.latex in symbols.ACCENTS) for sign in signs]
+    if by_glyphs and names <= confirmed and _is_plain(by_glyphs.tokens):
+        return _agreed(by_glyphs.tokens, by_glyphs)
+    wanted = by_glyphs.tokens if by_glyphs else [sign.latex + "{" * (sign.latex in symbols.ACCENTS) for sign in signs]
     tried: list[tuple[int, Answer]] = []
     try:
         for candidate in candidates:
             answer = candidate._replace(tokens=_mended(candidate.tokens, wanted))
             if font := contradicted_font(candidate, answer.tokens, glyphs):
                 return Checked(candidate, None, font)
-            if own and skeleton(from_tokens(answer.tokens)) == skeleton(from_tokens(own.tokens)):
-                has_text = any(token.startswith(r"\mathit") for token in own.tokens)  # whose spaces the network misses
+            if by_glyphs and skeleton(from_tokens(answer.tokens)) == skeleton(from_tokens(by_glyphs.tokens)):
+                # The network misses the spaces in italic text.
+                has_text = any(token.startswith(r"\mathit") for token in by_glyphs.tokens)
                 confirmed |= names
-                return _agreed(own.tokens if has_text else answer.tokens, own)
+                return _agreed(by_glyphs.tokens if has_text else answer.tokens, by_glyphs)
             tried.append((_faults(answer, signs, is_whole), answer))
-            if not (own or tried[-1][0]):
+            if not (by_glyphs or tried[-1][0]):
                 break
     except UnrenderError:
-        if not own:
+        if not by_glyphs:
             raise
-        return Checked(own, None)
+        return Checked(by_glyphs, None)
     faults, answer = min(tried, key=lambda pair: pair[0])
-    if own and (faults or sum(map(own.tokens.count, _RARE)) <= sum(map(answer.tokens.count, _RARE))):
-        return Checked(own, None)
+    if by_glyphs and (faults or sum(map(by_glyphs.tokens.count, _RARE)) <= sum(map(answer.tokens.count, _RARE))):
+        return Checked(by_glyphs, None)
     if faults:
         return Checked(answer._replace(calibrated=min(answer.confidence, _REFUTED / faults), trust=1.0), False)
     return Checked(answer, None)
 
 
-def _agreed(tokens: list[str], own: Answer) -> Checked:
-    return Checked(_answer(tokens, _AGREED)._replace(number=own.number), None if own.number else True)
+def _is_plain(tokens: Sequence[str]) -> bool:
+    return all(role(token) in _PLAIN and token not in _RARE for token in tokens)
+
+
+def _agreed(tokens: list[str], by_glyphs: Answer) -> Checked:
+    return Checked(_answer(tokens, _AGREED)._replace(number=by_glyphs.number), None if by_glyphs.number else True)
 
 
 def _answer(tokens: list[str], confidence: float) -> Answer:

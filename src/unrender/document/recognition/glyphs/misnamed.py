@@ -17,6 +17,7 @@ from unrender.latex.skeleton import key_of
 
 _WIDE = frozenset("♣♢♦♡♠▷◁→←↔↗↘↖↙⇐⇒⇔≃∝∞∈∋ωεϑϖϱφ")
 _SURE = math.log(0.95)
+_NARROW, _SAME_PLACE = 0.2, 0.1  # ems: the width of a bar or a dot, and between the pens of two glyphs
 # The network may be sure of any of these for another of its group, as of a Latin letter or a digit for any symbol.
 _ALIKE = (
     "ε∈ θϑΘ φϕ∅Φ ρϱ σςζξ ωϖπ νυ κϰ χ× ψΨ ⋅.,•∘◦ ≤⩽≦⪯≼ ≥⩾≧⪰≽ <≺⟨ >≻⟩ ∼≃≈≅ ∗⋆ ⊂⊆⊏ ⊃⊇⊐ →↦⇀ "
@@ -38,26 +39,29 @@ def contradicted_font(answer: Answer, mended: Sequence[str], glyphs: Sequence[Gl
 
 def misnamed_font(glyphs: Sequence[Glyph]) -> str | None:
     """Find a font that gives the name of a wide symbol to a bar or a dot."""
-    narrow = (own for own in glyphs if own.box[2] - own.box[0] < 0.2 * own.size and own.upright)
-    return next((own.font for own in narrow if own.text in _WIDE and _may_be_misnamed(own)), None)
+    narrow = (glyph for glyph in glyphs if glyph.box[2] - glyph.box[0] < _NARROW * glyph.size and glyph.upright)
+    return next((glyph.font for glyph in narrow if glyph.text in _WIDE and _may_be_misnamed(glyph)), None)
 
 
 def with_negations(page: Page) -> Page:
     """Name the stroke of `≠`, which Ghostscript calls `±`. No `±` is overprinted by the sign after it."""
     glyphs = list(page.glyphs)
-    for index, (own, after) in enumerate(pairwise(page.glyphs)):
-        if own.text == "±" and _is_overprinted(own, after) and _may_be_misnamed(own):
-            glyphs[index] = own._replace(text="\u0338", advance=0.0)
+    for index, (glyph, after) in enumerate(pairwise(page.glyphs)):
+        if glyph.text == "±" and _is_overprinted(glyph, after) and _may_be_misnamed(glyph):
+            glyphs[index] = glyph._replace(text="\u0338", advance=0.0)
     return page if glyphs == list(page.glyphs) else replace(page, glyphs=tuple(glyphs))
 
 
 def without_names(page: Page, font: str) -> Page:
-    glyphs = (own._replace(text=UNKNOWN) if own.font == font and _may_be_misnamed(own) else own for own in page.glyphs)
+    glyphs = (
+        glyph._replace(text=UNKNOWN) if glyph.font == font and _may_be_misnamed(glyph) else glyph
+        for glyph in page.glyphs
+    )
     return replace(page, glyphs=tuple(glyphs))
 
 
 def _is_overprinted(glyph: Glyph, by: Glyph) -> bool:
-    return math.dist((glyph.x, glyph.baseline), (by.x, by.baseline)) < 0.1 * glyph.size
+    return math.dist((glyph.x, glyph.baseline), (by.x, by.baseline)) < _SAME_PLACE * glyph.size
 
 
 def _may_be_misnamed(glyph: Glyph) -> bool:
@@ -66,7 +70,7 @@ def _may_be_misnamed(glyph: Glyph) -> bool:
 
 
 def _may_look_alike(seen: str, named: str) -> bool:
-    return seen == named or _is_latin(seen) or any(seen in own and named in own for own in _ALIKE)
+    return seen == named or _is_latin(seen) or any(seen in group and named in group for group in _ALIKE)
 
 
 def _is_latin(text: str) -> bool:

@@ -1,7 +1,7 @@
 """Read a formula from its signs' places and sizes alone, as a witness that owes nothing to the network.
 
 It leans on the order in which TeX draws: a numerator, its bar, its denominator; an accent, then what is under it.
-Whatever does not fit is refused, and never guessed.
+Whatever does not fit is refused, and never guessed. Lengths are in ems.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -18,7 +18,15 @@ from unrender.latex.normalise import normal_form
 from unrender.latex.tokens import MAX_TOKENS
 from unrender.latex.tree import Row
 
-_OFF_CENTRE = 0.34  # ems by which a numerator may miss the middle of its bar
+_OFF_CENTRE = 0.34  # by which a numerator may miss the middle of its bar
+_LEAST_DESCENT = 0.6  # from the axis of a table's row to the next's
+_KERN, _IN_WORD, _AFTER_LIM = 0.15, 0.1, 0.2  # the most overlap and gap between a word's letters, and gap in lim sup
+_ARROW_OVERLAP = 0.1  # of lim and the arrow under it
+_LONG_ARROW, _LONG_ARROW_SLACK = 1.64, 0.04  # the width of one that is not stretched to fit its label
+_PAST_FENCE = 0.3  # by which a sign's axis may lie above or below its delimiter
+_LARGEST_SCRIPT = 1.02  # against its row's size
+_ATTACHED, _FARTHEST_SCRIPT = 0.3, 0.8  # the gap before a script of the sign before it, and before any script
+_STACKED = 0.1  # the least overlap in width of one base's two scripts
 _LIMITS_OF_ARROWS = {"right": r"\varinjlim", "left": r"\varprojlim"}
 
 
@@ -45,7 +53,7 @@ def _block(signs: list[Sign], table: Callable[[list[list[Sign]], tables.Write], 
         return _row(lines[0])
     anchors = [anchor_of(line) for line in lines]
     sizes = [anchor.size for anchor in anchors if not anchor.is_tall]
-    descends = all(below.axis > above.axis + 0.6 * above.size for above, below in pairwise(anchors))
+    descends = all(below.axis > above.axis + _LEAST_DESCENT * above.size for above, below in pairwise(anchors))
     if not (table and descends) or min(sizes, default=0) < SMALLER * max(sizes, default=0):
         raise _MisfitError
     return around(signs, table(lines, _written), anchors[0])
@@ -117,10 +125,10 @@ def _words(signs: list[Sign]) -> list[Sign]:
         first, second = WORD.fullmatch(last.latex), WORD.fullmatch(sign.latex)
         gap = (sign.left - last.right) / max(last.size, 1) if abs(sign.axis - last.axis) < 0.5 else 1
         is_lim = last.latex == r"\mathrm{lim}"
-        reaches = -0.15 < gap < (0.2 if is_lim and second and second[2] in "si" else 0.1)  # as in lim sup
+        reaches = -_KERN < gap < (_AFTER_LIM if is_lim and second and second[2] in "si" else _IN_WORD)
         if first and second and first[1] == second[1] and reaches:
             joined[-1] = around([last, sign], f"{first[1]}{{{first[2]}{second[2]}}}", last)
-        elif is_lim and sign.latex in ARROWS and sign.box[1] > last.box[3] - 0.1 * last.size:
+        elif is_lim and sign.latex in ARROWS and sign.box[1] > last.box[3] - _ARROW_OVERLAP * last.size:
             joined[-1] = around([last, sign], _LIMITS_OF_ARROWS[ARROWS[sign.latex]], last)
         elif last.latex == r"\not":
             joined[-1] = around([last, sign], rf"\not {sign.latex}", sign)
@@ -139,11 +147,11 @@ def _limits(signs: list[Sign]) -> list[Sign]:
     index = 0
     while index < len(signs):
         for first in (index, index - 1) if index and signs[index - 1].latex in (r"\arg", r"\mathbf{arg}") else (index,):
-            own = signs[first : index + 1]
-            base = around(own, " ".join(sign.latex for sign in own), own[-1])
+            parts = signs[first : index + 1]
+            base = around(parts, " ".join(sign.latex for sign in parts), parts[-1])
             start = first - reach.of_limit(base, signs[:first][::-1], -1)
             end = index + 1 + reach.of_limit(base, signs[index + 1 :], 1)
-            if end - start > len(own):
+            if end - start > len(parts):
                 limits = signs[start:first], signs[index + 1 : end]
                 sup, sub = (_block(limit, tables.substack) if limit else None for limit in limits)
                 whole = around(signs[start:end], _with_limits(base, sup, sub), base)
@@ -160,7 +168,7 @@ def _with_limits(base: Sign, sup: Sign | None, sub: Sign | None) -> str:
         return rf"{base.latex}\limits{scripts}"
     if base.latex.startswith(tuple(symbols.BRACES)):
         return base.latex + scripts
-    is_fitted = abs(base.right - base.left - 1.64 * base.size) > 0.04 * base.size  # that is a plain long arrow's
+    is_fitted = abs(base.right - base.left - _LONG_ARROW * base.size) > _LONG_ARROW_SLACK * base.size
     if base.latex in ARROWS and is_fitted and "long" in base.latex:
         return rf"\x{ARROWS[base.latex]}arrow[{below}]{above or '{}'}"
     latex = rf"\underset{below}{{{base.latex}}}" if sub else base.latex
@@ -173,7 +181,7 @@ def _fences(signs: list[Sign]) -> list[Sign]:
         opener = signs[index]
         if not (opener.is_tall and opener.latex in (*symbols.OPENING, "|", r"\|")):
             continue
-        end, slack = index + 1, 0.3 * opener.size
+        end, slack = index + 1, _PAST_FENCE * opener.size
         while end < len(signs) and not _closes(signs[end], opener):
             if signs[end].left < opener.middle or not opener.box[1] - slack < signs[end].axis < opener.box[3] + slack:
                 break
@@ -216,9 +224,9 @@ def _row(line: list[Sign]) -> Sign:
         if not is_level(sign, like) or (is_smaller and scripts) or is_prime:
             scripts.append(sign)
             continue
-        before = [own for own in (base, *scripts) if own]
-        gap = (sign.left - max(own.right for own in before)) / max(like.size, 1) if before else 0.0
-        if any(sign.middle < own.middle for own in before):
+        before = [earlier for earlier in (base, *scripts) if earlier]
+        gap = (sign.left - max(earlier.right for earlier in before)) / max(like.size, 1) if before else 0.0
+        if any(sign.middle < earlier.middle for earlier in before):
             raise _MisfitError
         pieces += [
             *_scripts(base, scripts, like),
@@ -239,11 +247,13 @@ def _scripts(base: Sign | None, signs: list[Sign], like: Sign) -> Iterator[str]:
     right, used = base.right if base else None, 0
     for is_sup, group in groupby(zip(sides, signs, strict=True), lambda pair: pair[0]):
         script = _block([sign for _, sign in group], tables.substack)
-        is_small = script.is_tall or like.is_tall or script.size < 1.02 * like.size
+        is_small = script.is_tall or like.is_tall or script.size < _LARGEST_SCRIPT * like.size
         top, bottom = (base or like).box[1::2]
-        is_far = base and (script.left < base.left or (not used and script.left > base.right + 0.8 * like.size))
+        is_far = base and (
+            script.left < base.left or (not used and script.left > base.right + _FARTHEST_SCRIPT * like.size)
+        )
         if is_far or not is_small or script.box[3] < top - like.size or script.box[1] > bottom + like.size:
             raise _MisfitError
-        is_apart = right is None or script.left > right + (-0.1 if used else 0.3) * like.size or used > 1
+        is_apart = right is None or script.left > right + (-_STACKED if used else _ATTACHED) * like.size or used > 1
         yield "{}" * is_apart + ("^" if is_sup else "_") + f"{{{script.latex}}}"
         right, used = script.right, 1 if is_apart else used + 1

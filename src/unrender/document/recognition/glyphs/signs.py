@@ -1,64 +1,42 @@
-"""Name a formula's glyphs in LaTeX, and join those that are parts of one sign, as an arrow's shaft and its head."""
+"""Make signs of a formula's glyphs, joining those that are parts of one, as an arrow's shaft and its head.
 
-import re
+Lengths are in ems, unless they are a `Sign`'s.
+"""
+
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 from unrender.document.model.box import around as box_around
-from unrender.errors import LatexError
-from unrender.inputs.font_encodings import is_extension, is_symbol_font
-from unrender.inputs.page import NAMELESS, RULE, UNKNOWN, Box, Glyph
+from unrender.document.recognition.glyphs.names import latex_of, table_of
+from unrender.inputs.font_encodings import is_extension
+from unrender.inputs.page import RULE, UNKNOWN, Box, Glyph
 from unrender.latex import symbols
-from unrender.latex.characters import spellings
-from unrender.latex.fonts import Font, styled_symbol
 from unrender.latex.tokens import symbol_of
 from unrender.latex.tree import Kind
 
-AXIS = 0.25  # the height of a minus sign and of a fraction's bar, in ems
+AXIS = 0.25  # the height of a minus sign and of a fraction's bar
 SMALLER = 0.88  # a script's size against its base's, at most
 ARROWS = {r"\to": "right", r"\longrightarrow": "right", r"\leftarrow": "left", r"\longleftarrow": "left"}
-
-
-def _table(pairs: str) -> dict[str, str]:
-    return dict(pair.split(":", 1) for pair in pairs.split())
-
-
-_NAMES = _table(
-    r"""{:\{ }:\} \:\backslash %:\% #:\# &:\& _:\_ $:\$ ˆ:\hat ^:\hat ̂:\hat ˜:\tilde ̃:\tilde ¯:\bar ˉ:\bar ̄:\bar
-    ̅:\bar ˙:\dot ̇:\dot ¨:\ddot ̈:\ddot ˇ:\check ̌:\check ˘:\breve ̆:\breve ´:\acute ́:\acute `:\grave ̀:\grave
-    ˚:\mathring ̊:\mathring ⃗:\vec ̸:\not ⏟:\underbrace ⏞:\overbrace √:\sqrt ′:\prime ∣:| ∥:\| ◦:\circ ⋅:\cdot ∙:\bullet
-    ∅:\emptyset ◊:\lozenge ♦:\lozenge □:\square ■:\blacksquare ⨿:\amalg ⊨:\models ⟂:\perp ∖:\setminus ~:\sim
-    –:- ħ:\hbar ℏ:\hbar ı:\imath ȷ:\jmath ⋯:\cdots ⋮:\vdots ⋱:\ddots ≔::= °:^{\circ} ’:\text{'} ◁:\triangleleft
-    ▷:\triangleright ♢:\diamondsuit ◯:\bigcirc △:\triangle ▽:\bigtriangledown ‖:\| 𝕜:\Bbbk
-    ↝:\rightsquigarrow ⟦:\llbracket ⟧:\rrbracket"""
-)
+_LARGE, _TALL_PHI = 1.15, 0.56  # the least height of an enlarged glyph, and of ϕ above its baseline
+_UNDER_SLASH = 0.3  # from the pen of `\not` to that of its relation, at most
+# Between two parts of one sign:
+_SAME_SIZE, _SAME_PEN = 0.05, 0.05  # their sizes, and the pens of ↦'s bar and arrow
+_OVERLAP, _PART_RISE, _PART_SHIFT = 0.1, 0.35, 0.3  # their least overlap; the most that the second rises or goes back
+_TOUCHING, _IN_STACK = 0.03, 0.03  # their boxes and their pens, in a tall delimiter
+_BRACE_GAP, _LONG_MAPSTO = 0.15, 0.3  # the most space in a brace, and the least from the pen of ⟼ to that of its head
+_ELLIPSIS = 3  # dots
+# From one of them to the next:
+_MOST_DOT_STEP, _UNEVEN_DOTS = 0.8, 0.1  # across, and by which the two steps may differ
+_LEVEL_DOTS, _LEAST_DOT_DROP, _MOST_DOT_DROP = 0.05, 0.2, 0.7  # down: in a row, and in ⋮ or ⋱
+_SLANTED_DOTS, _SPACED_DOTS = 0.1, 0.08  # across in ⋱, and the space that tells … from three full stops
 # Signs that TeX builds from two glyphs that overlap. ⊦ is the bar of ↦, and ˓ the hook of ↪.
-_JOINED = _table(
+_JOINED = table_of(
     """−−:− −→:⟶ ←−:⟵ ⟵−:⟵ ←→:⟷ ⟵→:⟷ =⇒:⟹ ⇐=:⟸ ⇐⇒:⟺ ⊦→:↦ ↦→:↦ ⊦−:⊦ ˓→:↪ ←˒:↩ |=:⊨ ∼=:≅ ∫∫:∬ ∬∫:∭ ▷◁:⋈ /∈:∉ ∈/:∉
     /=:≠ =/:≠ ≠=:≠ IR:ℝ IN:ℕ IE:𝔼 IP:ℙ"""
 )
-_PARTS = _table("⎛:( ⎝:( ⎞:) ⎠:) ⎡:⌈ ⎣:⌊ ⎤:⌉ ⎦:⌋ ⎧:{ ⎨:{ ⎩:{ ⎫:} ⎬:} ⎭:} ⌈⎣:[ ⌉⎦:] ⌊⎡:[ ⌋⎤:]")
+_PARTS = table_of("⎛:( ⎝:( ⎞:) ⎠:) ⎡:⌈ ⎣:⌊ ⎤:⌉ ⎦:⌋ ⎧:{ ⎨:{ ⎩:{ ⎫:} ⎬:} ⎭:} ⌈⎣:[ ⌉⎦:] ⌊⎡:[ ⌋⎤:]")
 _STACKED = frozenset("⎛⎜⎝⎞⎟⎠⎡⎢⎣⎤⎥⎦⎧⎨⎩⎪⎫⎬⎭|‖∣∥√")
-_ALPHABETS = (
-    (r"\mathbb", re.compile(r"DOUBLE-STRUCK|^(msbm|bbold|bbm|dsrom|[tp]xsyb)|Blackboard|_AMS|SymbolA-|-M-Syb", re.I)),
-    (r"\mathfrak", re.compile(r"FRAKTUR|BLACK-LETTER|^euf|^[tp]xmia|^Kp--M-Regular", re.I)),
-    (r"\mathscr", re.compile(r"^rsfs|_Script", re.I)),
-    (r"\mathcal", re.compile(r"SCRIPT |^eus|^MnSymbol|Call?igr", re.I)),
-    (r"\mathtt", re.compile(r"Mono|^(cm|sf|ec|t1x)tt|Courier", re.I)),
-    (r"\mathit", re.compile(r"^(cm|sf|ec)ti|^LMRoman\d+-Italic", re.I)),
-    ("", re.compile(r"ITALIC|PLANCK|^eur", re.I)),
-    (r"\mathsf", re.compile(r"SANS-SERIF|^(cm|sf|ec)ss|^LMSans|^Sf-", re.I)),
-)
-# An upright capital in any other font may be of a special alphabet, whose font's name we do not know.
-_PLAIN = re.compile(
-    r"^(cm|sf|ec|lm|kp-)|Rom|Times|Termes|Pagella|Palla|Palat|Charter|Liber|Cambria|Calibri|Arial|Helvet|Serif|Sans|_Main"
-    r"|Bold|Medi|Utopia|Garamond|Minion|Georgia|STIX|MATHEMATICAL",
-    re.I,
-)
-# Fonts that may give a Greek letter or a sign the code of a Latin letter.
-_NOT_LATIN = re.compile(r"^(Adv|Symbol|StandardSym|Mathematica|Euclid|GreekwithMath|Universal-?Greek)|Pi(Std|LT|-|$)")
 
 
 @dataclass(frozen=True)
@@ -100,7 +78,7 @@ def signs_of(glyphs: Sequence[Glyph]) -> list[Sign]:
     signs = [_sign(glyph) for glyph in joined]
     for index, (sign, after) in enumerate(zip(signs, [*signs[1:], None], strict=False)):
         # pdfium loses a glyph that has the code and the place of the one before it, as in \not\leqslant.
-        if sign.latex == r"\not" and not (after and after.left < sign.left + 0.3 * sign.size):
+        if sign.latex == r"\not" and not (after and after.left < sign.left + _UNDER_SLASH * sign.size):
             signs[index] = replace(sign, latex=UNKNOWN)
     return signs
 
@@ -132,87 +110,54 @@ def _joined(first: Glyph, second: Glyph) -> str | None:
     """The sign of which two glyphs are parts, if they are."""
     em, gap = first.size, second.x - first.x - first.advance
     if first.text in "⏟⏞" and second.text in ("⏟", "⏞", RULE):
-        return first.text if abs(gap) < 0.15 * em and abs(second.box[1] - first.box[1]) < 0.5 * em else None
-    if abs(first.size - second.size) > 0.05 * em:
+        return first.text if abs(gap) < _BRACE_GAP * em and abs(second.box[1] - first.box[1]) < 0.5 * em else None
+    if abs(first.size - second.size) > _SAME_SIZE * em:
         return None
-    touches = max(first.box[1], second.box[1]) < min(first.box[3], second.box[3]) + 0.03 * em
-    if second.text in _STACKED and abs(second.x - first.x) < 0.03 * em and touches:
+    touches = max(first.box[1], second.box[1]) < min(first.box[3], second.box[3]) + _TOUCHING * em
+    if second.text in _STACKED and abs(second.x - first.x) < _IN_STACK * em and touches:
         return (
             _PARTS.get(_PARTS.get(first.text, first.text) + second.text)
             or _PARTS.get(first.text)
             or _PARTS.get(second.text, first.text)
         )
-    overlaps = (gap < -0.1 * em and not (first.italic and first.text == "I")) or (
-        first.text in "⊦↦" and abs(second.x - first.x) < 0.05 * em
+    overlaps = (gap < -_OVERLAP * em and not (first.italic and first.text == "I")) or (
+        first.text in "⊦↦" and abs(second.x - first.x) < _SAME_PEN * em
     )
-    is_near = abs(first.baseline - second.baseline) < 0.35 * em and second.x > first.x - 0.3 * em
+    is_near = abs(first.baseline - second.baseline) < _PART_RISE * em and second.x > first.x - _PART_SHIFT * em
     if overlaps and is_near and first.text == "/" and "\u2200" <= second.text < "\u2b00" and second.text != "∈":
         return UNKNOWN  # some relation, struck through
     if not (overlaps and is_near and (text := _JOINED.get(first.text + second.text))):
         return None
-    return "⟼" if text == "↦" and first.advance > 0.5 * em and second.x > first.x + 0.3 * em else text
+    return "⟼" if text == "↦" and first.advance > 0.5 * em and second.x > first.x + _LONG_MAPSTO * em else text
 
 
 def _dots(three: Sequence[Glyph], em: float) -> str | None:
     """The ellipsis that three dots make. Those that were typed as `...` stand closer, but for scripts."""
-    if len(three) < 3 or {dot.text for dot in three} not in ({"."}, {"·"}, {"⋅"}):
+    if len(three) < _ELLIPSIS or {dot.text for dot in three} not in ({"."}, {"·"}, {"⋅"}):
         return None
     a, b, c = three
     across, down = (b.x - a.x) / a.size, (b.baseline - a.baseline) / a.size
-    if abs(a.x - 2 * b.x + c.x) + abs(a.baseline - 2 * b.baseline + c.baseline) > 0.1 * a.size or across > 0.8:
+    is_uneven = abs(a.x - 2 * b.x + c.x) + abs(a.baseline - 2 * b.baseline + c.baseline) > _UNEVEN_DOTS * a.size
+    if is_uneven or across > _MOST_DOT_STEP:
         return None
-    if not (abs(down) < 0.05 or 0.2 < down < 0.7):
+    if not (abs(down) < _LEVEL_DOTS or _LEAST_DOT_DROP < down < _MOST_DOT_DROP):
         return None
-    if down > 0.2:
-        return "⋱" if across > 0.1 else "⋮"
-    return "⋯" if a.text != "." else "…" if across > a.advance / a.size + 0.08 or a.size < SMALLER * em else None
+    if down > _LEAST_DOT_DROP:
+        return "⋱" if across > _SLANTED_DOTS else "⋮"
+    if a.text != ".":
+        return "⋯"
+    return "…" if across > a.advance / a.size + _SPACED_DOTS or a.size < SMALLER * em else None
 
 
 def _sign(glyph: Glyph) -> Sign:
     _, top, _, bottom = glyph.box
     text = glyph.text if glyph.upright else UNKNOWN
     if text in "φϕ":  # PDFs mix their names up, but only ϕ is tall
-        text = "ϕ" if glyph.baseline - top > 0.56 * glyph.size else "φ"
-    latex = RULE if text == RULE else _latex(text, glyph.font, glyph.bold, glyph.italic)
-    is_large = is_extension(glyph.font) or bottom - top > 1.15 * glyph.size
+        text = "ϕ" if glyph.baseline - top > _TALL_PHI * glyph.size else "φ"
+    latex = RULE if text == RULE else latex_of(text, glyph.font, glyph.bold, glyph.italic)
+    is_large = is_extension(glyph.font) or bottom - top > _LARGE * glyph.size
     if latex in (r"\hat", r"\tilde") and (is_large or glyph.box[2] - glyph.box[0] > 0.5 * glyph.size):
         latex = r"\wide" + latex[1:]
     is_tall = latex in (RULE, *symbols.LARGE_OPERATORS) or (is_large and latex in (*symbols.DELIMITERS, UNKNOWN))
     axis = (top + bottom) / 2 if is_tall else glyph.baseline - AXIS * glyph.size
     return Sign(latex, glyph.box, glyph.x, glyph.x + glyph.advance, axis, glyph.size, is_tall)
-
-
-@lru_cache(maxsize=4096)
-def _latex(text: str, font: str, bold: bool, italic: bool) -> str:
-    if len(text) != 1 or font.startswith(NAMELESS) or ((text.isascii() or text in "ðÞþ¼½") and _NOT_LATIN.search(font)):
-        return UNKNOWN
-    style, text = "", unicodedata.normalize("NFC", text)
-    is_styled = unicodedata.decomposition(text).startswith("<font>") and text not in "ℓℜℑℏ𝕜"
-    if is_styled:
-        style, text = unicodedata.name(text), chr(int(unicodedata.decomposition(text).split()[1], 16))
-    name = _NAMES.get(text) or spellings().get(text, text)
-    if name == r"\emptyset" and re.match("msbm|[tp]xsyb", font, re.I):
-        return r"\varnothing"
-    if name == "-" == text and not re.search("Math|Sym", font):
-        return r"\text{-}"
-    if name not in symbols.KINDS:
-        return name if text in _NAMES else UNKNOWN
-    try:
-        alphabet = _alphabet(name, style or font, italic and not is_styled)
-        if alphabet == r"\mathrm" and name.isupper() and not _PLAIN.search(style or font):
-            return UNKNOWN
-        return str(styled_symbol(name, Font(alphabet, bold or "BOLD" in style)))
-    except LatexError:
-        return UNKNOWN
-
-
-def _alphabet(name: str, font: str, italic: bool) -> str:
-    """The alphabet of a symbol, by its font's name or by its own name in Unicode."""
-    found = next((alphabet for alphabet, pattern in _ALPHABETS if pattern.search(font)), None)
-    if name in symbols.GREEK_CAPITALS or not name.isalpha():
-        return found if found == r"\mathbb" and name.isdigit() else ""
-    if is_symbol_font(font):
-        return r"\mathcal"
-    if found is None or (italic and found == r"\mathsf"):
-        return "" if italic else r"\mathrm"
-    return found
