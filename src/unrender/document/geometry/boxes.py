@@ -91,4 +91,4 @@ def _touching(boxes: NDArray[np.integer], step: float) -> list[PixelBox]:
     for left, top, right, bottom in cells.tolist():
         grid[top : bottom + 1, left : right + 1] = True
     owners = connected_components(grid)[0][cells[:, 1], cells[:, 0]].astype(np.intp)
-    return [around(boxes[own].tolist()) for own in members(np.arange(len(boxes)), owners)]
+    return [around(boxes[group].tolist()) for group in members(np.arange(len(boxes)), owners)]

@@ -12,6 +12,7 @@ _NARROWEST = 5.0  # of a line that speaks for a column; a list's marks and equat
 _WIDE = 2.2  # a narrower gutter counts for less: it may be the spaces after some sentences
 _BREAK = 1.0
 _BY_CHANCE = 2  # lines
+_EDGES_TO_EM = 4  # places at which the right column may begin
 
 
 class Gutter(NamedTuple):
@@ -47,7 +48,7 @@ def _best_cut(boxes: Indices, is_text: Marks, em: float, gutter: Gutter) -> Indi
     (first, second), heights = wide[np.array(is_beside.nonzero())], heights[is_beside]
     heights = heights * np.minimum((left[second] - right[first]) / (_WIDE * em), 1)
     middles, best, most = (top + bottom) / 2, None, gutter.beside * em
-    for edge in np.unique(left[second] // (em / 4)) * (em / 4):
+    for edge in np.unique(left[second] // (em / _EDGES_TO_EM)) * (em / _EDGES_TO_EM):
         crosses = (left < edge - gutter.overhang[0] * em) & (right > edge + gutter.overhang[1] * em)
         is_left, stretch = left + right < 2 * edge, np.searchsorted(np.sort(middles[crosses]), middles)
         across = is_left[first] & ~is_left[second] & ~crosses[first] & ~crosses[second]

@@ -14,11 +14,21 @@ from unrender.preprocess.ops import Pixels
 _SHAPE = 16  # pixels on a side of the piece alone, stretched to its box
 _NEAR = (14, 22), (7.0, 7.0)  # rows and columns around the piece, and how many of each to the em
 _FAR = (13, 11), (1.4, 0.35)
+_FAR_GAIN = 3  # type is pale from so far
+_REDUCING_GAP = 1.5  # Pillow's, which trades exactness for speed
 PIXELS = _SHAPE**2 + sum(rows * columns for (rows, columns), _ in (_NEAR, _FAR))
 MEASURES = 16
 NEIGHBOURS = 16
 LINKED = 12  # the first so many neighbours are paired with the piece
 _FINE, _COARSE = 0.5, 1.5  # the heights of the bands in which neighbours are sought
+_CENTRE_COST, _CORNER_COST = 0.1, 1.5  # of an em between two centres; and of one up or down to a corner's neighbour
+_NEAREST, _SECOND_ACROSS = 8, 10  # where the slots end: of the nearest, and of the next but one to the left and right
+_SPECK = 0.4  # the longer side of one is less
+
+# These bring the measures near to zero, and to like ranges. The weights were trained with them.
+_USUAL_PAGE, _USUAL_EM = 30, 24  # ems on a side, and pixels
+_LOG_SIDE_SHIFT, _LOG_AREA_SHIFT = 0.7, 2.5
+_SPREAD, _LONGEST_SIDE = 4, 1.5
 
 
 class Graph(NamedTuple):
@@ -33,7 +43,7 @@ def graph_of(ink: Ink) -> Graph:
     boxes = ink.boxes.astype(np.float32) / np.float32(ink.em)
     centres: Floats = boxes.reshape(-1, 2, 2).mean(1)
     near = _shrunk(Image.fromarray(ink.darkness), ink.em, ink.em, _NEAR[1])
-    far = _shrunk(near, *_NEAR[1], _FAR[1]).point(lambda level: min(3 * level, 255))
+    far = _shrunk(near, *_NEAR[1], _FAR[1]).point(lambda level: min(_FAR_GAIN * level, 255))
     pixels = np.concatenate([_shapes(ink), _around(near, centres, *_NEAR), _around(far, centres, *_FAR)], 1)
     return Graph(pixels, _measures(ink, boxes), boxes, _neighbours(boxes, centres))
 
@@ -50,7 +60,7 @@ def _shapes(ink: Ink) -> Pixels:
 def _shrunk(image: Image.Image, down: float, across: float, wanted: tuple[float, float]) -> Image.Image:
     """Resample an image that has `down` rows and `across` columns to the em, to have the `wanted` numbers."""
     size = max(round(image.width * wanted[1] / across), 1), max(round(image.height * wanted[0] / down), 1)
-    return image.resize(size, Image.Resampling.BILINEAR, reducing_gap=1.5)
+    return image.resize(size, Image.Resampling.BILINEAR, reducing_gap=_REDUCING_GAP)
 
 
 def _around(image: Image.Image, centres: Floats, shape: tuple[int, int], density: tuple[float, float]) -> Pixels:
@@ -61,17 +71,17 @@ def _around(image: Image.Image, centres: Floats, shape: tuple[int, int], density
 
 def _measures(ink: Ink, boxes: Floats) -> Floats:
     sides = boxes[:, 2:] - boxes[:, :2]
-    solid = boxes[sides.max(1) >= min(0.4, sides.max())]  # no speck marks the edge of the text
+    solid = boxes[sides.max(1) >= min(_SPECK, sides.max())]  # no speck marks the edge of the text
     page = np.array(ink.darkness.shape[::-1], np.float32) / ink.em
     from_ink = np.concatenate([boxes[:, :2] - solid[:, :2].min(0), solid[:, 2:].max(0) - boxes[:, 2:]], 1)
     from_edge = np.stack([boxes[:, 1], page[1] - boxes[:, 3]], 1)
-    whole = np.log([page[0] / 30, page[1] / 30, ink.em / 24])
+    whole = np.log([page[0] / _USUAL_PAGE, page[1] / _USUAL_PAGE, ink.em / _USUAL_EM])
     columns = [
-        np.log(sides) + 0.7,
-        4 * np.minimum(sides, 1.5) - 2,
+        np.log(sides) + _LOG_SIDE_SHIFT,
+        _SPREAD * np.minimum(sides, _LONGEST_SIDE) - 2,
         np.log(sides[:, 0] / sides[:, 1]),
-        4 * ink.areas / (sides.prod(1) * ink.em**2) - 2,
-        np.log(ink.areas / ink.em**2) + 2.5,
+        _SPREAD * ink.areas / (sides.prod(1) * ink.em**2) - 2,
+        np.log(ink.areas / ink.em**2) + _LOG_AREA_SHIFT,
         np.arcsinh(from_ink) / 2 - 1,
         np.arcsinh(from_edge) / 2 - 1,
         np.broadcast_to(whole, (len(boxes), 3)),
@@ -81,7 +91,7 @@ def _measures(ink: Ink, boxes: Floats) -> Floats:
 
 def _neighbours(boxes: Floats, centres: Floats) -> NDArray[np.int64]:
     """Find each piece's nearest to the left, right, top, bottom and four corners, and then those further along."""
-    own = np.arange(len(boxes))
+    itself = np.arange(len(boxes))
     near = np.concatenate(
         [
             _candidates(centres, _FINE, (-3, -2, -1, 0, 1, 2, 3), (-2, -1, 0, 1)),
@@ -95,9 +105,9 @@ def _neighbours(boxes: Floats, centres: Floats) -> NDArray[np.int64]:
     gap_y = np.maximum(top[near] - bottom[:, None], top[:, None] - bottom[near])
     is_level, never = gap_y < 0, np.float32(np.inf)
     gap_x, gap_y = np.maximum(gap_x, 0), np.maximum(gap_y, 0)
-    apart = 0.1 * (np.abs(dx) + np.abs(dy))
-    beside, over, corner = gap_x + 2 * apart, 2 * gap_x + gap_y + apart, gap_x + 1.5 * gap_y + apart
-    free, slots = near != own[:, None], []
+    apart = _CENTRE_COST * (np.abs(dx) + np.abs(dy))
+    beside, over, corner = gap_x + 2 * apart, 2 * gap_x + gap_y + apart, gap_x + _CORNER_COST * gap_y + apart
+    free, slots = near != itself[:, None], []
     for allowed, cost in (
         (is_level & (dx < 0), beside),
         (is_level & (dx > 0), beside),
@@ -107,10 +117,10 @@ def _neighbours(boxes: Floats, centres: Floats) -> NDArray[np.int64]:
     ):
         cost = np.where(allowed & free, cost, never)
         best = cost.argmin(1)
-        slots.append(np.where(cost[own, best] < never, near[own, best], own))
+        slots.append(np.where(cost[itself, best] < never, near[itself, best], itself))
         free &= near != slots[-1][:, None]
     slots += [step[step] for step in slots[:4]]
-    for step in slots[8:10]:
+    for step in slots[_NEAREST:_SECOND_ACROSS]:
         slots += [fourth := step[step], fourth[fourth]]
     return np.stack(slots, 1).astype(np.int64)
 

@@ -19,9 +19,17 @@ _NARROWEST_GUTTER = 0.8
 _WIDEST_SPACE = 4.0  # across more, parts of a line are joined only once they are known to share a column
 _FAR_LINK = 0.4  # the most that a level one across more counts for; a title in large type has many
 _RUNNING = 11.0  # the least width of a line of running text
+_PHRASE_GAP = 1.2  # a wider blank ends a stretch of words
+_LINE_GAP, _INDENT = 0.7, 2  # the most between a paragraph's last two lines, and between their left ends
+LEVEL = 0.3  # the most between the baselines of one line
 _WITHIN_WORD = 0.14
+_BRACKET_RISE, _BRACKET_DROP = 0.6, 0.12  # the least, from the baseline
+_BRACKET_WIDTH, _BAR_WIDTH, _COMMA_WIDTH, _COMMA_HEIGHT, _DASH_HEIGHT = 0.38, 0.13, 0.22, 0.36, 0.12  # the most
+_STACKED = 0.25  # twice the most between the middles of a sign's parts that lie one above another
+_OVERLAP, _DOUBLE_BAR = 0.2, 0.22  # two pieces that overlap by more are one sign, and so are two bars that are nearer
 _DOUBT = 0.01  # the least chance of either kind, so that no one piece outweighs its word
 _CHANGE, _CHANGE_WITHIN_WORD = 0.2, 6.0  # from prose to maths or back
+_ONE_SIDE, _OTHER_SIDE = 1, 2  # marks, whose sum only a link from one to the other has
 
 
 @dataclass(frozen=True)
@@ -41,13 +49,13 @@ class LabelledInk:
         everything = np.arange(len(self.ink))
         left, _, right, _ = self.ink.boxes[self.labels.pairs].T
         is_near = left.max(0) - right.min(0) < _WIDEST_SPACE * self.em
-        is_level = np.ptp(self.labels.baselines[self.labels.pairs], axis=1) < 0.3 * self.em
+        is_level = np.ptp(self.labels.baselines[self.labels.pairs], axis=1) < LEVEL * self.em
         chances = np.minimum(self.labels.same_line, np.where(is_near, 1, _FAR_LINK * is_level), dtype=np.float32)
         lines = cluster(everything, self.labels.pairs, chances)
         is_type = self.labels.chances[:, [*WORDS, *MATHS, Kind.NUMBER]].sum(1) > 0.5
         gap = _NARROWEST_GUTTER * self.em
         parts = [
-            own for line in members(everything[is_type], lines[is_type]) for own in phrases(self.ink.boxes, line, gap)
+            part for line in members(everything[is_type], lines[is_type]) for part in phrases(self.ink.boxes, line, gap)
         ]
         boxes = np.array([self.ink.box(part) for part in parts], np.intp).reshape(-1, 4)
         is_prose = np.array([self.chance(part, [Kind.PROSE]) > 0.5 for part in parts], np.bool_)
@@ -82,10 +90,10 @@ class LabelledInk:
         boxes = boxes_of(lines)
         is_long = is_text & (boxes[:, 2] - boxes[:, 0] > _RUNNING * self.em)
         for index in np.flatnonzero(is_long):
-            parts = map(self.ink.box, phrases(self.ink.boxes, lines[index].pieces, 1.2 * self.em))
+            parts = map(self.ink.box, phrases(self.ink.boxes, lines[index].pieces, _PHRASE_GAP * self.em))
             is_long[index] = any(right - left > _RUNNING * self.em for left, _, right, _ in parts)
         gaps, indents = boxes[:, 1, None] - boxes[is_long, 3], boxes[is_long, 0] - boxes[:, 0, None]
-        follows = (np.abs(gaps) < 0.7 * self.em) & (np.abs(indents) < 2 * self.em)
+        follows = (np.abs(gaps) < _LINE_GAP * self.em) & (np.abs(indents) < _INDENT * self.em)
         return is_long | (is_text & follows.any(1)) | np.array([line.role == "code" for line in lines], np.bool_)
 
     def between(self, left: float, right: float, pieces: Indices) -> Indices:
@@ -99,8 +107,8 @@ class LabelledInk:
     def formula_links(self, one: Indices, other: Indices) -> Floats:
         """For each link between two sets of pieces, its chance to lie within one formula."""
         sides = np.zeros(len(self.ink), np.int8)
-        sides[one], sides[other] = 1, 2
-        return self.labels.same_formula[sides[self.labels.pairs].sum(1) == 3]
+        sides[one], sides[other] = _ONE_SIDE, _OTHER_SIDE
+        return self.labels.same_formula[sides[self.labels.pairs].sum(1) == _ONE_SIDE + _OTHER_SIDE]
 
     def stretches(self, line: Region) -> list[tuple[bool, Indices]]:
         """Cut a line into prose and maths, from left to right: whether each stretch is maths, and its pieces.
@@ -112,11 +120,12 @@ class LabelledInk:
         maths, words = (self.labels.chances[pieces][:, kinds].sum(1) + _DOUBT for kinds in (MATHS, WORDS))
         left, top, right, bottom = (boxes[pieces] - [0, line.baseline, 0, line.baseline]).T / line.size
         gaps = np.minimum.accumulate(left[::-1])[-2::-1] - np.maximum.accumulate(right)[:-1]
-        is_bracket = (top < -0.6) & (bottom > 0.12) & (right - left < 0.38)
-        is_mark = is_bracket | ((bottom - top < 0.36) & (right - left < 0.22)) | (bottom - top < 0.12)
-        is_bar = is_bracket & (right - left < 0.13)
-        is_stacked = (np.abs(np.diff(left + right)) < 0.25) & ((top[1:] >= bottom[:-1]) | (bottom[1:] <= top[:-1]))
-        is_one_sign = is_stacked | (gaps < -0.2) | (is_bar[1:] & is_bar[:-1] & (gaps < 0.22))
+        is_bracket = (top < -_BRACKET_RISE) & (bottom > _BRACKET_DROP) & (right - left < _BRACKET_WIDTH)
+        is_comma = (bottom - top < _COMMA_HEIGHT) & (right - left < _COMMA_WIDTH)
+        is_mark = is_bracket | is_comma | (bottom - top < _DASH_HEIGHT)
+        is_bar = is_bracket & (right - left < _BAR_WIDTH)
+        is_stacked = (np.abs(np.diff(left + right)) < _STACKED) & ((top[1:] >= bottom[:-1]) | (bottom[1:] <= top[:-1]))
+        is_one_sign = is_stacked | (gaps < -_OVERLAP) | (is_bar[1:] & is_bar[:-1] & (gaps < _DOUBLE_BAR))
         # A formula may begin just after a bracket, a quotation mark or a hyphen, and end just before punctuation.
         begin, end = (
             np.where(is_one_sign | ((gaps < _WITHIN_WORD) & ~marks), _CHANGE_WITHIN_WORD, _CHANGE)
@@ -130,8 +139,8 @@ class LabelledInk:
 def _likeliest(odds: list[float], begin: list[float], end: list[float]) -> Marks:
     """Say yes or no at each place, given its log-odds, and what it costs to begin or end a run of yes after it."""
     leads = odds[:1]  # of the best sequence that ends in yes, over the best that ends in no
-    for own, to_begin, to_end in zip(odds[1:], begin, end, strict=True):
-        leads.append(own + min(max(leads[-1], -to_begin), to_end))
+    for here, to_begin, to_end in zip(odds[1:], begin, end, strict=True):
+        leads.append(here + min(max(leads[-1], -to_begin), to_end))
     found = [leads[-1] > 0]
     for lead, to_begin, to_end in zip(leads[-2::-1], begin[::-1], end[::-1], strict=True):
         found.append(lead > (-to_begin if found[-1] else to_end))

@@ -15,10 +15,21 @@ from unrender.preprocess.ops import Mask, Pixels, min_max_filter
 _MANY_PIECES = 15_000
 _TILE, _CROWDED = 16, 8  # pixels on a side, and how many pieces in such a square are no text
 _FAINTEST = 44  # of 255; a hairline on a screen is little darker
+_GREYS, _LEAST_CONTRAST = 256, 48
+_DARKEST_RANK, _LIGHTER_PIXELS = 10, 9  # the tenth pixel from either end counts, as those beyond it may be noise
+_SOLID = 0.55  # of the contrast; a darker patch is ink, however wide
+_FRINGE = 5  # pixels on a side of the square around a piece's pixel in which faint ones are its own
 _BLOCK = 4  # pixels on a side, in which the paper's shade is measured
 _WIDEST_INK = 5  # blocks; a grey patch that is wider lies behind the ink
 _RIM = 2  # pixels around a banner that are neither it nor paper
+_LOWEST_BANNER, _BANNERS_TO_PAGE = 8, 4  # rims; and the fewest of a head or foot that fit in the page's height
+_FILLED, _EVEN, _FULL_WIDTH = 0.7, 0.7, 0.98  # a banner's least shares: of its box, in its shade, and of the page
+_SAME_SHADE, _SAME_BAR = 16, 4  # greys by which a pixel may differ from its banner, or from its bar of one
+_STROKES_TO_PAGE = 120  # half the widest stroke of a banner's letters goes so many times into the page's width
 _EM = 1.48  # the size of type over the height of its taller letters
+_TALLER = (0.55, 0.8)  # the quantiles of height between which those lie
+_UPPER_QUARTILE, _HEAVIEST = 3, 3  # quarters; and no piece weighs more than so many of the height there
+_SPECK, _SMALLEST_EM, _BLANK_PAGE_EM = 4, 6.0, 16.0  # pixels
 
 
 class Kind(enum.IntEnum):
@@ -57,10 +68,10 @@ class Ink:
         window = np.s_[max(top - 2, 0) : bottom + 2, max(left - 2, 0) : right + 2]
         owners, chosen = self.owners[window], np.zeros(len(self) + 1, np.uint8)
         chosen[pieces] = 1
-        own = chosen[owners]
-        others = (owners >= 0).view(np.uint8) - own
-        near = min_max_filter(own, 5, np.maximum) > min_max_filter(others, 3, np.maximum)
-        rim = min_max_filter(own, 3, np.maximum) > others
+        wanted = chosen[owners]
+        others = (owners >= 0).view(np.uint8) - wanted
+        near = min_max_filter(wanted, _FRINGE, np.maximum) > min_max_filter(others, 3, np.maximum)
+        rim = min_max_filter(wanted, 3, np.maximum) > others
         return np.pad(255 - self.darkness[window] * (near | rim), margin, constant_values=255)
 
 
@@ -92,7 +103,8 @@ def find_ink(pixels: Pixels) -> Ink:
     for window, shade in banners:
         darkness[window] = 0
         inside = darkness[window][_RIM:-_RIM, _RIM:-_RIM]
-        inside[:] = (shade - np.minimum(ink.darkness[window][_RIM:-_RIM, _RIM:-_RIM], shade)) * (255 / shade.clip(48))
+        lightness = shade - np.minimum(ink.darkness[window][_RIM:-_RIM, _RIM:-_RIM], shade)
+        inside[:] = lightness * (255 / shade.clip(_LEAST_CONTRAST))
     return _cut(darkness)
 
 
@@ -102,15 +114,16 @@ def _banners(ink: Ink) -> Iterator[tuple[tuple[slice, slice], Pixels]]:
     It is even, or it lies across the page's head or foot, where it may have several bars and shades.
     """
     widths, heights = (ink.boxes[:, 2:] - ink.boxes[:, :2]).T
-    is_large = (heights > 8 * _RIM) & (widths > 2 * heights)
-    for left, top, right, bottom in ink.boxes[is_large & (ink.areas > 0.7 * widths * heights)].tolist():
+    is_large = (heights > _LOWEST_BANNER * _RIM) & (widths > 2 * heights)
+    for left, top, right, bottom in ink.boxes[is_large & (ink.areas > _FILLED * widths * heights)].tolist():
         inside = ink.darkness[top + _RIM : bottom - _RIM, left + _RIM : right - _RIM]
         shade, (height, width) = np.median(inside, keepdims=True).astype(np.uint8), ink.darkness.shape
-        is_even = np.mean(np.abs(inside.astype(np.int16) - shade) < 16) > 0.7
-        if right - left > 0.98 * width and (top == 0 or bottom == height) and bottom - top < height / 4:
-            stroke = width // 120 * 2 + 1
+        is_even = np.mean(np.abs(inside.astype(np.int16) - shade) < _SAME_SHADE) > _EVEN
+        spans_edge = right - left > _FULL_WIDTH * width and (top == 0 or bottom == height)
+        if spans_edge and bottom - top < height / _BANNERS_TO_PAGE:
+            stroke = width // _STROKES_TO_PAGE * 2 + 1
             shade = min_max_filter(min_max_filter(inside, stroke, np.maximum), stroke, np.minimum)
-            is_even = np.mean(shade - inside < 4) > 0.7
+            is_even = np.mean(shade - inside < _SAME_BAR) > _EVEN
         if is_even and len(connected_components(inside < shade // 2)[1]) > 2:
             yield np.s_[top:bottom, left:right], shade
 
@@ -136,18 +149,19 @@ def _darkness(pixels: Pixels) -> Pixels:
     """Measure each pixel against the paper around it."""
     image = Image.fromarray(pixels)
     counts = np.cumsum(image.histogram())
-    darkest, paper, lightest = np.searchsorted(counts, [min(10, counts[-1]), counts[-1] / 2, counts[-1] - 9]).tolist()
+    ranks = [min(_DARKEST_RANK, counts[-1]), counts[-1] / 2, counts[-1] - _LIGHTER_PIXELS]
+    darkest, paper, lightest = np.searchsorted(counts, ranks).tolist()
     if lightest - paper > paper - darkest:
         pixels, darkest, paper = 255 - pixels, 255 - lightest, 255 - paper
-    contrast = max(paper - darkest, 48)
+    contrast = max(paper - darkest, _LEAST_CONTRAST)
     blocks = np.pad(pixels, [(0, -side % _BLOCK) for side in pixels.shape], "edge")
     for _ in range(2):
         blocks = np.maximum.reduce([blocks[start::_BLOCK] for start in range(_BLOCK)]).T
     # Ink is closed over. The edge of a shaded box takes the darker side, or it would be drawn as a line.
     blocks = min_max_filter(min_max_filter(blocks, _WIDEST_INK, np.maximum), _WIDEST_INK + 2, np.minimum)
-    blocks = np.where(blocks < paper - 0.55 * contrast, paper, blocks)  # that is solid ink
+    blocks = np.where(blocks < paper - _SOLID * contrast, paper, blocks)  # that is solid ink
     behind = np.ascontiguousarray(blocks).repeat(_BLOCK, 1).repeat(_BLOCK, 0)[: len(pixels), : pixels.shape[1]]
-    levels = np.minimum(np.arange(256) * 255 // contrast, 255)
+    levels = np.minimum(np.arange(_GREYS) * 255 // contrast, 255)
     return np.asarray(Image.fromarray(behind - np.minimum(pixels, behind)).point(levels.tolist()))
 
 
@@ -155,9 +169,9 @@ def _type_size(boxes: Integers) -> float:
     """Estimate the size of the type from the heights of the pieces, among which specks and figures count little."""
     widths, heights = (boxes[:, 2:] - boxes[:, :2]).T
     if not len(heights):
-        return 16.0
-    heights = np.sort(np.maximum(heights, np.minimum(widths, 4)))
-    heights = heights[heights >= min(4, heights[-1])]
-    weights = np.minimum(heights, 3 * heights[len(heights) * 3 // 4]).cumsum()
-    low, high = np.searchsorted(weights, weights[-1] * np.array([0.55, 0.8]))
-    return max(_EM * float(heights[low : high + 1].mean()), 6.0)
+        return _BLANK_PAGE_EM
+    heights = np.sort(np.maximum(heights, np.minimum(widths, _SPECK)))
+    heights = heights[heights >= min(_SPECK, heights[-1])]
+    weights = np.minimum(heights, _HEAVIEST * heights[len(heights) * _UPPER_QUARTILE // 4]).cumsum()
+    low, high = np.searchsorted(weights, weights[-1] * np.array(_TALLER))
+    return max(_EM * float(heights[low : high + 1].mean()), _SMALLEST_EM)

@@ -11,11 +11,12 @@ from unrender.preprocess.lighting import evenly_lit
 from unrender.preprocess.ops import reduced
 
 _MOST_PIXELS, _MOST_PIECES = 3_000_000, 8000  # more pixels are reduced; more pieces are noise
-_FEWEST_PIECES = 25
+_FEWEST_PIECES, _FEWEST_LETTERS = 25, 60
 _SURE = 0.9
+_SPACE = 0.25  # ems, at least, between two words
 
 
-def holds_prose(image: Image.Image, letters: int = 60) -> bool:
+def holds_prose(image: Image.Image, letters: int = _FEWEST_LETTERS) -> bool:
     """Whether the finder sees so many letters, in words, outside any formula. It reads nothing."""
     grey = reduced(image.convert("L"), _MOST_PIXELS)
     ink = find_ink(np.asarray(evenly_lit(grey)))
@@ -23,5 +24,5 @@ def holds_prose(image: Image.Image, letters: int = 60) -> bool:
         return False
     page = LabelledInk(ink, label(ink))
     prose = np.flatnonzero(page.labels.chances[:, [Kind.PROSE, Kind.HEADING]].sum(1) > _SURE)
-    words = [word for line in members(prose, page.lines[prose]) for word in phrases(ink.boxes, line, 0.25 * page.em)]
+    words = [word for line in members(prose, page.lines[prose]) for word in phrases(ink.boxes, line, _SPACE * page.em)]
     return sum(len(word) for word in words if len(word) > 2) >= letters

@@ -10,6 +10,7 @@ from unrender.preprocess.ops import bounds
 
 _SHORTEST = 6.0  # ems, of a rule
 _LETTER = (0.25, 1.3)  # the least and the greatest height of one, in ems
+_NARROWEST_LETTER = 0.15  # ems
 _STRAIGHT = 0.97  # the share of its piece's width or height that a rule covers
 
 
@@ -23,13 +24,14 @@ def with_rules_detached(ink: Ink) -> Ink:
     for piece in ruled:
         left, top, right, bottom = boxes[piece]
         window = owners[top:bottom, left:right]
-        own = window == piece
-        is_level, is_upright = own.mean(1) > _STRAIGHT, (own.mean(0) > _STRAIGHT) & (len(own) > 2 * ink.em)
+        mask = window == piece
+        is_level, is_upright = mask.mean(1) > _STRAIGHT, (mask.mean(0) > _STRAIGHT) & (len(mask) > 2 * ink.em)
         if not 0 < is_level.mean() < 0.5:
             continue
-        parts, part_boxes, part_areas = connected_components(own & ~is_level[:, None] & ~is_upright)
+        parts, part_boxes, part_areas = connected_components(mask & ~is_level[:, None] & ~is_upright)
         for index, (x0, y0, x1, y1) in enumerate(part_boxes.tolist()):
-            if _LETTER[0] * ink.em < y1 - y0 < _LETTER[1] * ink.em and 0.15 * ink.em < x1 - x0 < _SHORTEST * ink.em:
+            has_letter_height = _LETTER[0] * ink.em < y1 - y0 < _LETTER[1] * ink.em
+            if has_letter_height and _NARROWEST_LETTER * ink.em < x1 - x0 < _SHORTEST * ink.em:
                 window[y0:y1, x0:x1][parts[y0:y1, x0:x1] == index] = len(boxes)
                 boxes.append([left + x0, top + y0, left + x1, top + y1])
                 areas.append(part_areas[index])

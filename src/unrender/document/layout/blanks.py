@@ -11,6 +11,7 @@ from unrender.document.ink.region import Region, boxes_of
 _SHORTEST, _THICKEST = 1.4, 0.2
 _ABOVE, _BELOW = 0.1, 0.4  # the baseline, where a blank may lie
 _NEAR = 1.0
+_LETTER_HEIGHT, _COVERED = 0.7, 0.1  # how far above a blank ink is sought, and the share of it that may have some
 
 
 def blanks_of(page: LabelledInk, line: Region) -> Indices:
@@ -25,8 +26,9 @@ def with_blanks_adopted(page: LabelledInk, regions: list[Region]) -> list[Region
     for line in (region for region in regions if region not in rules):
         gaps = np.maximum(boxes[:, 0] - line.box[2], line.box[0] - boxes[:, 2])
         if line.role == "text" and (near := is_free & (gaps < _NEAR * line.size)).any():
-            own = near & _are_blanks(page, boxes, line)
-            line, is_free = page.joined("text", [line, *(rules[at] for at in np.flatnonzero(own))]), is_free & ~own
+            adopted = near & _are_blanks(page, boxes, line)
+            line = page.joined("text", [line, *(rules[at] for at in np.flatnonzero(adopted))])
+            is_free = is_free & ~adopted
         found.append(line)
     return found + [rules[index] for index in np.flatnonzero(is_free)]
 
@@ -41,6 +43,6 @@ def _are_blanks(page: LabelledInk, boxes: NDArray[np.integer], line: Region) -> 
     found = (right - left > _SHORTEST) & (bottom - top < _THICKEST) & (top > -_ABOVE) & (bottom < _BELOW)
     for index in np.flatnonzero(found):
         start, height, end, _ = boxes[index]
-        above = page.ink.owners[max(round(height - 0.7 * line.size), 0) : max(height - 1, 0), start:end]
-        found[index] = (above >= 0).any(0).sum() < min(0.1 * (end - start), _NEAR * line.size)
+        above = page.ink.owners[max(round(height - _LETTER_HEIGHT * line.size), 0) : max(height - 1, 0), start:end]
+        found[index] = (above >= 0).any(0).sum() < min(_COVERED * (end - start), _NEAR * line.size)
     return np.asarray(found)

@@ -31,8 +31,8 @@ def _between_blanks(page: LabelledInk, display: Region) -> list[Indices]:
     bands = phrases(page.ink.boxes[:, [1, 0, 3, 2]], display.pieces, 0)
     rows = bands[:1]
     for band in bands[1:]:
-        above, own = page.region("display", rows[-1]), page.region("display", band)
-        if own.baseline - above.baseline > display.size and above.baseline < own.box[1] < own.baseline:
+        above, below = page.region("display", rows[-1]), page.region("display", band)
+        if below.baseline - above.baseline > display.size and above.baseline < below.box[1] < below.baseline:
             rows.append(band)
         else:
             rows[-1] = np.concatenate([rows[-1], band])
@@ -42,7 +42,7 @@ def _between_blanks(page: LabelledInk, display: Region) -> list[Indices]:
 def _along_lines(page: LabelledInk, pieces: Indices, em: float) -> list[Indices]:
     """Part rows that reach into each other, by the finder's lines. Those that one bracket spans stay together."""
     lines = sorted(
-        (page.region("display", own) for own in members(pieces, page.lines[pieces])), key=attrgetter("baseline")
+        (page.region("display", line) for line in members(pieces, page.lines[pieces])), key=attrgetter("baseline")
     )
     baselines: list[float] = []
     for line in lines:

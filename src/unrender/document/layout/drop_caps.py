@@ -24,15 +24,16 @@ def with_drop_caps(page: LabelledInk, column: list[Region]) -> list[Region]:
             continue
         _, top, right, bottom = box = page.ink.box(initial)
         rest = np.setdiff1d(holder.pieces, initial)
-        without = [own for own in column if own is not holder] + ([page.region(holder.role, rest)] if len(rest) else [])
+        others = [other for other in column if other is not holder]
+        without = others + ([page.region(holder.role, rest)] if len(rest) else [])
         lines = sorted(
-            (own for own in without if top < own.baseline < bottom + _LEVEL * page.em), key=attrgetter("baseline")
+            (line for line in without if top < line.baseline < bottom + _LEVEL * page.em), key=attrgetter("baseline")
         )
         if len(lines) > 1 and all(_is_prose_after(page, line, right) for line in lines):
             first = lines[0]
             if abs(first.box[1] - top) < _LEVEL * page.em and abs(lines[-1].baseline - bottom) < _LEVEL * page.em:
                 raised = replace(first, drop_cap=Region("text", initial, box, (bottom - top) / _CAPITAL, bottom))
-                column = sorted((raised if own is first else own for own in without), key=_middle)
+                column = sorted((raised if line is first else line for line in without), key=_middle)
     return column
 
 

@@ -16,8 +16,8 @@ def known_regions(page: LabelledInk, layer: TextLayer) -> list[Region]:
         "furniture": find_marginal(layer.glyphs, layer.phrases, len(page.ink.owners)),
     }
     found, taken = list(listings), {piece for listing in listings for piece in listing.pieces.tolist()}
-    for role, own in places.items():
-        for pieces in map(layer.pieces_of, own):
+    for role, ranges in places.items():
+        for pieces in map(layer.pieces_of, ranges):
             if set(pieces[:1].tolist()) - taken:
                 found.append(page.region(role, pieces))
                 taken.update(pieces.tolist())

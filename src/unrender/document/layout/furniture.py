@@ -6,12 +6,14 @@ from dataclasses import replace
 import numpy as np
 
 from unrender.document.geometry.boxes import centred_in
-from unrender.document.ink.labelled import LabelledInk
+from unrender.document.ink.labelled import LEVEL, LabelledInk
 from unrender.document.ink.region import FEW_PIECES, Region, boxes_of
 from unrender.document.layout.blanks import is_bar
 
 _LOWEST_PAGE = 18  # a lower picture was cut from a page, and has no running head
 _LONGEST_NUMBER = 4  # pieces
+_TALLEST_WORDS = 1.5
+_FOOTER_PARTS = 3  # left, middle and right; a heading that is wider than one is none of them
 _BODY = ("text", "display", "code", "table")
 
 
@@ -33,15 +35,15 @@ def split_furniture(page: LabelledInk, lines: list[Region]) -> tuple[list[Region
 
 def _is_in_footer(page: LabelledInk, line: Region, lines: list[Region]) -> bool:
     """Whether a short heading is at the very foot, level with furniture."""
-    if line.role != "heading" or line.box[2] - line.box[0] > page.ink.owners.shape[1] / 3:
+    if line.role != "heading" or line.box[2] - line.box[0] > page.ink.owners.shape[1] / _FOOTER_PARTS:
         return False
-    is_last = all(own.box[1] < line.box[3] or own.role in ("furniture", "speck") for own in lines)
+    is_last = all(other.box[1] < line.box[3] or other.role in ("furniture", "speck") for other in lines)
     return is_last and any(
-        own.role == "furniture" and abs(own.baseline - line.baseline) < 0.3 * page.em for own in lines
+        other.role == "furniture" and abs(other.baseline - line.baseline) < LEVEL * page.em for other in lines
     )
 
 
 def _is_amid(line: Region, body: Sequence[int], em: float) -> bool:
     """Whether a line lies in the body, or is words beside it. A line's number is shorter, and a stamp runs upwards."""
-    is_words = len(line.pieces) > _LONGEST_NUMBER and line.box[3] - line.box[1] < 1.5 * em
+    is_words = len(line.pieces) > _LONGEST_NUMBER and line.box[3] - line.box[1] < _TALLEST_WORDS * em
     return bool(centred_in((0, body[1], np.inf, body[3]) if is_words else body, boxes_of([line]))[0])

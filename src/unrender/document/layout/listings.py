@@ -28,6 +28,10 @@ _LEADING, _FURTHEST = 1.45, 4.2  # between baselines: in a paragraph, and across
 _FEW_ROWS = 3  # which may be a figure's label, a table's cell or an address
 _LONGEST_LABEL = 40  # characters
 _FRAME, _HAIRLINE = 1.2, 0.2
+_SMALLER = 0.9  # the most that a line's number has of its code's size, if both are monospaced
+_INDENT = 0.3  # the least that sets a row off from the line above
+_LEAST_STEP, _MOST_STEP = 0.9, 1.5  # advances from a glyph to the next, with no space between them
+_ROUND_UP = 0.3  # lines by which a drop may fall short of a whole number of them
 
 
 class _Row(NamedTuple):
@@ -49,18 +53,18 @@ def find_listings(page: LabelledInk, layer: TextLayer) -> list[Region]:
     if not any(glyph.monospaced for glyph in layer.glyphs):
         return []
     rows, found = [_row(layer.glyphs, row) for row in layer.rows], []
-    for above, own in () if _is_typewritten(rows) else _runs(rows):
-        text, pieces = _text(own), layer.pieces_of(range(own[0].places.start, own[-1].places.stop))
-        if len(pieces) and (len(own) > _FEW_ROWS or _stands_apart(page, pieces, text, above, own)):
+    for above, run in () if _is_typewritten(rows) else _runs(rows):
+        text, pieces = _text(run), layer.pieces_of(range(run[0].places.start, run[-1].places.stop))
+        if len(pieces) and (len(run) > _FEW_ROWS or _stands_apart(page, pieces, text, above, run)):
             found.append(replace(page.region("code", np.union1d(pieces, _frame(page, layer, pieces))), text=text))
     return found
 
 
 def _row(glyphs: Sequence[Glyph], places: list[int]) -> _Row:
-    own = [glyphs[index] for index in places]
-    start = next((index for index, glyph in enumerate(own) if not glyph.text.isdigit()), len(own))
-    is_numbered = 0 < start < len(own) and (not own[0].monospaced or own[0].size < 0.9 * own[start].size)
-    return _Row(range(places[0], places[-1] + 1), own[start * is_numbered :])
+    typed = [glyphs[index] for index in places]
+    start = next((index for index, glyph in enumerate(typed) if not glyph.text.isdigit()), len(typed))
+    is_numbered = 0 < start < len(typed) and (not typed[0].monospaced or typed[0].size < _SMALLER * typed[start].size)
+    return _Row(range(places[0], places[-1] + 1), typed[start * is_numbered :])
 
 
 def _is_typewritten(rows: Sequence[_Row]) -> bool:
@@ -97,7 +101,7 @@ def _stands_apart(page: LabelledInk, pieces: Indices, text: str, above: _Row | N
         len(rows) == 1
         and above is not None
         and 0 < rows[0].drop_from(above) < _LEADING
-        and first.x < above.glyphs[0].x + 0.3 * first.size
+        and first.x < above.glyphs[0].x + _INDENT * first.size
         and above.glyphs[-1].text not in ".:"
     )
     is_announced = above is not None and above.glyphs[-1].text == ":" and 0 < rows[0].drop_from(above) < _FURTHEST
@@ -116,12 +120,17 @@ def _frame(page: LabelledInk, layer: TextLayer, pieces: Indices) -> Indices:
 
 def _text(rows: Sequence[_Row]) -> str:
     """Type the rows out, with their indents, their spaces and their empty lines."""
-    steps = [b.x - a.x for row in rows for a, b in pairwise(row.glyphs) if 0.9 < (b.x - a.x) / max(a.advance, 1) < 1.5]
+    steps = [
+        b.x - a.x
+        for row in rows
+        for a, b in pairwise(row.glyphs)
+        if _LEAST_STEP < (b.x - a.x) / max(a.advance, 1) < _MOST_STEP
+    ]
     pitch = max(median(steps or [rows[0].glyphs[0].advance]), 1)
     leading = min(max(min((row.drop_from(above) for above, row in pairwise(rows)), default=1), 1), _LEADING)
     left, text = min(row.glyphs[0].x for row in rows), ""
     for above, row in zip([None, *rows], rows, strict=False):
-        text += "\n" * max(int(row.drop_from(above) / leading + 0.3), 1) if above else ""
+        text += "\n" * max(int(row.drop_from(above) / leading + _ROUND_UP), 1) if above else ""
         pen = left
         for glyph in row.glyphs:
             text += " " * round((glyph.x - pen) / pitch) + glyph.text

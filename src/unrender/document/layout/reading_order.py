@@ -16,20 +16,24 @@ _SET_OFF = 2.6  # from the column's edge; a paragraph's indent is less
 _TALL = 2.4  # as no line of text is
 _CLOSE_ROWS, _FAR_ROWS = 0.7, 1.6  # nearer rows are one display whatever the finder says, and further ones never
 _SHORT = 5  # pieces
+_SAME_LINE, _LOOK_BACK = 0.4, 4  # the most between the baselines of its parts; and regions among which they are sought
+_LOWEST_LETTER, _SHORTEST_WORD = 0.35, 0.6
+_MOSTLY = 0.6  # the share of a line's pieces that are maths
+_RIGHT_EDGE = 92  # the percentile of where a column's lines end
 
 
 def in_reading_order(page: LabelledInk, regions: list[Region]) -> list[Region]:
     is_text = np.array([region.role not in ("display", "rule") for region in regions], np.bool_)
-    columns = [[regions[at] for at in own] for own in find_columns(boxes_of(regions), is_text, page.em, LIKELY)]
+    columns = [[regions[at] for at in column] for column in find_columns(boxes_of(regions), is_text, page.em, LIKELY)]
     return [placed for column in _with_wide_numbers(columns) for placed in _placed(page, column)]
 
 
 def _with_wide_numbers(columns: list[list[Region]]) -> list[list[Region]]:
     """Move the number of a display that spans the columns to it, from the column that it stands above."""
     homes = {region: index for index, column in enumerate(columns) for region in column}
-    for number in (own for own in homes if own.role == "number" and not _display_of(own, columns[homes[own]])):
-        level = (own for own in homes if own.box[2] < number.box[0] and own.box[1] < number.baseline < own.box[3])
-        if (nearest := max(level, key=lambda own: own.box[2], default=number)).role == "display":
+    for number in (one for one in homes if one.role == "number" and not _display_of(one, columns[homes[one]])):
+        level = (row for row in homes if row.box[2] < number.box[0] and row.box[1] < number.baseline < row.box[3])
+        if (nearest := max(level, key=lambda row: row.box[2], default=number)).role == "display":
             homes[number] = homes[nearest]
     moved: list[list[Region]] = [[] for _ in columns]
     for region, index in homes.items():
@@ -38,8 +42,8 @@ def _with_wide_numbers(columns: list[list[Region]]) -> list[list[Region]]:
 
 
 def _placed(page: LabelledInk, regions: list[Region]) -> list[Region]:
-    numbers = sorted((own for own in regions if own.role == "number"), key=lambda own: own.baseline)
-    column = _joined_across(page, [own for own in regions if own.role not in ("rule", "number")])
+    numbers = sorted((region for region in regions if region.role == "number"), key=lambda region: region.baseline)
+    column = _joined_across(page, [region for region in regions if region.role not in ("rule", "number")])
     if not (column or numbers):
         return []
     column = with_drop_caps(page, column)
@@ -48,15 +52,15 @@ def _placed(page: LabelledInk, regions: list[Region]) -> list[Region]:
         column[index] = _with_role(page, line, column[index - 1] if index else None, edges, numbers)
     column = _joined_down(page, column)
     owners = {number: _display_of(number, column) for number in numbers}
-    column = _joined_across(page, column + [page.region("text", own.pieces) for own in numbers if not owners[own]])
+    column = _joined_across(page, column + [page.region("text", tag.pieces) for tag in numbers if not owners[tag]])
     return [
         replace(
-            own,
+            region,
             column=edges,
-            starts_column=own is column[0],
-            numbers=tuple(number for number in numbers if owners[number] is own),
+            starts_column=region is column[0],
+            numbers=tuple(number for number in numbers if owners[number] is region),
         )
-        for own in column
+        for region in column
     ]
 
 
@@ -64,9 +68,9 @@ def _joined_across(page: LabelledInk, column: list[Region]) -> list[Region]:
     """Sort a column from the top, and join the parts of each line that stand side by side."""
     found: list[Region] = []
     for region in sorted(column, key=lambda region: region.box[1] + region.box[3]):
-        for other in [other for other in found[-4:] if _is_beside(region, other)]:
+        for other in [other for other in found[-_LOOK_BACK:] if _is_beside(region, other)]:
             found.remove(other)
-            region = page.joined(max(region, other, key=lambda own: len(own.pieces)).role, [other, region])
+            region = page.joined(max(region, other, key=lambda part: len(part.pieces)).role, [other, region])
         found.append(region)
     return found
 
@@ -74,8 +78,8 @@ def _joined_across(page: LabelledInk, column: list[Region]) -> list[Region]:
 def _is_beside(one: Region, other: Region) -> bool:
     if not {one.role, other.role} <= {"text", "heading", "display"}:
         return False
-    lower, taller = sorted((one, other), key=lambda own: own.box[3] - own.box[1])
-    is_level = abs(one.baseline - other.baseline) < 0.4 * min(one.size, other.size)
+    lower, taller = sorted((one, other), key=lambda region: region.box[3] - region.box[1])
+    is_level = abs(one.baseline - other.baseline) < _SAME_LINE * min(one.size, other.size)
     if taller.role == "display" and taller.box[1] < (lower.box[1] + lower.box[3]) / 2 < taller.box[3]:
         return is_level or lower.role == "display" or lower.box[0] > taller.box[0] or lower.box[2] < taller.box[0]
     return is_level
@@ -93,13 +97,13 @@ def _with_role(
         return page.region("text", line.pieces) if has_words[0] or len(line.pieces) == 1 else line
     hangs = above is not None and above.role == "text" and line.box[0] < above.box[0] + _SET_OFF * line.size
     is_set_off = line.box[0] > edges[0] + _SET_OFF * line.size and not hangs
-    is_set_off |= any(own.box[0] > line.box[2] and line.box[1] < own.baseline <= line.box[3] for own in numbers)
+    is_set_off |= any(tag.box[0] > line.box[2] and line.box[1] < tag.baseline <= line.box[3] for tag in numbers)
     if above and above.role == "text" and not any(has_words) and len(line.pieces) > _SHORT:
         is_set_off |= (
             above.box[2] < edges[1] - _SET_OFF * line.size and line.box[1] - above.box[3] > _CLOSE_ROWS * line.size
         )
     maths = sum(len(pieces) for is_maths, pieces in stretches if is_maths) / len(line.pieces)
-    is_likely = maths > 0.6 or line.box[3] - line.box[1] > _TALL * line.size
+    is_likely = maths > _MOSTLY or line.box[3] - line.box[1] > _TALL * line.size
     is_display = is_set_off and is_likely and not has_words[0] and len(line.pieces) > 1
     return page.region("display", line.pieces) if is_display else line
 
@@ -107,7 +111,7 @@ def _with_role(
 def _is_word(page: LabelledInk, pieces: Indices, em: float) -> bool:
     """Whether some pieces are more than dots and commas."""
     widths, heights = (page.ink.boxes[pieces, 2:] - page.ink.boxes[pieces, :2]).T
-    return bool(widths[heights > 0.35 * em].sum() > 0.6 * em)
+    return bool(widths[heights > _LOWEST_LETTER * em].sum() > _SHORTEST_WORD * em)
 
 
 def _joined_down(page: LabelledInk, column: list[Region]) -> list[Region]:
@@ -136,4 +140,4 @@ def _display_of(number: Region, column: list[Region]) -> Region | None:
 def _edges(column: list[Region]) -> tuple[int, int]:
     """Find where a column's lines begin and end. A few may run over."""
     boxes = boxes_of([region for region in column if region.role == "text"] or column)
-    return int(boxes[:, 0].min()), int(np.percentile(boxes[:, 2], 92, method="higher"))
+    return int(boxes[:, 0].min()), int(np.percentile(boxes[:, 2], _RIGHT_EDGE, method="higher"))

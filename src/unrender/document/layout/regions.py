@@ -26,6 +26,7 @@ _VOTES: dict[Role, list[Kind]] = {
 
 # Lengths are in ems.
 _NUMBER_GAP, _SPACE = 0.6, 0.6
+_SAME_BASELINE = 0.25
 _SHORTEST_RULE, _FLAT = 4.0, 0.3
 _ENDS = 0.6  # how far from a display its bracket may stand
 _ROOM = 5.0  # in a box, beside what it holds
@@ -41,11 +42,11 @@ def find_regions(page: LabelledInk, known: Collection[Region] = ()) -> tuple[lis
     large = large_pieces(page)
     drawings = [piece for piece in large if is_drawing(page, piece)]
     frames = [piece for piece in large if piece not in drawings and not _is_maths(page, piece)]
-    taken = [*drawings, *frames, *paper_edges(page), *(piece for own in known for piece in own.pieces)]
+    taken = [*drawings, *frames, *paper_edges(page), *(piece for region in known for piece in region.pieces)]
     grids = [grid for grid in find_grids(page, frames) if np.isin(grid.pieces, taken).sum() == 1]
     frames = [piece for piece in frames if not any(piece in grid.pieces for grid in grids)]
     rest = np.setdiff1d(np.arange(len(page.ink)), np.concatenate([taken, *(grid.pieces for grid in grids)]))
-    lines = [page.region(_role(page, own), own) for own in members(rest, page.lines[rest])]
+    lines = [page.region(_role(page, line), line) for line in members(rest, page.lines[rest])]
     lines += [page.region("figure" if piece in drawings else "rule", np.array([piece])) for piece in drawings + frames]
     marginal = [region for region in known if region.role == "furniture"]
     lines = [*_with_strays_adopted(page, lines), *(region for region in known if region not in marginal), *grids]
@@ -99,9 +100,12 @@ def _mended(page: LabelledInk, lines: list[Region]) -> list[Region]:
     texts = [line for line in lines if line.role == "text"]
     boxes, baselines = boxes_of(texts), np.array([line.baseline for line in texts])
     is_next = np.abs(boxes[:, 0] - boxes[:, 2, None]) < _SPACE * page.em
-    is_next &= np.abs(baselines - baselines[:, None]) < 0.25 * page.em
+    is_next &= np.abs(baselines - baselines[:, None]) < _SAME_BASELINE * page.em
     groups = members(np.arange(len(texts)), merge(len(texts), *is_next.nonzero()))
-    joined = [page.joined("text", [texts[index] for index in own]) if own[1:].size else texts[own[0]] for own in groups]
+    joined = [
+        page.joined("text", [texts[index] for index in group]) if group[1:].size else texts[group[0]]
+        for group in groups
+    ]
     return joined + [line for line in lines if line.role != "text"]
 
 

@@ -13,17 +13,19 @@ from unrender.document.text_layer.layer import TextLayer
 _ODDS = 200.0  # that a glyph of a maths font is maths, and that a free word is not inline maths
 _IN_PROSE_FONT = 0.25  # mild, since TeX sets digits and operator names in it
 _DRAWN = 0.02  # the odds that a glyph is a speck or a rule
+_LEAST_CHANCE = 1e-3  # of any kind, so that evidence can outweigh a finder that is sure
+_MOST_SHRUNK, _MOST_GROWN = 0.8, 2  # a word's size by its font, over that by the finder
 
 
 def with_evidence(labels: Labels, layer: TextLayer) -> Labels:
-    chances = labels.chances + np.float32(1e-3)
+    chances = labels.chances + np.float32(_LEAST_CHANCE)
     chances[np.ix_(layer.maths_evidence > 0, [*WORDS, Kind.RULE])] /= _ODDS**2
     chances[layer.maths_evidence < 0, Kind.INLINE] /= _ODDS
     chances[:, WORDS] /= _font_odds(chances, layer.fonts)[:, None]
     chances[layer.covered, Kind.SPECK] *= _DRAWN
     chances[layer.in_leader] = np.eye(len(Kind))[Kind.PROSE]
     one, other = layer.phrase_of[labels.pairs].T
-    sure, level = (np.ones(len(own), np.float32) for own in (layer.ties, layer.neighbours))
+    sure, level = (np.ones(len(links), np.float32) for links in (layer.ties, layer.neighbours))
     return replace(
         labels,
         chances=chances / chances.sum(1, keepdims=True),
@@ -39,7 +41,7 @@ def _with_true_sizes(labels: Labels, sizes: Floats) -> Floats:
     if not (is_word := np.isin(labels.kinds, WORDS) & (sizes > 0)).any():
         return labels.sizes
     true = sizes * np.median(labels.sizes[is_word]) / np.median(sizes[is_word])
-    return np.where(is_word, true.clip(0.8 * labels.sizes, 2 * labels.sizes), labels.sizes)
+    return np.where(is_word, true.clip(_MOST_SHRUNK * labels.sizes, _MOST_GROWN * labels.sizes), labels.sizes)
 
 
 def _font_odds(chances: Floats, fonts: NDArray[np.intp]) -> Floats:

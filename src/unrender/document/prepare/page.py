@@ -21,6 +21,8 @@ from unrender.preprocess.lighting import evenly_lit
 _FEWEST_PIECES = 60  # that can tell which way is up
 _SIDEWAYS = 0.15  # the share of pieces that are not plainly type, and by how much a quarter turn must lower it
 _DOUBTFUL, _SURER = 0.008, 0.4  # its mean doubt of the kinds, and the share of that which half a turn may leave
+_QUARTER_TURN, _HALF_TURN = 90, 180
+_DOT = 0.3  # ems; the longer side of one is less
 
 
 @dataclass(frozen=True)
@@ -64,11 +66,11 @@ def _upright(view: View, found: LabelledInk) -> tuple[View, LabelledInk]:
         return view, found
     start, surer = 0, _SURER
     if _no_type(found) > _SIDEWAYS:
-        other = _turned_by(view, 90)
+        other = _turned_by(view, _QUARTER_TURN)
         if _no_type(other[1]) < min(_no_type(found) - _SIDEWAYS, 2 * _SIDEWAYS):
-            (view, found), start, surer = other, 90, 1.0
+            (view, found), start, surer = other, _QUARTER_TURN, 1.0
     if start or _doubt(found) > _DOUBTFUL:
-        other = _turned_by(view, start + 180)
+        other = _turned_by(view, start + _HALF_TURN)
         if _doubt(other[1]) < surer * _doubt(found):
             return other
     return view, found
@@ -86,4 +88,4 @@ def _doubt(found: LabelledInk) -> float:
 def _letters(found: LabelledInk) -> Marks:
     """Mark the pieces that are no specks or dots."""
     sides = (found.ink.boxes[:, 2:] - found.ink.boxes[:, :2]).max(1)
-    return sides >= min(0.3 * found.ink.em, sides.max())
+    return sides >= min(_DOT * found.ink.em, sides.max())

@@ -10,7 +10,7 @@ from unrender.document.geometry.boxes import Indices, members
 from unrender.document.ink.labelled import LabelledInk
 from unrender.document.ink.region import Region, TableCell
 
-SHORTEST_RULE = 2.0
+SHORTEST_RULE, _THICKEST_RULE = 2.0, 0.2
 _ROW_GAP = 0.55  # the least distance between two baselines
 
 
@@ -34,8 +34,9 @@ def table_of(page: LabelledInk, pieces: Indices, rows: Sequence[Sequence[CellInk
 def lines_of(page: LabelledInk, pieces: Indices, size: float) -> list[Indices]:
     """Sort pieces by their baselines, from the top. A lone bar is a rule under some columns."""
     boxes = page.ink.boxes
-    is_bar = (boxes[:, 2] - boxes[:, 0] > SHORTEST_RULE * page.em) & (boxes[:, 3] - boxes[:, 1] < 0.2 * page.em)
-    lines = [page.region("text", own) for own in members(pieces, page.lines[pieces]) if not is_bar[own].all()]
+    is_long = boxes[:, 2] - boxes[:, 0] > SHORTEST_RULE * page.em
+    is_bar = is_long & (boxes[:, 3] - boxes[:, 1] < _THICKEST_RULE * page.em)
+    lines = [page.region("text", line) for line in members(pieces, page.lines[pieces]) if not is_bar[line].all()]
     lines.sort(key=lambda line: line.baseline)
     rows = np.cumsum(np.diff([line.baseline for line in lines], prepend=0) > _ROW_GAP * size, dtype=np.intp)
     return [np.concatenate([lines[index].pieces for index in row]) for row in members(np.arange(len(lines)), rows)]

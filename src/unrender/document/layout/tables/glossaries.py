@@ -35,7 +35,7 @@ def find_glossaries(page: LabelledInk, layer: TextLayer) -> Iterator[Region]:
         cells = [[layer.pieces_of(row.term), layer.pieces_of(row.meaning)] for row in rows]
         if all(len(cell) for row in cells for cell in row):
             left, _, right, _ = page.ink.box(np.concatenate([term for term, _ in cells]))
-            has_more = any(len(phrases(page.ink.boxes, own, _THIRD_COLUMN * page.em)) > 1 for _, own in cells)
+            has_more = any(len(phrases(page.ink.boxes, meaning, _THIRD_COLUMN * page.em)) > 1 for _, meaning in cells)
             has_words = sum((layer.maths_evidence[term] < 0).any() for term, _ in cells) > len(cells) / 2
             if has_words and not has_more and _WIDEST_TERM[0] < (right - left) / page.em:
                 pieces = np.concatenate([cell for row in cells for cell in row])

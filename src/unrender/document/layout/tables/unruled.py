@@ -20,6 +20,10 @@ _HEAD_ROWS = 2  # in which a cell may span columns
 _REACH = (30.0, 2.5)  # across and down, between its parts
 _LIKELY = 0.12  # the finder's mean chance for what lies between rules to be a table
 _MANY_CELLS = 3  # in a row, which make a table of what lies between rules, whatever the finder says
+_NARROWEST = 4  # of a table between rules
+_ROWS_TO_RUNNING = 4  # a doubtful table has more rows than so many to each line of running text
+_CLEARANCE = 0.2  # the least from a cell's bottom to the next row's baseline
+_FULLER = 60  # the percentile of the rows' numbers of cells from which a row shows the columns
 
 
 def with_tables(page: LabelledInk, lines: list[Region]) -> list[Region]:
@@ -40,17 +44,18 @@ def _ruled(page: LabelledInk, lines: list[Region], is_running: Marks) -> Iterato
     """Yield each grid, and each stretch between two rules of one length, that seems to hold a table."""
     boxes = boxes_of(lines)
     rules = sorted(
-        (own.box for own in lines if own.role == "rule" and own.box[2] - own.box[0] > 4 * page.em), key=itemgetter(1)
+        (line.box for line in lines if line.role == "rule" and line.box[2] - line.box[0] > _NARROWEST * page.em),
+        key=itemgetter(1),
     )
     for index, rule in enumerate(rules):
-        below = [own for own in rules[index + 1 :] if abs(own[0] - rule[0]) + abs(own[2] - rule[2]) < page.em]
+        below = [other for other in rules[index + 1 :] if abs(other[0] - rule[0]) + abs(other[2] - rule[2]) < page.em]
         box = rule if rule[3] - rule[1] > page.em else around([rule, *below[:1]])
         inside = within(box, boxes, page.em)
         region = page.joined("table", list(compress(lines, inside)))
         chance, running = page.labels.in_table[region.pieces].mean(), is_running[inside].sum()
         rows = _rows(page, region) if box[3] - box[1] > page.em else []
         is_grid = len(rows) > 1 and np.median([len(row) for row in rows]) >= _MANY_CELLS
-        if rows and (chance > 0.5 or (4 * running < len(rows) and (chance > _LIKELY or is_grid))):
+        if rows and (chance > 0.5 or (_ROWS_TO_RUNNING * running < len(rows) and (chance > _LIKELY or is_grid))):
             yield box
 
 
@@ -84,7 +89,7 @@ def _rows_collide(rows: list[list[list[Region]]]) -> bool:
     """Whether a cell reaches down to the next row's baseline, as when tight rows were taken for one formula."""
     inked = [[line for cell in row for line in cell] for row in rows]
     return any(
-        max(cell.box[3] for cell in upper) > np.median([cell.baseline for cell in lower]) - 0.2 * lower[0].size
+        max(cell.box[3] for cell in upper) > np.median([cell.baseline for cell in lower]) - _CLEARANCE * lower[0].size
         for upper, lower in pairwise(inked)
     )
 
@@ -99,7 +104,7 @@ def _rows(page: LabelledInk, table: Region) -> list[list[Indices]]:
 
 def _columns(page: LabelledInk, rows: list[list[Indices]]) -> Indices:
     """Find the left and right edge of each column, by the fuller rows, in which no cell spans two."""
-    usual = np.percentile([len(row) for row in rows], 60, method="higher")
+    usual = np.percentile([len(row) for row in rows], _FULLER, method="higher")
     covered = np.zeros(page.ink.owners.shape[1], np.bool_)
     for phrase in (phrase for row in rows if len(row) >= usual for phrase in row):
         left, _, right, _ = page.ink.box(phrase)
