@@ -11,11 +11,12 @@ from unrender.data.dataset import load
 from unrender.data.formula import Formula
 from unrender.data.respell import BORROWED, respell
 from unrender.errors import LatexError
+from unrender.latex.handwriting_form import plain_label, written_token
 from unrender.latex.normalise import normal_form
 from unrender.latex.tokens import has_glyph, to_tokens
 from unrender.synthesis.config import DataConfig
-from unrender.synthesis.handwriting.bending import bent_symbol
 from unrender.synthesis.handwriting.drawing import HandwritingRenderer
+from unrender.synthesis.handwriting.symbol_bank import Shape
 from unrender.synthesis.handwriting.tracing import traced
 from unrender.synthesis.render_samples import SampleRenderer
 
@@ -145,15 +146,42 @@ def test_a_photograph_has_ink_where_its_glyphs_are_and_little_elsewhere(folder, 
     assert np.median(shares) < 0.35
 
 
+def test_an_exercise_book_takes_its_corpus_from_any_font_and_keeps_the_glyphs_in_place(folder):
+    config = DataConfig(fonts={"worksheet": 1}, exercise_book={"pupils": 1}, read_at=(140, 190))
+    renderer = SampleRenderer(config, [], load(folder / "set", "train"))
+    formula = Formula("pupils", "x+x+x", "x + x + x")
+    shown, images = zip(*renderer.pictures([formula] * 60, "worksheet", random.Random(0)), strict=True)
+    assert len(shown) > 50 and set(shown) == {formula}  # a worksheet would have put sums in its place
+    crosses = [(ink, y, x) for ink, points, _ in images for y, x in points.astype(int)]
+    assert np.mean([ink[max(y - 2, 0) : y + 3, max(x - 2, 0) : x + 3].max() > 0.2 for ink, y, x in crosses]) > 0.9
+
+
+def test_a_pupil_writes_closer_than_a_hand_on_a_tablet(folder):
+    hands, formula = HandwritingRenderer(load(folder / "set", "train"), 0), Formula("", "", "x + x + x + x")
+    tablet, paper = (
+        np.mean([hands.synthetic(formula, random.Random(seed), is_on_paper).pixels.shape[1] for seed in range(30)])
+        for is_on_paper in (False, True)
+    )
+    assert paper < 0.9 * tablet
+
+
+def test_a_system_with_circled_numbers_gets_the_tokens_that_the_model_writes():
+    label = plain_label(r"\left\{ \begin{matrix} x \geqslant 1 \textcircled { 1 } \\ a \bot b \end{matrix} \right.")
+    tokens = " ".join(map(written_token, to_tokens(normal_form(label))))
+    assert tokens == r"\begin{cases} x \geq 1 \textcircled{1} \\ a \perp b }"
+    assert plain_label(r"\begin{matrix}a\\b\end{matrix}") == r"\begin{gathered}a\\ b\end{gathered}"
+
+
 def test_a_swapped_symbol_changes_the_label_with_the_picture(folder):
     train = load(folder / "set", "train")
     hands, formula = HandwritingRenderer(train, 1), next(formula for formula in train if formula.source == "v-1")
     found = {}
-    for seed in range(200):
+    for seed in range(1500):  # one in forty gives an x
         varied, (pixels, points, _) = hands.real(formula, random.Random(seed))
         row, column = points[0].astype(int)
-        found.setdefault(varied.tokens[0], []).append(pixels[row + 9 : row + 15, column - 1 : column + 2].min() == 0)
-    assert np.mean(found.pop("v")) > 0.9 > 0.2 > np.mean(found.pop("x"))  # only a v has ink under its middle
+        feet = np.flatnonzero(pixels[row + 9 :, : column + 16].min(0) == 0)
+        found.setdefault(varied.tokens[0], []).append(np.ptp(feet) < 17)
+    assert np.mean(found.pop("v")) > 0.9 > 0.2 > np.mean(found.pop("x"))  # only an x has its feet apart
     assert not found
 
 
@@ -178,7 +206,7 @@ def test_a_model_of_handwriting_is_trained_read_with_and_scored(cli, recipe, fol
 @pytest.mark.parametrize("seed", range(5))
 def test_a_bent_symbol_keeps_its_strokes_and_stays_near_its_shape(seed):
     strokes = [np.array(stroke) / 10 for stroke in SHAPES["x"]]
-    bent = bent_symbol(strokes, random.Random(seed))
+    bent = Shape.of(strokes).bent(random.Random(seed)).strokes
     moves = np.concatenate(bent) - np.concatenate(strokes)
     assert [len(stroke) for stroke in bent] == [2, 2]
     assert 0 < np.abs(moves - moves.mean(0)).max() < 0.3

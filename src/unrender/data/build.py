@@ -10,29 +10,34 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from unrender.data import inkml_folders
+from unrender.data import inkml_folders, photograph
 from unrender.data.dataset import SPLITS, count_reasons, save
 from unrender.data.formula import Formula, dedup_key
-from unrender.data.formula_lists import list_name, read_labels
+from unrender.data.formula_lists import is_named, list_name, read_labels
 from unrender.data.respell import respell
+from unrender.data.survey import surveyed
 from unrender.errors import LatexError, UnrenderError
 from unrender.inputs import inkml
 from unrender.inputs.image import contents, open_grey
+from unrender.latex.handwriting_form import plain_label, written_token
 from unrender.latex.normalise import normal_form
 from unrender.latex.tokens import MAX_TOKENS, has_glyph, to_tokens
 from unrender.preprocess.ops import bounds
+from unrender.reader import load_recognizer
 from unrender.render.raster import as_in_paper
 from unrender.render.tex import BATCH, typeset
+from unrender.runtime.backend import Backend
 from unrender.util.files import write_atomically
 from unrender.util.process_map import map_batches
 
 _HELD_OUT_ONE_IN = 100
+_PHOTOGRAPHS_HELD_OUT_ONE_IN = 11
 
 
 class Entry(NamedTuple):
     name: str
     source: str
-    page: Path | None = None  # the formula on a white page at 200 dpi, or its strokes
+    page: Path | None = None  # the formula on a white page at 200 dpi, its strokes, or a photograph of it
 
 
 class Corpus(NamedTuple):
@@ -42,6 +47,7 @@ class Corpus(NamedTuple):
     name: str
     entries: list[Entry]
     symbols: frozenset[str] = frozenset()  # if any, the formulas are respelt in these, to be handwritten
+    surveyor: Path | None = None  # for photographs, the model that finds their sizes and their symbols
 
     @classmethod
     def from_list(cls, split: str, path: Path) -> "Corpus":
@@ -66,6 +72,21 @@ def with_handwriting(corpora: Sequence[Corpus], folder: Path) -> list[Corpus]:
     return own + lists
 
 
+def photographed_corpora(table: Path, model: Path) -> list[Corpus]:
+    """Read a table of the photographs in its folder. Some formulas are held out, with all their photographs."""
+    if not is_named(table):
+        raise UnrenderError(f"{table} must be a .tsv file, with each photograph's name and label")
+    if not load_recognizer(model).backend.capabilities.reads_handwriting:
+        raise UnrenderError(f"{model} is no model of handwriting")
+    entries: dict[str, list[Entry]] = {"train": [], "dev": []}
+    for number, (file, columns) in enumerate(read_labels(table), 1):
+        label = plain_label(columns.partition("\t")[0])
+        split = "train" if zlib.crc32(label.rstrip(".,;").encode()) % _PHOTOGRAPHS_HELD_OUT_ONE_IN else "dev"
+        name = f"{split}/photographed/{number}-{Path(file).stem}{photograph.SUFFIX}"
+        entries[split].append(Entry(name, label, table.parent / file))
+    return [Corpus(split, "photographed", own, surveyor=model) for split, own in entries.items() if own]
+
+
 class _Checked(NamedTuple):
     entry: Entry
     tokens: str = ""
@@ -82,11 +103,12 @@ def build(
     kept: dict[str, list[Formula]] = {split: [] for split in SPLITS}
     split_of: dict[str, str] = {}
     dropped = []
-    for wanted, corpus, entries, symbols in sorted(corpora, key=lambda corpus: SPLITS.index(corpus.split)):
-        checked = map_batches(partial(_check, symbols=symbols, compiles=compiles), entries, BATCH, workers, corpus)
+    for wanted, corpus, entries, symbols, surveyor in sorted(corpora, key=lambda corpus: SPLITS.index(corpus.split)):
+        check = partial(_check, symbols=symbols, surveyor=surveyor, compiles=compiles)
+        checked = map_batches(check, entries, BATCH, workers, corpus)
         for (name, source, page), tokens, reason, detail, data in checked:
             key = dedup_key(tokens)
-            is_another_writers = _has_strokes(page) and split_of.get(key) == wanted
+            is_another_writers = (surveyor or _has_strokes(page)) and split_of.get(key) == wanted
             if not reason and key in split_of and not is_another_writers:
                 reason = "duplicate" if split_of[key] == wanted else f"already in {split_of[key]}"
             if key and (not reason or wanted != "train"):
@@ -104,10 +126,13 @@ def build(
     return save(folder, kept, dropped)
 
 
-def _check(entries: Sequence[Entry], symbols: frozenset[str], compiles: bool) -> list[_Checked]:
+def _check(entries: Sequence[Entry], symbols: frozenset[str], surveyor: Path | None, compiles: bool) -> list[_Checked]:
     """Normalise each entry, prepare its picture or compile it, and note why it cannot be used."""
     if symbols:
-        return [_respelt(entry, symbols) for entry in entries]
+        return [_as_written(_respelt(entry, symbols)) for entry in entries]
+    if surveyor:
+        backend = load_recognizer(surveyor).backend
+        return [_with_photograph(_as_written(_normalised(entry)), backend) for entry in entries]
     checked = [_with_picture(_normalised(entry)) for entry in entries]
     if not compiles:
         return checked
@@ -131,6 +156,22 @@ def _respelt(entry: Entry, symbols: frozenset[str]) -> _Checked:
         return _normalised(entry._replace(source=respell(entry.source, symbols)))
     except LatexError as error:
         return _Checked(entry, reason="cannot be handwritten", detail=str(error))
+
+
+def _as_written(item: _Checked) -> _Checked:
+    tokens = " ".join(map(written_token, item.tokens.split()))
+    if not tokens.isascii():
+        return item._replace(reason="cannot be handwritten", detail="a model of handwriting reads no foreign words")
+    return item._replace(tokens=tokens)
+
+
+def _with_photograph(item: _Checked, backend: Backend) -> _Checked:
+    if item.reason or not item.entry.page:
+        return item
+    try:
+        return item._replace(data=surveyed(backend, item.entry.page, item.tokens.split()).png())
+    except UnrenderError as error:
+        return item._replace(reason="bad picture", detail=str(error))
 
 
 def _has_strokes(page: Path | None) -> bool:

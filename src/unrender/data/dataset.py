@@ -50,7 +50,12 @@ def load_shards(shards: Sequence[Path], split: str) -> list[Formula]:
     if len(shards) == 1:
         return load(shards[0], split)
     formulas = (formula for folder in shards for formula in load(folder, split))
-    return list({(dedup_key(f.tokens), f.is_handwritten and Path(f.picture).name): f for f in formulas}.values())
+    return list({(dedup_key(f.tokens), _hand(f)): f for f in formulas}.values())
+
+
+def _hand(formula: Formula) -> str:
+    """Tell apart the copies of a formula that several hands wrote."""
+    return Path(formula.picture).name if formula.is_handwritten or formula.is_photographed else ""
 
 
 def count_reasons(dropped: Sequence[dict[str, str]]) -> dict[str, int]:

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from unrender.data import photograph
 from unrender.inputs import inkml
 from unrender.latex.tokens import Role, is_spacing, role
 
@@ -15,6 +16,10 @@ class Formula(NamedTuple):
     @property
     def is_handwritten(self) -> bool:
         return self.picture.lower().endswith(inkml.SUFFIX)
+
+    @property
+    def is_photographed(self) -> bool:
+        return self.picture.endswith(photograph.SUFFIX)
 
     @property
     def inked(self) -> tuple[str, ...]:

@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from unrender.data.formula_lists import read_lines, strip_delimiters
-from unrender.data.table_rows import JSON, SEPARATORS, Cells, split_rows
+from unrender.data.split_labels import Columns, rejoined
+from unrender.data.table_rows import SEPARATORS, Cells, split_rows
 from unrender.errors import UnrenderError
 from unrender.inputs.folders import is_picture_name, pictures_in
 
@@ -69,15 +70,15 @@ def read_table(path: Path, pictures: Path) -> tuple[list[Row], list[Fault]]:
     separator, names = layout
     table = split_rows(lines, separator)
     faults, table = [Fault(row.line, row.fault) for row in table if row.fault], [row for row in table if row.cells]
-    first = next(i for i, row in enumerate(table) if is_picture_name(row.at(names)) or folder.find(row.at(names)))
-    if not (found := _label_column(table[:first], table[first:], names)):
+    first = next(i for i, row in enumerate(table) if _is_data(row, names, folder))
+    if not (columns := _columns(table[:first], table[first:], names)):
         raise UnrenderError(f"cannot tell which column of {path} holds the labels; give it the heading latex")
-    labels, is_last = found
     rows: dict[Path, Row] = {}
-    for row in table[first:]:
-        name = row.at(names).strip()
-        label = separator.join(row.cells[labels:]) if is_last and separator != JSON else row.at(labels)
-        if len(paths := folder.find(name)) != 1:
+    for row in rejoined(table[first:], separator, columns):
+        name, label = row.at(columns.names).strip(), row.at(columns.labels)
+        if row.fault:
+            faults.append(Fault(row.line, row.fault))
+        elif len(paths := folder.find(name)) != 1:
             cause = f"{len(paths)} pictures have the name {name}" if paths else f"there is no picture {name}"
             faults.append(Fault(row.line, cause if name else "it names no picture"))
         elif not (label := strip_delimiters(label)):
@@ -101,14 +102,20 @@ def _layout(lines: Sequence[str], folder: _Folder) -> tuple[str, int] | None:
     return max(votes, key=votes.__getitem__, default=None)
 
 
-def _label_column(above: Sequence[Cells], data: Sequence[Cells], names: int) -> tuple[int, bool] | None:
-    """The column of labels, and whether it is the last: a label there needs no quotes, and runs to the line's end."""
+def _is_data(row: Cells, names: int, folder: _Folder) -> bool:
+    """Whether it names a picture. A label without quotes may have pushed the name out of its column."""
+    has_moved = any(is_picture_name(cell) and folder.find(cell) for cell in row.cells)
+    return bool(is_picture_name(row.at(names)) or folder.find(row.at(names)) or has_moved)
+
+
+def _columns(above: Sequence[Cells], data: Sequence[Cells], names: int) -> Columns | None:
+    """Find the column of labels, by its heading or as the only one that is filled."""
     filled = {column for row in data for column, cell in enumerate(row.cells) if cell.strip()} - {names}
     for row in reversed(above):
         headings = [cell.strip().casefold().replace(" ", "_") for cell in row.cells]
         for column in (headings.index(heading) for heading in _HEADINGS if heading in headings):
             if column in filled:
-                return column, column == len(headings) - 1 > names
+                return Columns(min(names, len(headings) - 1), column, len(headings))
     width = min(len(row.cells) for row in data if len(row.cells) > 1)
     others = [column for column in filled if column < width]
-    return (others[0], others[0] == width - 1) if len(others) == 1 else None
+    return Columns(names, others[0], width) if len(others) == 1 else None

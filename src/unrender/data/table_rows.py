@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
 from unrender.inputs.folders import is_picture_name
@@ -17,6 +17,7 @@ class Cells(NamedTuple):
     line: int
     cells: Sequence[str] = ()
     fault: str = ""  # why it has none
+    quoted: Container[int] = ()  # the columns that were in quotes
 
     def at(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""
@@ -40,7 +41,9 @@ def _separated(lines: Sequence[str], separator: str) -> Iterator[Cells]:
         # A quote that is never closed must cost only its own line, not the rows up to the next quote.
         swallowed = (name for later in row.split("\n")[1:] for name in later.split(separator)[:-1])
         if found and not any(is_picture_name(name.strip(' "')) for name in swallowed):
-            yield Cells(line + 1, [plain or quoted.replace('""', '"') for quoted, plain in cell_pattern.findall(row)])
+            parts = [match.groups() for match in cell_pattern.finditer(row)]
+            cells = [plain if quoted is None else quoted.replace('""', '"') for quoted, plain in parts]
+            yield Cells(line + 1, cells, quoted={column for column, (_, plain) in enumerate(parts) if plain is None})
         else:
             row = lines[line] + "\n"
             yield Cells(line + 1, fault="its quotes do not pair up")

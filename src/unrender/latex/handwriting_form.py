@@ -11,21 +11,38 @@ from unrender.latex.tree import EMPTY, Command, Fenced, Node, Row, Scripts, Styl
 _UNSEEN = frozenset([*symbols.SPACES, *symbols.QUADS, EMPTY.name])
 _SIZE = re.compile(r"^\\(?:[bB]igg?[lr]?|middle)(?![a-zA-Z])")
 _ALIKE = {r"\mid": "|", r"\colon": ":", r"\cfrac": r"\frac"}
+_ALIKE |= {r"\bot": r"\perp", r"\leqslant": r"\leq", r"\geqslant": r"\geq", r"\varnothing": r"\emptyset"}
+_ALIKE |= {r"\longrightarrow": r"\to", r"\Longrightarrow": r"\Rightarrow"}
 _ALIKE |= {fixed: name for fixed, (name, _) in symbols.FIXED_FRACTIONS.items()}
 _WIDE = {r"\bar": r"\overline", r"\hat": r"\widehat", r"\tilde": r"\widetilde", r"\vec": r"\overrightarrow"}
 _NARROW = {wide: narrow for narrow, wide in _WIDE.items()}
 TABLE_FENCES = symbols.FENCED_MATRICES | {"cases": (r"\{", ".")}
 _TABLE_WITHIN = {fences: name for name, fences in TABLE_FENCES.items()}
 _WEB_ONLY = re.compile(r"\\(?:lt(?!imes)|gt(?!r))|(?<!\\)\$")
+CIRCLED = r"\textcircled"
+_CIRCLED_DIGIT, _CIRCLED_DIGITS = re.compile(r"\\textcircled\s*\{\s*([1-9])\s*\}"), "①②③④⑤⑥⑦⑧⑨"
+# In the normal form these are foreign characters, which the network would leave to the recogniser of prose.
+_WRITTEN_AS = {rf"\text{{{sign}}}": f"{CIRCLED}{{{number}}}" for number, sign in enumerate(_CIRCLED_DIGITS, 1)}
+CIRCLED_TOKENS = frozenset(_WRITTEN_AS.values())
 
 
 def plain_label(label: str) -> str:
     """CROHME spells one formula in many ways, some of which TeX refuses. A label with no normal form stays so."""
     label = _WEB_ONLY.sub(lambda found: {r"\lt": "<", r"\gt": ">", "$": ""}[found[0]], label).strip()
     try:
-        return normalise(to_latex(plain(normal_form(label))))
+        return normalise(to_latex(plain_form(label)))
     except LatexError:
         return label
+
+
+def plain_form(source: str) -> Row:
+    """Parse a formula into the plain form. Raises `LatexError` if it has none."""
+    return plain(normal_form(_CIRCLED_DIGIT.sub(lambda found: _CIRCLED_DIGITS[int(found[1]) - 1], source)))
+
+
+def written_token(token: str) -> str:
+    """Return the token that a model of handwriting writes for one of the plain form."""
+    return _WRITTEN_AS.get(token, token)
 
 
 def plain(row: Row) -> Row:
@@ -51,6 +68,8 @@ def _unwrapped(node: Node) -> Row:
     match node:
         case Symbol():
             name = _SIZE.sub("", node.name)
+            if str(node) in _WRITTEN_AS:
+                return (node,)
             return () if name in _UNSEEN else (Symbol(_ALIKE.get(name, name)),)
         case Styled():
             return plain(node.body)
@@ -64,7 +83,8 @@ def _unwrapped(node: Node) -> Row:
         case Command():
             return (Command(_ALIKE.get(node.name, node.name), tuple(map(plain, node.args))),)
         case Table():
-            return (Table(node.name, tuple(tuple(map(plain, cells)) for cells in node.rows), node.columns),)
+            name = "gathered" if node.name == "matrix" and max(map(len, node.rows)) == 1 else node.name
+            return (Table(name, tuple(tuple(map(plain, cells)) for cells in node.rows), node.columns),)
     raise TypeError(f"not in normal form: {node}")
 
 

@@ -25,6 +25,8 @@ class DataConfig:
     upside_down: float = 0.0  # the share of pictures that are turned, and whose label is then empty
     captured: float = 0.0  # the share of pictures that are varied, not made as in the paper
     photographed: float = 0.0  # the share of handwriting that is given any pen and paper, and photographed
+    # For each corpus, the share of its formulas that is written as pupils write, in an exercise book, in no font.
+    exercise_book: dict[str, float] = field(default_factory=dict)
     inline: float = 0.0  # the share of formulas that are set as in a line of text
     on_page: float = 0.0  # the share of TeX's formulas that are cut from a page, with slivers of its text
     ghostscript: float = 0.0  # the share of TeX's varied pictures that Ghostscript rasterises, and not pdfium

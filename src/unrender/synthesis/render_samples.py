@@ -9,6 +9,7 @@ import numpy as np
 import pypdfium2 as pdfium
 
 from unrender.data.formula import Formula
+from unrender.data.photograph import open_photograph
 from unrender.errors import LatexError, UnrenderError
 from unrender.inputs.image import open_grey
 from unrender.latex.printer import to_latex
@@ -23,8 +24,10 @@ from unrender.synthesis.config import DataConfig
 from unrender.synthesis.formulas.plain_spelling import typed_spaces
 from unrender.synthesis.glyph_positions import GlyphLocator
 from unrender.synthesis.handwriting.drawing import HandwritingRenderer
+from unrender.synthesis.handwriting.exercise_book import in_exercise_book
 from unrender.synthesis.handwriting.pens import with_any_pen
 from unrender.synthesis.handwriting.photograph import photographed_image
+from unrender.synthesis.handwriting.retouching import retouched_image
 from unrender.synthesis.handwriting.worksheet import filled_in
 from unrender.synthesis.image_augment import (
     Drawing,
@@ -83,6 +86,9 @@ class SampleRenderer:
         for formula in formulas:
             if formula.is_handwritten:
                 yield self._written(*self._handwriting.real(formula, rng), rng)
+            elif formula.is_photographed:
+                pixels, dpi, places, _ = open_photograph(formula.picture)
+                yield formula, Drawing(pixels, places, dpi), retouched_image if rng else plain_image
             elif is_stored_page(formula.picture):
                 page, points, font = stored_page(formula.picture)
                 is_varied = rng and rng.random() < self._varied_share(font)
@@ -91,7 +97,14 @@ class SampleRenderer:
                 yield formula, _stored_drawing(formula.picture), self._sometimes_captured(plain_image, rng)
 
     def _drawn(self, formulas: Sequence[Formula], font: str, rng: random.Random | None) -> Iterator[_Planned]:
-        unseen, chance = [formula for formula in formulas if not formula.picture], rng or random.Random(0)
+        unseen, chance, in_book = [], rng or random.Random(0), self._config.exercise_book
+        for formula in (formula for formula in formulas if not formula.picture):
+            if formula.corpus in in_book and chance.random() < in_book[formula.corpus]:
+                with contextlib.suppress(LatexError):
+                    drawing = self._handwriting.synthetic(formula, chance, is_on_paper=True)
+                    yield formula, with_any_pen(drawing, chance, is_pupils=True), in_exercise_book
+            else:
+                unseen.append(formula)
         if font == fonts.HANDWRITING:
             for formula in unseen:
                 with contextlib.suppress(LatexError):

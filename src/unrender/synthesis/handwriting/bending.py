@@ -8,19 +8,17 @@ import numpy as np
 
 from unrender.inputs.strokes import Stroke
 
+_NOISE = np.random.default_rng(0).normal(size=(1 << 16, 2))  # starting a generator would take as long as the bending
 
-def bent_symbol(strokes: Sequence[Stroke], rng: random.Random) -> list[Stroke]:
-    """Turn, slant and ripple one symbol. Its strokes also slip against each other."""
-    points, noise = np.concatenate(strokes), np.random.default_rng(rng.getrandbits(32))
-    extent, strength = np.ptp(points, axis=0) + 1e-6, rng.uniform(0.3, 1.3)
-    points -= points.min(0) + extent / 2
-    turn, slant = strength * noise.normal(0, (0.06, 0.08))
-    waves, phases = noise.normal(0, 3.5 / extent.max(), (2, 3)), noise.uniform(0, math.tau, 3)
-    ripple = np.sin(points @ waves + phases) @ noise.normal(0, 0.035 * strength, (3, 2))
-    lengths = [len(stroke) for stroke in strokes]
-    slips = noise.normal(0, 0.025 * strength, (len(strokes), 2)).repeat(lengths, 0)
-    moved = points @ np.array([[1, turn], [slant - turn, 1]]) + (ripple + slips) * np.minimum(extent + 0.1, 1)
-    return np.split(moved, np.cumsum(lengths[:-1]))
+
+def bent_symbol(points: Stroke, lengths: Sequence[int], extent: Stroke, rng: random.Random) -> Stroke:
+    """Turn, slant and ripple one symbol's points. Its strokes, of these `lengths`, also slip against each other."""
+    strength, first = rng.uniform(0.3, 1.3), rng.randrange(len(_NOISE) - 7 - len(lengths))
+    (turn, slant), noise = _NOISE[first].tolist(), _NOISE[first + 1 : first + 7 + len(lengths)]
+    turn, slant, phases = 0.06 * strength * turn, 0.08 * strength * slant, [rng.uniform(0, math.tau) for _ in range(3)]
+    ripple = np.sin(points @ (noise[:3].T * (3.5 / max(extent))) + phases) @ noise[3:6]
+    slips = 0.7 * noise[6:].repeat(lengths, 0)
+    return points @ ((1, turn), (slant - turn, 1)) + (ripple + slips) * (0.035 * strength * np.minimum(extent + 0.1, 1))
 
 
 def bent_line(points: Stroke, rng: random.Random) -> Stroke:

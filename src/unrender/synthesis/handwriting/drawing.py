@@ -10,6 +10,7 @@ import numpy as np
 
 from unrender.data.formula import Formula
 from unrender.data.inkml_folders import ALIASES, ROOT, token_of_label
+from unrender.data.photograph import open_photograph
 from unrender.errors import UnrenderError
 from unrender.inputs import inkml
 from unrender.inputs.image import contents
@@ -17,6 +18,7 @@ from unrender.inputs.strokes import DPI, PEN, SIZE, Stroke, draw
 from unrender.latex.printer import to_latex
 from unrender.latex.tokens import from_tokens, has_glyph
 from unrender.synthesis.handwriting.bending import bent_line
+from unrender.synthesis.handwriting.habits import on_paper, on_tablet
 from unrender.synthesis.handwriting.layout import HandLayout
 from unrender.synthesis.handwriting.symbol_bank import DEEP, SHORT, TALL, Shape, SymbolBank, estimate_size
 from unrender.synthesis.image_augment import Drawing
@@ -43,17 +45,18 @@ class HandwritingRenderer:
 
     def __init__(self, formulas: Sequence[Formula], mutated: float) -> None:
         self._paths, self._mutated = [formula.picture for formula in formulas if formula.is_handwritten], mutated
+        self._photographs = [formula.picture for formula in formulas if formula.is_photographed]
 
     @cached_property
     def _symbols(self) -> SymbolBank:
         if not self._paths:
             raise UnrenderError("the font handwriting needs a data set made with --handwriting")
-        return SymbolBank(map(_opened, self._paths))
+        return SymbolBank(map(_opened, self._paths), map(open_photograph, self._photographs))
 
-    def synthetic(self, formula: Formula, rng: random.Random) -> Drawing:
+    def synthetic(self, formula: Formula, rng: random.Random, is_on_paper: bool = False) -> Drawing:
         """Set a printed formula in handwritten symbols. Raises `LatexError` if it has one that nobody wrote."""
         tokens = formula.tokens.split()
-        box = HandLayout(self._symbols, rng).row(from_tokens(tokens))
+        box = HandLayout(self._symbols, (on_paper if is_on_paper else on_tablet)(rng), rng).row(from_tokens(tokens))
         centres = iter(box.centres)
         return _drawn(box.strokes, [next(centres) if _glyph(token) else _NOWHERE for token in tokens], rng)
 

@@ -8,14 +8,15 @@ from typing import NamedTuple
 import numpy as np
 
 from unrender.data.inkml_folders import ROOT
-from unrender.data.respell import ACCENTS, BORROWED, SPELT, WRITTEN_TABLES
+from unrender.data.respell import ACCENTS, BORROWED, LABELLED_SIGNS, SPELT, WRITTEN_TABLES
 from unrender.errors import LatexError
 from unrender.inputs.strokes import Stroke
 from unrender.latex import symbols
-from unrender.latex.handwriting_form import TABLE_FENCES
+from unrender.latex.handwriting_form import CIRCLED, TABLE_FENCES
 from unrender.latex.printer import base_of
 from unrender.latex.spacing import kind_of
 from unrender.latex.tree import EMPTY, Command, Kind, Node, Row, Scripts, Symbol, Table
+from unrender.synthesis.handwriting.habits import Habits
 from unrender.synthesis.handwriting.symbol_bank import AXIS, Shape, SymbolBank, top_of
 from unrender.synthesis.handwriting.tracing import traced
 
@@ -58,6 +59,16 @@ def _unanchored(box: Box) -> Box:
     return box._replace(centres=[])
 
 
+def _joined(left: Box, right: Box) -> Box:
+    """Let the pen stay on the paper, from where one symbol ends to where the next begins."""
+    start, end = left.strokes[-1][-1], right.strokes[0][0]
+    return right._replace(strokes=[np.array([start, end]), *right.strokes]) if 0 < end[0] - start[0] < 0.5 else right
+
+
+def _is_alphanumeric(node: Node) -> bool:
+    return isinstance(node, Symbol) and str(node).isalnum()
+
+
 def _brackets(row: Row) -> Iterable[tuple[int, int]]:
     """The places of each pair, inner ones first."""
     opened: list[int] = []
@@ -72,13 +83,10 @@ def _brackets(row: Row) -> Iterable[tuple[int, int]]:
 class HandLayout:
     """Lays a parse tree out with one imagined writer's habits. Raises `LatexError` for what it cannot write."""
 
-    def __init__(self, symbol_bank: SymbolBank, rng: random.Random) -> None:
+    def __init__(self, symbol_bank: SymbolBank, habits: Habits, rng: random.Random) -> None:
         self._symbols, self._rng, self._uniform = symbol_bank, rng, rng.uniform
-        # The habits are spread as in CROHME's training files. Many writers barely lower a subscript.
-        self._gap, self._wobble = rng.uniform(0.12, 0.58), rng.uniform(0.03, 0.1)
-        self._script_scale = min(max(0.57 * rng.lognormvariate(0, 0.22), 0.45), 0.9)
-        self._drop = min(max(0.27 * rng.lognormvariate(0, 0.55), 0.7 * (self._script_scale - 0.55)), 0.8)
-        self._widening = {Kind.REL: 1.7 * rng.lognormvariate(0, 0.4), Kind.BIN: 1.3, Kind.OP: 1.3}
+        self._habits, self._gap, self._wobble = habits, habits.gap, habits.wobble
+        self._widening = {Kind.REL: habits.around_relations, Kind.BIN: 1.3, Kind.OP: 1.3}
 
     def row(self, row: Row) -> Box:
         bases = [self._nucleus(base_of(node)) for node in row]
@@ -90,20 +98,35 @@ class HandLayout:
             if index:
                 widening = max(self._widening.get(kind_of(own), 0.75) for own in (node, row[index - 1]))
                 x += self._gap * self._uniform(0.4, 1.6) * widening - self._uniform(0, 0.08)
+                x += self._uniform(0, 1.2) * (isinstance(node, Symbol) and node.font == CIRCLED)
             y = 0.7 * y + self._rng.gauss(0, self._wobble)
             placed.append((self._scripted(node, base) if isinstance(node, Scripts) else base).moved(x, y))
             x = placed[-1].width
+            if (
+                index
+                and self._rng.random() < self._habits.joins
+                and all(map(_is_alphanumeric, row[index - 1 : index + 1]))
+            ):
+                placed[-1] = _joined(*placed[-2:])
         return _union(placed)
 
     def _shape(self, name: str) -> Shape:
         if name not in self._symbols:
             raise LatexError(f"nobody wrote {name}")
-        return self._symbols.sample(name, self._rng)
+        shape = self._symbols.sample(name, self._rng, self._habits.is_cramped)
+        return shape.scaled(np.array([self._habits.width, 1]))
+
+    def _room(self, least: float, most: float) -> float:
+        return self._habits.room * self._uniform(least, most)
 
     def _nucleus(self, node: Node) -> Box:
         match node:
             case Symbol(name, ""):
                 return _NOTHING if node == EMPTY else self._symbol(name)
+            case Symbol(name, font) if font == CIRCLED:
+                return self._circled(name)
+            case Command(name, (above,)) if name in LABELLED_SIGNS:
+                return self._labelled(LABELLED_SIGNS[name], self.row(above).moved(0, 0, self._uniform(0.5, 0.8)))
             case Command(r"\frac", (above, below)):
                 return self._fraction(self.row(above), self.row(below))
             case Command(name, parts) if name.startswith(ROOT):
@@ -123,6 +146,21 @@ class HandLayout:
         shape = self._shape(name)
         return _box(shape, top_of(name, shape.extent[1]))
 
+    def _circled(self, digit: str) -> Box:
+        if (token := str(Symbol(digit, CIRCLED))) in self._symbols and self._rng.random() < 0.5:
+            return _box(whole := self._shape(token), AXIS - whole.extent[1] / 2)
+        ring, extent = self._shape("0"), self._uniform(0.95, 1.5) * np.array([self._uniform(0.75, 1.1), 1])
+        inner = self._shape(digit)
+        inner = inner.scaled(self._uniform(0.5, 0.75) * extent[1] / inner.extent[1])
+        corner = (extent - inner.extent) * (self._uniform(0.3, 0.7), self._uniform(0.3, 0.7))
+        strokes = [*ring.scaled(extent / ring.extent).strokes, *(stroke + corner for stroke in inner.strokes)]
+        return _box(Shape.of(strokes), AXIS - extent[1] / 2)
+
+    def _labelled(self, name: str, above: Box) -> Box:
+        sign = self._shape(name)
+        extent = np.array([above.width + self._uniform(0.3, 1.2), min(sign.extent[1], self._uniform(0.2, 0.4))])
+        return self._stacked(_box(sign.scaled(extent / sign.extent), AXIS), above, None)
+
     def _accented(self, body: Box, marks: Sequence[str]) -> Box:
         mark = _beside([self._symbol(name) for name in marks], self._uniform(0.12, 0.3))
         shape = Shape.of(mark.strokes)
@@ -133,9 +171,11 @@ class HandLayout:
 
     def _table(self, name: str, rows: list[list[Box]]) -> Box:
         widths = [max(cell.width for cell in column) for column in zip_longest(*rows, fillvalue=_NOTHING)]
-        gap, leading = self._uniform(0.7, 1.6), self._uniform(0.3, 0.9)
+        gap, leading = self._uniform(0.7, 1.6), self._room(0.3, 0.9)
         # The share of a column's spare room that lies left of a cell, and the gap after it, in even and odd columns.
         leans = {"aligned": (1.0, 0.0), "cases": (0.0, 0.0)}.get(name, (0.5, 0.5))
+        if name == "gathered":
+            leans = (self._rng.choice((0.0, 0.0, self._uniform(0, 0.6))),) * 2
         gaps = (self._gap if name == "aligned" else gap, gap)
         starts = [0.0, *accumulate(width + gaps[column % 2] for column, width in enumerate(widths))]
         lines, y = [], 0.0
@@ -153,11 +193,12 @@ class HandLayout:
             [] if fence == "." else [_unanchored(self._around(self._symbol(fence), grid))]
             for fence in TABLE_FENCES.get(name, (".", "."))
         )
-        return _beside([*left, grid, *right], self._uniform(0.1, 0.5))
+        return _beside([*left, grid, *right], self._uniform(0.1, 0.5) - 0.25 * self._habits.is_cramped)
 
     def _around(self, bracket: Box, inside: Box) -> Box:
         """Stretch a bracket roughly over what it holds."""
-        stretch = (inside.bottom - inside.top) * self._uniform(0.85, 1.2) / (bracket.bottom - bracket.top)
+        reach = self._uniform(0.6, 1.1) if self._habits.is_cramped else self._uniform(0.85, 1.2)
+        stretch = (inside.bottom - inside.top) * reach / (bracket.bottom - bracket.top)
         if stretch < 1:
             return bracket
         shape = Shape.of(bracket.strokes).scaled(np.array([stretch**0.4, stretch]))
@@ -167,7 +208,7 @@ class HandLayout:
         name = node.base.name if isinstance(node.base, Symbol) else ""
         stacked = 0.88 if name in symbols.TAKES_LIMITS else 0.3 if name in symbols.INTEGRALS else 0.0
         sup, sub = (
-            self.row(row).moved(0, 0, self._script_scale * self._uniform(0.85, 1.15)) if row else None
+            self.row(row).moved(0, 0, self._habits.script_scale * self._uniform(0.85, 1.15)) if row else None
             for row in (node.sup, node.sub)
         )
         if self._rng.random() < stacked:
@@ -177,22 +218,22 @@ class HandLayout:
             boxes.append(sup.moved(base.width + self._gap * self._uniform(-0.2, 0.9), floor - sup.bottom))
         if sub:
             foot = base.bottom if name in symbols.LARGE_OPERATORS or base.bottom > 0.7 else min(base.bottom, 0.15)
-            ceiling = max(foot + self._drop * self._uniform(0.6, 1.4) + sub.top, floor + 0.1 if sup else -0.55)
+            ceiling = max(foot + self._habits.drop * self._uniform(0.6, 1.4) + sub.top, floor + 0.1 if sup else -0.55)
             boxes.append(sub.moved(base.width + self._gap * self._uniform(-0.2, 0.9), ceiling - sub.top))
         return _union(boxes)
 
     def _stacked(self, middle: Box, above: Box | None, below: Box | None, is_read_first: bool = False) -> Box:
         boxes = [middle if is_read_first else _unanchored(middle)]
         if above:
-            boxes.append(above.moved(0, middle.top - above.bottom - self._uniform(0.1, 0.45)))
+            boxes.append(above.moved(0, middle.top - above.bottom - self._room(0.1, 0.45)))
         if below:
-            boxes.append(below.moved(0, middle.bottom - below.top + self._uniform(0.1, 0.45)))
+            boxes.append(below.moved(0, middle.bottom - below.top + self._room(0.1, 0.45)))
         width = max(box.width for box in boxes)
         return _union([box.moved((width - box.width) * self._uniform(0.2, 0.7), 0) for box in boxes])
 
     def _fraction(self, above: Box, below: Box) -> Box:
         scale, bar = self._uniform(0.7, 1.0), self._shape("-")
-        width = scale * max(above.width, below.width) * self._uniform(0.92, 1.1) + self._uniform(0.1, 0.8)
+        width = scale * max(above.width, below.width) * self._uniform(0.92, 1.1) + self._room(0.1, 0.8)
         height = min(bar.extent[1] * width / bar.extent[0], self._uniform(0.08, 0.25))
         line = _box(bar.scaled(np.array([width, height]) / bar.extent), AXIS - height / 2)
         return self._stacked(line, above.moved(0, 0, scale), below.moved(0, 0, scale))
@@ -202,17 +243,17 @@ class HandLayout:
         sign = self._shape(ROOT)
         points, (width, height) = np.concatenate(sign.strokes), sign.extent
         roof = points[(points[:, 1] < 0.3 * height) & (points[:, 0] >= points[points[:, 1].argmax(), 0]), 0]
-        knee, hook = min(roof.min(initial=width), 0.8 * width), self._uniform(0.5, 1.0)
-        start = hook + self._uniform(0.05, 0.4)
+        knee, hook = min(roof.min(initial=width), 0.8 * width), self._uniform(0.5, 1.0) * self._habits.room**0.7
+        start = hook + self._room(0.05, 0.4)
         ends = [0, hook, start + body.width * self._uniform(0.9, 1.0) + self._uniform(0, 0.4)]
         strokes = [np.c_[np.interp(x, [0, knee, width], ends), y] for x, y in (stroke.T for stroke in sign.strokes)]
         sag = min(float(points[points[:, 0] > knee, 1].max(initial=0)) / height, 0.3)
-        tall = (body.bottom - body.top + self._uniform(0.15, 0.55)) / (1 - sag)
+        tall = (body.bottom - body.top + self._room(0.15, 0.55)) / (1 - sag)
         top = body.bottom + self._uniform(-0.05, 0.15) - tall
         drawn = _box(Shape.of(strokes).scaled(np.array([1, tall / height])), top)
         boxes = [drawn._replace(centres=[np.array([hook / 2, top + 0.7 * tall])]), body.moved(start, 0)]
         if index:
-            small = index.moved(0, 0, 0.9 * self._script_scale)
+            small = index.moved(0, 0, 0.9 * self._habits.script_scale)
             shift = max(small.width - 0.6 * hook, 0)
             boxes = [box.moved(shift, 0) for box in boxes]
             boxes.insert(1, small.moved(0, top + 0.35 * tall - small.bottom))

@@ -6,13 +6,15 @@ Lengths are in heights of a digit. y runs down from the baseline.
 import math
 import random
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, chain, compress, pairwise
 from string import ascii_uppercase, digits
 from typing import NamedTuple
 
 import numpy as np
 
 from unrender.data.inkml_folders import ALIASES, ROOT, token_of_label
+from unrender.data.photograph import Photograph
 from unrender.inputs.inkml import Handwriting
 from unrender.inputs.strokes import Stroke, size_of
 from unrender.latex import symbols
@@ -26,6 +28,10 @@ _HEIGHTS = dict.fromkeys(SHORT, -X_HEIGHT) | dict.fromkeys((*TALL, *digits), 1.0
 _CENTRED = frozenset([*symbols.BINARIES, *symbols.RELATIONS, *symbols.DELIMITERS, *symbols.LARGE_OPERATORS])
 _CENTRED |= {*"fj", r"\cdots", r"\infty", r"\beta", r"\phi", r"\log"}
 _DOT = 0.1
+_ON_PAPER, _ON_TABLET = 0.85, 0.1  # the most that is drawn from the cut-outs, for a hand of each kind
+_ODD_WIDTH = 0.17  # from the median, as a share of width and height together
+_ODD_SIZE = math.log(1.6)
+_FEWEST_CUT_OUT, _FEW = 6, 25  # samples of a symbol: to be used at all, and to be drawn half as often as that
 
 
 class Shape(NamedTuple):
@@ -36,15 +42,20 @@ class Shape(NamedTuple):
 
     @classmethod
     def of(cls, strokes: Sequence[Stroke], size: float = 1.0) -> "Shape":
-        points = np.concatenate(strokes)
-        corner = points.min(0)
-        return cls([(stroke - corner) / size for stroke in strokes], np.maximum(np.ptp(points, axis=0) / size, 0.02))
+        return cls._split(np.concatenate(strokes) / size, [len(stroke) for stroke in strokes])
+
+    @classmethod
+    def _split(cls, points: Stroke, lengths: Sequence[int]) -> "Shape":
+        points = points - points.min(0)
+        strokes = [points[start:end] for start, end in pairwise(accumulate(lengths, initial=0))]
+        return cls(strokes, np.maximum(points.max(0), 0.02))
 
     def scaled(self, factor: float | Stroke) -> "Shape":
         return Shape([stroke * factor for stroke in self.strokes], self.extent * factor)
 
     def bent(self, rng: random.Random) -> "Shape":
-        return Shape.of(bent_symbol(self.strokes, rng))
+        lengths = [len(stroke) for stroke in self.strokes]
+        return self._split(bent_symbol(np.concatenate(self.strokes), lengths, self.extent, rng), lengths)
 
 
 def estimate_size(writing: Handwriting) -> float:
@@ -64,27 +75,58 @@ def top_of(name: str, height: float) -> float:
     return X_HEIGHT if name in DEEP else -0.15 if name == "," else -height
 
 
-class SymbolBank:
-    """Every handwritten sample of each symbol."""
+class _Samples:
+    """The shapes of each symbol from one source, with its usual width and height."""
 
-    def __init__(self, writings: Iterable[Handwriting]) -> None:
+    def __init__(self, named: Iterable[tuple[str, Shape]], fewest: int = 1) -> None:
         shapes = defaultdict(list)
-        for writing in writings:
-            size = estimate_size(writing)
-            for label, own in writing.symbols:
-                shapes[token_of_label(label)].append(Shape.of([writing.strokes[index] for index in own], size))
-        self._shapes = dict(shapes) | {name: shapes[other] for name, other in ALIASES.items() if other in shapes}
-        self._usual = {name: np.quantile([s.extent for s in own], 0.6, axis=0) for name, own in self._shapes.items()}
-        self._usual |= {"-": np.array([0.7, 0.1])}  # most of the others are the bars of fractions
-
-    def __contains__(self, name: str) -> bool:
-        return name in self._shapes
+        for name, shape in named:
+            shapes[name].append(shape)
+        self.shapes = {name: own for name, own in shapes.items() if len(own) >= fewest}
+        self.shapes |= {name: self.shapes[other] for name, other in ALIASES.items() if other in self.shapes}
+        self._usual = {name: np.quantile([s.extent for s in own], 0.6, axis=0) for name, own in self.shapes.items()}
+        self._usual |= {"-": np.array([0.7, 0.1]), r"\{": np.array([0.55, 1.4])}  # most are bars, or before tables
 
     def sample(self, name: str, rng: random.Random) -> Shape:
-        """Draw a random writer's sample of a symbol, at about the symbol's usual size."""
-        shape, usual = rng.choice(self._shapes[name]), self._usual[name]
-        axis = int(name in _HEIGHTS or usual[1] > 0.7 * usual[0])
-        factor = usual[axis] / shape.extent[axis] if usual.max() > 2 * _DOT else min(_DOT / shape.extent.max(), 1)
-        factor = min(factor, 2.5 * usual.max() / shape.extent.max())
-        shape = shape.scaled(factor * math.exp(rng.gauss(0, 0.14)) * np.array([math.exp(rng.gauss(0, 0.1)), 1]))
+        shape, (width, height) = rng.choice(self.shapes[name]), self._usual[name].tolist()
+        axis, usual, own = int(name in _HEIGHTS or height > 0.7 * width), max(width, height), max(shape.extent)
+        factor = (width, height)[axis] / shape.extent[axis] if usual > 2 * _DOT else min(_DOT / own, 1)
+        factor = min(factor, 2.5 * usual / own) * math.exp(rng.gauss(0, 0.12))
+        shape = shape.scaled(np.array([factor * math.exp(rng.gauss(0, 0.1)), factor]))
         return shape if name == ROOT else shape.bent(rng)
+
+
+def _written(writing: Handwriting) -> Iterator[tuple[str, Shape]]:
+    size = estimate_size(writing)
+    for label, own in writing.symbols:
+        yield token_of_label(label), Shape.of([writing.strokes[index] for index in own], size)
+
+
+def _cut_out(photographs: Iterable[Photograph]) -> Iterator[tuple[str, Shape]]:
+    """Leave out what is far from its like in width or size: it has lost a part, or holds one of a neighbour."""
+    shapes = defaultdict(list)
+    for name, strokes in chain.from_iterable(photograph.symbols for photograph in photographs):
+        shapes[name].append(Shape.of(strokes))
+    for name, own in shapes.items():
+        extents = np.array([shape.extent for shape in own])
+        widths, sizes = extents[:, 0] / extents.sum(1), np.log(extents.max(1))
+        is_usual = (abs(widths - np.median(widths)) < _ODD_WIDTH) & (abs(sizes - np.median(sizes)) < _ODD_SIZE)
+        yield from ((name, shape) for shape in compress(own, is_usual))
+
+
+class SymbolBank:
+    """Every handwritten sample of each symbol: from a tablet's strokes, and cut out of photographs."""
+
+    def __init__(self, writings: Iterable[Handwriting], photographs: Iterable[Photograph] = ()) -> None:
+        self._tablet = _Samples(chain.from_iterable(map(_written, writings)))
+        self._paper = _Samples(_cut_out(photographs), _FEWEST_CUT_OUT)
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._tablet.shapes or name in self._paper.shapes
+
+    def sample(self, name: str, rng: random.Random, is_on_paper: bool = False) -> Shape:
+        """Draw a random writer's sample of a symbol, at about the symbol's usual size."""
+        cut_out = len(self._paper.shapes.get(name, ()))
+        share = (_ON_PAPER if is_on_paper else _ON_TABLET) * cut_out / (cut_out + _FEW)
+        is_cut_out = name not in self._tablet.shapes or rng.random() < share
+        return (self._paper if is_cut_out else self._tablet).sample(name, rng)

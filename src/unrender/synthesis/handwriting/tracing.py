@@ -2,10 +2,10 @@
 
 import random
 from functools import cache
-from itertools import product
 
 import numpy as np
 
+from unrender.data.skeleton import centre_lines
 from unrender.errors import LatexError
 from unrender.inputs.strokes import Stroke
 from unrender.latex.characters import character, in_font
@@ -14,9 +14,7 @@ from unrender.synthesis.handwriting.symbol_bank import Shape
 
 _SANS = ("LiberationSans-Regular.ttf", "LiberationSans-Italic.ttf")
 _MATHS = ("texgyredejavu-math.otf", "texgyretermes-math.otf", "texgyrepagella-math.otf", "texgyrebonum-math.otf")
-_SPUR = 9  # pixels; a shorter branch is a serif or the corner of a thick line
-_STEPS = sorted(product((-1, 0, 1), repeat=2), key=np.linalg.norm)[1:]
-_Pixel = tuple[int, int]
+_SPUR = 9  # pixels
 
 
 def traced(name: str, rng: random.Random) -> tuple[Shape, float]:
@@ -33,35 +31,13 @@ def traced(name: str, rng: random.Random) -> tuple[Shape, float]:
 @cache
 def _forms(name: str) -> list[list[Stroke]]:
     """Trace a symbol in each typeface that has it. Capitals come from those without serifs."""
-    from skimage.morphology import skeletonize
-
     letter = character(name)
     glyphs = [glyph_of(file, letter) for file in _SANS]
     if not letter.isupper():
         glyphs += [glyph_of(file, in_font(letter, r"\mathit") if letter.islower() else letter) for file in _MATHS]
     forms = []
     for glyph in filter(None, glyphs):
-        paths = _paths({(x, y) for y, x in np.argwhere(skeletonize(np.asarray(glyph.mask) > 100)).tolist()})
+        paths = centre_lines(np.asarray(glyph.mask) > 100, _SPUR)
         pixel = glyph.height / glyph.mask.height
         forms.append([(np.array(path) * pixel + (0, glyph.top)) / CAP_HEIGHT for path in paths])
     return [form for form in forms if form]
-
-
-def _paths(skeleton: set[_Pixel]) -> list[list[_Pixel]]:
-    """Walk a skeleton from its ends, and keep every third pixel."""
-
-    def neighbours(pixel: _Pixel, among: set[_Pixel]) -> list[_Pixel]:
-        return [near for dx, dy in _STEPS if (near := (pixel[0] + dx, pixel[1] + dy)) in among]
-
-    paths, left = [], set(skeleton)
-    while left:
-        path = [min(left, key=lambda pixel: (len(neighbours(pixel, left)), pixel))]
-        left.remove(path[0])
-        while onward := neighbours(path[-1], left):
-            path.append(onward[0])
-            left.remove(onward[0])
-        others = skeleton.difference(path)
-        before, after = neighbours(path[0], others)[:1], neighbours(path[-1], others)[:1]
-        if len(path) >= _SPUR or bool(before) == bool(after):
-            paths.append([*before, *path[::3], path[-1], *after])
-    return paths
