@@ -1,4 +1,6 @@
+import importlib.util
 import sys
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -23,3 +25,14 @@ def test_without_the_extra_the_message_names_the_command(monkeypatch):
     assert not ocr.is_installed()
     with pytest.raises(UnrenderError, match=r"pip install '\.\[ocr\]'"):
         ocr.read_line(np.zeros((20, 50), np.uint8))
+
+
+def test_recognisers_that_rapidocr_has_downloaded_are_never_taken(tmp_path, monkeypatch):
+    bundled = ocr._weights().name
+    monkeypatch.setattr(importlib.util, "find_spec", lambda _: SimpleNamespace(origin=tmp_path / "__init__.py"))
+    (models := tmp_path / "models").mkdir()
+    for name in ("PP-OCRv6_rec_tiny.onnx", "arabic_PP-OCRv5_rec_mobile.onnx"):
+        (models / name).touch()
+    assert ocr._weights.__wrapped__() is None
+    (models / bundled).touch()
+    assert ocr._weights.__wrapped__() == models / bundled

@@ -21,6 +21,8 @@ from unrender.runtime.onnx_model import open_session
 NEEDS_EXTRA = "needs the ocr extra; in a clone, run: pip install '.[ocr]'"
 INSTALL = f"prose in a picture or a scan {NEEDS_EXTRA}"
 MAX_ASPECT = 200  # a line's width over its height
+# Every release that the extra allows has this one file in its wheel. RapidOCR downloads other recognisers beside it.
+_BUNDLED = "models/PP-OCRv6_rec_small.onnx"
 _HEIGHT = 48
 _FRAME = 8  # columns of the network's input for each of its outputs
 _loading = threading.Lock()
@@ -71,7 +73,8 @@ def _allowed(only: Callable[[str], bool]) -> NDArray[np.bool_]:
 @cache
 def _weights() -> Path | None:
     spec = importlib.util.find_spec("rapidocr")
-    return next(Path(spec.origin).parent.glob("models/*_rec_*.onnx"), None) if spec and spec.origin else None
+    path = Path(spec.origin).parent / _BUNDLED if spec and spec.origin else None
+    return path if path and path.is_file() else None
 
 
 @cache
