@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 import tempfile
 import time
 from functools import partial
@@ -53,3 +55,35 @@ def test_abandoned_work_ends_at_once_and_leaves_no_files(tmp_path):
     while any(tmp_path.iterdir()) and time.monotonic() < deadline:
         time.sleep(0.05)
     assert (list(tmp_path.iterdir()), time.monotonic() < deadline) == ([], True)
+
+
+BUSY_MACHINE = """
+import os, sys, time
+from multiprocessing.connection import Connection
+from multiprocessing.queues import Queue
+from unrender.util import process_map
+
+def send_late(connection, data):
+    handle = connection.fileno()
+    time.sleep(0.3)
+    os.write(handle, data)
+
+if __name__ == "__main__":
+    Queue.join_thread = lambda queue, join=Queue.join_thread: time.sleep(0.15) or join(queue)
+    print(sum(process_map.map_in_processes(list, range(9), 1, 2, "--threads")))
+    Connection._send = send_late
+else:
+    try:
+        os.mkdir(sys.argv[1])
+    except FileExistsError:  # the second worker is still starting when the work is done
+        process_map.stop_with_parent = lambda: time.sleep(60)
+    else:
+        time.sleep(0.5)
+"""
+
+
+@pytest.mark.skipif(os.name != "posix", reason="elsewhere a worker is killed outright")
+def test_a_run_ends_in_silence_even_if_its_threads_and_workers_are_held_up(tmp_path):
+    (script := tmp_path / "script.py").write_text(BUSY_MACHINE)
+    run = subprocess.run([sys.executable, script, tmp_path / "first"], capture_output=True, text=True, timeout=50)
+    assert (run.stdout, run.stderr) == ("36\n", "")

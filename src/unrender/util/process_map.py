@@ -80,7 +80,8 @@ def map_in_processes(
         with lock:
             for worker in set(multiprocessing.active_children()).difference(others):
                 worker.terminate()
-            pool.shutdown(cancel_futures=True)
+            # Wait for its thread, which closes a pipe that Python writes to at exit: "Bad file descriptor".
+            pool.shutdown(wait=True, cancel_futures=True)
 
     try:
         done = map_in_order(ask, _batches(items, size), 2 * processes, end)
@@ -98,7 +99,6 @@ def _batches(items: Iterable[T], size: int) -> Iterator[list[T]]:
 
 def _begin() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, _unwind)
     stop_with_parent()
 
 
@@ -111,6 +111,7 @@ def _unwind(*_: object) -> None:
 
 def _run(work: Callable[[list[T]], Iterable[R]], batch: list[T]) -> list[R]:
     try:
+        signal.signal(signal.SIGTERM, _unwind)  # not in `_begin`, whose exceptions the pool prints
         return list(work(batch))
     except SystemExit:
         os._exit(1)  # or the pool would take it for the batch's error, and send the next
