@@ -101,3 +101,36 @@ def test_json_with_single_backslashes_is_not_misread(read):
 def test_an_unclear_table_is_refused(read, data, cause):
     with pytest.raises(UnrenderError, match=cause):
         read(data)
+
+
+@pytest.mark.parametrize(
+    ("table", "label"),
+    [
+        ("file,latex,note/1.png,f(x,y)=1,ok/3.png,z,ok", "f(x,y)=1"),
+        ("file,latex,note/1.png,f(x,y)=1/3.png,z", "f(x,y)=1"),
+        (r"file,latex,note/1.png,[0,1)\,a_{i,j},/3.png,z,", r"[0,1)\,a_{i,j}"),
+        (r"file;latex;note/1.png;a\;b;ok/3.png;z;ok", r"a\;b"),
+        (r"file,latex,note/1.png,\left(x\right.,odd (very)/3.png,z,ok", r"\left(x\right."),
+        ('file,latex,note/1.png,"x",good, or not/3.png,z,ok', "x"),
+        ("latex,file/z,3.png/a,b,1.png", "a,b"),
+        ("latex,file/f(x,y),1.png/z,3.png", "f(x,y)"),
+        ("file,latex/1.png,x,,/3.png,z,,", "x"),
+        ("file,latex/1.png,x, ,/3.png,z", "x"),
+        ("file,latex/1.png,x,/3.png,z", "x"),
+        ("file,latex/1.png,a,b,,/3.png,z,,", "a,b"),
+        ("file,latex,note/1.png,x,ok,/3.png,z,ok,", "x"),
+        ("file,latex,/1.png,x,a note/3.png,z,", "x"),
+        ("1.png,f(x,y)=1,/3.png,z", "f(x,y)=1,"),
+        ('file,latex/1.png,"x,",,/3.png,z', "x,"),
+        ('file,latex/"1.png","f(x","y)=1"/"3.png","z"', "f(x,y)=1"),
+        ("file|latex/1.png||x|/3.png|z", "|x|"),
+    ],
+)
+def test_a_label_has_its_own_separators_and_no_others(read, table, label):
+    assert read(table.replace("/", "\n").encode()) == ({"1.png": label, "3.png": "z"}, {})
+
+
+@pytest.mark.parametrize("row", ["1.png,x,y,ok", "1.png,x,y,", "1.png,f(x,y)=1,2,ok"])
+def test_a_comma_that_may_be_the_labels_or_a_notes_is_not_guessed_at(read, row):
+    labels, faults = read(f"file,latex,note\n{row}\n3.png,z,ok".encode())
+    assert (labels, "put the label in quotes" in faults[2]) == ({"3.png": "z"}, True)

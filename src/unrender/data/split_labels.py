@@ -27,7 +27,10 @@ def rejoined(rows: Sequence[Cells], separator: str, columns: Columns) -> Iterato
     is_raw = any("".join(row.cells[columns.width :]).strip() and columns.labels not in row.quoted for row in rows)
     for row in rows:
         if (end := _label_end(row, separator, columns, is_raw)) is None:
-            yield Cells(row.line, fault="it has more cells than the table has columns; put the label in quotes")
+            yield Cells(
+                row.line,
+                fault="it has more cells than the table has columns; put the label in quotes, or add a heading",
+            )
         else:
             label = separator.join(row.cells[columns.labels : end])
             yield row._replace(cells=[*row.cells[: columns.labels], label, *row.cells[end:]])
@@ -36,12 +39,14 @@ def rejoined(rows: Sequence[Cells], separator: str, columns: Columns) -> Iterato
 def _label_end(row: Cells, separator: str, columns: Columns, is_raw: bool) -> int | None:
     """The column after the label's last piece."""
     names, start, width = columns
-    if start in row.quoted or start >= len(row.cells):
+    if start >= len(row.cells) or (start in row.quoted and len(row.cells) <= width):
         return start + 1
     if start + 1 == names == width - 1:  # only the name follows
         return max(len(row.cells) - _empty_at_end(row.cells) - 1, start + 1)
     end = start + 1 if separator == "\t" else _whole_until(row, start)
     empty = _empty_at_end(row.cells[end:])
+    if start in row.quoted:  # a spreadsheet may have saved the pieces again, each in quotes
+        return end if start < width - 1 or end + empty == len(row.cells) else None
     if start == width - 1:
         return len(row.cells) - (0 if is_raw and empty == 1 else empty)
     fits = len(row.cells) - (end - start - 1) <= width or end + empty == len(row.cells)
@@ -50,10 +55,8 @@ def _label_end(row: Cells, separator: str, columns: Columns, is_raw: bool) -> in
 
 def _whole_until(row: Cells, start: int) -> int:
     """A formula does not end at a backslash, nor within brackets that a later cell closes."""
-    pieces = takewhile(lambda column: column not in row.quoted, range(start, len(row.cells)))
     depth, ends = 0, []
-    for column in pieces:
-        cell = row.cells[column]
+    for column, cell in enumerate(row.cells[start:], start):
         depth += sum(map(cell.count, "([{")) - sum(map(cell.count, ")]}"))
         if not _ESCAPE.search(cell):
             if depth <= 0:
