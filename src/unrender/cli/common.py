@@ -81,7 +81,7 @@ def _region(text: str) -> tuple[float, ...] | None:
 
 def add_selection_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--page", type=up_to(10**6), metavar="N", help="the page of a PDF, from 1")
+    add("--page", type=up_to(10**6), metavar="N", help="the page of a PDF or a TIFF, from 1")
     add(
         "--region", type=_region, metavar="L,T,R,B", help="read only this box: pixels, or a PDF's points, from top left"
     )

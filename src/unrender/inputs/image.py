@@ -31,6 +31,9 @@ _TOO_MANY_PIXELS = f"the picture has more than {MAX_PIXELS // 10**6} megapixels"
 # Pillow and its plug-ins raise them all.
 DAMAGE = (OSError, SyntaxError, ValueError, EOFError, TypeError, LookupError, RuntimeError, struct.error)
 _HEIF_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1")
+_MOST_FRAMES = 10_000  # of a TIFF that are looked at; each takes longer to find than the last
+_THUMBNAIL_OR_MASK = 0b101  # bits of a TIFF frame's NewSubfileType
+_THUMBNAIL = 2  # its older SubfileType
 _SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\0", b"MM\0*")
 
 
@@ -38,7 +41,7 @@ def open_grey(picture: Picture) -> Image.Image:
     return open_opaque(picture).convert("L")
 
 
-def open_opaque(picture: Picture, selection: Selection = WHOLE, *, trim: bool = True) -> Image.Image:
+def open_opaque(picture: Picture, selection: Selection | None = None, *, trim: bool = True) -> Image.Image:
     """The picture, or a place in it, upright, opaque and in mode `L` or `RGB`. `trim` cuts off a transparent margin."""
     if not isinstance(picture, bytes) and isinstance(picture, str | os.PathLike | OpenFile):  # a protocol is slow
         picture = snapshot(picture)
@@ -46,7 +49,7 @@ def open_opaque(picture: Picture, selection: Selection = WHOLE, *, trim: bool = 
         from unrender.inputs.pdf import render_page
 
         check_bytes(len(picture))
-        return render_page(bytes(picture), selection).image
+        return render_page(bytes(picture), selection or WHOLE).image
     image = open_image(picture, selection)
     try:
         return _plain(image, trim)
@@ -74,8 +77,11 @@ def is_pdf(data: bytes | bytearray) -> bool:
     return b"%PDF-" in data[:1024] and not data.startswith(_SIGNATURES)
 
 
-def open_image(picture: Picture, selection: Selection = WHOLE, *, upright: bool = True) -> Image.Image:
-    """A picture that is in memory and is no PDF, in its own colours. `upright` turns it as its EXIF data says."""
+def open_image(picture: Picture, selection: Selection | None = None, *, upright: bool = True) -> Image.Image:
+    """A picture that is in memory and is no PDF, in its own colours. `upright` turns it as its EXIF data says.
+
+    Of a TIFF file's several pages, a selection must name one. A caller that offers no choice gets the first.
+    """
     if isinstance(picture, np.ndarray):
         picture = _from_array(picture)
     if not isinstance(picture, bytes | bytearray | Image.Image):
@@ -84,6 +90,11 @@ def open_image(picture: Picture, selection: Selection = WHOLE, *, upright: bool 
         )
     try:
         image = picture if isinstance(picture, Image.Image) else _decoded(picture)
+        selection = selection or Selection(page=1)
+        if image.format == "TIFF" and not isinstance(picture, Image.Image):  # the caller's image stays at its frame
+            scout = _decoded(picture)  # seeking a damaged frame spoils an image
+            image.seek(_chosen_frame(scout, selection.page))
+            selection = selection._replace(page=None)
         _check_size(image.width, image.height)
         image.load()
         return selection.cut(_upright(image) if upright else image)
@@ -91,6 +102,37 @@ def open_image(picture: Picture, selection: Selection = WHOLE, *, upright: bool 
         raise UnrenderError(_TOO_MANY_PIXELS) from error
     except DAMAGE as error:
         raise UnrenderError(f"the picture is cut off or damaged ({error})") from error
+
+
+def tiff_pages(image: Image.Image) -> list[int]:
+    """The frames that are pages, and no thumbnails or masks. One where the file breaks off counts, to be reported."""
+    pages = []
+    for frame in range(_MOST_FRAMES):
+        try:
+            image.seek(frame)
+        except EOFError:
+            break
+        except DAMAGE:
+            pages += [frame] * _is_page(image)
+            break
+        pages += [frame] * _is_page(image)
+    return pages or [0]
+
+
+def _is_page(image: Image.Image) -> bool:
+    tags = getattr(image, "tag_v2", {})
+    kind = tags.get(ExifTags.Base.NewSubfileType)
+    is_extra = isinstance(kind, int) and kind & _THUMBNAIL_OR_MASK
+    return not is_extra and tags.get(ExifTags.Base.SubfileType) != _THUMBNAIL
+
+
+def _chosen_frame(image: Image.Image, page: int | None) -> int:
+    pages = tiff_pages(image)
+    if page is None and len(pages) > 1:
+        raise UnrenderError(f"the TIFF has {len(pages)} pages; choose a page (--page), or read them all (--document)")
+    if (page or 1) > len(pages):
+        raise UnrenderError(f"there is no page {page}: the TIFF has {len(pages)}")
+    return pages[(page or 1) - 1]
 
 
 def contents(path: str | os.PathLike[str]) -> bytes:

@@ -22,7 +22,7 @@ class Selection(NamedTuple):
 
     def cut(self, image: Image.Image) -> Image.Image:
         if self.page not in (None, 1):
-            raise UnrenderError(f"there is no page {self.page}: only a PDF has pages")
+            raise UnrenderError(f"there is no page {self.page}: only a PDF or a TIFF file has pages")
         if not self.region:
             return image
         left, top, right, bottom = self.region
