@@ -67,7 +67,8 @@ def _joined(job: DocumentJob, shard: slice, suffix: str) -> Iterator[files.Sourc
             if suffix == ".jsonl" or (len(tasks) == 1 and page.number) or count:
                 yield task.name, page
             elif len(tasks) > 1:
-                title = Heading((Text(task.name),), 1, places=(Place(page.number, (0, 0, 0, 0)),))
+                name = task.name.encode(errors="backslashreplace").decode()
+                title = Heading((Text(name),), 1, places=(Place(page.number, (0, 0, 0, 0)),))
                 yield task.name, replace(page, tree=(title, *page.tree))
 
 

@@ -8,6 +8,7 @@ from pathlib import PurePath
 from unrender.document.model.spans import Picture
 
 _SAVED = re.compile(r"page-[\d-]+[\da-f]{8}\.png")
+_NOT_UNICODE = re.compile(r"[\ud800-\udfff]")  # how Python holds the bytes of a name that are no characters
 
 
 class FigureFolder:
@@ -18,7 +19,7 @@ class FigureFolder:
 
     def __init__(self, beside: str, save: Callable[[str, bytes], object]) -> None:
         """`beside` names the file that holds the links. `save` takes a path from that file's folder."""
-        stem = PurePath(beside).stem
+        stem = _NOT_UNICODE.sub("_", PurePath(beside).stem)  # a link is text
         if beside.lower().endswith(".tex"):
             stem = re.sub(r"[^A-Za-z0-9]+", "-", stem).strip("-") or "document"  # which TeX can open
         self.name, self.saved, self._save = f"{stem}-figures", 0, save

@@ -115,7 +115,7 @@ def _page_of(line: dict[str, Any]) -> PageResult:
 
 def _stems(sources: Iterable[tuple[str, str]], known: dict[Any, str]) -> dict[str, str]:
     """Name each owner after its file. A name that another has, in any case of letters, gets a number."""
-    wanted = {owner: os.fsdecode(os.fsencode(PurePath(name).stem)[:_LONGEST_STEM]) for owner, name in sources}
+    wanted = {owner: _shortened(PurePath(name).stem) for owner, name in sources}
     stems, taken = dict(known), {stem.casefold() for stem in known.values()}
     for owner, stem in wanted.items():
         if owner not in stems and stem.casefold() not in taken:
@@ -128,6 +128,13 @@ def _stems(sources: Iterable[tuple[str, str]], known: dict[Any, str]) -> dict[st
                 stems[owner] = numbered
                 taken.add(numbered.casefold())
     return stems
+
+
+def _shortened(stem: str) -> str:
+    """Cut a long name between two characters."""
+    while len(os.fsencode(stem)) > _LONGEST_STEM:
+        stem = stem[:-1]
+    return stem
 
 
 def _owner(picture: str | bytes, folder: Path) -> str:
