@@ -2,6 +2,7 @@ import io
 import json
 import os
 import re
+import signal
 import sys
 from pathlib import Path
 from types import SimpleNamespace
@@ -11,6 +12,8 @@ import pytest
 
 from unrender.document.model.page import PageResult
 from unrender.inputs import pdf
+
+BOOK = ("--document", "book.tif", "-o", "out/")
 
 
 @pytest.fixture(autouse=True)
@@ -134,6 +137,60 @@ def test_two_inputs_of_one_name_get_a_file_each(cli, fake_pages, runs):
     err = "".join(cli("--document", *words, "-o", "out/")[2] for words in runs)
     assert {path.name: parts(path.read_text()) for path in Path("out").glob("*.md")} == {"x.md": [1], "X-2.md": [1, 2]}
     assert sorted(fake_pages.read) == [1, 1, 2] and "is written as out/X-2.md" in err
+
+
+def parts_in(folder):
+    return {path.name: parts(path.read_text()) for path in Path(folder).glob("*.md*")}
+
+
+def during_page(fake_pages, number, action):
+    """Do something once, while that page is read."""
+
+    def change(page):
+        if page.number == number:
+            fake_pages.change = lambda page: page
+            action()
+        return page
+
+    fake_pages.change = change
+
+
+@pytest.mark.parametrize(("page", "names"), [(1, ("book-2.md", "book.md")), (2, ("book.md", "book-2.md"))])
+def test_overlapping_runs_keep_both_documents_of_one_name(cli, fake_pages, tiff_of, page, names):
+    Path("a/book.tif").write_bytes(tiff_of(1))
+    during_page(fake_pages, page, lambda: cli("--document", "a/book.tif", "-o", "out/"))
+    assert cli("--document", "book.tif", "-o", "out/")[0] == 0
+    assert parts_in("out") == dict(zip(names, ([1, 2, 3], [1]), strict=True))
+    assert "already has 2 of the 2" in cli("--document", "book.tif", "a/book.tif", "-o", "out/")[2]
+
+
+def test_some_pages_of_a_finished_book_are_written_beside_it(cli, fake_pages):
+    cli(*BOOK)
+    assert "is written as out/book-pages-2.md" in cli(*BOOK, "--pages", "2")[2]
+    assert ["already has 1" in cli(*BOOK, *words)[2] for words in ([], ["--pages", "2"])] == [True, True]
+    assert parts_in("out") == {"book.md": [1, 2, 3], "book-pages-2.md": [2]}
+
+
+@pytest.mark.parametrize("choice", [[], ["--pages", "1-3"]])
+def test_some_pages_of_an_interrupted_book_leave_it_what_it_has(cli, fake_pages, choice):
+    during_page(fake_pages, 3, lambda: signal.raise_signal(signal.SIGINT))
+    assert [cli(*BOOK, *words)[0] for words in (choice, ["--pages", "2"], choice)] == [130, 0, 0]
+    assert (parts_in("out"), fake_pages.read) == ({"book.md": [1, 2, 3], "book-pages-2.md": [2]}, [1, 2, 3, 2, 3])
+
+
+@pytest.mark.parametrize("page", [1, 2])
+def test_some_pages_give_way_to_a_whole_book_that_is_read_meanwhile(cli, fake_pages, page):
+    during_page(fake_pages, page, lambda: cli(*BOOK))
+    cli(*BOOK, "--pages", "1-2")
+    assert parts_in("out") == {"book.md": [1, 2, 3], "book-pages-1-2.md": [1, 2]}
+
+
+def test_pages_are_copied_before_others_replace_them_but_not_before_the_whole_book_does(cli, fake_pages):
+    cli(*BOOK, "--pages", "1")
+    assert "other pages; they are kept in out/book.md.1.bak" in cli(*BOOK, "--pages", "2")[2]
+    assert parts_in("out") == {"book.md": [2], "book.md.1.bak": [1]}
+    cli(*BOOK)
+    assert parts_in("out") == {"book.md": [1, 2, 3], "book.md.1.bak": [1]}
 
 
 def test_saved_figures_are_not_taken_for_documents(cli, fake_pages):

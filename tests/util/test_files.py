@@ -31,3 +31,20 @@ def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
     with open(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK)) as other_end:
         write_atomically(pipe, "new")
         assert (other_end.read(), pipe.is_fifo()) == ("new", True)
+
+
+def test_two_writers_of_one_file_do_not_spoil_each_other(tmp_path, monkeypatch):
+    def meanwhile(_):
+        monkeypatch.undo()
+        write_atomically(tmp_path / "file", "the quicker")
+
+    monkeypatch.setattr(os, "fsync", meanwhile)
+    write_atomically(tmp_path / "file", "the slower")
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"file": "the slower"}
+
+
+def test_what_a_crash_left_long_ago_is_removed(tmp_path):
+    (left := tmp_path / ".file.partial").touch(0o444)
+    os.utime(left, (0, 0))
+    write_atomically(tmp_path / "file", "new")
+    assert os.listdir(tmp_path) == ["file"]

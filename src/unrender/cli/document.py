@@ -120,6 +120,8 @@ def _fill(job: DocumentJob, arguments: argparse.Namespace, path: Path) -> None:
                 entry.add(page)
         if is_open:
             tell_of_backup(entry.path, entry.finish())
+            if entry.displaced:
+                complain(f"{entry.path} held other pages; they are kept in {entry.displaced}")
             if entry.path.stem != Path(task.name).stem:
                 complain(f"{task.name} is written as {entry.path}")
 

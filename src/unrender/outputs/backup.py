@@ -22,14 +22,20 @@ def replace_with_backup(path: Path, document: bytes) -> Path | None:
     backup = None
     old = path.read_bytes() if path.is_file() else b""
     if old not in (b"", document) and path.stat().st_mtime_ns % _PERIOD != _mark(old):
-        names = (path.with_name(f"{path.name}.{number}.bak") for number in itertools.count(1))
-        backup = next(name for name in names if not os.path.lexists(name))
-        write_atomically(backup, old, like=path)
+        backup = back_up(path)
     write_atomically(path, document)
     with contextlib.suppress(OSError):
         if path.is_file():
             written = path.stat().st_mtime_ns
             os.utime(path, ns=(written, written - (written - _mark(document)) % _PERIOD))
+    return backup
+
+
+def back_up(path: Path) -> Path:
+    """Copy a file to the first free name of the form `NAME.1.bak`."""
+    names = (path.with_name(f"{path.name}.{number}.bak") for number in itertools.count(1))
+    backup = next(name for name in names if not os.path.lexists(name))
+    write_atomically(backup, path.read_bytes(), like=path)
     return backup
 
 

@@ -1,12 +1,16 @@
 """Printable names, and atomic writes."""
 
 import contextlib
+import itertools
 import os
 import stat
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
 from unrender.errors import UnrenderError
+
+_ABANDONED = 600  # seconds without a write, after which a partial file counts as left by a crash
 
 
 def printable(text: str) -> str:
@@ -20,7 +24,7 @@ def check_writable(path: Path) -> None:
         raise UnrenderError(f"cannot write {path}: it is a folder")
     if not _is_stream(path):
         with _partial_file(path) as (partial, _):
-            partial.touch()
+            partial.unlink()
 
 
 def write_atomically(path: Path, data: bytes | str, like: Path | None = None) -> None:
@@ -41,6 +45,23 @@ def write_atomically(path: Path, data: bytes | str, like: Path | None = None) ->
         partial.replace(target)
 
 
+def create_new(path: Path, text: str) -> bool:
+    """Write a file only if its name is free, and return whether it was. Of several runs that try, one succeeds."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with contextlib.suppress(FileExistsError), path.open("xb", buffering=0) as file:
+            try:
+                file.write(text.encode())
+            except OSError:
+                file.close()
+                path.unlink()
+                raise
+            return True
+    except OSError as error:
+        raise UnrenderError(f"cannot write {path}: {error.strerror}") from error
+    return False
+
+
 def _is_stream(path: Path) -> bool:
     """Whether this is a pipe or a device, which must be written to and never replaced."""
     return os.path.exists(path) and not (path.is_file() or path.is_dir())
@@ -48,18 +69,30 @@ def _is_stream(path: Path) -> bool:
 
 @contextlib.contextmanager
 def _partial_file(path: Path) -> Iterator[tuple[Path, Path]]:
-    """A temporary name beside the file that `path` leads to, and that file."""
+    """An empty file beside the one that `path` leads to, and that one. The caller moves or removes the first."""
     target = Path(os.path.realpath(path))
-    partial = target.with_name(f".{target.name}.partial")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
-        partial.unlink(missing_ok=True)  # a crash may have left one that is read-only
+        names = (target.with_name(f".{target.name}.{number or ''}partial") for number in itertools.count())
+        partial = next(filter(_claim_partial, names))
         try:
             yield partial, target
-        finally:
+        except BaseException:
             partial.unlink(missing_ok=True)
+            raise
     except OSError as error:
         raise UnrenderError(f"cannot write {path}: {error.strerror}") from error
+
+
+def _claim_partial(partial: Path) -> bool:
+    """Create it, unless another run is writing there."""
+    with contextlib.suppress(FileNotFoundError):
+        if time.time() - partial.lstat().st_mtime > _ABANDONED:
+            partial.unlink()
+    with contextlib.suppress(FileExistsError):
+        partial.touch(exist_ok=False)
+        return True
+    return False
 
 
 def _copy_access(source: Path, destination: Path) -> None:
