@@ -63,9 +63,7 @@ def test_each_anchor_lies_on_its_own_glyph(seed):
     assert x["a"] < x["+"] < x["x"] < x["e"] < x["="] < x[r"\sum"] < x["3"] < x["z"]
     reach = round(drawing.dpi / 30)
     for row, column in drawing.points[~np.isnan(drawing.points[:, 0])].astype(int):
-        assert (
-            drawing.pixels[row - reach : row + reach, column - reach : column + reach].min() < 220
-        )  # ink may be faint
+        assert drawing.pixels[row - reach : row + reach, column - reach : column + reach].min() < 160
 
 
 def test_the_shipped_model_reads_most_composed_pictures_without_litter(reader):
