@@ -17,6 +17,8 @@ ROWS = r"\begin{aligned}x&=\frac{a+b}{c}\\ y&=\sum_{k=1}^{n}k^{2}\end{aligned}"
         ("a _{ i = 1 } = b", "+ c", r"a_{i=1}&=b\\ &+c"),
         (r"\begin{aligned} a & = b \\ & = c }", "= d", r"a&=b\\ &=c\\ &=d"),
         (r"\begin{gathered} a < b \\ c }", "d = e", r"a&<b\\ &c\\ d&=e"),
+        (r"\begin{array} a = b \\ c = d }{ column:l }", "= e", r"a&=b\\ c&=d\\ &=e"),
+        (r"\begin{array} a & b }{ column:l column:r }", "= c", r"&\begin{array}{lr}a&b\end{array}\\ &=c"),
     ],
 )
 def test_parts_become_the_rows_of_one_formula(grammar, upper, lower, body):

@@ -7,13 +7,13 @@ import numpy as np
 from unrender.decoding.hypothesis import Answer
 from unrender.latex.grammar import Grammar, depths
 from unrender.latex.spacing import kind_of
-from unrender.latex.tokens import CLOSE, COLUMN_SEP, ROW, symbol_of
+from unrender.latex.tokens import CLOSE, COLUMN_SEP, NEXT, ROW, symbol_of
 from unrender.latex.tree import Kind
 from unrender.pipeline.rescale import ScaledInput
 from unrender.preprocess.ink import CELL_PX, INKED
 from unrender.preprocess.ops import runs
 
-_ALIGNED, _GATHERED = r"\begin{aligned}", r"\begin{gathered}"
+_ALIGNED, _GATHERED, _ARRAY = r"\begin{aligned}", r"\begin{gathered}", r"\begin{array}"
 _FEWEST_CELLS = 14  # that could be a row
 _ROW_GAP = 0.25  # ems; TeX leaves a third of one between rows
 
@@ -50,12 +50,19 @@ def join_rows(upper: Answer, lower: Answer, grammar: Grammar) -> Answer | None:
     return None
 
 
+def _ending_of_stack(tokens: list[str]) -> int:
+    """Count the tokens that close a table which only stacks rows, as an array of one column does. 0 for another."""
+    if tokens[0] == _ARRAY:
+        return 3 * (tokens[-3] == NEXT)
+    return int(tokens[0] in (_ALIGNED, _GATHERED))
+
+
 def _rows(answer: Answer) -> list[tuple[str, float]]:
     """Spell an answer as rows of `aligned`. A row without an alignment point gets one, before its first relation."""
     steps = list(zip(answer.tokens, answer.scores, strict=False))
     levels = np.array(depths(answer.tokens))
-    if answer.tokens[0] in (_ALIGNED, _GATHERED) and levels[:-1].all():
-        steps, levels = steps[1:-1], levels[1:-1] - 1
+    if levels[:-1].all() and (ending := _ending_of_stack(answer.tokens)):
+        steps, levels = steps[1:-ending], levels[1:-ending] - 1
     outer = [index for index, depth in enumerate(levels) if not depth]
     if any(steps[index][0] == COLUMN_SEP for index in outer):
         return steps
