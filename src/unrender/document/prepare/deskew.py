@@ -8,8 +8,12 @@ from PIL import Image, ImageStat
 
 from unrender.document.ink.pieces import Ink
 from unrender.inputs.page import Box, Page
+from unrender.preprocess.deskew import line_sharpness
 
-_STEEPEST, _LEAST = 15.0, 0.25  # degrees
+_ROUGH, _FINE = np.arange(-30, 31) / 2, np.arange(-10, 11) / 20  # the degrees that are tried, and then around the best
+_ROUGH_BAND, _FINE_BAND = 0.15, 0.05  # ems
+_LEAST = 0.25  # degrees
+_LETTER = 0.3, 1.1  # the least and the greatest height of one, in ems
 _FEWEST_LETTERS, _MOST_LETTERS = 25, 1500
 _SHARPER = 1.15  # than the page as it is
 
@@ -17,23 +21,19 @@ _SHARPER = 1.15  # than the page as it is
 def find_skew(ink: Ink) -> float:
     """Find the angle in degrees along which the feet of the letters line up best; 0 for a page that is level."""
     heights = ink.boxes[:, 3] - ink.boxes[:, 1]
-    letters = ink.boxes[(heights > 0.3 * ink.em) & (heights < 1.1 * ink.em)]
+    letters = ink.boxes[(heights > _LETTER[0] * ink.em) & (heights < _LETTER[1] * ink.em)]
     if len(letters) < _FEWEST_LETTERS:
         return 0.0
     letters = letters[:: len(letters) // _MOST_LETTERS + 1]
     columns, rows = (letters[:, 0] + letters[:, 2]) / 2, letters[:, 3]
-
-    def sharpness(angle: float, blur: float) -> float:
-        heights = (rows - math.tan(math.radians(angle)) * columns) / max(blur * ink.em, 1)
-        return float(np.square(np.convolve(np.bincount((heights - heights.min()).astype(np.intp)), (1, 2, 1))).sum())
-
-    rough = max(np.arange(-_STEEPEST, _STEEPEST + 0.1, 0.5), key=lambda angle: sharpness(angle, 0.15))
-    best = float(max(rough + np.arange(-10, 11) / 20, key=lambda angle: sharpness(angle, 0.05)))
-    return best if abs(best) >= _LEAST and sharpness(best, 0.05) > _SHARPER * sharpness(0, 0.05) else 0.0
+    rough = _ROUGH[line_sharpness(columns, rows, _ROUGH, _ROUGH_BAND * ink.em).argmax()]
+    *fine, as_it_is = line_sharpness(columns, rows, np.append(rough + _FINE, 0), _FINE_BAND * ink.em)
+    best = float(rough + _FINE[np.argmax(fine)])
+    return best if abs(best) >= _LEAST and max(fine) > _SHARPER * as_it_is else 0.0
 
 
 def turned(page: Page, angle: float) -> Page:
-    """Rotate a page anticlockwise, on paper of its own shade that is large enough for its corners."""
+    """Rotate a page anticlockwise, on paper of the same shade that is large enough for its corners."""
     image = page.image.rotate(angle, Image.Resampling.BICUBIC, True, fillcolor=paper_of(page.image))
     return replace(page, image=image, glyphs=())
 
