@@ -67,8 +67,8 @@ def screenshot(drawn, document):
 
 
 def test_blocks_come_in_reading_order_and_the_running_head_is_kept_but_not_written(document):
-    kinds = "furniture furniture heading paragraph display paragraph paragraph item item paragraph table paragraph figure paragraph"
-    assert [block.kind for block in document.blocks] == kinds.split()
+    kinds = "heading paragraph display paragraph paragraph item item paragraph table paragraph figure paragraph"
+    assert [block.kind for block in document.blocks] == ["furniture"] * 2 + kinds.split()
     assert document.markdown.startswith("## 1 Sums of squares\n\nEvery student")
     assert {block.leaf.text for block in document.blocks[:2]} == {"A running head", "1"}
     assert "running head" not in document.markdown

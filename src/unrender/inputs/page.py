@@ -30,6 +30,7 @@ class Glyph(NamedTuple):
     hidden: bool = False  # it leaves no ink, like the OCR behind a scan
     spaced: bool = False  # the text layer has a space or a line break before it
     monospaced: bool = False  # as the font of code is
+    link: str | None = None  # the address of a link that lies on it
 
 
 @dataclass(frozen=True, eq=False)

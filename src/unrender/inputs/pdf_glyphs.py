@@ -6,8 +6,10 @@ from statistics import median
 from string import ascii_letters
 from typing import Any
 
+import numpy as np
+
 from unrender.inputs.font_encodings import character_of, text_character_of
-from unrender.inputs.page import NAMELESS, RULE, UNKNOWN, Glyph
+from unrender.inputs.page import NAMELESS, RULE, UNKNOWN, Box, Glyph
 
 _Font = tuple[str, bool, bool]  # its name, and whether it is bold and italic
 
@@ -50,7 +52,16 @@ def glyphs_of(reply: dict[str, Any]) -> tuple[Glyph, ...]:
             name = f"{NAMELESS}{font}" if _NO_NAME.fullmatch(name) else name
             glyph = Glyph(text, box, x, baseline, advance, size, name, is_bold, is_italic, *state)
             glyphs.append(glyph._replace(monospaced=font in monospaced))
-    return tuple(glyph if glyph.text.isascii() else glyph._replace(text=_whole(glyph.text)) for glyph in glyphs)
+    glyphs = [glyph if glyph.text.isascii() else glyph._replace(text=_whole(glyph.text)) for glyph in glyphs]
+    return tuple(_with_links(glyphs, reply["links"]))
+
+
+def _with_links(glyphs: list[Glyph], links: list[tuple[Box, str]]) -> list[Glyph]:
+    x, y = np.reshape([glyph.box for glyph in glyphs] if links else [], (-1, 2, 2)).mean(1).T
+    for (left, top, right, bottom), address in links:
+        for index in np.flatnonzero((left < x) & (x < right) & (top < y) & (y < bottom)):
+            glyphs[index] = glyphs[index]._replace(link=address)
+    return glyphs
 
 
 def _font(name: str, is_bold: bool, is_italic: bool) -> _Font:

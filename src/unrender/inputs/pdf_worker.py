@@ -23,6 +23,7 @@ _REOPEN_AFTER = 25  # pages, since pdfium keeps all that it has parsed of an ope
 _MAX_PIXELS = 12_000_000
 _MAX_SIDE = 20_000
 _MAX_OBJECTS, _MAX_DEPTH = 200_000, 8  # that are searched for rules; a plot may have millions
+_MAX_LINKS, _LONGEST_ADDRESS = 2000, 4096
 _PALE, _LARGE = 0.45, 20  # the most darkness of a watermark, and its least size in points
 _LONELY = 40  # points between a page number and everything else
 
@@ -158,7 +159,17 @@ def _text_layer(page: pdfium.PdfPage, width: int, height: int) -> dict[str, Any]
         spaced = False
     marks.sort(key=lambda mark: mark[0])
     shown = [mark[1:] for mark in marks if min(*mark[1][2:], width - mark[1][0], height - mark[1][1]) > 0]
-    return {"marks": shown, "fonts": [font[:3] for font in fonts]}
+    return {"marks": shown, "fonts": [font[:3] for font in fonts], "links": list(_links(page, to_pixels))}
+
+
+def _links(page: pdfium.PdfPage, to_pixels: pdfium.PdfMatrix) -> Iterator[tuple[list[float], str]]:
+    """Yield the box and the address of each link that leads out of the document."""
+    position, link, box = ctypes.c_int(), raw.FPDF_LINK(), raw.FS_RECTF()
+    address = ctypes.create_string_buffer(_LONGEST_ADDRESS)
+    while position.value < _MAX_LINKS and raw.FPDFLink_Enumerate(page, position, ctypes.byref(link)):
+        length = raw.FPDFAction_GetURIPath(page.pdf, raw.FPDFLink_GetAction(link), address, len(address))
+        if 1 < length <= len(address) and raw.FPDFLink_GetAnnotRect(link, box):
+            yield _on_box(to_pixels, box.left, box.bottom, box.right, box.top), address.value.decode(errors="replace")
 
 
 def _rules(

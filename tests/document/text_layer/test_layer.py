@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from unrender.document.ink.pieces import find_ink
-from unrender.document.recognition.words import ocr_words, words_of
+from unrender.document.recognition.ocr_words import ocr_words
+from unrender.document.recognition.words import words_of
 from unrender.document.text_layer.layer import TextLayer
 from unrender.document.text_layer.maths_evidence import find_stretches
 from unrender.inputs.page import UNKNOWN

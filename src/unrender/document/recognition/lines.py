@@ -71,7 +71,7 @@ class LineReader:
             read.append(Placed(left, right, Text(BLANK)))
         prose, taken = np.setdiff1d(prose, blanks), sorted((int(placed.left), int(placed.right)) for placed in read)
         read += [
-            Placed(word.left, word.right, Text(word.text, word.bold, word.italic), word.spaced)
+            Placed(word.left, word.right, Text(word.text, word.bold, word.italic, word.link), word.spaced)
             for word in read_words(self.prepared, prose, line, taken)
         ]
         return sorted(read, key=lambda placed: placed.left + placed.right)

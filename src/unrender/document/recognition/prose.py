@@ -8,7 +8,8 @@ from unrender.document.geometry.boxes import Indices
 from unrender.document.ink.labelled import LabelledInk
 from unrender.document.ink.region import Region
 from unrender.document.prepare.page import PreparedPage
-from unrender.document.recognition.words import Word, as_typed, ocr_words, words_of
+from unrender.document.recognition.ocr_words import as_typed, ocr_words
+from unrender.document.recognition.words import Word, words_of
 from unrender.inputs.page import NAMELESS, RULE, UNKNOWN
 from unrender.runtime import ocr
 

@@ -1,22 +1,14 @@
-"""The words of a line of prose, from the text layer's glyphs or by OCR."""
+"""The words of a line of prose, from the text layer's glyphs."""
 
-import re
 import unicodedata
 from collections.abc import Sequence
-from itertools import compress, pairwise
+from itertools import compress
 from typing import NamedTuple
-
-import numpy as np
-from numpy.typing import NDArray
 
 from unrender.document.text_layer.contents import with_leader_shortened
 from unrender.inputs.page import RULE, Glyph
-from unrender.preprocess.ops import Pixels, runs
-from unrender.runtime.backend import Character
-from unrender.runtime.ocr import read_line
-from unrender.util.text import is_full_width
 
-# TeX draws an accent as a glyph of its own.
+# TeX draws an accent as a separate glyph.
 _ACCENTS = dict(
     zip(
         "`´ˆ˜¯˘˙¨˚˝ˇ¸˛^~",
@@ -28,10 +20,10 @@ _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in (*range
 _LIGATURES |= {0xAD: "-"}
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _MARKS = _RAISED | str.maketrans("abcdefgh", "ᵃᵇᶜᵈᵉᶠᵍʰ")
+_UNDERSCORE, _ON_BASELINE = 0.6, 0.05  # in ems: the widest one, and how near to the baseline it lies
+_SMALL, _RISE = 0.85, 0.2  # a raised mark's size and its height above the baseline, against its line's size
 _SPACE = 0.14  # in ems: the least gap between the pens of two words
 _NARROW_SPACE = 0.04  # the same, where the text layer has a space
-_OVER_SMALL = 1.17  # the least height of a capital, over that of a small capital
-_SQUEEZE = 0.85  # narrower letters are read as well, for less; at 0.6 some are lost
 
 
 class Word(NamedTuple):
@@ -43,6 +35,7 @@ class Word(NamedTuple):
     bold: bool = False
     italic: bool = False
     spaced: bool = True  # a space comes before it, if another word does
+    link: str | None = None
 
 
 def words_of(glyphs: Sequence[Glyph]) -> list[Word]:
@@ -52,11 +45,18 @@ def words_of(glyphs: Sequence[Glyph]) -> list[Word]:
     words: list[Word] = []
     for before, glyph in zip([None, *ordered], ordered, strict=False):
         text, spaced = glyph.text.translate(_LIGATURES), before is None or is_spaced(before, glyph)
-        if not spaced and ((glyph.bold, glyph.italic) == words[-1][3:5] or not text.isalnum()):
+        if not spaced and _has_style_of(words[-1], glyph):
             words[-1] = words[-1]._replace(text=words[-1].text + text, right=glyph.box[2])
         else:
-            words.append(Word(text, glyph.box[0], glyph.box[2], glyph.bold, glyph.italic, spaced))
+            words.append(Word(text, glyph.box[0], glyph.box[2], glyph.bold, glyph.italic, spaced, glyph.link))
     return [word._replace(text=unicodedata.normalize("NFC", word.text)) for word in words]
+
+
+def _has_style_of(word: Word, glyph: Glyph) -> bool:
+    """Punctuation is not told apart by its font."""
+    return word.link == glyph.link and (
+        (word.bold, word.italic) == (glyph.bold, glyph.italic) or not glyph.text.isalnum()
+    )
 
 
 def is_spaced(before: Glyph, after: Glyph) -> bool:
@@ -73,8 +73,8 @@ def _with_underscores(glyphs: list[Glyph]) -> list[Glyph]:
             kept.append(glyph)
         elif (
             kept
-            and glyph.advance < 0.6 * kept[-1].size
-            and abs(glyph.baseline - kept[-1].baseline) < 0.05 * kept[-1].size
+            and glyph.advance < _UNDERSCORE * kept[-1].size
+            and abs(glyph.baseline - kept[-1].baseline) < _ON_BASELINE * kept[-1].size
         ):
             kept.append(kept[-1]._replace(text="_", box=glyph.box, x=glyph.x, advance=glyph.advance, spaced=False))
     return kept
@@ -85,8 +85,14 @@ def _with_raised_marks(glyphs: list[Glyph]) -> list[Glyph]:
     if not (plain := [glyph for glyph in glyphs if glyph.text.isalnum()]):
         return glyphs
     body = max(plain[(len(plain) - 1) // 2 :][:2], key=lambda glyph: glyph.size)
-    is_raised = [own.size < 0.85 * body.size and own.baseline < body.baseline - 0.2 * body.size for own in glyphs]
-    is_letter = [False, *(raised and own.text.isalpha() for raised, own in zip(is_raised, glyphs, strict=True)), False]
+    is_raised = [
+        glyph.size < _SMALL * body.size and glyph.baseline < body.baseline - _RISE * body.size for glyph in glyphs
+    ]
+    is_letter = [
+        False,
+        *(raised and glyph.text.isalpha() for raised, glyph in zip(is_raised, glyphs, strict=True)),
+        False,
+    ]
     found = list(glyphs)
     for index in compress(range(len(glyphs)), is_raised):
         is_suffix = is_letter[index] or is_letter[index + 2]  # as in 2nd
@@ -108,64 +114,3 @@ def _with_accents(glyphs: list[Glyph]) -> list[Glyph]:
                     del glyphs[index]
                     break
     return glyphs
-
-
-def ocr_words(pixels: Pixels, em: float, baseline: float, formulas: Sequence[tuple[float, float]] = ()) -> list[Word]:
-    """Read the words of a line, black on white, whose formulas have been wiped and lay between these columns.
-
-    The line is read at once, so that each word has its context. Wide gaps are closed first: they cost as much as ink.
-    """
-    inked = [(int(left), int(right)) for left, right in runs(pixels.min(0) < 160)]
-    if not inked:
-        return []
-    kept = np.zeros(pixels.shape[1], bool)
-    for left, right in inked:
-        kept[max(left - round(0.3 * em), 0) : right + round(0.3 * em)] = True
-    columns = np.flatnonzero(kept)
-    margin = round(1.5 * em)
-    top, bottom = (
-        min(max(round(baseline + offset * em) + margin, 0), len(pixels) + 2 * margin) for offset in (-1.0, 0.4)
-    )
-    line = np.pad(pixels[:, columns], ((margin, margin), (round(0.2 * em),) * 2), constant_values=255)[top:bottom]
-    places = np.arange(len(columns)) + round(0.2 * em)
-    characters = [own._replace(x=float(np.interp(own.x, places, columns))) for own in read_line(line, _SQUEEZE)]
-    return _grouped(characters, inked, em, formulas)
-
-
-def _grouped(
-    characters: Sequence[Character],
-    inked: Sequence[tuple[int, int]],
-    em: float,
-    formulas: Sequence[tuple[float, float]],
-) -> list[Word]:
-    """Cut characters into words: at a space that was read, at a formula, and at a gap too wide for anything else."""
-    gaps = [(before[1], after[0]) for before, after in pairwise(inked)]
-    shown = [(index, own) for index, own in enumerate(characters) if not own.text.isspace()]
-    if not shown:
-        return []
-    words = [Word(shown[0][1].text, inked[0][0], inked[-1][1])]
-    for (last, before), (index, after) in pairwise(shown):
-        between = [gap for gap in gaps if before.x < (gap[0] + gap[1]) / 2 <= after.x]
-        left, right = max(between, key=lambda gap: gap[1] - gap[0], default=((before.x + after.x) / 2,) * 2)
-        has_formula = any(left < (start + end) / 2 < right for start, end in formulas)
-        is_wide = right - left > (1.2 if _is_wide(before.text + after.text) else 0.5) * em
-        if has_formula or is_wide or index > last + 1:
-            words[-1] = words[-1]._replace(right=left)
-            words.append(Word(after.text, right, inked[-1][1]))
-        else:
-            words[-1] = words[-1]._replace(text=words[-1].text + after.text)
-    return words
-
-
-def as_typed(text: str, boxes: NDArray[np.integer]) -> str:
-    """Mend a word whose pieces of ink are a capital and then small ones, which OCR reads in any mixture of cases."""
-    heights = (boxes[:, 3] - boxes[:, 1])[np.argsort(boxes[:, 0])]
-    heights = heights[heights > heights.max(initial=0) / 2]
-    has_capitals = text[0].isupper() and sum(map(str.isupper, text)) > 2
-    if has_capitals and len(heights) > 3 and heights[0] > _OVER_SMALL * np.percentile(heights[1:], 75):
-        return re.sub(r"\w{2,}", lambda letters: letters[0].capitalize(), text)
-    return text
-
-
-def _is_wide(text: str) -> bool:
-    return any(map(is_full_width, text))
