@@ -48,10 +48,10 @@ def main() -> None:
     parser.add_argument("--misses", action="store_true", help="list them on stderr")
     arguments = parser.parse_args()
     reader = Reader(arguments.model, threads=1)
-    sets = [own for folder in arguments.folders for own in (folder, *sorted(folder.iterdir())) if _sources(own)]
+    sets = [found for folder in arguments.folders for found in sets_in(folder)]
     print("| set | figure | % | 95% interval | count | pages |\n" + "|---" * 6 + "|")
     for folder in sets:
-        sources = _sources(folder)[:: arguments.every]
+        sources = sources_in(folder)[:: arguments.every]
         for as_pictures in (False, True)[: 1 + (folder.name == _AS_PICTURES and not arguments.no_pictures)]:
             title = f"{folder.name}, as pictures of {_DPI} dpi" if as_pictures else folder.name
             pictures = (_picture(source) if as_pictures else source for source in sources)
@@ -59,10 +59,14 @@ def main() -> None:
             report(title, judged(folder, sources, documents), arguments.misses)
     for folder in sets:
         if folder.name == _AS_PICTURES and not arguments.no_scaling:
-            _compare_lengths(_sources(folder), arguments.model, arguments.threads)
+            _compare_lengths(sources_in(folder), arguments.model, arguments.threads)
 
 
-def _sources(folder: Path) -> list[Path]:
+def sets_in(folder: Path) -> list[Path]:
+    return [found for found in (folder, *sorted(folder.iterdir())) if sources_in(found)]
+
+
+def sources_in(folder: Path) -> list[Path]:
     return sorted(path for path in folder.glob("*") if path.suffix in (".pdf", ".png", ".jpg"))
 
 
