@@ -13,7 +13,7 @@ from unrender.runtime.backend import Backend, Capabilities, Encoded, Floats
 
 Box = tuple[int, int, int, int]  # left, top, right, bottom, in pixels of the ink
 _FAINT = 0.02
-_TWO_LEVELS = ("hierarchical", "mixed", "sparsemax", "hard")
+_TWO_LEVELS = ("hierarchical", "sparsemax", "hard")
 
 
 class TokenAttention(NamedTuple):
@@ -49,7 +49,7 @@ def _seen(
     if attention not in _TWO_LEVELS:
         return shaded, [], 0, scored
     firsts = cells[:: block**2]
-    if attention in ("hierarchical", "mixed"):
+    if attention == "hierarchical":
         firsts = firsts[[weights.reshape(len(firsts), -1).sum(1).argmax()]]
     return shaded, [_box(corners[cell], block) for cell in firsts], len(corners) // block**2, scored
 
