@@ -34,5 +34,6 @@ def test_ctrl_c_ends_every_process_without_a_traceback(folder):
         run.stdout.readline()
         os.killpg(run.pid, signal.SIGINT)
         out, err = run.communicate(timeout=60)  # it waits for all that hold the pipes
-    assert run.returncode == 130 and len(out.splitlines()) < 399
+    # Python ends by the signal itself, which a shell shows as 130 too, if it came during an `exec`, as in an import.
+    assert run.returncode in (130, -signal.SIGINT) and len(out.splitlines()) < 399
     assert all(line.startswith(b"unrender: ") for line in err.splitlines())
