@@ -31,7 +31,7 @@ from unrender.outputs.document.figures import FigureFolder
 from unrender.util.files import write_atomically
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
-HOSTILE = r"\input{x} 100% $5 #1 a_b ^^M ~ & {<} -- [x] " + "\0\x1b\ud800 e\u0301 ﬁ α ≤ ж 中。한 😀 \ue000"
+HOSTILE = r"\input{x} 100% $5 #1 a_b ^^M ~ & {<} -- [x] " + "\0\x1b\ud800 e\u0301 ﬁ α ≤ ж 中。한 █ 😀 \ue000"
 AT = {"places": (Place(1, (0, 0, 9, 9)),)}
 ADDRESS = "https://example.org/a_b?c=%20&d=~e}\\f#g"
 
@@ -41,7 +41,7 @@ def with_blocks(page, *blocks):
 
 
 def hostile_blocks():
-    text, link = Text(HOSTILE, bold=True), Text("a link", link=ADDRESS)
+    text, link = Text(HOSTILE, bold=True), Text("a link", link=ADDRESS, struck=True)
     latex = r"\cancel{x}\text{中ж}"
     numbered = Formula(latex=latex, display=True, number="1_%}", page=1, box=(0, 0, 9, 9), confidence=1)
     nested = Display(numbered, **AT)

@@ -34,7 +34,7 @@ WORDS = st.lists(st.sampled_from(PIECES), max_size=6).map("".join)
 LINKS = st.one_of(
     st.none(), st.sampled_from(["https://example.org/", "javascript:"]).flatmap(lambda start: WORDS.map(start.__add__))
 )
-TEXTS = st.builds(Text, WORDS, st.booleans(), st.booleans(), LINKS)
+TEXTS = st.builds(Text, WORDS, st.booleans(), st.booleans(), LINKS, st.booleans())
 AT = {"places": (Place(1, BOX),)}
 HOLDERS = {  # what puts spans in a block, and the elements that a parser should make of that
     "paragraph": (lambda spans: Paragraph(spans, **AT), "p"),
@@ -65,7 +65,7 @@ def to_markdown(*pages, link=by_name):
 def test_whatever_prose_holds_a_parser_gives_it_back_as_text(texts, kind):
     holder, elements = HOLDERS[kind]
     html = PARSER.render(written := to_markdown([holder(tuple(texts))]))
-    text = unescape(re.sub(f'</?({elements}|em|strong|a|a href="https://example.org/[^"<>]*")>', "", html))
+    text = unescape(re.sub(f'</?({elements}|em|strong|del|a|a href="https://example.org/[^"<>]*")>', "", html))
     assert text.split() == "".join(run.text for run in texts).split()
     assert "$" not in re.sub(r"\\.", "", written)
 

@@ -30,6 +30,7 @@ _OUTLINES = {
     "display": _ORANGE,
     "number": _TEAL,
     "code": _TEAL,
+    "remark": _BLUE,
     "table": _GREEN,
     "figure": _BROWN,
     "furniture": _GREY,

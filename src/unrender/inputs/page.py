@@ -27,10 +27,12 @@ class Glyph(NamedTuple):
     bold: bool = False
     italic: bool = False
     upright: bool = True  # its baseline runs from left to right
-    hidden: bool = False  # it leaves no ink, like the OCR behind a scan
+    hidden: bool = False  # it cannot be seen: covered, clipped, white on white, or the OCR behind a scan
     spaced: bool = False  # the text layer has a space or a line break before it
+    drawn_by: int = -1  # the place of its text object in the order of drawing
     monospaced: bool = False  # as the font of code is
     link: str | None = None  # the address of a link that lies on it
+    struck: bool = False  # a line runs through it
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,7 +11,7 @@ from typing import NamedTuple, Self
 from PIL import Image
 
 from unrender.errors import UnrenderError
-from unrender.inputs.image import DAMAGE, Picture, check_bytes, is_pdf, open_opaque, snapshot
+from unrender.inputs.image import DAMAGE, Picture, check_bytes, is_pdf, open_opaque, snapshot, tiff_pages
 from unrender.inputs.page import Page
 from unrender.inputs.pdf import Pdf
 from unrender.inputs.worker import IdleWorkers
@@ -125,19 +125,12 @@ class _OnePicture:
 class _Tiff:
     def __init__(self, image: Image.Image) -> None:
         self._image = image
-        self.count = 1
-        try:
-            while self.count <= 2 * MAX_PAGES:
-                image.seek(self.count)
-                self.count += 1
-        except EOFError:
-            pass
-        except DAMAGE:
-            self.count += 1  # so that the page where it breaks off is reported
+        self._frames = tiff_pages(image)
+        self.count = len(self._frames)
 
     def load(self, number: int) -> Page:
         try:
-            self._image.seek(number - 1)
+            self._image.seek(self._frames[number - 1])
         except DAMAGE as error:
             raise UnrenderError(f"the picture is cut off or damaged ({error})") from error
         return Page(number, open_opaque(self._image, trim=False).copy())

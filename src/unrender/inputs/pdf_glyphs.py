@@ -22,6 +22,8 @@ _ITALIC = re.compile(r"ital|obli|slant|^(cm|ec|sf)(ti|mi|sl|bxti|bxsl|bi|ssi)|[t
 _MONOSPACED = re.compile(r"mono(?!type)|courier|consol|typewriter|menlo|^(cm|sf|ec|tx|t1x)[bis]?[lt]?tt", re.I)
 _LETTERS, _NARROW = frozenset(ascii_letters.encode()), frozenset(b"filtI.,:;!()[]")
 _OVERHANG = 0.2  # ems of a slanted glyph, which pdfium counts to its advance
+_STROKE, _SHORT_OF_SIDE = (0.12, 0.45), 0.1  # ems: of a line that strikes out, above the baseline and within a side
+_MAX_RULES = 2000
 _FLAT_IN_OT1 = {"{": "–", "|": "—", "\\": "“", '"': "”"}  # what TeX's oldest fonts of text have at these codes
 _NO_NAME = re.compile(r"|(f|CairoFont)-\d+-\d+|(F|R|T|TT|T\d_|T3Font_)\d+|TT[0-9A-F]+[ot]00")  # what printers make up
 _SELECTORS = re.compile("[\ufe00-\ufe0f]")
@@ -53,7 +55,7 @@ def glyphs_of(reply: dict[str, Any]) -> tuple[Glyph, ...]:
             glyph = Glyph(text, box, x, baseline, advance, size, name, is_bold, is_italic, *state)
             glyphs.append(glyph._replace(monospaced=font in monospaced))
     glyphs = [glyph if glyph.text.isascii() else glyph._replace(text=_whole(glyph.text)) for glyph in glyphs]
-    return tuple(_with_links(glyphs, reply["links"]))
+    return tuple(_with_strokes(_with_links(glyphs, reply["links"])))
 
 
 def _with_links(glyphs: list[Glyph], links: list[tuple[Box, str]]) -> list[Glyph]:
@@ -61,6 +63,23 @@ def _with_links(glyphs: list[Glyph], links: list[tuple[Box, str]]) -> list[Glyph
     for (left, top, right, bottom), address in links:
         for index in np.flatnonzero((left < x) & (x < right) & (top < y) & (y < bottom)):
             glyphs[index] = glyphs[index]._replace(link=address)
+    return glyphs
+
+
+def _with_strokes(glyphs: list[Glyph]) -> list[Glyph]:
+    """Mark the glyphs that a rule runs through, from side to side and at the height of a small letter's middle."""
+    if not (rules := [glyph for glyph in glyphs if glyph.text == RULE][:_MAX_RULES]):
+        return glyphs
+    left, top, right, bottom, baseline, size = np.array(
+        [(*glyph.box, glyph.baseline, glyph.size) for glyph in glyphs]
+    ).T
+    for rule in rules:
+        height, slack = baseline - rule.baseline, _SHORT_OF_SIDE * size
+        is_crossed = (rule.box[0] < left + slack) & (rule.box[2] > right - slack)
+        is_crossed &= (height > _STROKE[0] * size) & (height < _STROKE[1] * size)
+        if (is_crossed & (top < rule.box[1]) & (bottom > rule.box[3])).any():
+            for index in np.flatnonzero(is_crossed):
+                glyphs[index] = glyphs[index]._replace(struck=True)
     return glyphs
 
 

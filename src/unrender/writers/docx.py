@@ -112,7 +112,7 @@ class _Writer:
     def _run(self, run: Run, page: PageResult) -> str:
         match run:
             case Text():
-                style = "<w:b/>" * run.bold + "<w:i/>" * run.italic
+                style = "<w:b/>" * run.bold + "<w:i/>" * run.italic + "<w:strike/>" * run.struck
                 address = address_of(run)
                 return (
                     self.file.hyperlink(address, _text(run.text, style + _LINK)) if address else _text(run.text, style)

@@ -55,7 +55,7 @@ def line_of(spans: Iterable[Span], maths: FormulaWriter, link: Link, prose: Call
         match run:
             case Text():
                 text = prose(run.text)
-                for tag in ["i"] * run.italic + ["b"] * run.bold:
+                for tag in ["i"] * run.italic + ["b"] * run.bold + ["del"] * run.struck:
                     text = f"<{tag}>{text}</{tag}>"
                 line += f'<a href="{escape(address)}">{text}</a>' if (address := address_of(run)) else text
             case Formula():

@@ -28,7 +28,10 @@ def lines_of(listing: Code) -> list[str]:
 
 def title_of(heading: Heading) -> list[Span]:
     """A heading's spans, without the styles that the format gives to it anyway."""
-    return [Text(span.text, link=span.link) if isinstance(span, Text) else span for span in heading.spans]
+    return [
+        Text(span.text, link=span.link, struck=span.struck) if isinstance(span, Text) else span
+        for span in heading.spans
+    ]
 
 
 def address_of(run: Text) -> str | None:

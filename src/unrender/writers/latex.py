@@ -41,6 +41,7 @@ _TEXT_AREA = (450, 650)  # points
 _HEADINGS = ("section", "subsection", "subsubsection")
 _DEEPEST = 4  # of LaTeX's lists
 _PACKAGES = {
+    r"\sout{": r"\usepackage[normalem]{ulem}",
     r"\multirow{": r"\usepackage{multirow}",
     r"\href{": r"\usepackage[hidelinks]{hyperref}",
 }  # if they are used
@@ -133,7 +134,7 @@ class _Page:
 
 def _styled(run: Text) -> str:
     text = words = escaped(run.text.strip())
-    for command in [r"\textit"] * run.italic + [r"\textbf"] * run.bold:
+    for command in [r"\textit"] * run.italic + [r"\textbf"] * run.bold + [r"\sout"] * run.struck:
         text = f"{command}{{{text}}}"
     if address := address_of(run):
         text = r"\href{" + re.sub("[#%&]", r"\\\g<0>", address) + f"}}{{{text}}}"

@@ -48,6 +48,8 @@ def _fallbacks(letters: Iterable[str]) -> str:
 
 def _stand_in(letter: str) -> str:
     """Its symbol of maths, or the plain letters that it is a form of, or else its code."""
+    if letter == "█":
+        return r"\rule[-0.2ex]{2em}{2ex}"
     if letter in spellings() and spellings()[letter].isascii() and not packages_of(spellings()[letter]):
         return rf"\ensuremath{{{spellings()[letter]}}}"
     plain = unicodedata.normalize("NFKC", letter)

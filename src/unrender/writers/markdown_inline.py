@@ -20,7 +20,11 @@ def line_of(spans: Iterable[Span], link: Link, in_table: bool = False) -> str:
     for run, following in zip(runs, [*runs[1:], None], strict=False):
         match run:
             case Text():
-                text = _linked(run) or _styled(run, line[-1:], following.text[0] if isinstance(following, Text) else "")
+                text = (
+                    _struck(run)
+                    or _linked(run)
+                    or _styled(run, line[-1:], following.text[0] if isinstance(following, Text) else "")
+                )
                 text = text.replace("|", r"\|") if in_table else text
                 would_link = (line.endswith("]") and text[0] in "(:") or (line.endswith("!") and text[0] == "[")
                 line = line[:-1] + "\\" * would_link + line[-1:] + text
@@ -32,6 +36,14 @@ def line_of(spans: Iterable[Span], link: Link, in_table: bool = False) -> str:
             case _:
                 assert_never(run)
     return line
+
+
+def _struck(run: Text) -> str | None:
+    """HTML's tag holds anywhere. Beside some signs tildes would be text, and the words would seem to stand."""
+    if not (run.struck and (words := run.text.strip())):
+        return None
+    inner = Text(words, run.bold, run.italic, run.link)
+    return run.text.replace(words, f"<del>{_linked(inner) or _styled(inner, '', '')}</del>")
 
 
 def _linked(run: Text) -> str | None:

@@ -50,7 +50,7 @@ def phrases(boxes: NDArray[np.integer], pieces: Indices, gap: float) -> list[Ind
     return np.split(pieces, np.flatnonzero(blanks > gap) + 1) if len(pieces) else []
 
 
-def centred_in(box: Sequence[float], boxes: NDArray[np.integer]) -> Marks:
+def centred_in(box: Sequence[float], boxes: NDArray[np.integer] | NDArray[np.floating]) -> Marks:
     """Mark the boxes whose centres lie within one."""
     x, y = (boxes[:, 0] + boxes[:, 2]) / 2, (boxes[:, 1] + boxes[:, 3]) / 2
     return np.asarray((x >= box[0]) & (y >= box[1]) & (x <= box[2]) & (y <= box[3]))

@@ -53,6 +53,7 @@ class Ink:
     boxes: Integers  # (pieces, 4): left, top, right, bottom, of which the last two lie outside
     areas: Integers  # in pixels
     em: float  # the size of the page's type in pixels, roughly, by the heights of its pieces
+    bars: tuple[int, ...] = ()  # the pieces that black out some text
 
     def __len__(self) -> int:
         return len(self.boxes)

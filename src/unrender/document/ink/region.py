@@ -8,7 +8,9 @@ import numpy as np
 from unrender.document.geometry.boxes import Indices
 from unrender.document.model.box import PixelBox
 
-Role = Literal["text", "heading", "display", "number", "code", "table", "figure", "rule", "furniture", "speck"]
+Role = Literal[
+    "text", "heading", "display", "number", "code", "remark", "table", "figure", "rule", "furniture", "speck"
+]
 
 FEW_PIECES = 3  # of a stray, such as an accent or a limit that was linked to no line
 
@@ -30,7 +32,7 @@ class Region:
     starts_column: bool = False
     numbers: tuple["Region", ...] = ()  # of a display, from the top
     drop_cap: "Region | None" = None  # that begins a line's first word
-    text: str = ""  # of a listing, as it was typed
+    text: str = ""  # of a listing, as it was typed, or of a remark that lies sideways
     cells: tuple[tuple[TableCell, ...], ...] = ()  # of a table; a merged cell is listed in its first row
     reason: str | None = None  # why a figure stands for what is no drawing
 

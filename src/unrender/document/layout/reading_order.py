@@ -22,9 +22,12 @@ _MOSTLY = 0.6  # the share of a line's pieces that are maths
 _RIGHT_EDGE = 92  # the percentile of where a column's lines end
 
 
-def in_reading_order(page: LabelledInk, regions: list[Region]) -> list[Region]:
+def in_reading_order(page: LabelledInk, regions: list[Region], from_right: bool = False) -> list[Region]:
+    boxes = boxes_of(regions)
+    if from_right:
+        boxes[:, ::2] = page.ink.owners.shape[1] - boxes[:, 2::-2]
     is_text = np.array([region.role not in ("display", "rule") for region in regions], np.bool_)
-    columns = [[regions[at] for at in column] for column in find_columns(boxes_of(regions), is_text, page.em, LIKELY)]
+    columns = [[regions[at] for at in column] for column in find_columns(boxes, is_text, page.em, LIKELY)]
     return [placed for column in _with_wide_numbers(columns) for placed in _placed(page, column)]
 
 

@@ -43,7 +43,11 @@ def find_regions(page: LabelledInk, known: Collection[Region] = ()) -> tuple[lis
     drawings = [piece for piece in large if is_drawing(page, piece)]
     frames = [piece for piece in large if piece not in drawings and not _is_maths(page, piece)]
     taken = [*drawings, *frames, *paper_edges(page), *(piece for region in known for piece in region.pieces)]
-    grids = [grid for grid in find_grids(page, frames) if np.isin(grid.pieces, taken).sum() == 1]
+    sideways = [piece for region in known if region.text and region.role != "code" for piece in region.pieces]
+    grids = [
+        grid for grid in find_grids(page, frames) if np.isin(grid.pieces, np.setdiff1d(taken, sideways)).sum() == 1
+    ]
+    known = [region for region in known if not any(region.pieces[0] in grid.pieces for grid in grids)]
     frames = [piece for piece in frames if not any(piece in grid.pieces for grid in grids)]
     rest = np.setdiff1d(np.arange(len(page.ink)), np.concatenate([taken, *(grid.pieces for grid in grids)]))
     lines = [page.region(_role(page, line), line) for line in members(rest, page.lines[rest])]

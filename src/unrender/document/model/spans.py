@@ -16,9 +16,10 @@ class Text(Node, frozen=True):
     bold: bool = False
     italic: bool = False
     link: str | None = None  # the address that it leads to
+    struck: bool = False  # out
 
     def with_text(self, text: str) -> "Text":
-        return Text(text, self.bold, self.italic, self.link)
+        return Text(text, self.bold, self.italic, self.link, self.struck)
 
     def has_style_of(self, other: "Text") -> bool:
         return self == other.with_text(self.text)

@@ -22,6 +22,7 @@ def with_evidence(labels: Labels, layer: TextLayer) -> Labels:
     chances[np.ix_(layer.maths_evidence > 0, [*WORDS, Kind.RULE])] /= _ODDS**2
     chances[layer.maths_evidence < 0, Kind.INLINE] /= _ODDS
     chances[:, WORDS] /= _font_odds(chances, layer.fonts)[:, None]
+    chances[np.ix_(layer.in_script, [*MATHS, Kind.NUMBER, Kind.RULE])] /= _ODDS**2
     chances[layer.covered, Kind.SPECK] *= _DRAWN
     chances[layer.in_leader] = np.eye(len(Kind))[Kind.PROSE]
     one, other = layer.phrase_of[labels.pairs].T

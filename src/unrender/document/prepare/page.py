@@ -3,10 +3,13 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from unrender.document.geometry.boxes import Marks
+from unrender.document.ink.bars import with_bars_detached, with_bars_in_lines
 from unrender.document.ink.finder import label
 from unrender.document.ink.labelled import MATHS, WORDS, LabelledInk
+from unrender.document.ink.pale_pictures import with_pale_pictures
 from unrender.document.ink.pieces import Ink, Kind, find_ink
 from unrender.document.ink.rules import with_rules_detached
 from unrender.document.prepare.deskew import find_skew
@@ -22,6 +25,7 @@ _FEWEST_PIECES = 60  # that can tell which way is up
 _SIDEWAYS = 0.15  # the share of pieces that are not plainly type, and by how much a quarter turn must lower it
 _DOUBTFUL, _SURER = 0.008, 0.4  # its mean doubt of the kinds, and the share of that which half a turn may leave
 _QUARTER_TURN, _HALF_TURN = 90, 180
+_NONE_HIDDEN = np.empty((0, 4))
 _DOT = 0.3  # ems; the longer side of one is less
 
 
@@ -34,18 +38,23 @@ class PreparedPage:
 
 def prepare(page: Page) -> PreparedPage:
     lit = page if page.glyphs else replace(page, image=evenly_lit(without_grain(page.image)))
-    ink = _ink_of(View(lit))
+    hidden = np.array([glyph.box for glyph in page.glyphs if glyph.hidden]).reshape(-1, 4)
+    is_scan = 2 * len(hidden) > len(page.glyphs)  # whose OCR lies beneath all its ink
+    ink = _ink_of(View(lit), _NONE_HIDDEN if is_scan else hidden)
     if len(ink) and (layer := TextLayer.of(page, ink.boxes)):
-        return PreparedPage(View(page), LabelledInk(ink, with_evidence(label(ink), layer)), layer)
+        labelled = LabelledInk(ink, with_evidence(label(ink), layer))
+        return PreparedPage(View(page), with_bars_in_lines(labelled, hidden), layer)
     view, found = _upright(*_level(View(lit), ink))
     if bend := find_bend(found):
         view = replace(view, bend=bend)
         found = LabelledInk(ink := _ink_of(view), label(ink))
-    return PreparedPage(view if lit.image is page.image else replace(view, original=page), found)
+    view = view if lit.image is page.image else replace(view, original=page)
+    return PreparedPage(view, with_bars_in_lines(found, _NONE_HIDDEN))
 
 
-def _ink_of(view: View) -> Ink:
-    return with_rules_detached(find_ink(view.page.pixels))
+def _ink_of(view: View, hidden: NDArray[np.floating] = _NONE_HIDDEN) -> Ink:
+    pixels = view.page.pixels
+    return with_pale_pictures(with_rules_detached(with_bars_detached(find_ink(pixels), hidden)), pixels)
 
 
 def _turned_by(view: View, angle: float) -> tuple[View, LabelledInk]:

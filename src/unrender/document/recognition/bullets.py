@@ -22,7 +22,7 @@ def bullet_of(ink: Ink, line: Region) -> Indices:
     left, top, right, bottom = ink.box(first)
     width, height = (right - left) / line.size, (bottom - top) / line.size
     is_round = _HEIGHTS[0] < height < _HEIGHTS[1] and _ASPECTS[0] < width / height < _ASPECTS[1]
-    if not (rest and len(first) == 1 and is_round):
+    if not (rest and len(first) == 1 and is_round) or first[0] in ink.bars:
         return first[:0]
     inked = ink.owners[top:bottom, left:right] == first[0]
     sides = (inked.mean(axis) > _SIDE for axis in (0, 1))

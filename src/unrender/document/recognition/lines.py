@@ -14,8 +14,10 @@ from unrender.document.model.box import PixelBox
 from unrender.document.model.content import Maths, Part, Parts
 from unrender.document.model.spans import Picture, Text
 from unrender.document.prepare.page import PreparedPage
+from unrender.document.recognition.bars import BAR, with_bars_written
 from unrender.document.recognition.bullets import BULLET, bullet_of
 from unrender.document.recognition.choices import choice_mark, has_choices
+from unrender.document.recognition.direction import in_reading_order
 from unrender.document.recognition.formulas import FormulaReader
 from unrender.document.recognition.prose import UNREAD, read_words
 from unrender.document.recognition.spaces import BLANK, Placed, with_spaces
@@ -47,7 +49,7 @@ class LineReader:
         opening = [Text(BULLET + " ")] * len(bullet)
         if region.drop_cap:
             opening.append(Text(self._as_words(region.drop_cap).upper()))
-        return *opening, *with_spaces(read, line.size)
+        return *opening, *in_reading_order(tuple(with_spaces(read, line.size)))
 
     def number(self, number: Region) -> str:
         """Read an equation's number, without its brackets. Where nothing reads prose, it is read as a formula."""
@@ -61,17 +63,18 @@ class LineReader:
 
     def _read(self, line: Region, formulas: list[Indices], known: _Known) -> list[Placed]:
         """Read some formulas of a line, unless they are known by their ends, and the rest of it as prose."""
-        blanks = blanks_of(self.page, line)
+        bars = np.intersect1d(line.pieces, np.array(self.page.ink.bars, np.intp))
+        gaps = np.union1d(blanks_of(self.page, line), bars)
         read, prose = [], line.pieces
         for pieces, part in (found for whole in formulas for found in self._apart(whole, line, known)):
-            if not (np.isin(pieces, blanks).all() or is_better_as_prose(part, pieces, line, self.prepared.text_layer)):
+            if not (np.isin(pieces, gaps).all() or is_better_as_prose(part, pieces, line, self.prepared.text_layer)):
                 read.append(Placed(*self.page.ink.box(pieces)[::2], part))
                 prose = np.setdiff1d(prose, pieces)
-        for left, _, right, _ in self.page.ink.boxes[np.intersect1d(prose, blanks)].tolist():
-            read.append(Placed(left, right, Text(BLANK)))
-        prose, taken = np.setdiff1d(prose, blanks), sorted((int(placed.left), int(placed.right)) for placed in read)
+        for gap in np.intersect1d(prose, gaps):
+            read.append(Placed(*self.page.ink.boxes[gap, ::2].tolist(), Text(BAR if gap in bars else BLANK)))
+        prose, taken = np.setdiff1d(prose, gaps), sorted((int(placed.left), int(placed.right)) for placed in read)
         read += [
-            Placed(word.left, word.right, Text(word.text, word.bold, word.italic, word.link), word.spaced)
+            Placed(word.left, word.right, Text(word.text, word.bold, word.italic, word.link, word.struck), word.spaced)
             for word in read_words(self.prepared, prose, line, taken)
         ]
         return sorted(read, key=lambda placed: placed.left + placed.right)
@@ -91,6 +94,6 @@ class LineReader:
 
     def _formula(self, pieces: Indices, size: float) -> Maths | Picture:
         try:
-            return self.formulas.read(pieces, size)
+            return with_bars_written(self.formulas.read(pieces, size), pieces, self.page.ink)
         except UnrenderError as error:
             return self.picture(self.page.ink.box(pieces), str(error))

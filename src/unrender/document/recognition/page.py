@@ -26,9 +26,11 @@ from unrender.document.model.content import (
     Part,
     Parts,
     Remark,
+    text_of,
 )
 from unrender.document.model.spans import Picture, Text
 from unrender.document.prepare.page import PreparedPage
+from unrender.document.recognition.bars import with_bars_written
 from unrender.document.recognition.formulas import FormulaReader
 from unrender.document.recognition.lines import LineReader
 from unrender.document.recognition.prose import UNREAD, furniture_text
@@ -39,6 +41,7 @@ from unrender.pipeline.budget import IsCancelled, never
 from unrender.pipeline.confidence import LOW
 from unrender.pipeline.recognizer import Recognizer
 from unrender.runtime import ocr
+from unrender.util.text import runs_right_to_left
 
 _MARGIN = 0.3  # of paper around a picture
 _WORD_SPACE = 0.22
@@ -93,6 +96,8 @@ class _RegionReader:
                 return self._display(region)
             case "code":
                 return Listing(region.text, place=self._view.region(region.box))
+            case "remark":
+                return Remark((Text(region.text),), place=self._view.region(region.box))
             case "table":
                 return self._table(region)
             case _:
@@ -104,10 +109,13 @@ class _RegionReader:
         return self._lines.line(line)
 
     def _line(self, line: Region) -> Line:
-        left, _, right, _ = self._page.ink.box(phrases(self._page.ink.boxes, line.pieces, _WORD_SPACE * line.size)[0])
+        """One that runs from right to left is mirrored in its column, so that paragraphs need know no direction."""
+        parts, words = self._parts(line), phrases(self._page.ink.boxes, line.pieces, _WORD_SPACE * line.size)
+        is_mirrored, axis = runs_right_to_left(text_of(parts)), sum(line.column)
+        left, _, right, _ = self._page.ink.box(words[-1 if is_mirrored else 0])
         return Line(
-            parts=self._parts(line),
-            box=line.box,
+            parts=parts,
+            box=(axis - line.box[2], line.box[1], axis - line.box[0], line.box[3]) if is_mirrored else line.box,
             size=line.size,
             baseline=line.baseline,
             column=line.column,
@@ -120,6 +128,7 @@ class _RegionReader:
         box = around(region.box for region in (display, *display.numbers))
         try:
             maths = self._formulas.read_display(without_leader(self._page, display) if display.numbers else display)
+            maths = with_bars_written(maths, display.pieces, self._page.ink)
         except UnrenderError as error:
             return replace(self._drawing(box, str(error)), floats=False)
         if is_remark(display, maths) and (parts := self._parts(display)):

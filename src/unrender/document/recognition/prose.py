@@ -10,7 +10,8 @@ from unrender.document.ink.region import Region
 from unrender.document.prepare.page import PreparedPage
 from unrender.document.recognition.ocr_words import as_typed, ocr_words
 from unrender.document.recognition.words import Word, words_of
-from unrender.inputs.page import NAMELESS, RULE, UNKNOWN
+from unrender.document.text_layer.drawing_order import text_as_drawn
+from unrender.inputs.page import NAMELESS, UNKNOWN
 from unrender.runtime import ocr
 
 UNREAD = "[…]"  # stands for prose that nothing could read
@@ -43,9 +44,7 @@ def furniture_text(prepared: PreparedPage, region: Region) -> str:
     """Read furniture as plain text: a PDF's in the order of drawing, since it may run in any direction."""
     layer = prepared.text_layer
     if layer and layer.covered[region.pieces].mean() > _COVERED:
-        return "".join(
-            " " * glyph.spaced + glyph.text for glyph in layer.within(region.pieces) if glyph.text != RULE
-        ).strip()
+        return text_as_drawn(layer.within(region.pieces))
     if region.box[3] - region.box[1] > _TALLEST_LINE * region.size or not ocr.is_installed():
         return ""
     return " ".join(word.text for word in _seen(prepared.labelled, region.pieces, region, ()))

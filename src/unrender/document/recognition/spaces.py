@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from unrender.document.model.content import Part
 from unrender.document.model.spans import Text
+from unrender.document.recognition.bars import BAR
 
 BLANK = "____"  # to fill in
 # The least gap in the ink that is a space: between a formula and a word, its punctuation, or anything else.
@@ -31,7 +32,7 @@ def with_spaces(line: Sequence[Placed], em: float) -> Iterator[Part]:
 
 def _is_spaced(before: Placed, after: Placed, em: float) -> bool:
     texts = [placed.part.text for placed in (before, after) if isinstance(placed.part, Text)]
-    if len(texts) > 1 and BLANK not in texts:
+    if len(texts) > 1 and not {BLANK, BAR} & set(texts):
         return after.spaced
     closes = isinstance(after.part, Text) and after.part.text.startswith(_CLOSING)
     opens = isinstance(before.part, Text) and before.part.text.endswith(_OPENING)

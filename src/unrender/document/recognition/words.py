@@ -1,5 +1,6 @@
 """The words of a line of prose, from the text layer's glyphs."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from itertools import compress
@@ -7,6 +8,7 @@ from typing import NamedTuple
 
 from unrender.document.text_layer.contents import with_leader_shortened
 from unrender.inputs.page import RULE, Glyph
+from unrender.util.text import is_right_to_left
 
 # TeX draws an accent as a separate glyph.
 _ACCENTS = dict(
@@ -36,6 +38,7 @@ class Word(NamedTuple):
     italic: bool = False
     spaced: bool = True  # a space comes before it, if another word does
     link: str | None = None
+    struck: bool = False
 
 
 def words_of(glyphs: Sequence[Glyph]) -> list[Word]:
@@ -44,17 +47,26 @@ def words_of(glyphs: Sequence[Glyph]) -> list[Word]:
     ordered = with_leader_shortened(_with_raised_marks(ordered))
     words: list[Word] = []
     for before, glyph in zip([None, *ordered], ordered, strict=False):
-        text, spaced = glyph.text.translate(_LIGATURES), before is None or is_spaced(before, glyph)
+        text, spaced = _letters(glyph), before is None or is_spaced(before, glyph)
         if not spaced and _has_style_of(words[-1], glyph):
             words[-1] = words[-1]._replace(text=words[-1].text + text, right=glyph.box[2])
         else:
-            words.append(Word(text, glyph.box[0], glyph.box[2], glyph.bold, glyph.italic, spaced, glyph.link))
+            words.append(
+                Word(text, glyph.box[0], glyph.box[2], glyph.bold, glyph.italic, spaced, glyph.link, glyph.struck)
+            )
     return [word._replace(text=unicodedata.normalize("NFC", word.text)) for word in words]
+
+
+def _letters(glyph: Glyph) -> str:
+    """Spell out a ligature or one of Arabic's forms, from left to right as all else on the line."""
+    if glyph.text.isascii() or not is_right_to_left(glyph.text[0]):
+        return glyph.text.translate(_LIGATURES)
+    return "".join(re.findall(r".\W*", unicodedata.normalize("NFKC", glyph.text))[::-1])
 
 
 def _has_style_of(word: Word, glyph: Glyph) -> bool:
     """Punctuation is not told apart by its font."""
-    return word.link == glyph.link and (
+    return (word.link, word.struck) == (glyph.link, glyph.struck) and (
         (word.bold, word.italic) == (glyph.bold, glyph.italic) or not glyph.text.isalnum()
     )
 

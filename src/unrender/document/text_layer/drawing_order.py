@@ -33,3 +33,7 @@ def phrases_of(glyphs: Sequence[Glyph]) -> list[range]:
         (np.abs(np.diff(baseline)) < SAME_BASELINE * size[1:]) & (gaps > -_WIDEST_OVERLAP) & (gaps < _WIDEST_SPACE)
     )
     return [range(*ends) for ends in pairwise([0, *(np.flatnonzero(~is_next) + 1).tolist(), len(glyphs)])]
+
+
+def text_as_drawn(glyphs: Sequence[Glyph]) -> str:
+    return "".join(" " * glyph.spaced + glyph.text for glyph in glyphs if glyph.text != RULE).strip()

@@ -12,6 +12,7 @@ from unrender.document.text_layer.contents import find_entries
 from unrender.document.text_layer.drawing_order import NEARLY_LEVEL, phrases_of, rows_of
 from unrender.document.text_layer.maths_evidence import find_stretches, goes_on, is_maths, maths_evidence
 from unrender.inputs.page import RULE, UNKNOWN, Glyph, Page
+from unrender.util.text import is_only_of_prose
 
 _MOST_UNKNOWN = 0.15  # of the glyphs
 _LEAST_COMMON_LETTERS = 0.45  # of the small letters of a Latin language, that are one of `_COMMON`
@@ -60,19 +61,25 @@ class TextLayer:
         order = np.flatnonzero(self.covered)[np.argsort(owners[self.covered], kind="stable")]
         is_next = np.diff(self.phrase_of[order]) == 0
         self.neighbours = np.stack([order[:-1], order[1:]], 1)[is_next]  # pairs of pieces in one phrase
+        in_script = [is_only_of_prose(glyph.text[0]) for glyph in glyphs]
+        self.in_script = np.append(in_script, False)[owners] & self.covered  # for each piece: that no formula has it
         self.entries = list(find_entries(glyphs, self.rows))
         leaders = [index for _, dots in self.entries for index in dots]
         self.in_leader = np.isin(owners, leaders) & self.covered  # for each piece
 
     @classmethod
     def of(cls, page: Page, boxes: NDArray[np.integer]) -> "TextLayer | None":
-        """The layer for the boxes of all a page's pieces; None if it is absent, garbled, turned, or a scan's OCR."""
+        """The layer for the boxes of all a page's pieces; None if it is absent, garbled, turned, or a scan's stamp."""
         glyphs = [glyph for glyph in page.glyphs if not glyph.hidden]
         characters = [glyph for glyph in glyphs if glyph.text != RULE]
-        is_seen = 2 * sum(glyph.upright for glyph in characters) > sum(glyph.text != RULE for glyph in page.glyphs)
-        if not is_seen or _is_garbled(characters) or not _fits_the_ink(characters, page.pixels):
+        is_upright = 2 * sum(glyph.upright for glyph in characters) > len(characters)
+        if not is_upright or _is_garbled(characters) or not _fits_the_ink(characters, page.pixels):
             return None
-        return cls(glyphs, boxes)
+        layer = cls(glyphs, boxes)
+        is_stamp = (
+            2 * len(characters) <= sum(glyph.text != RULE for glyph in page.glyphs) and layer.covered.mean() < 0.5
+        )
+        return None if is_stamp else layer
 
     def within(self, pieces: NDArray[np.integer]) -> list[Glyph]:
         """The glyphs of some pieces, in the order that they were drawn."""

@@ -38,7 +38,8 @@ export function drawBlocks(page, buttons) {
     if (span.kind === "notemark") return span.mark;
     if (span.kind === "text") {
       const slanted = span.italic ? element("em", span.text) : span.text;
-      const text = span.bold ? element("strong", slanted) : slanted;
+      const heavy = span.bold ? element("strong", slanted) : slanted;
+      const text = span.struck ? element("del", heavy) : heavy;
       return ADDRESS.test(span.link) ? Object.assign(element("a", text), { href: span.link, target: "_blank", rel: "noreferrer" }) : text;
     }
     if (span.kind === "picture") {

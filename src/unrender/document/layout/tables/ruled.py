@@ -60,7 +60,7 @@ def _holes(page: LabelledInk, frame: int) -> Integers:
 
 
 def _tracks(extents: Integers, slack: float) -> tuple[Indices, Indices]:
-    """Find the row or the column in which each cell begins, and how many it spans, from its two edges along that axis."""
+    """Find the row or the column in which each cell begins, and how many it spans, from its edges on that axis."""
     edges = np.unique(extents[:, 0])
     starts = edges[np.diff(edges, prepend=-np.inf) > slack]
     first = np.searchsorted(starts, extents[:, 0], "right") - 1

@@ -1,0 +1,109 @@
+"""Bars that black out text. Each becomes a character of its line. Lengths are in ems."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from unrender.document.geometry.boxes import centred_in
+from unrender.document.ink.labelled import MATHS, WORDS, LabelledInk
+from unrender.document.ink.pieces import Ink, Kind, Labels
+from unrender.document.model.box import PixelBox
+from unrender.preprocess.components import connected_components
+from unrender.preprocess.ops import min_max_filter
+
+_LOWEST, _TALLEST = 0.6, 2.6
+_WIDE = 1.3  # the least width of one over its height, unless it is known to hide something; a bullet is square
+_MOSTLY, _SOLID = 0.6, 0.93  # the shares of its box that a piece with a bar in it fills, and that a bar does
+_BLACK = 200  # of 255
+_STROKE = 0.4  # no letter has a wider one
+_BESIDE = 0.9  # the widest gap to the next character of its line
+_DESCENT, _SQUARE = (
+    0.25,
+    0.65,
+)  # of its height that lies under the baseline; and the side of the square that stands for it
+
+
+def with_bars_detached(ink: Ink, hidden: NDArray[np.floating]) -> Ink:
+    """Make a piece of each black block of a line's height, whatever it touches. `hidden` has unseen glyphs' boxes."""
+    widths, heights = (ink.boxes[:, 2:] - ink.boxes[:, :2]).T
+    is_like = (heights > _LOWEST * ink.em) & (heights < _TALLEST * ink.em) & (widths > _WIDE * heights)
+    x, y = hidden.reshape(-1, 2, 2).mean(1).astype(np.intp).clip(0, np.subtract(ink.owners.shape[::-1], 1)).T
+    hiding = np.intersect1d(ink.owners[y, x], np.flatnonzero(ink.areas > (_STROKE * ink.em) ** 2))
+    if not len(pieces := np.union1d(np.flatnonzero(is_like & (ink.areas > _MOSTLY * widths * heights)), hiding)):
+        return ink
+    blocks = [block for piece in pieces.tolist() for block in _blocks(ink, piece)]
+    bars = [box for box in blocks if _is_wide(box) or centred_in(box, hidden).any()]
+    if not bars:
+        return ink
+    marked = ink.owners >= 0
+    for left, top, right, bottom in bars:
+        marked[top:bottom, left:right] = False
+    owners, boxes, areas = connected_components(marked)
+    for index, (left, top, right, bottom) in enumerate(bars, len(boxes)):
+        owners[top:bottom, left:right] = index
+    boxes = np.concatenate([boxes, np.array(bars, np.int32)])
+    areas = np.append(areas, (boxes[len(areas) :, 2:] - boxes[len(areas) :, :2]).prod(1, np.int32))
+    return Ink(ink.darkness, owners, boxes, areas, ink.em, tuple(range(len(boxes) - len(bars), len(boxes))))
+
+
+def _is_wide(box: PixelBox) -> bool:
+    return box[2] - box[0] > _WIDE * (box[3] - box[1])
+
+
+def _blocks(ink: Ink, piece: int) -> Iterator[PixelBox]:
+    """Yield the black rectangles of a line's height that are left of a piece without its strokes."""
+    left, top, right, bottom = ink.boxes[piece].tolist()
+    window, stroke = np.s_[top:bottom, left:right], round(_STROKE * ink.em) // 2 * 2 + 1
+    black = np.pad((ink.owners[window] == piece) & (ink.darkness[window] > _BLACK), stroke).view(np.uint8)
+    opened = min_max_filter(min_max_filter(black, stroke, np.minimum), stroke + 2, np.maximum)  # with its grey rim
+    _, blocks, filled = connected_components(opened[stroke:-stroke, stroke:-stroke] > 0)
+    for (x0, y0, x1, y1), area in zip(blocks.tolist(), filled, strict=True):
+        if _LOWEST * ink.em < y1 - y0 < _TALLEST * ink.em and area > _SOLID * (x1 - x0) * (y1 - y0):
+            yield left + x0, top + y0, left + x1, top + y1
+
+
+def with_bars_in_lines(page: LabelledInk, hidden: NDArray[np.floating]) -> LabelledInk:
+    """Label each bar as the characters beside it are, and draw it as the square that a formula could have there.
+
+    A block with no character beside it, and none beneath it, is no bar but a part of some drawing.
+    """
+    if not page.ink.bars:
+        return page
+    labels = Labels(**{name: values.copy() for name, values in vars(page.labels).items()})
+    darkness, owners, bars, ties = page.ink.darkness.copy(), page.ink.owners.copy(), [], []
+    for bar in page.ink.bars:
+        left, top, right, bottom = box = page.ink.boxes[bar].tolist()
+        if not ((beside := _beside(page, bar)) or centred_in(box, hidden).any() or labels.in_table[bar] > 0.5):
+            continue
+        kinds = {int(page.labels.kinds[piece]) for piece in beside}
+        labels.chances[bar] = np.eye(len(Kind))[max(kinds) if kinds and kinds <= set(MATHS) else Kind.PROSE]
+        labels.sizes[bar] = size = labels.sizes[beside[0]] if beside else page.em
+        labels.baselines[bar] = labels.baselines[beside[0]] if beside else bottom - _DESCENT * (bottom - top)
+        bars.append(bar)
+        ties += [(bar, piece) for piece in beside]
+        side = min(round(_SQUARE * size), right - left, bottom - top)
+        x, y = (left + right - side) // 2, (top + bottom - side) // 2
+        darkness[top:bottom, left:right], owners[top:bottom, left:right] = 0, -1
+        darkness[y : y + side, x : x + side], owners[y : y + side, x : x + side] = 255, bar
+    is_kept, sure = ~np.isin(labels.pairs, bars).any(1), np.ones(len(ties), np.float32)
+    labels = replace(
+        labels,
+        pairs=np.concatenate([labels.pairs[is_kept], np.array(ties, np.int32).reshape(-1, 2)]),
+        same_line=np.append(labels.same_line[is_kept], sure),
+        same_formula=np.append(labels.same_formula[is_kept], sure),
+    )
+    return LabelledInk(replace(page.ink, darkness=darkness, owners=owners, bars=tuple(bars)), labels)
+
+
+def _beside(page: LabelledInk, bar: int) -> list[int]:
+    """Find the nearest character of its line on either side of a bar."""
+    boxes, (left, top, right, bottom) = page.ink.boxes, page.ink.boxes[bar].tolist()
+    is_type = np.isin(page.labels.kinds, [*WORDS, *MATHS]) & ~np.isin(range(len(boxes)), page.ink.bars)
+    reach, found = _BESIDE * page.em, []
+    is_level = is_type & centred_in((0, top, np.inf, bottom), boxes)
+    for gaps in (left - boxes[:, 2], boxes[:, 0] - right):
+        if len(near := np.flatnonzero(is_level & (np.abs(gaps) < reach))):
+            found.append(int(near[np.abs(gaps[near]).argmin()]))
+    return found
