@@ -108,8 +108,12 @@ RULES: dict[str, dict[str, tuple[str, _Function]]] = {
     },
 }
 _ALL = {name: rule for rules in RULES.values() for name, rule in rules.items()}
-_NETWORKS = ("document.ink.finder.run_graph", "document.recognition.ocr_words.read_line")
-_NETWORKS += ("pipeline.recognizer.Recognizer.read_clean", "pipeline.recognizer.Recognizer.alternatives")
+_NETWORKS = (
+    "document.ink.finder.run_graph",
+    "document.recognition.ocr_words.read_line",
+    "pipeline.recognizer.Recognizer.read_clean",
+    "pipeline.recognizer.Recognizer.alternatives",
+)
 _FIGURES = ("tests passed", "formulas found", "formulas right")
 
 

@@ -103,9 +103,10 @@ class _Sheet:
 
     def read(self) -> _Reply:
         reply, pixels = _draw(self._page, self._dpi, self._unit)
-        to_pixels = _to_pixels(self._page, *reply["pixels"])
+        width, height = reply["pixels"]
+        to_pixels = _to_pixels(self._page, width, height)
         reply["links"] = [(_on_box(to_pixels, *box), address) for box, address in self._links]
-        return reply | _text_layer(self._page, to_pixels, *reply["pixels"], self._texts), pixels
+        return reply | _text_layer(self._page, to_pixels, width, height, self._texts), pixels
 
     def redraw(self, shown: list[int]) -> _Reply:
         chosen = set(shown)

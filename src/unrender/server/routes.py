@@ -44,7 +44,7 @@ class Conversion(BaseModel):
 
 
 Upload = Annotated[UploadFile, File(description="A picture or a PDF, of at most 20 MB.")]
-Page = Annotated[int | None, Form(description="The page of a PDF, from 1.")]
+Page = Annotated[int | None, Form(description="The page of a PDF or a TIFF, from 1.")]
 Region = Annotated[str | None, Form(description="LEFT,TOP,RIGHT,BOTTOM, in pixels or a PDF's points.")]
 router = APIRouter(responses={"4XX": {"model": Reply, "description": "`error` names the cause."}})
 

@@ -71,7 +71,7 @@ class LineReader:
                 read.append(Placed(*self.page.ink.box(pieces)[::2], part))
                 prose = np.setdiff1d(prose, pieces)
         for gap in np.intersect1d(prose, gaps):
-            read.append(Placed(*self.page.ink.boxes[gap, ::2].tolist(), Text(BAR if gap in bars else BLANK)))
+            read.append(Placed(*self.page.ink.box(np.array([gap]))[::2], Text(BAR if gap in bars else BLANK)))
         prose, taken = np.setdiff1d(prose, gaps), sorted((int(placed.left), int(placed.right)) for placed in read)
         read += [
             Placed(word.left, word.right, Text(word.text, word.bold, word.italic, word.link, word.struck), word.spaced)
