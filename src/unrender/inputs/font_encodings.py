@@ -100,8 +100,8 @@ def character_of(font: str, code: int, is_mapped: bool) -> str:
         if pattern.search(font):
             return table.get(given, UNKNOWN)
     encoding = next((table for pattern, table in _ENCODINGS if pattern.search(font)), "")
-    # Some programs pass a code off as a character.
-    is_code = code < 32 or (given.isalpha() and code < 128 and encoding != _OML)
+    # Some programs pass a code off as a character, which shows where the font has no such character.
+    is_code = code < 32 or (given.isalnum() and code < 128 and encoding != _OML)
     if (not is_mapped or is_code) and code < len(encoding):
         return encoding[code]
     if not is_mapped or code < 32 or 0xE000 <= code < 0xF900:

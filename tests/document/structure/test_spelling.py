@@ -1,5 +1,6 @@
 import pytest
 
+from unrender.document.structure import spelling
 from unrender.document.structure.spelling import as_written, split_brackets, split_punctuation
 from unrender.latex.normalise import normal_form
 from unrender.latex.skeleton import skeleton
@@ -44,7 +45,7 @@ def test_spelling_changes_no_symbol_and_no_structure(random_answers):
     for latex in random_answers(60)[:60]:
         tokens = tokens_of(latex)
         for display in (False, True):
-            assert skeleton(normal_form(as_written(tokens, display))) == skeleton(normal_form(latex))
+            assert skeleton(normal_form(spelling.respelt(tokens, display))) == skeleton(normal_form(latex))
 
 
 @pytest.mark.parametrize(
@@ -57,3 +58,20 @@ def test_a_parenthesis_that_nothing_matches_is_the_sentences(opening, latex, clo
 
 def test_one_row_needs_no_environment():
     assert as_written(tokens_of(r"\begin{aligned}a&=b\end{aligned}"), True) == "a=b"
+
+
+@pytest.mark.parametrize("display", [False, True])
+def test_a_style_that_ends_in_a_script_may_have_scripts_of_its_own(display):
+    tokens = ["a", "+", r"{\scriptstyle", "x", "^{", "2", "}", "}", "_{", "i", "}"]
+    assert spelling.respelt(tokens, display) == r"a+{\scriptstyle x^{2}}_{i}"
+
+
+def test_whatever_the_grammar_accepts_can_be_spelt_with_scripts_on_it(random_answers):
+    for latex in random_answers(100)[:100]:
+        tokens = ("{\\scriptstyle", *tokens_of(latex), "}", "^{", "2", "}")
+        assert all(normal_form(spelling.respelt(tokens, display)) for display in (False, True))
+
+
+def test_a_formula_that_cannot_be_respelt_keeps_its_normal_form(monkeypatch):
+    monkeypatch.setattr(spelling, "_row", None)
+    assert as_written(tokens_of(r"\bigl(a\bigr)"), False) == r"\bigl(a\bigr)"

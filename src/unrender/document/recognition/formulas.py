@@ -12,10 +12,15 @@ from unrender.document.ink.region import Region
 from unrender.document.layout.display_rows import rows_of
 from unrender.document.model.content import Maths
 from unrender.document.prepare.page import PreparedPage
-from unrender.document.recognition.glyphs.check import Checked, Confirmed, check
-from unrender.errors import UnrenderError
-from unrender.latex.tokens import has_glyph
+from unrender.document.recognition.diagrams import has_arrow
+from unrender.document.recognition.glyphs.check import Checked, check
+from unrender.document.recognition.glyphs.doubts import follows_quad
+from unrender.document.recognition.glyphs.trust import Trust
+from unrender.errors import CancelledError, UnrenderError
+from unrender.latex.printer import to_latex
+from unrender.latex.tokens import from_tokens, has_glyph
 from unrender.pipeline.budget import IsCancelled
+from unrender.pipeline.confidence import LOW
 from unrender.pipeline.recognizer import Recognizer
 from unrender.pipeline.split_rows import join_rows
 from unrender.preprocess.thinning import thinned
@@ -27,6 +32,8 @@ _AS_LONG = 0.8  # a much shorter answer is likelier only because thinning has lo
 _NEARLY_ALL = 0.95  # of the symbols that reading row by row finds
 _ILLEGIBLE = -0.6  # the mean log-probability of the tokens that a diagram or a smudge is read as
 _FEWEST_ILLEGIBLE = 12  # tokens; a shorter answer is kept, with its low confidence
+# A display is a picture if its confidence is under both of these, since that of a long one is a product of many.
+_HOPELESS, _FOR_EACH_SYMBOL = 0.02, 0.85
 
 
 @dataclass(frozen=True)
@@ -37,7 +44,7 @@ class FormulaReader:
     prepared: PreparedPage
     is_cancelled: IsCancelled
     misnamed: list[str] = field(default_factory=list)  # the fonts that the network has contradicted
-    _confirmed: Confirmed = field(default_factory=set)
+    _trust: Trust = field(default_factory=Trust)
 
     @property
     def page(self) -> LabelledInk:
@@ -46,7 +53,8 @@ class FormulaReader:
     def read(self, pieces: Indices, size: float) -> Maths:
         """Read some pieces, on a line with type of this size. Raises `UnrenderError` if they are no legible formula."""
         em = self.page.em if abs(size / self.page.em - 1) < _SAME_SIZE else size
-        answer, verified, misnamed = self._checked(pieces, em)
+        with _as_unreadable():
+            answer, verified, misnamed = self._checked(pieces, em)
         self.misnamed.extend(filter(None, [misnamed]))
         if answer.mean_score < _ILLEGIBLE and len(answer.tokens) >= _FEWEST_ILLEGIBLE:
             raise UnrenderError("it is not legible as a formula")
@@ -55,6 +63,22 @@ class FormulaReader:
         return Maths(tuple(answer.tokens), box, answer.confidence, verified, number)
 
     def read_display(self, display: Region) -> Maths:
+        """Read a display. Raises `UnrenderError` if it is better kept as a picture."""
+        with _as_unreadable():
+            maths = self._whole_or_by_rows(display)
+        if maths.confidence < LOW and self._is_diagram(display):
+            raise UnrenderError("it is a diagram")
+        if maths.confidence < min(_HOPELESS, _FOR_EACH_SYMBOL ** sum(map(has_glyph, maths.tokens))):
+            raise UnrenderError("it is read with next to no confidence")
+        return maths
+
+    def _is_diagram(self, display: Region) -> bool:
+        """Whether it has an arrow up or down; or, among a PDF's glyphs, lines that were drawn."""
+        layer = self.prepared.text_layer
+        has_drawing = layer and 0.5 < layer.covered[display.pieces].mean() < 1
+        return bool(has_drawing) or has_arrow(self.page.ink.cut_out(display.pieces), display.size)
+
+    def _whole_or_by_rows(self, display: Region) -> Maths:
         """Read a display at once, which keeps its alignment; or row by row, if that is surer or finds more."""
         rows, readings, failure = rows_of(self.page, display), [], None
         for parts in ([display.pieces], rows)[: len(rows)]:
@@ -75,7 +99,8 @@ class FormulaReader:
         if not (both := join_rows(next(answers), next(answers), self.recognizer.backend.grammar)):
             raise UnrenderError("its rows do not make one formula")
         number = ", ".join(row.number for row in (upper, lower) if row.number)
-        return upper.continued(lower)._replace(tokens=tuple(both.tokens), number=number or None)
+        refuted = False if False in (upper.verified, lower.verified) else None  # nothing confirms that the rows are one
+        return upper.continued(lower)._replace(tokens=tuple(both.tokens), number=number or None, verified=refuted)
 
     def _candidates(self, pieces: Indices, em: float, glances: bool = False) -> Iterator[Answer]:
         pixels = self.page.ink.cut_out(pieces)
@@ -92,9 +117,37 @@ class FormulaReader:
         yield from self.recognizer.alternatives(reading, is_cancelled=self.is_cancelled)
 
     def _checked(self, pieces: Indices, em: float) -> Checked:
-        if (layer := self.prepared.text_layer) and (glyphs := layer.within(pieces)):
-            is_whole = bool(layer.covered[pieces].all())
-            checked = check(self._candidates(pieces, em, is_whole), glyphs, is_whole, self._confirmed)
-            is_part = checked.verified and not layer.is_whole_formula(pieces)
-            return checked._replace(verified=None) if is_part else checked
-        return Checked(next(self._candidates(pieces, em)), None)
+        try:
+            checked = self._by_both(pieces, em)
+        except (UnrenderError, CancelledError):
+            raise
+        except Exception:  # a fault of ours with the glyphs leaves the network's reading
+            checked = None
+        return checked or Checked(_writable(next(self._candidates(pieces, em))), None)
+
+    def _by_both(self, pieces: Indices, em: float) -> Checked | None:
+        if not ((layer := self.prepared.text_layer) and (glyphs := layer.within(pieces))):
+            return None
+        is_whole = bool(layer.covered[pieces].all())
+        checked = check(self._candidates(pieces, em, is_whole), glyphs, is_whole, self._trust)
+        _writable(checked.answer)
+        if checked.verified and (not layer.is_whole_formula(pieces) or follows_quad(layer.glyphs, glyphs[0])):
+            return checked._replace(verified=None)
+        return checked
+
+
+def _writable(answer: Answer) -> Answer:
+    """Raise now, while it costs only this formula, what writing it would raise when the page is put together."""
+    to_latex(from_tokens(answer.tokens))
+    return answer
+
+
+@contextlib.contextmanager
+def _as_unreadable() -> Iterator[None]:
+    """Let a fault of ours cost one formula, which becomes a picture, and not its page."""
+    try:
+        yield
+    except (UnrenderError, CancelledError):
+        raise
+    except Exception as error:
+        raise UnrenderError(f"an internal error ({error!r})") from error

@@ -24,6 +24,13 @@ _UNSIZED |= {name: name.removeprefix(r"\middle") for name in symbols.MIDDLES}
 
 
 def as_written(tokens: Sequence[str], display: bool) -> str:
+    try:
+        return respelt(tokens, display)
+    except Exception:  # a fault of ours must not cost the page, and the normal form prints the same
+        return to_latex(from_tokens(tokens))
+
+
+def respelt(tokens: Sequence[str], display: bool) -> str:
     joined: list[str] = []
     for token in tokens:
         if token == "=" and joined[-1:] == [r"\not"]:
@@ -77,6 +84,8 @@ def _nodes(node: Node, display: bool, is_tall: bool) -> Row:
             return (replace(node, body=body),) if display else body
         case Scripts():
             *before, base = _nodes(node.base, display, is_tall) or (node.base,)
+            if isinstance(base, Scripts):  # the braces of a style are all that parts its scripts from these
+                before, base = [], node.base
             sup, sub = (script and (_row(script, False) or script) for script in (node.sup, node.sub))
             return (*before, Scripts(base, sup, sub, node.limits if display else node.limits or None))
         case Command():

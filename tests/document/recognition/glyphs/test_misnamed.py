@@ -1,5 +1,6 @@
 import pytest
 
+from unrender.inputs.font_encodings import character_of
 from unrender.inputs.pages import Pages
 
 FORMULAS = [r"|x|\leq|y|+0.5", r"\alpha-\beta\in A"]
@@ -39,3 +40,17 @@ def test_the_stroke_of_a_negation_may_be_named_plus_or_minus(reader, compile_lat
     formulas = [r"x\neq0", r"y=\pm1"]
     document = reader.read_document(compile_latex(PAGE % (r"\pdfglyphtounicode{negationslash}{00B1}", *formulas)))
     assert [formula.latex for formula in document.formulas] == formulas
+
+
+def test_a_digit_in_a_font_that_has_none_is_a_code():
+    assert [character_of(font, ord("2"), True) for font in ("CMSY10", "CMMI10", "CMR10")] == ["∈", "2", "2"]
+
+
+def test_letters_and_digits_that_bear_wrong_names_are_read_as_they_look(reader, compile_latex):
+    names = {"cmmi10/x": "k", "cmmi10/y": "x", "cmr10/five": "7"}
+    preamble = "".join(rf"\pdfglyphtounicode{{tfm:{glyph}}}{{{ord(name):04X}}}" for glyph, name in names.items())
+    pdf = compile_latex(PAGE % (preamble, *FORMULAS))
+    with Pages(pdf) as pages:
+        assert "7" in {glyph.text for glyph in pages.load(1).glyphs}
+    read = [(formula.latex, formula.verified) for formula in reader.read_document(pdf).formulas]
+    assert read == list(zip(FORMULAS, (None, True), strict=True))

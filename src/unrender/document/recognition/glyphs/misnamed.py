@@ -9,32 +9,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from unrender.decoding.hypothesis import Answer
-from unrender.document.recognition.glyphs.signs import signs_of
+from unrender.document.recognition.glyphs.signs import Shape, Sign
 from unrender.inputs.font_encodings import is_italic_font, is_symbol_font
 from unrender.inputs.page import UNKNOWN, Glyph, Page
-from unrender.latex.skeleton import key_of
 
 _WIDE = frozenset("♣♢♦♡♠▷◁→←↔↗↘↖↙⇐⇒⇔≃∝∞∈∋ωεϑϖϱφ")
-_SURE = math.log(0.95)
 _NARROW, _SAME_PLACE = 0.2, 0.1  # ems: the width of a bar or a dot, and between the pens of two glyphs
-# The network may be sure of any of these for another of its group, as of a Latin letter or a digit for any symbol.
-_ALIKE = (
-    "ε∈ θϑΘ φϕ∅Φ ρϱ σςζξ ωϖπ νυ κϰ χ× ψΨ ⋅.,•∘◦ ≤⩽≦⪯≼ ≥⩾≧⪰≽ <≺⟨ >≻⟩ ∼≃≈≅ ∗⋆ ⊂⊆⊏ ⊃⊇⊐ →↦⇀ "
-    "Δ△ ∇▽ ([{⟨| )]}⟩| /|\\ Λ∧ ∪⋃⊔ ∩⋂⊓ |‖ [⌊⌈ ]⌋⌉ ⊕⊗⊙⊖ ±∓ α∝ ⊥⊤"
-).split()
 
 
-def contradicted_font(answer: Answer, mended: Sequence[str], glyphs: Sequence[Glyph]) -> str | None:
-    """Find a font whose names have replaced a symbol of an answer that they cannot stand for."""
-    if len(answer.scores) != len(answer.tokens) + 1:
-        return None
-    for seen, named, score in zip(answer.tokens, mended, answer.scores, strict=False):
-        if seen != named and score > _SURE and not _may_look_alike(key_of(seen)[-1], key_of(named)[-1]):
-            for glyph in filter(_may_be_misnamed, glyphs):
-                if key_of(signs_of([glyph])[0].latex) == key_of(named):
-                    return glyph.font
-    return None
+def contradicted_font(refuted: Sequence[Sign]) -> str | None:
+    """Find a font whose other names cannot be trusted either, now that some signs' are refuted."""
+    return next((sign.shape.font for sign in refuted if _may_be_misnamed(sign.shape)), None)
 
 
 def misnamed_font(glyphs: Sequence[Glyph]) -> str | None:
@@ -64,13 +49,9 @@ def _is_overprinted(glyph: Glyph, by: Glyph) -> bool:
     return math.dist((glyph.x, glyph.baseline), (by.x, by.baseline)) < _SAME_PLACE * glyph.size
 
 
-def _may_be_misnamed(glyph: Glyph) -> bool:
+def _may_be_misnamed(glyph: Glyph | Shape) -> bool:
     is_of_tex = is_symbol_font(glyph.font) or is_italic_font(glyph.font)
     return is_of_tex and glyph.text != UNKNOWN and not _is_latin(glyph.text)
-
-
-def _may_look_alike(seen: str, named: str) -> bool:
-    return seen == named or _is_latin(seen) or any(seen in group and named in group for group in _ALIKE)
 
 
 def _is_latin(text: str) -> bool:

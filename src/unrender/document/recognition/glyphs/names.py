@@ -5,7 +5,7 @@ import unicodedata
 from functools import lru_cache
 
 from unrender.errors import LatexError
-from unrender.inputs.font_encodings import is_symbol_font
+from unrender.inputs.font_encodings import is_italic_font, is_symbol_font
 from unrender.inputs.page import NAMELESS, UNKNOWN
 from unrender.latex import symbols
 from unrender.latex.characters import spellings
@@ -70,6 +70,11 @@ def latex_of(text: str, font: str, bold: bool, italic: bool) -> str:
         return str(styled_symbol(name, Font(alphabet, bold or "BOLD" in style)))
     except LatexError:
         return UNKNOWN
+
+
+def is_known_font(font: str) -> bool:
+    """Whether a font's name tells its alphabet."""
+    return is_italic_font(font) or bool(_PLAIN.search(font)) or any(pattern.search(font) for _, pattern in _ALPHABETS)
 
 
 def _alphabet(name: str, font: str, italic: bool) -> str:

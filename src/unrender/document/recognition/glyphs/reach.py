@@ -22,6 +22,7 @@ _WIDE_ACCENT, _WIDER = 0.7, 0.05  # the least width of an accent over several si
 _LABEL_OVERHANG = 0.2  # to the left of an arrow, past which a sign under it is its label
 # By which an accent may miss the middle of what is under it, since TeX moves it along a letter's slant.
 _OFF_LETTER, _OFF_LONE_LETTER, _OFF_GROUP = 0.23, 0.4, 0.35
+_ON_GROUP = 0.06  # by which an accent misses the middle of a letter and its scripts, if it was set over both
 _APART = 0.15  # the space after a lone letter
 
 
@@ -74,6 +75,15 @@ def of_accent(accent: Sign, signs: Sequence[Sign]) -> int:
     if not is_wide and offsets[0] < (_OFF_LONE_LETTER if is_next_apart else _OFF_LETTER) * em:
         return 1
     return 1 + offsets.index(min(offsets)) if min(offsets) < _OFF_GROUP * em else 0
+
+
+def may_cover_scripts(accent: Sign, signs: Sequence[Sign]) -> bool:
+    """Whether an accent that fits the first sign lies as well over that and its scripts."""
+    if of_accent(accent, signs) != 1:
+        return False
+    scripts = takewhile(lambda sign: sign.size < SMALLER * signs[0].size, signs[1:])
+    end = max((sign.right for sign in scripts), default=None)
+    return end is not None and abs(accent.box[0] + accent.box[2] - signs[0].left - end) / 2 < _ON_GROUP * accent.size
 
 
 def of_limit(base: Sign, signs: Sequence[Sign], down: int) -> int:

@@ -38,6 +38,8 @@ def read_signs(signs: Sequence[Sign]) -> Row | None:
     """The formula in normal form, or None if a sign is unknown or lies where it cannot be explained."""
     if not 0 < len(signs) <= MAX_TOKENS or any(sign.latex == UNKNOWN for sign in signs):
         return None
+    if any(sign.size <= 0 and sign.latex != RULE for sign in signs):
+        return None
     try:
         return normal_form(_block(list(signs), tables.display).latex, own_commands=True)
     except (_MisfitError, LatexError, RecursionError):
@@ -83,7 +85,7 @@ def _bars(signs: list[Sign]) -> list[Sign]:
             latex = rf"\frac{{{upper.latex}}}{{{lower.latex}}}"
         elif bar.latex == RULE and not (above or below):
             like = signs[index - 1]  # TeX draws an underscore as a rule
-            if not index or abs(bar.axis - like.axis - AXIS * like.size) > LEVEL * like.size:
+            if not index or abs(bar.axis - like.axis - AXIS * like.size) >= LEVEL * like.size:
                 raise _MisfitError
             latex = r"\_"
         else:

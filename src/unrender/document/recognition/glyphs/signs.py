@@ -6,6 +6,7 @@ Lengths are in ems, unless they are a `Sign`'s.
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from unrender.document.model.box import around as box_around
 from unrender.document.recognition.glyphs.names import latex_of, table_of
@@ -25,6 +26,7 @@ _SAME_SIZE, _SAME_PEN = 0.05, 0.05  # their sizes, and the pens of ↦'s bar and
 _OVERLAP, _PART_RISE, _PART_SHIFT = 0.1, 0.35, 0.3  # their least overlap; the most that the second rises or goes back
 _TOUCHING, _IN_STACK = 0.03, 0.03  # their boxes and their pens, in a tall delimiter
 _BRACE_GAP, _LONG_MAPSTO = 0.15, 0.3  # the most space in a brace, and the least from the pen of ⟼ to that of its head
+_STEPS = 50
 _ELLIPSIS = 3  # dots
 # From one of them to the next:
 _MOST_DOT_STEP, _UNEVEN_DOTS = 0.8, 0.1  # across, and by which the two steps may differ
@@ -39,6 +41,14 @@ _PARTS = table_of("⎛:( ⎝:( ⎞:) ⎠:) ⎡:⌈ ⎣:⌊ ⎤:⌉ ⎦:⌋ ⎧:{
 _STACKED = frozenset("⎛⎜⎝⎞⎟⎠⎡⎢⎣⎤⎥⎦⎧⎨⎩⎪⎫⎬⎭|‖∣∥√")
 
 
+class Shape(NamedTuple):
+    """What all prints of one glyph have in common. Its measures tell it from another of its font that has its name."""
+
+    font: str
+    text: str
+    measures: tuple[int, ...]  # its ink's width, top and bottom, in `_STEPS` of an em
+
+
 @dataclass(frozen=True)
 class Sign:
     """A symbol, or a part of a formula that has been put together. Lengths are in pixels."""
@@ -49,11 +59,17 @@ class Sign:
     right: float
     axis: float
     size: float
+    shape: Shape
     is_tall: bool = False  # it is centred on the axis, so its size says nothing of its level
 
     @property
     def middle(self) -> float:
         return (self.left + self.right) / 2
+
+    @property
+    def token(self) -> str:
+        """How an answer writes the sign of one glyph."""
+        return self.latex + "{" * (self.latex in (*symbols.ACCENTS, r"\sqrt"))
 
     @property
     def kind(self) -> Kind:
@@ -150,14 +166,16 @@ def _dots(three: Sequence[Glyph], em: float) -> str | None:
 
 
 def _sign(glyph: Glyph) -> Sign:
-    _, top, _, bottom = glyph.box
+    left, top, right, bottom = glyph.box
     text = glyph.text if glyph.upright else UNKNOWN
     if text in "φϕ":  # PDFs mix their names up, but only ϕ is tall
         text = "ϕ" if glyph.baseline - top > _TALL_PHI * glyph.size else "φ"
     latex = RULE if text == RULE else latex_of(text, glyph.font, glyph.bold, glyph.italic)
     is_large = is_extension(glyph.font) or bottom - top > _LARGE * glyph.size
-    if latex in (r"\hat", r"\tilde") and (is_large or glyph.box[2] - glyph.box[0] > 0.5 * glyph.size):
+    if latex in (r"\hat", r"\tilde") and (is_large or right - left > 0.5 * glyph.size):
         latex = r"\wide" + latex[1:]
     is_tall = latex in (RULE, *symbols.LARGE_OPERATORS) or (is_large and latex in (*symbols.DELIMITERS, UNKNOWN))
     axis = (top + bottom) / 2 if is_tall else glyph.baseline - AXIS * glyph.size
-    return Sign(latex, glyph.box, glyph.x, glyph.x + glyph.advance, axis, glyph.size, is_tall)
+    lengths = right - left, top - glyph.baseline, bottom - glyph.baseline
+    shape = Shape(glyph.font, text, tuple(round(_STEPS * length / glyph.size) for length in lengths if glyph.size))
+    return Sign(latex, glyph.box, glyph.x, glyph.x + glyph.advance, axis, glyph.size, shape, is_tall)
