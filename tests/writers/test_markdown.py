@@ -100,6 +100,11 @@ def test_a_page_is_written_as_a_person_would():
     ]
 
 
+def test_a_link_of_several_styles_is_one():
+    spans = [Text(text, italic=text == "Apis ", link="https://example.org") for text in ("on ", "Apis ", "bees")]
+    assert to_markdown([paragraph("Wow!", *spans)]) == "Wow\\![on *Apis* bees](https://example.org)\n\n"
+
+
 def test_items_keep_their_printed_numbers_and_their_nesting():
     items = item(""), item("1.", List((item(""), item("(a)")))), item("2."), item("5."), item("6.")
     assert to_markdown([List(items)]).split("\n\n") == [

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from unrender.preprocess.ops import runs
 from unrender.inputs.font_encodings import character_of, text_character_of
 from unrender.inputs.page import NAMELESS, RULE, UNKNOWN, Box, Glyph
 
@@ -24,6 +25,7 @@ _LETTERS, _NARROW = frozenset(ascii_letters.encode()), frozenset(b"filtI.,:;!()[
 _OVERHANG = 0.2  # ems of a slanted glyph, which pdfium counts to its advance
 _STROKE, _SHORT_OF_SIDE = (0.12, 0.45), 0.1  # ems: of a line that strikes out, above the baseline and within a side
 _MAX_RULES = 2000
+_LONGEST_LABEL = 60  # glyphs of a link
 _FLAT_IN_OT1 = {"{": "–", "|": "—", "\\": "“", '"': "”"}  # what TeX's oldest fonts of text have at these codes
 _NO_NAME = re.compile(r"|(f|CairoFont)-\d+-\d+|(F|R|T|TT|T\d_|T3Font_)\d+|TT[0-9A-F]+[ot]00")  # what printers make up
 _SELECTORS = re.compile("[\ufe00-\ufe0f]")
@@ -59,10 +61,15 @@ def glyphs_of(reply: dict[str, Any]) -> tuple[Glyph, ...]:
 
 
 def _with_links(glyphs: list[Glyph], links: list[tuple[Box, str]]) -> list[Glyph]:
+    """Where a whole passage answers to a click, as each entry of some publishers' references does, it stays prose."""
     x, y = np.reshape([glyph.box for glyph in glyphs] if links else [], (-1, 2, 2)).mean(1).T
+    labels = defaultdict(list)
     for (left, top, right, bottom), address in links:
-        for index in np.flatnonzero((left < x) & (x < right) & (top < y) & (y < bottom)):
-            glyphs[index] = glyphs[index]._replace(link=address)
+        labels[address] += np.flatnonzero((left < x) & (x < right) & (top < y) & (y < bottom)).tolist()
+    for address, label in labels.items():
+        for start, end in runs(np.isin(range(len(glyphs)), label)):
+            if end - start <= _LONGEST_LABEL:
+                glyphs[start:end] = (glyph._replace(link=address) for glyph in glyphs[start:end])
     return glyphs
 
 

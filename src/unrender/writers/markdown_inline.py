@@ -1,12 +1,13 @@
 """Write spans as a line of Markdown, in which prose stays text."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import groupby
 from typing import assert_never
 from urllib.parse import quote
 
 from unrender.document.model.spans import Formula, Picture, Span, Text
-from unrender.writers.inline import address_of, latex_of, printed_runs
+from unrender.writers.inline import Run, address_of, latex_of, printed_runs
 from unrender.writers.pictures import Link, description_of
 
 # A citation's brackets stay as they are, since many programs take `\[1\]` for maths. They make no link without `](`.
@@ -16,18 +17,38 @@ _BARS = re.compile(r"\\begin\{array\}\{[^{}]*\}|\\.|\|")
 
 
 def line_of(spans: Iterable[Span], link: Link, in_table: bool = False) -> str:
-    runs, line = printed_runs(spans), ""
+    line = ""
+    for (address, is_struck), group in groupby(printed_runs(spans), _enclosure):
+        runs = list(group)
+        if not (address or is_struck):
+            line = _continued(line, runs, link, in_table)
+            continue
+        printed = "".join(run.text for run in runs if isinstance(run, Text))
+        text = _continued("", printed_runs(runs), link, in_table)
+        if text and address:
+            label = re.sub(r"\\.|[\[\]]", lambda found: found[0].rjust(2, "\\"), text)
+            text = f"[{label}]({_ENTITY.sub('&amp;', address)})"
+        if text and is_struck:  # beside some signs tildes would be text, and the words would seem to stand
+            text = f"<del>{text}</del>"
+        line = _joined(line, " " * printed.startswith(" ") + text + " " * printed.endswith(" "))
+    return line
+
+
+def _enclosure(run: Run) -> tuple[str | None, bool]:
+    """The link that a run lies in, and whether it is struck out. An address that is printed needs no link."""
+    if not isinstance(run, Text):
+        return None, False
+    printed = run.text.replace(" ", "").strip(".,;()<>")
+    is_printed = printed in (run.link or "") and "." in printed
+    return None if is_printed else address_of(run), run.struck
+
+
+def _continued(line: str, runs: Sequence[Run], link: Link, in_table: bool) -> str:
     for run, following in zip(runs, [*runs[1:], None], strict=False):
         match run:
             case Text():
-                text = (
-                    _struck(run)
-                    or _linked(run)
-                    or _styled(run, line[-1:], following.text[0] if isinstance(following, Text) else "")
-                )
-                text = text.replace("|", r"\|") if in_table else text
-                would_link = (line.endswith("]") and text[0] in "(:") or (line.endswith("!") and text[0] == "[")
-                line = line[:-1] + "\\" * would_link + line[-1:] + text
+                text = _styled(run, line[-1:], following.text[0] if isinstance(following, Text) else "")
+                line = _joined(line, text.replace("|", r"\|") if in_table else text)
             case Formula():
                 latex = maths_of(run, tagged=False)
                 line += " " * line.endswith("$") + f"${_BARS.sub(_bar, latex) if in_table else latex}$"
@@ -38,21 +59,10 @@ def line_of(spans: Iterable[Span], link: Link, in_table: bool = False) -> str:
     return line
 
 
-def _struck(run: Text) -> str | None:
-    """HTML's tag holds anywhere. Beside some signs tildes would be text, and the words would seem to stand."""
-    if not (run.struck and (words := run.text.strip())):
-        return None
-    inner = Text(words, run.bold, run.italic, run.link)
-    return run.text.replace(words, f"<del>{_linked(inner) or _styled(inner, '', '')}</del>")
-
-
-def _linked(run: Text) -> str | None:
-    """An address that is printed stays as it is, since viewers make a link of it."""
-    words, address = run.text.strip(), address_of(run)
-    if not (words and address) or words.replace(" ", "").strip(".,;()<>") in (run.link or ""):
-        return None
-    label = re.sub(r"\\.|[\[\]]", lambda found: found[0].rjust(2, "\\"), _styled(run.with_text(words), "", ""))
-    return run.text.replace(words, f"[{label}]({_ENTITY.sub('&amp;', address)})")
+def _joined(line: str, text: str) -> str:
+    """Escape a line's last sign if it would make a link or a picture with what follows."""
+    would_link = (line.endswith("]") and text.startswith(("(", ":"))) or (line.endswith("!") and text.startswith("["))
+    return line[:-1] + "\\" * would_link + line[-1:] + text
 
 
 def _styled(run: Text, before: str, after: str) -> str:
