@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from unrender.preprocess.ops import runs
 from unrender.inputs.font_encodings import character_of, text_character_of
 from unrender.inputs.page import NAMELESS, RULE, UNKNOWN, Box, Glyph
+from unrender.preprocess.ops import runs
 
 _Font = tuple[str, bool, bool]  # its name, and whether it is bold and italic
 

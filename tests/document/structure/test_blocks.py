@@ -3,8 +3,8 @@
 import pytest
 
 from unrender.document.model.content import Marginal
+from unrender.document.model.patterns import CAPTION
 from unrender.document.model.spans import NoteMark
-from unrender.document.structure.patterns import CAPTION
 from unrender.result import Document
 
 FULL = "These words fill a line of the column to"

@@ -11,13 +11,14 @@ from unrender.document.ink.labelled import MATHS, WORDS, LabelledInk
 from unrender.document.ink.pieces import Ink, Kind, Labels
 from unrender.document.model.box import PixelBox
 from unrender.preprocess.components import connected_components
-from unrender.preprocess.ops import min_max_filter
+from unrender.preprocess.ops import Mask, min_max_filter
 
 _LOWEST, _TALLEST = 0.6, 2.6
 _WIDE = 1.3  # the least width of one over its height, unless it is known to hide something; a bullet is square
 _MOSTLY, _SOLID = 0.6, 0.93  # the shares of its box that a piece with a bar in it fills, and that a bar does
 _BLACK = 200  # of 255
 _STROKE = 0.4  # no letter has a wider one
+_SHORTEST_RULE = 0.8
 _BESIDE = 0.9  # the widest gap to the next character of its line
 _DESCENT, _SQUARE = (
     0.25,
@@ -39,13 +40,25 @@ def with_bars_detached(ink: Ink, hidden: NDArray[np.floating]) -> Ink:
         return ink
     marked = ink.owners >= 0
     for left, top, right, bottom in bars:
-        marked[top:bottom, left:right] = False
+        level, upright = (
+            _rules(marked, (left, top, right, bottom), ink.em),
+            _rules(marked.T, (top, left, bottom, right), ink.em),
+        )
+        marked[top:bottom, left:right] = level[:, None] | upright
     owners, boxes, areas = connected_components(marked)
     for index, (left, top, right, bottom) in enumerate(bars, len(boxes)):
-        owners[top:bottom, left:right] = index
+        owners[top:bottom, left:right][~marked[top:bottom, left:right]] = index
     boxes = np.concatenate([boxes, np.array(bars, np.int32)])
     areas = np.append(areas, (boxes[len(areas) :, 2:] - boxes[len(areas) :, :2]).prod(1, np.int32))
     return Ink(ink.darkness, owners, boxes, areas, ink.em, tuple(range(len(boxes) - len(bars), len(boxes))))
+
+
+def _rules(marked: Mask, bar: PixelBox, em: float) -> Mask:
+    """Mark the rows of a bar on which a rule runs into it, as a table's line may."""
+    (left, top, right, bottom), reach = bar, round(_SHORTEST_RULE * em)
+    sides = marked[top:bottom, max(left - reach, 0) : left], marked[top:bottom, right : right + reach]
+    is_ruled = (sides[0].sum(1) == reach) | (sides[1].sum(1) == reach)
+    return np.asarray(is_ruled & (is_ruled.sum() < _STROKE * em))
 
 
 def _is_wide(box: PixelBox) -> bool:
@@ -85,7 +98,8 @@ def with_bars_in_lines(page: LabelledInk, hidden: NDArray[np.floating]) -> Label
         ties += [(bar, piece) for piece in beside]
         side = min(round(_SQUARE * size), right - left, bottom - top)
         x, y = (left + right - side) // 2, (top + bottom - side) // 2
-        darkness[top:bottom, left:right], owners[top:bottom, left:right] = 0, -1
+        is_bar = owners[top:bottom, left:right] == bar
+        darkness[top:bottom, left:right][is_bar], owners[top:bottom, left:right][is_bar] = 0, -1
         darkness[y : y + side, x : x + side], owners[y : y + side, x : x + side] = 255, bar
     is_kept, sure = ~np.isin(labels.pairs, bars).any(1), np.ones(len(ties), np.float32)
     labels = replace(

@@ -11,6 +11,7 @@ from unrender.preprocess.ops import bounds
 _SHORTEST = 6.0  # ems, of a rule
 _LETTER = (0.25, 1.3)  # the least and the greatest height of one, in ems
 _NARROWEST_LETTER = 0.15  # ems
+_LOWEST_WALL = 1.4  # ems, of a cell or a box; no letter's stem is so tall
 _STRAIGHT = 0.97  # the share of its piece's width or height that a rule covers
 
 
@@ -25,7 +26,10 @@ def with_rules_detached(ink: Ink) -> Ink:
         left, top, right, bottom = boxes[piece]
         window = owners[top:bottom, left:right]
         mask = window == piece
-        is_level, is_upright = mask.mean(1) > _STRAIGHT, (mask.mean(0) > _STRAIGHT) & (len(mask) > 2 * ink.em)
+        is_level, is_upright = (
+            mask.mean(1) > _STRAIGHT,
+            (mask.mean(0) > _STRAIGHT) & (len(mask) > _LOWEST_WALL * ink.em),
+        )
         if not 0 < is_level.mean() < 0.5:
             continue
         parts, part_boxes, part_areas = connected_components(mask & ~is_level[:, None] & ~is_upright)

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from unrender.document.geometry.boxes import Indices, centred_in, gather, within
-from unrender.document.ink.labelled import LabelledInk
+from unrender.document.ink.labelled import MATHS, LabelledInk
 from unrender.document.ink.pieces import Kind
 from unrender.document.ink.region import Region, boxes_of
 from unrender.document.model.box import PixelBox, around
@@ -15,8 +15,8 @@ _LOOSE = 0.25  # the share of a drawing's ink that lies on no long straight line
 _SMALLEST = 1.6  # less is a bullet, or the mark that ends a proof
 _REACH, _LABEL_REACH = (4.0, 3.0), 1.1  # across and down between its parts; and to a label
 _LABEL_OVERHANG = 4  # by which one may be wider or taller than its figure
-_FEWEST_OF_DISPLAY = 10  # pieces; fewer may be a label
-_SURE = 0.8  # the chance at which so many are a display or a heading
+_FEWEST_OF_DISPLAY = 7  # pieces; fewer may be a label
+_SURE = 0.7  # the chance at which so many are maths or a heading
 _EDGE, _PAGE_OF_PROSE = 1.5, 300  # ems from the side; and pieces
 _OUTERMOST = 0.5  # per cent of the prose, which may lie in the margins
 _SLENDER = 4  # a streak's least height over its width
@@ -57,7 +57,7 @@ def with_figures(page: LabelledInk, lines: list[Region]) -> list[Region]:
         inside = centred_in(boxes[frame].tolist(), boxes)
         is_part[frame] = (inside & is_part).any() and not (inside & is_running).any()
     is_content = [
-        len(line.pieces) >= _FEWEST_OF_DISPLAY and page.chance(line.pieces, [Kind.DISPLAY, Kind.HEADING]) > _SURE
+        len(line.pieces) >= _FEWEST_OF_DISPLAY and page.chance(line.pieces, [*MATHS, Kind.HEADING]) > _SURE
         for line in lines
     ]
     seeds = gather(boxes[is_part], page.em, _REACH, boxes[is_running])

@@ -14,6 +14,7 @@ _LOWEST_PAGE = 18  # a lower picture was cut from a page, and has no running hea
 _LONGEST_NUMBER = 4  # pieces
 _TALLEST_WORDS = 1.5
 _FOOTER_PARTS = 3  # left, middle and right; a heading that is wider than one is none of them
+_MARGINS = 0.18, 0.8  # the shares of the page's height between which no running head or foot stands
 _BODY = ("text", "display", "code", "table")
 
 
@@ -25,7 +26,7 @@ def split_furniture(page: LabelledInk, lines: list[Region]) -> tuple[list[Region
         inner = (0, 0, *page.ink.owners.shape[::-1])
     else:
         inner = page.joined("text", body).box
-    furniture = [line for line in lines if line.role == "furniture" and not _is_amid(line, inner, page.em)]
+    furniture = [line for line in lines if line.role == "furniture" and not _is_amid(page, line, inner)]
     rest = [line for line in lines if line.role != "speck" and line not in furniture]
     rest = [
         replace(line, role="rule" if is_bar(line) else "text") if line.role == "furniture" else line for line in rest
@@ -43,7 +44,13 @@ def _is_in_footer(page: LabelledInk, line: Region, lines: list[Region]) -> bool:
     )
 
 
-def _is_amid(line: Region, body: Sequence[int], em: float) -> bool:
-    """Whether a line lies in the body, or is words beside it. A line's number is shorter, and a stamp runs upwards."""
-    is_words = len(line.pieces) > _LONGEST_NUMBER and line.box[3] - line.box[1] < _TALLEST_WORDS * em
-    return bool(centred_in((0, body[1], np.inf, body[3]) if is_words else body, boxes_of([line]))[0])
+def _is_amid(page: LabelledInk, line: Region, body: Sequence[int]) -> bool:
+    """Whether a line lies in the body, or is words beside it or far from the page's head and foot.
+
+    A line's number is shorter, and a stamp runs upwards.
+    """
+    is_words = len(line.pieces) > _LONGEST_NUMBER and line.box[3] - line.box[1] < _TALLEST_WORDS * page.em
+    head, foot = np.multiply(_MARGINS, len(page.ink.owners))
+    return bool(
+        centred_in((0, min(body[1], head), np.inf, max(body[3], foot)) if is_words else body, boxes_of([line]))[0]
+    )

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from unrender.document.geometry.boxes import Marks
 from unrender.document.ink.bars import with_bars_detached, with_bars_in_lines
+from unrender.document.ink.fields import with_fields_as_prose
 from unrender.document.ink.finder import label
 from unrender.document.ink.labelled import MATHS, WORDS, LabelledInk
 from unrender.document.ink.pale_pictures import with_pale_pictures
@@ -43,13 +44,13 @@ def prepare(page: Page) -> PreparedPage:
     ink = _ink_of(View(lit), _NONE_HIDDEN if is_scan else hidden)
     if len(ink) and (layer := TextLayer.of(page, ink.boxes)):
         labelled = LabelledInk(ink, with_evidence(label(ink), layer))
-        return PreparedPage(View(page), with_bars_in_lines(labelled, hidden), layer)
+        return PreparedPage(View(page), with_fields_as_prose(with_bars_in_lines(labelled, hidden)), layer)
     view, found = _upright(*_level(View(lit), ink))
     if bend := find_bend(found):
         view = replace(view, bend=bend)
         found = LabelledInk(ink := _ink_of(view), label(ink))
     view = view if lit.image is page.image else replace(view, original=page)
-    return PreparedPage(view, with_bars_in_lines(found, _NONE_HIDDEN))
+    return PreparedPage(view, with_fields_as_prose(with_bars_in_lines(found, _NONE_HIDDEN)))
 
 
 def _ink_of(view: View, hidden: NDArray[np.floating] = _NONE_HIDDEN) -> Ink:

@@ -20,7 +20,6 @@ from unrender.document.model.content import (
     GridCell,
     Line,
     Listing,
-    Marginal,
     Maths,
     PageContent,
     Part,
@@ -32,8 +31,9 @@ from unrender.document.model.spans import Picture, Text
 from unrender.document.prepare.page import PreparedPage
 from unrender.document.recognition.bars import with_bars_written
 from unrender.document.recognition.formulas import FormulaReader
+from unrender.document.recognition.furniture import sort_furniture
 from unrender.document.recognition.lines import LineReader
-from unrender.document.recognition.prose import UNREAD, furniture_text
+from unrender.document.recognition.prose import UNREAD
 from unrender.document.recognition.text_or_maths import is_remark
 from unrender.errors import CancelledError, UnrenderError
 from unrender.latex.languages import FOREIGN
@@ -60,13 +60,12 @@ def recognise(
 ) -> PageContent | Misnamed:
     formulas = FormulaReader(recognizer, prepared, is_cancelled)
     reader, view, read = _RegionReader(prepared, formulas), prepared.view, {}
-    body = [region for region in regions if region.role != "furniture"]
+    body, furniture = sort_furniture(prepared, regions)
     # Lines come first: their short formulas confirm most of the glyphs that the displays and tables have.
     for region in sorted(body, key=lambda region: region.role not in ("text", "heading")):
         read[region] = replace(reader.element(region), starts_column=region.starts_column)
         if formulas.misnamed:
             return Misnamed(formulas.misnamed[0])
-    furniture = (region for region in regions if region.role == "furniture")
     lacks_ocr = not ocr.is_installed() and any(
         map(_is_unread, (part for found in read.values() for part in _parts(found)))
     )
@@ -75,9 +74,7 @@ def recognise(
         size=view.original.region((0, 0, *view.original.image.size))[2:],
         em=prepared.labelled.em,
         body=tuple(read[region] for region in body),
-        furniture=tuple(
-            Marginal(furniture_text(prepared, region), place=view.region(region.box)) for region in furniture
-        ),
+        furniture=tuple(furniture),
         warnings=(ocr.INSTALL,) if lacks_ocr else (),
     )
 

@@ -30,13 +30,13 @@ from unrender.document.model.content import (
     text_of,
 )
 from unrender.document.model.page import PageResult
+from unrender.document.model.patterns import CAPTION
 from unrender.document.structure.captions import with_captions_joined
 from unrender.document.structure.footnotes import as_footnote, with_marks_linked
 from unrender.document.structure.headings import heading_level
 from unrender.document.structure.hyphens import vocabulary_of
 from unrender.document.structure.lists import Indented, with_lists
 from unrender.document.structure.paragraphs import Lines, Unit, find_paragraphs
-from unrender.document.structure.patterns import CAPTION
 from unrender.document.structure.runs import formula_from, spans_from
 from unrender.document.structure.theorems import with_theorems
 

@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from unrender.document.model.blocks import Block, Caption, Code, Environment, Figure, List, Paragraph, Table
 from unrender.document.model.content import text_of
-from unrender.document.structure.patterns import CAPTION
+from unrender.document.model.patterns import CAPTION
 
 _OF_ALGORITHM = re.compile(r"(Input|Output|Require|Ensure|Data|Result|Parameter|Initiali[sz]e)s?\b")
 

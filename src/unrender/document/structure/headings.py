@@ -3,7 +3,7 @@
 import re
 
 from unrender.document.model.content import Line
-from unrender.document.structure.patterns import SECTION
+from unrender.document.model.patterns import SECTION
 
 _TITLE, _SECTION, _SUBSECTION = 1, 2, 3  # levels
 _TITLE_SIZE, _SECTION_SIZE = 1.5, 1.12  # against the body

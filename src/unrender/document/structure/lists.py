@@ -7,7 +7,7 @@ from typing import NamedTuple
 from unrender.document.model.blocks import Block, Display, Item, Leaf, List, Paragraph
 from unrender.document.model.content import text_of
 from unrender.document.model.page import FlatBlock
-from unrender.document.structure.patterns import MARKER
+from unrender.document.model.patterns import MARKER
 from unrender.document.structure.runs import split_at
 
 _NESTED = 0.8  # by which an item's text, or an item within it, is indented further than its marker

@@ -17,9 +17,9 @@ from unrender.document.model.blocks import (
 )
 from unrender.document.model.content import text_of
 from unrender.document.model.page import FlatBlock, PageResult
+from unrender.document.model.patterns import RAISED_DIGITS, SENTENCE_END
 from unrender.document.model.spans import NoteMark, Spans, Text
 from unrender.document.structure.hyphens import line_end
-from unrender.document.structure.patterns import RAISED_DIGITS, SENTENCE_END
 
 _MID_SENTENCE = re.compile(r"(\b[a-z]+|,|[^\W\d_]-|[\u4e00-\u9fff，、]|\.)$")
 _SHORTEST = 40  # characters; less may be a label or a title

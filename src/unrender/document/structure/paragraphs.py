@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from unrender.document.model.content import Drawing, Element, Equation, Grid, Line, Listing, Remark
-from unrender.document.structure.patterns import CAPTION, MARKER, SECTION, SENTENCE_END
+from unrender.document.model.patterns import CAPTION, MARKER, SECTION, SENTENCE_END
 
 Lines = list[Line]  # of one paragraph or heading
 Unit = Lines | Equation | Remark | Listing | Grid | Drawing  # what becomes one leaf

@@ -85,6 +85,10 @@ class TextLayer:
         """The glyphs of some pieces, in the order that they were drawn."""
         return [self.glyphs[index] for index in np.flatnonzero(np.isin(self._pieces, pieces)).tolist()]
 
+    def glyphs_in(self, is_chosen: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        """Mark the glyphs whose pieces are marked."""
+        return np.append(is_chosen, False)[self._pieces]
+
     def pieces_of(self, places: range) -> NDArray[np.intp]:
         """The pieces of the glyphs at some places in that order."""
         return np.flatnonzero(self.covered & (self._owners >= places.start) & (self._owners < places.stop))
