@@ -54,7 +54,8 @@ def against_tests(lines: Sequence[str], markdown: str) -> Iterator[Tally]:
     """Run some lines of olmOCR-bench's `tests.jsonl`.
 
     Its check draws an equation's number over the formula, and then fails some that are right. So they are counted again
-    without their numbers.
+    without their numbers. Its `baseline` wants some text, no loop at the end, and no Chinese or emoji, of each page
+    that has no such check of its own, as one that is blank or in Chinese has.
     """
     from olmocr.bench import tests
 
@@ -62,6 +63,9 @@ def against_tests(lines: Sequence[str], markdown: str) -> Iterator[Tally]:
     checks = list(map(tests.load_single_test, lines))
     failed = [(check, verdict[1]) for check in checks if not (verdict := check.run(markdown))[0]]
     yield Tally("tests passed", len(checks) - len(failed), len(checks), [why for _, why in failed])
+    if not any(isinstance(check, tests.BaselineTest) for check in checks):
+        passed, why = tests.BaselineTest(pdf="page", page=1, id="page", type="baseline").run(markdown)
+        yield Tally("baseline", int(passed), 1, [why] * (not passed))
     if all(isinstance(check, tests.MathTest) for check in checks):
         if (untagged := _TAG.sub("", markdown)) != markdown:
             failed = [(check, why) for check, why in failed if not check.run(untagged)[0]]

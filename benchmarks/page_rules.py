@@ -110,7 +110,7 @@ RULES: dict[str, dict[str, tuple[str, _Function]]] = {
 _ALL = {name: rule for rules in RULES.values() for name, rule in rules.items()}
 _NETWORKS = (
     "document.ink.finder.run_graph",
-    "document.recognition.ocr_words.read_line",
+    "runtime.ocr.read_line",
     "pipeline.recognizer.Recognizer.read_clean",
     "pipeline.recognizer.Recognizer.alternatives",
 )

@@ -231,8 +231,8 @@ def fake_pages(page_of, monkeypatch):
     """Give every page the result of `page_of`. `read` lists their numbers, and `change` may alter a result."""
     fake = SimpleNamespace(read=[], change=lambda page: page, is_cancelled=None)
 
-    def read_opened(recognizer, opened, threads=1, is_cancelled=None):
-        fake.is_cancelled = is_cancelled
+    def read_opened(recognizer, opened, threads=1, is_cancelled=None, language=None):
+        fake.is_cancelled, fake.language = is_cancelled, language
         for number in opened.numbers:
             fake.read.append(number)
             yield fake.change(page_of(number, len(opened)))

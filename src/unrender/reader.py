@@ -147,21 +147,26 @@ class Reader:
             return self._verified(map_in_order(attempt, map(_held, pictures), threads, ended.set))
         return map_in_order(lambda job: _result(attempt(job)), map(_held, pictures), threads, ended.set)
 
-    def read_pages(self, source: Picture, pages: "PageChoice" = None) -> Iterator["PageResult"]:
+    def read_pages(
+        self, source: Picture, pages: "PageChoice" = None, *, language: str | None = None
+    ) -> Iterator["PageResult"]:
         """Yield the blocks of each page of a document as soon as it and those before it are read."""
         from unrender.document.read import read_pages
+        from unrender.runtime.tesseract import check_language
 
-        return read_pages(self._recognizer, source, pages, self._threads or usable_cores())
+        check_language(language)
+        return read_pages(self._recognizer, source, pages, self._threads or usable_cores(), language=language)
 
-    def read_document(self, source: Picture, pages: "PageChoice" = None) -> "Document":
+    def read_document(self, source: Picture, pages: "PageChoice" = None, *, language: str | None = None) -> "Document":
         """Read prose with maths: a PDF, a TIFF, a picture of a page or a screenshot.
 
         `pages` is like "1-3,7", or numbers from 1. A page that fails becomes a block of the kind `error`. A source
-        that cannot be opened raises `UnrenderError`.
+        that cannot be opened raises `UnrenderError`. `language`, like "rus" or "rus+eng", has Tesseract read the prose
+        of pictures and scans.
         """
         from unrender.result import Document
 
-        return Document(tuple(self.read_pages(source, pages)), _source(source))
+        return Document(tuple(self.read_pages(source, pages, language=language)), _source(source))
 
     def _attempt(self, job: _Job, selection: Selection, is_cancelled: IsCancelled) -> _Done:
         source, picture = job
@@ -219,6 +224,6 @@ def read(picture: Picture, *, page: int | None = None, region: Region | None = N
     return _shipped_reader().read(picture, page=page, region=region, verify=verify)
 
 
-def read_document(source: Picture, pages: "PageChoice" = None) -> "Document":
+def read_document(source: Picture, pages: "PageChoice" = None, *, language: str | None = None) -> "Document":
     """Read a document with the shipped model, as `Reader.read_document` does."""
-    return _shipped_reader().read_document(source, pages)
+    return _shipped_reader().read_document(source, pages, language=language)

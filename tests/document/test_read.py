@@ -190,7 +190,7 @@ def blank_pages(count):
 def test_pages_are_read_at_once_and_come_in_order_and_a_bad_one_costs_only_itself(monkeypatch):
     third_began = threading.Event()
 
-    def read_page(_, page, is_cancelled):
+    def read_page(_, page, *__):
         if page.number == 3:
             third_began.set()
         if page.number == 2:
@@ -207,7 +207,7 @@ def test_pages_are_read_at_once_and_come_in_order_and_a_bad_one_costs_only_itsel
 
 def test_only_a_few_pages_are_read_ahead(monkeypatch):
     seen = []
-    monkeypatch.setattr(read, "read_page", lambda _, page, __: seen.append(page.number) or PageResult.failed(1, ""))
+    monkeypatch.setattr(read, "read_page", lambda _, page, *__: seen.append(page.number) or PageResult.failed(1, ""))
     stream = read.read_pages(None, blank_pages(100), threads=2)
     next(stream)
     stream.close()

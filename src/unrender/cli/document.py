@@ -18,6 +18,7 @@ from unrender.outputs.backup import replace_with_backup
 from unrender.outputs.document import files
 from unrender.outputs.document.figures import FigureFolder
 from unrender.outputs.document.folder import MarkdownFolder
+from unrender.runtime.tesseract import check_language
 from unrender.util.files import check_writable, write_atomically
 from unrender.writers.pictures import embedded
 
@@ -49,6 +50,10 @@ def run(arguments: argparse.Namespace) -> int:
         check_writable(Path(name, "unrender"))
     elif name:
         check_output(arguments, Path(name))
+    try:
+        check_language(arguments.language)
+    except UnrenderError as error:
+        arguments.refuse(f"--language: {error}")
     job = DocumentJob(arguments)
     if not name:
         _print(job, arguments, suffix)
@@ -104,6 +109,7 @@ def _write(job: DocumentJob, arguments: argparse.Namespace, path: Path) -> None:
 
 def _fill(job: DocumentJob, arguments: argparse.Namespace, path: Path) -> None:
     settings = {"pages": arguments.pages, "model": arguments.model and str(arguments.model), "beam": arguments.beam}
+    settings |= {"language": arguments.language} if arguments.language else {}  # a stored journal may have no such key
     folder = MarkdownFolder(path, [("stdin" if t.name == "-" else t.name, t.picture) for t in job.tasks], settings)
     chosen = ((task, folder.entry(task.picture)) for task in job.tasks[arguments.shard])
     found = {entry.path: (task, entry) for task, entry in chosen}  # a file that is named twice is read once

@@ -66,14 +66,14 @@ class DocumentJob:
     def _if_short(self, task: Task) -> list[PageResult] | None:
         with contextlib.suppress(UnrenderError), self._opened(task) as opened:
             if len(opened) <= 1:
-                return list(read_opened(self._recognizer, opened, 1, self._ended.is_set))
+                return list(read_opened(self._recognizer, opened, 1, self._ended.is_set, self._arguments.language))
         return None
 
     def _pages(self, task: Task) -> Iterator[PageResult]:
         """A file that cannot be opened has one page, of number 0, with the error."""
         try:
             with self._opened(task) as opened:
-                yield from read_opened(self._recognizer, opened, self._threads)
+                yield from read_opened(self._recognizer, opened, self._threads, language=self._arguments.language)
         except UnrenderError as error:
             yield PageResult.failed(0, str(error))
 

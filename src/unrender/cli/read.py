@@ -54,6 +54,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("images", nargs="*", metavar="IMAGE", help="a picture or a PDF, a folder of them, or - for stdin")
     add("--document", action="store_true", help="read prose and maths: a PDF, a page or a screenshot, as Markdown")
     add("--pages", type=_pages, metavar="1-3,7", help="with --document, the pages to read (default: all)")
+    text = "with --document, Tesseract's language for a scan's prose, as rus or rus+eng (default: chosen if needed)"
+    add("--language", metavar="L", help=text)
     text = "JSON Lines: source, latex, confidence, error, number; with --document, a line for each block"
     add("--json", action="store_true", help=text)
     add("--verify", action="store_true", help="typeset the candidates with pdfLaTeX and compare them with the picture")
@@ -85,6 +87,8 @@ def run(arguments: argparse.Namespace) -> int:
     format = _FILES.get(suffix) or arguments.format or "latex"
     if arguments.pages:
         arguments.refuse("--pages is only for --document; for one formula, choose its --page")
+    if arguments.language is not None:
+        arguments.refuse("--language is only for --document")
     if output and suffix not in _FILES:
         arguments.refuse(f"-o must end in one of {', '.join(_FILES)}; only --document writes to a folder")
     if arguments.format not in (None, format) or (arguments.json and suffix not in ("", ".jsonl")):

@@ -8,7 +8,9 @@ from msgspec.structs import replace
 from unrender.document.layout.page import find_layout
 from unrender.document.model.page import PageResult
 from unrender.document.prepare.page import prepare
+from unrender.document.recognition.clusters import with_clusters
 from unrender.document.recognition.glyphs.misnamed import misnamed_font, with_negations, without_names
+from unrender.document.recognition.misspelt import with_true_names
 from unrender.document.recognition.page import Misnamed, recognise
 from unrender.document.structure.blocks import build_blocks
 from unrender.document.structure.page_breaks import link_pages
@@ -21,14 +23,16 @@ from unrender.pipeline.recognizer import Recognizer
 from unrender.util.thread_map import map_in_order
 
 
-def read_page(recognizer: Recognizer, page: Page, is_cancelled: IsCancelled = never) -> PageResult:
+def read_page(
+    recognizer: Recognizer, page: Page, is_cancelled: IsCancelled = never, language: str | None = None
+) -> PageResult:
     """Run the first four stages. They are run again, without its names, for each font that turns out misnamed."""
-    page = with_negations(page)
+    page = with_negations(with_true_names(with_clusters(page)))
     while font := misnamed_font(page.glyphs):
         page = without_names(page, font)
     while True:
         prepared = prepare(page)
-        content = recognise(recognizer, prepared, find_layout(prepared), is_cancelled)
+        content = recognise(recognizer, prepared, find_layout(prepared), is_cancelled, language)
         if not isinstance(content, Misnamed):
             return build_blocks(content)
         page = without_names(page, content.font)
@@ -40,14 +44,19 @@ def read_pages(
     pages: PageChoice = None,
     threads: int = 1,
     is_cancelled: IsCancelled = never,
+    language: str | None = None,
 ) -> Iterator[PageResult]:
     """Yield the pages, linked. A page that fails has one block, an error; a source that cannot be opened raises."""
     with Pages(source, pages) as opened:
-        yield from link_pages(read_opened(recognizer, opened, threads, is_cancelled))
+        yield from link_pages(read_opened(recognizer, opened, threads, is_cancelled, language))
 
 
 def read_opened(
-    recognizer: Recognizer, opened: Pages, threads: int = 1, is_cancelled: IsCancelled = never
+    recognizer: Recognizer,
+    opened: Pages,
+    threads: int = 1,
+    is_cancelled: IsCancelled = never,
+    language: str | None = None,
 ) -> Iterator[PageResult]:
     """Yield each page as it is alone, for `link_pages`. Each thread draws its own, so only that many are held."""
     ended = threading.Event()
@@ -57,7 +66,7 @@ def read_opened(
             return PageResult.failed(number, str(page.error))
         size = page.region((0, 0, *page.image.size))[2:]
         try:
-            return read_page(recognizer, page, lambda: ended.is_set() or is_cancelled())
+            return read_page(recognizer, page, lambda: ended.is_set() or is_cancelled(), language)
         except CancelledError:
             raise
         except UnrenderError as error:

@@ -41,6 +41,7 @@ _MEDIA = {
 }
 _FileFormat = Literal["md", "tex", "docx", "jsonl"]
 _FORMAT = "`json`, or a file: `md`, `docx`, `jsonl` or `tex`. A `tex` that has figures comes with them in a zip file."
+_LANGUAGE = "Tesseract's, such as `rus` or `rus+eng`, for the prose of a picture or a scan."
 Choice = Annotated[str | None, Form(description=f"Such as `1-3,7`; at most {MAX_PAGES} of them.")]
 router = APIRouter()
 
@@ -67,6 +68,7 @@ async def document(
     job: ThisJob,
     file: Upload,
     pages: Choice = None,
+    language: Annotated[str | None, Form(description=_LANGUAGE)] = None,
     format: Annotated[Literal["json", _FileFormat], Form(description=_FORMAT)] = "json",
 ) -> Response:
     """Read prose and maths: a PDF, a picture of a page, or a TIFF of several."""
@@ -75,7 +77,7 @@ async def document(
 
     def work() -> Response:
         with _opened(data, pages) as opened:
-            found = job.read_pages(opened)
+            found = job.read_pages(opened, language)
             if format == "json":
                 return _reply(Document(tuple(found), file.filename))
             return _file(file.filename, found, format)

@@ -19,6 +19,7 @@ from unrender.inputs.image import Picture, open_opaque
 from unrender.inputs.pages import Pages
 from unrender.inputs.selection import WHOLE, Selection
 from unrender.pipeline.recognizer import Reading, Recognizer
+from unrender.runtime.tesseract import check_language
 from unrender.server.errors import RefusalError
 
 T = TypeVar("T")
@@ -70,8 +71,10 @@ class Job:
             raise
         return None if is_prose(reading.answer.latex, reading.answer.confidence, image) else reading
 
-    def read_pages(self, opened: Pages) -> Iterator[PageResult]:
-        return link_pages(read_opened(self.recognizer, opened, self._request.app.state.threads, self._is_over.is_set))
+    def read_pages(self, opened: Pages, language: str | None = None) -> Iterator[PageResult]:
+        check_language(language)
+        threads = self._request.app.state.threads
+        return link_pages(read_opened(self.recognizer, opened, threads, self._is_over.is_set, language))
 
     def read_prose(self, picture: Picture) -> PageResult:
         """Read a picture, or the only page of a PDF, as a document. Its warnings name each part that has no text."""

@@ -5,6 +5,7 @@ import pytest
 
 from unrender.document.ink.pieces import find_ink
 from unrender.document.recognition.ocr_words import ocr_words
+from unrender.document.recognition.strips import Strip
 from unrender.document.recognition.words import words_of
 from unrender.document.text_layer.layer import TextLayer
 from unrender.document.text_layer.maths_evidence import find_stretches
@@ -92,7 +93,8 @@ def test_ocr_gives_the_words_on_each_side_of_a_formula(sheet):
     pixels = page.pixels[baseline - 24 : baseline + 8, : round(true[-1].right) + 3].copy()
     left, right = round(true[2].left) - 2, round(true[2].right) + 2
     pixels[:, left:right] = 255
-    words = ocr_words(pixels, page.glyphs[0].size, 24, [(left, right)])
+    strip = Strip(pixels, page.glyphs[0].size, 24)
+    words = ocr_words(strip, strip.characters, [(left, right)])
     assert [word.text for word in words] == ["Some", "words", "running", "text"]
     assert abs(words[1].right - true[1].right) < 3 and abs(words[2].left - true[3].left) < 3
 

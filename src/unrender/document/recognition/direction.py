@@ -9,7 +9,7 @@ from unrender.document.model.content import Part, Parts, text_of
 from unrender.document.model.spans import Text
 from unrender.util.text import is_right_to_left, runs_right_to_left
 
-_MIRRORED = str.maketrans("()[]{}", ")(][}{")
+_MIRRORED = str.maketrans("()[]{}«»‹›", ")(][}{»«›‹")
 # Of a line's classes: R and L for letters and formulas, D for digits, S for what may lie in a number, and N.
 _LEFT_TO_RIGHT = re.compile(r"L[^R]*[LD]|L|D(?:S?D)*")
 _RIGHT_TO_LEFT = re.compile(r"R(?:[^L]*R)?")
@@ -27,6 +27,15 @@ def in_reading_order(parts: Parts) -> Parts:
     return tuple(_words(units))
 
 
+def as_read(text: str) -> str:
+    return text_of(in_reading_order((Text(text),)))
+
+
+def as_seen(word: str) -> str:
+    """Spell a word from left to right. Turning it round twice leaves it as it was."""
+    return as_read(word)
+
+
 def _units(parts: Parts) -> Iterator[Part]:
     """Cut the prose into characters, each with the marks on it."""
     for part in parts:
@@ -35,7 +44,9 @@ def _units(parts: Parts) -> Iterator[Part]:
             continue
         characters: list[str] = []
         for character in part.text:
-            characters.append((characters.pop() if characters and unicodedata.combining(character) else "") + character)
+            characters.append(
+                (characters.pop() if characters and unicodedata.category(character) == "Mn" else "") + character
+            )
         yield from map(part.with_text, characters)
 
 
@@ -71,7 +82,7 @@ def _mirrored(unit: Part) -> Part:
 
 def _inside_out(units: list[Part]) -> int:
     """Count the brackets that are spaced on their inner side."""
-    return len(re.findall(r"[(\[{](\s|$)|(^|\s)[)\]}]", text_of(units)))
+    return len(re.findall(r"[(\[{«‹](\s|$)|(^|\s)[)\]}»›]", text_of(units)))
 
 
 def _words(units: list[Part]) -> Iterator[Part]:

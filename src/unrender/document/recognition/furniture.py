@@ -8,7 +8,7 @@ from unrender.document.ink.region import Region
 from unrender.document.model.content import Marginal
 from unrender.document.model.patterns import CAPTION
 from unrender.document.prepare.page import PreparedPage
-from unrender.document.recognition.prose import furniture_text
+from unrender.document.recognition.prose import ProseReader
 
 _EQUATION = re.compile(r"^[^/?]*\w ?[=≈≤≥] ?[-−\w(][^/]*$")  # and no address
 _FIELD = re.compile(r"[A-Z][a-z]+(?: [a-z]+)?: +(?!https?:|www\.|10\.)[^@]*$")  # such as a name on a test
@@ -19,12 +19,12 @@ _TALLEST = 2.0  # ems, of a level line
 _LEVEL = 0.3  # ems between the baselines of one row
 
 
-def sort_furniture(prepared: PreparedPage, regions: Sequence[Region]) -> tuple[list[Region], list[Marginal]]:
+def sort_furniture(
+    prepared: PreparedPage, regions: Sequence[Region], prose: ProseReader
+) -> tuple[list[Region], list[Marginal]]:
     """Return the regions of the body in reading order, and the furniture. What is level with content is content."""
     em, body = prepared.labelled.em, [region for region in regions if region.role != "furniture"]
-    texts = {
-        region: region.text or furniture_text(prepared, region) for region in regions if region.role == "furniture"
-    }
+    texts = {region: region.text or prose.furniture_text(region) for region in regions if region.role == "furniture"}
     lines = [region for region in texts if not region.text and region.box[3] - region.box[1] < _TALLEST * em]
     rows = [line.baseline for line in lines if _is_content(texts[line], line.size / em)]
     kept = [

@@ -11,18 +11,20 @@ from unrender.document.ink.labelled import LabelledInk
 from unrender.document.ink.region import Region
 from unrender.document.layout.blanks import blanks_of
 from unrender.document.model.box import PixelBox
-from unrender.document.model.content import Maths, Part, Parts
+from unrender.document.model.content import OBJECT, Maths, Part, Parts
 from unrender.document.model.spans import Picture, Text
 from unrender.document.prepare.page import PreparedPage
 from unrender.document.recognition.bars import BAR, with_bars_written
 from unrender.document.recognition.bullets import BULLET, bullet_of
 from unrender.document.recognition.choices import choice_mark, has_choices
 from unrender.document.recognition.direction import in_reading_order
-from unrender.document.recognition.formulas import FormulaReader
-from unrender.document.recognition.prose import UNREAD, read_words
+from unrender.document.recognition.prose import UNREAD, IllegibleError, ProseReader
+from unrender.document.recognition.scripts import ILLEGIBLE
 from unrender.document.recognition.spaces import BLANK, Placed, with_spaces
 from unrender.document.recognition.text_or_maths import is_better_as_prose, with_ends_moved
+from unrender.document.recognition.words import Word
 from unrender.errors import UnrenderError
+from unrender.runtime import ocr
 
 _Known = dict[tuple[float, float], Part]  # what was read between two columns
 
@@ -32,7 +34,8 @@ _BETWEEN_CHOICES = 0.9  # ems
 @dataclass(frozen=True)
 class LineReader:
     prepared: PreparedPage
-    formulas: FormulaReader
+    prose: ProseReader
+    formula: Callable[[Indices, float], Maths]  # reads some pieces, in type of a size
     picture: Callable[[PixelBox, str | None], Picture]  # keeps a part of the page, for a reason
 
     @property
@@ -40,6 +43,12 @@ class LineReader:
         return self.prepared.labelled
 
     def line(self, region: Region) -> Parts:
+        try:
+            return self._line(region)
+        except IllegibleError as error:
+            return (self.picture(self.page.ink.box(np.concatenate(region.all_pieces)), str(error)),)
+
+    def _line(self, region: Region) -> Parts:
         bullet = bullet_of(self.page.ink, region)
         line = self.page.region(region.role, np.setdiff1d(region.pieces, bullet))
         formulas = [pieces for is_maths, pieces in self.page.stretches(line) if is_maths]
@@ -59,7 +68,10 @@ class LineReader:
         return re.sub(r"(?<=\))[.,]$", "", text).strip("()（）[]|")
 
     def _as_words(self, region: Region) -> str:
-        return "".join(word.text for word in read_words(self.prepared, region.pieces, region))
+        try:
+            return "".join(word.text for word in self.prose.words(region.pieces, region)).replace(OBJECT, "")
+        except IllegibleError:
+            return ""
 
     def _read(self, line: Region, formulas: list[Indices], known: _Known) -> list[Placed]:
         """Read some formulas of a line, unless they are known by their ends, and the rest of it as prose."""
@@ -73,11 +85,17 @@ class LineReader:
         for gap in np.intersect1d(prose, gaps):
             read.append(Placed(*self.page.ink.box(np.array([gap]))[::2], Text(BAR if gap in bars else BLANK)))
         prose, taken = np.setdiff1d(prose, gaps), sorted((int(placed.left), int(placed.right)) for placed in read)
-        read += [
-            Placed(word.left, word.right, Text(word.text, word.bold, word.italic, word.link, word.struck), word.spaced)
-            for word in read_words(self.prepared, prose, line, taken)
-        ]
+        words = self.prose.words(prose, line, taken)
+        read += [Placed(word.left, word.right, self._part(word, prose, line), word.spaced) for word in words]
         return sorted(read, key=lambda placed: placed.left + placed.right)
+
+    def _part(self, word: Word, prose: Indices, line: Region) -> Text | Picture:
+        if word.text != OBJECT:
+            return Text(word.text, word.bold, word.italic, word.link, word.struck)
+        pieces = self.page.between(word.left, word.right, prose)
+        _, top, _, bottom = self.page.ink.box(pieces) if len(pieces) else line.box
+        reason = ILLEGIBLE if self.prose.has_ocr else ocr.INSTALL
+        return self.picture((int(word.left), top, int(word.right), bottom), reason)
 
     def _apart(self, pieces: Indices, line: Region, known: _Known) -> Iterator[tuple[Indices, Maths | Picture]]:
         """Read a formula; or, if it turns out to hold choices, each of them without its mark."""
@@ -94,6 +112,6 @@ class LineReader:
 
     def _formula(self, pieces: Indices, size: float) -> Maths | Picture:
         try:
-            return with_bars_written(self.formulas.read(pieces, size), pieces, self.page.ink)
+            return with_bars_written(self.formula(pieces, size), pieces, self.page.ink)
         except UnrenderError as error:
             return self.picture(self.page.ink.box(pieces), str(error))

@@ -7,41 +7,40 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from unrender.document.model.content import OBJECT
+from unrender.document.recognition.strips import Strip
 from unrender.document.recognition.words import Word
-from unrender.preprocess.ops import Pixels, runs
 from unrender.runtime.backend import Character
-from unrender.runtime.ocr import read_line
 from unrender.util.text import is_full_width
 
-_INKED = 160  # the palest grey
-_BESIDE_INK, _AT_ENDS = 0.3, 0.2  # of paper that is kept
-_ABOVE, _BELOW, _PADDING = 1.0, 0.4, 1.5  # the baseline; and the paper that is added so that both are there
-_SQUEEZE = 0.85  # narrower letters are read as well, for less; at 0.6 some are lost
+_SPACE = 0.2
+_SURE, _FEWEST_SURE = 0.9, 4  # OCR's confidence in characters that are kept though unread ink touches them
 _WIDE_GAP, _WIDE_GAP_IN_CHINESE = 0.5, 1.2
 _OVER_SMALL = 1.17  # the least height of a capital, over that of a small capital
 _FEWEST_PIECES, _TALLER_ONES = 4, 75  # of a word in small capitals; and the percentile of their heights that counts
 
 
-def ocr_words(pixels: Pixels, em: float, baseline: float, formulas: Sequence[tuple[float, float]] = ()) -> list[Word]:
-    """Read the words of a line, black on white, whose formulas have been wiped and lay between these columns.
+def ocr_words(
+    strip: Strip, characters: Sequence[Character], formulas: Sequence[tuple[float, float]] = ()
+) -> list[Word]:
+    """Make words of what was read on a line, whose formulas lay between these columns. An unread one is `OBJECT`."""
+    words = _grouped(_with_unread(strip, characters), strip.inked, strip.em, formulas)
+    return [word._replace(text=OBJECT) if OBJECT in word.text else word for word in words]
 
-    The line is read at once, so that each word has its context. Wide gaps are closed first: they cost as much as ink.
-    """
-    inked = [(int(left), int(right)) for left, right in runs(pixels.min(0) < _INKED)]
-    if not inked:
-        return []
-    kept = np.zeros(pixels.shape[1], bool)
-    for left, right in inked:
-        kept[max(left - round(_BESIDE_INK * em), 0) : right + round(_BESIDE_INK * em)] = True
-    columns = np.flatnonzero(kept)
-    margin = round(_PADDING * em)
-    top, bottom = (
-        min(max(round(baseline + offset * em) + margin, 0), len(pixels) + 2 * margin) for offset in (-_ABOVE, _BELOW)
-    )
-    line = np.pad(pixels[:, columns], ((margin, margin), (round(_AT_ENDS * em),) * 2), constant_values=255)[top:bottom]
-    places = np.arange(len(columns)) + round(_AT_ENDS * em)
-    characters = [read._replace(x=float(np.interp(read.x, places, columns))) for read in read_line(line, _SQUEEZE)]
-    return _grouped(characters, inked, em, formulas)
+
+def _with_unread(strip: Strip, characters: Sequence[Character]) -> Sequence[Character]:
+    """Put `OBJECT` on ink that no character accounts for. The rest of its word goes with it, unless that is sure."""
+    if not len(unread := strip.unread(characters)):
+        return characters
+    inked, found = np.array(strip.inked), list(characters)
+    for word in np.split(inked, np.flatnonzero(inked[1:, 0] - inked[:-1, 1] > _SPACE * strip.em) + 1):
+        is_unread = np.searchsorted(unread, word[:, 0]) < np.searchsorted(unread, word[:, 1])
+        inside = [read for read in characters if word[0, 0] <= read.x < word[-1, 1]]
+        if is_unread.any():
+            if sum(read.probability > _SURE for read in inside) < _FEWEST_SURE:
+                found, is_unread = [read for read in found if read not in inside], np.ones_like(is_unread)
+            found += [Character(OBJECT, middle, 0.0) for middle in word[is_unread].mean(1).tolist()]
+    return sorted(found, key=lambda read: read.x)
 
 
 def _grouped(
@@ -64,7 +63,8 @@ def _grouped(
             right - left
             > (_WIDE_GAP_IN_CHINESE if any(map(is_full_width, before.text + after.text)) else _WIDE_GAP) * em
         )
-        if has_formula or is_wide or index > last + 1:
+        unread = (before.text + after.text).count(OBJECT)  # unread words that follow one another are one
+        if has_formula or (unread < 2 and (unread or is_wide or index > last + 1)):
             words[-1] = words[-1]._replace(right=left)
             words.append(Word(after.text, right, inked[-1][1]))
         else:

@@ -33,7 +33,8 @@ from unrender.document.recognition.bars import with_bars_written
 from unrender.document.recognition.formulas import FormulaReader
 from unrender.document.recognition.furniture import sort_furniture
 from unrender.document.recognition.lines import LineReader
-from unrender.document.recognition.prose import UNREAD
+from unrender.document.recognition.page_formulas import PageFormulas
+from unrender.document.recognition.prose import UNREAD, ProseReader
 from unrender.document.recognition.text_or_maths import is_remark
 from unrender.errors import CancelledError, UnrenderError
 from unrender.latex.languages import FOREIGN
@@ -41,11 +42,12 @@ from unrender.pipeline.budget import IsCancelled, never
 from unrender.pipeline.confidence import LOW
 from unrender.pipeline.recognizer import Recognizer
 from unrender.runtime import ocr
-from unrender.util.text import runs_right_to_left
+from unrender.util.text import is_full_width, runs_right_to_left
 
 _MARGIN = 0.3  # of paper around a picture
 _WORD_SPACE = 0.22
 _DOUBTFUL_CELLS = 0.25  # the share of a table that is still worth having as text
+_GREEK, _LARGER = "\u0370", 1.15  # the first letter after Latin; and the size of a heading that is not bold
 _PNG_EFFORT = 3  # of 9
 
 
@@ -56,16 +58,33 @@ class Misnamed(NamedTuple):
 
 
 def recognise(
-    recognizer: Recognizer, prepared: PreparedPage, regions: Sequence[Region], is_cancelled: IsCancelled = never
+    recognizer: Recognizer,
+    prepared: PreparedPage,
+    regions: Sequence[Region],
+    is_cancelled: IsCancelled = never,
+    language: str | None = None,
 ) -> PageContent | Misnamed:
-    formulas = FormulaReader(recognizer, prepared, is_cancelled)
-    reader, view, read = _RegionReader(prepared, formulas), prepared.view, {}
-    body, furniture = sort_furniture(prepared, regions)
+    """Read a page. Its prose is put together anew if the whole of it casts doubt on what OCR made of some line."""
+    prose = ProseReader(prepared, language)
+    formulas = PageFormulas(FormulaReader(recognizer, prepared, is_cancelled), prose)
+    content = _content(prepared, regions, prose, formulas)
+    if isinstance(content, Misnamed):
+        return content
+    is_changed = prose.settle()
+    is_changed |= any(formulas.is_invented(part) for element in content.body for part in _parts(element))
+    return _content(prepared, regions, prose, formulas) if is_changed else content
+
+
+def _content(
+    prepared: PreparedPage, regions: Sequence[Region], prose: ProseReader, formulas: PageFormulas
+) -> PageContent | Misnamed:
+    reader, view, read = _RegionReader(prepared, prose, formulas), prepared.view, {}
+    body, furniture = sort_furniture(prepared, regions, prose)
     # Lines come first: their short formulas confirm most of the glyphs that the displays and tables have.
     for region in sorted(body, key=lambda region: region.role not in ("text", "heading")):
         read[region] = replace(reader.element(region), starts_column=region.starts_column)
-        if formulas.misnamed:
-            return Misnamed(formulas.misnamed[0])
+        if formulas.reader.misnamed:
+            return Misnamed(formulas.reader.misnamed[0])
     lacks_ocr = not ocr.is_installed() and any(
         map(_is_unread, (part for found in read.values() for part in _parts(found)))
     )
@@ -75,14 +94,14 @@ def recognise(
         em=prepared.labelled.em,
         body=tuple(read[region] for region in body),
         furniture=tuple(furniture),
-        warnings=(ocr.INSTALL,) if lacks_ocr else (),
+        warnings=tuple(filter(None, (ocr.INSTALL * lacks_ocr, prose.warning))),
     )
 
 
 class _RegionReader:
-    def __init__(self, prepared: PreparedPage, formulas: FormulaReader) -> None:
+    def __init__(self, prepared: PreparedPage, prose: ProseReader, formulas: PageFormulas) -> None:
         self._view, self._page, self._formulas = prepared.view, prepared.labelled, formulas
-        self._lines = LineReader(prepared, formulas, self._picture)
+        self._lines = LineReader(prepared, prose, formulas.inline, self._picture)
         self._picture_numbers = count(1)
 
     def element(self, region: Region) -> Element:
@@ -101,7 +120,7 @@ class _RegionReader:
                 return self._drawing(region.box, region.reason)
 
     def _parts(self, line: Region) -> Parts:
-        if self._formulas.is_cancelled():
+        if self._formulas.reader.is_cancelled():
             raise CancelledError
         return self._lines.line(line)
 
@@ -117,14 +136,22 @@ class _RegionReader:
             baseline=line.baseline,
             column=line.column,
             first_word=right - left,
-            is_heading=line.role == "heading",
+            is_heading=line.role == "heading" and not self._is_plain_in_other_script(line, parts),
             place=self._view.region(line.box),
         )
+
+    def _is_plain_in_other_script(self, line: Region, parts: Parts) -> bool:
+        """The finder has not seen such letters, and may take their height for a heading's."""
+        letters = [
+            (letter, part.bold) for part in parts if isinstance(part, Text) for letter in part.text if letter.isalpha()
+        ]
+        plain = sum(letter >= _GREEK and not (is_bold or is_full_width(letter)) for letter, is_bold in letters)
+        return 2 * plain > len(letters) and line.size < _LARGER * self._page.em
 
     def _display(self, display: Region) -> Equation | Remark | Drawing:
         box = around(region.box for region in (display, *display.numbers))
         try:
-            maths = self._formulas.read_display(without_leader(self._page, display) if display.numbers else display)
+            maths = self._formulas.display(without_leader(self._page, display) if display.numbers else display)
             maths = with_bars_written(maths, display.pieces, self._page.ink)
         except UnrenderError as error:
             return replace(self._drawing(box, str(error)), floats=False)

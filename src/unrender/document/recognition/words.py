@@ -20,6 +20,8 @@ _ACCENTS = dict(
 )
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in (*range(0xFB00, 0xFB07), 0x132, 0x133)}
 _LIGATURES |= {0xAD: "-"}
+_JOINED = {unicodedata.normalize("NFKC", chr(code)) for code in (*range(0xFC00, 0xFDFC), *range(0xFEF5, 0xFEFD))}
+_JOINED |= {"لله"}
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _MARKS = _RAISED | str.maketrans("abcdefgh", "ᵃᵇᶜᵈᵉᶠᵍʰ")
 _UNDERSCORE, _ON_BASELINE = 0.6, 0.05  # in ems: the widest one, and how near to the baseline it lies
@@ -43,11 +45,13 @@ class Word(NamedTuple):
 
 def words_of(glyphs: Sequence[Glyph]) -> list[Word]:
     """Join the glyphs of one line's prose into words, from left to right."""
-    ordered = _with_accents(_with_underscores(sorted(glyphs, key=lambda glyph: glyph.x)))
+    ordered = _with_accents(_with_underscores(sorted(glyphs, key=_place)))
     ordered = with_leader_shortened(_with_raised_marks(ordered))
     words: list[Word] = []
-    for before, glyph in zip([None, *ordered], ordered, strict=False):
+    before = None
+    for glyph in ordered:
         text, spaced = _letters(glyph), before is None or is_spaced(before, glyph)
+        before = glyph if before is None or not _is_within(glyph, before) else before
         if not spaced and _has_style_of(words[-1], glyph):
             words[-1] = words[-1]._replace(text=words[-1].text + text, right=glyph.box[2])
         else:
@@ -57,11 +61,27 @@ def words_of(glyphs: Sequence[Glyph]) -> list[Word]:
     return [word._replace(text=unicodedata.normalize("NFC", word.text)) for word in words]
 
 
+def _is_within(glyph: Glyph, before: Glyph) -> bool:
+    """Whether a letter from right to left ends before the pen of its neighbour does."""
+    return is_right_to_left(glyph.text[0]) and glyph.x + glyph.advance < before.x + before.advance
+
+
+def _place(glyph: Glyph) -> tuple[float, float]:
+    """The two glyphs of Arabic's lam and alef may stand at one pen."""
+    return (round(glyph.x, 1), glyph.box[0] + glyph.box[2]) if is_right_to_left(glyph.text[0]) else (glyph.x, 0)
+
+
 def _letters(glyph: Glyph) -> str:
-    """Spell out a ligature or one of Arabic's forms, from left to right as all else on the line."""
+    """Spell out a ligature or one of Arabic's forms, from left to right as all else on the line.
+
+    pdfium has mostly turned the name of an Arabic ligature round already. Only some letters join, which tells.
+    """
     if glyph.text.isascii() or not is_right_to_left(glyph.text[0]):
         return glyph.text.translate(_LIGATURES)
-    return "".join(re.findall(r".\W*", unicodedata.normalize("NFKC", glyph.text))[::-1])
+    letters = re.findall(r".\W*", unicodedata.normalize("NFKC", glyph.text))
+    plain = "".join(letter[0] for letter in letters)
+    is_turned = len(glyph.text) > 1 and plain == glyph.text and (plain not in _JOINED or plain[::-1] in _JOINED)
+    return "".join(letters if is_turned else letters[::-1])
 
 
 def _has_style_of(word: Word, glyph: Glyph) -> bool:
