@@ -257,3 +257,20 @@ def test_pdfs_share_a_worker_until_one_fails_and_none_outlasts_the_run(cli, note
     before, after = out.split(next(line for line in out.splitlines(True) if "cut.pdf" in line))
     assert status == 1 and before == 2 * after != ""
     assert [worker.is_open for worker in started] == [False, False]
+
+
+def test_a_language_is_passed_on_and_is_in_a_journal_only_if_given(cli, fake_pages):
+    def header():
+        return json.loads(next(Path("out").rglob("book.jsonl")).read_text().splitlines()[0])
+
+    assert cli(*BOOK)[0] == 0 and "language" not in header()
+    assert cli(*BOOK, "--language", "rus+eng")[0] == 0
+    assert (fake_pages.language, header()["language"], fake_pages.read) == ("rus+eng", "rus+eng", [1, 2, 3] * 2)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"), [(["--document"], "no language 'klingon'; it has"), ([], "only for --document")]
+)
+def test_a_language_that_cannot_be_used_is_refused_before_any_page_is_read(cli, fake_pages, options, message):
+    status, _, err = cli(*options, "book.tif", "--language", "klingon")
+    assert (status, fake_pages.read) == (2, []) and message in err

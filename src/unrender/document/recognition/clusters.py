@@ -29,16 +29,20 @@ def with_clusters(page: Page) -> Page:
     if not _SHAPED.search("".join(glyph.text for glyph in page.glyphs)):
         return page
     glyphs = _with_whole_ink(list(_named_at_once(page.glyphs)), page.pixels)
-    return replace(page, glyphs=tuple(_eased(g) if _SHAPED.match(g.text) else g for g in _with_marks(glyphs)))
+    return replace(page, glyphs=tuple(_eased(_with_marks(glyphs))))
 
 
-def _eased(glyph: Glyph) -> Glyph:
+def _eased(glyphs: list[Glyph]) -> Iterator[Glyph]:
     """pdfium adds spaces where it has lost track of the pen, so only a gap tells of one.
 
-    The box gets a row of paper above it: Hindi hangs from a bar, which would else not show that the box hugs its ink.
+    A box gets a row of paper above it: Hindi hangs from a bar, which would else not show that the box hugs its ink.
     """
-    left, top, right, bottom = glyph.box
-    return glyph._replace(spaced=False, box=(left, top - 1, right, bottom))
+    for before, glyph in zip(glyphs[:1] + glyphs, glyphs, strict=False):
+        left, top, right, bottom = glyph.box
+        if _SHAPED.match(glyph.text):
+            yield glyph._replace(spaced=False, box=(left, top - 1, right, bottom))
+        else:
+            yield glyph._replace(spaced=False) if _SHAPED.match(before.text) else glyph
 
 
 def _named_at_once(glyphs: Sequence[Glyph]) -> Iterator[tuple[Glyph, bool]]:
@@ -49,8 +53,9 @@ def _named_at_once(glyphs: Sequence[Glyph]) -> Iterator[tuple[Glyph, bool]]:
             yield from ((glyph, False) for glyph in shares)
             continue
         text, box = "".join(glyph.text for glyph in shares), around(glyph.box for glyph in shares)
+        is_turned = unicodedata.category(text[0]) == "Mn" and is_right_to_left(text[-1])
         advance, hidden = max(glyph.advance for glyph in shares), all(glyph.hidden for glyph in shares)
-        yield first._replace(text=text, box=box, advance=advance, hidden=hidden), True
+        yield first._replace(text=text[::-1] if is_turned else text, box=box, advance=advance, hidden=hidden), True
 
 
 def _with_whole_ink(found: list[tuple[Glyph, bool]], pixels: Pixels) -> list[Glyph]:

@@ -70,7 +70,10 @@ def _class(unit: Part) -> str:
 def _reversed(units: list[Part]) -> list[Part]:
     """Numbers, formulas and Latin words keep their direction. A PDF names a bracket by its look or its meaning."""
     units = list(units)
-    for run in _LEFT_TO_RIGHT.finditer("".join(map(_class, units))):
+    is_arabic = any(unicodedata.bidirectional(letter) == "AL" for letter in text_of(units))
+    # In Arabic a hyphen parts two numbers, which then stand from right to left.
+    classes = ("N" if is_arabic and text_of([unit]) == "-" else _class(unit) for unit in units)
+    for run in _LEFT_TO_RIGHT.finditer("".join(classes)):
         units[run.start() : run.end()] = [_mirrored(unit) for unit in units[run.start() : run.end()][::-1]]
     by_look = [_mirrored(unit) for unit in reversed(units)]
     return min(by_look, list(map(_mirrored, by_look)), key=_inside_out)

@@ -129,6 +129,4 @@ def _read(page: Page, word: Sequence[Glyph], index: int) -> str | None:
     # It may take a ligature for a plain f.
     is_letter = len(name) == 1 and name != "f" and name.isascii() and name.isalpha() and not glyph.text.isalpha()
     is_alike = any(name in group and glyph.text in group for group in _LOOK_ALIKES)
-    if is_letter and not is_alike and confidence > _SURE_OF_LETTER:
-        return name
-    return glyph.text if is_alike or name == glyph.text else None
+    return name if name == glyph.text or (is_letter and not is_alike and confidence > _SURE_OF_LETTER) else None

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import groupby
 
 import numpy as np
 
@@ -24,7 +25,8 @@ _MOST_TRIES, _SAMPLE = 8, 3  # languages for a page, and the lines that each rea
 _LEGIBLE, _LIKELY, SURE = 0.5, 0.7, 0.85  # its mean confidence: in a line, and in a language that is chosen
 _LATIN_WORD = re.compile("[A-Za-z][a-z]{3}")
 _MICRO = re.compile("µ(?=[ά-ώ])|(?<=[Ά-ώ])µ")  # the sign of units, which it writes for the Greek letter
-_SURE_LETTER = 0.9  # by the recogniser
+_SURE_LETTER, _SURE_WORD = 0.9, 0.98  # by the recogniser
+_SLACK = 0.35  # ems between the places that the two give one character
 _MARGIN = 10  # pixels of paper
 
 
@@ -58,6 +60,19 @@ def read_strips(strips: Sequence[Strip], language: str) -> dict[Strip, list[Char
     plain = [strip for strip in strips if strip not in mixed]
     lines = zip([*plain, *mixed], [*_read(plain, language), *_read(mixed, f"{language}+eng")], strict=True)
     return {strip: line if confidence(line) > _LEGIBLE else [] for strip, line in lines}
+
+
+def with_sure_words(characters: Sequence[Character], latin: Sequence[Character], em: float) -> list[Character]:
+    """Keep the recogniser's reading of each word that it is sure of, on a line that is mostly in its script."""
+    found: list[Character] = []
+    for is_space, run in groupby(characters, lambda read: read.text == " "):
+        word = list(run)
+        seen = [
+            read for read in latin if read.text != " " and word[0].x - _SLACK * em < read.x < word[-1].x + _SLACK * em
+        ]
+        is_sure = not is_space and len(seen) == len(word) and all(read.probability > _SURE_WORD for read in seen)
+        found += seen if is_sure else word
+    return found
 
 
 def confidence(characters: Sequence[Character]) -> float:

@@ -7,7 +7,7 @@ that no character accounts for. Lengths are in ems.
 from collections.abc import Sequence
 
 from unrender.document.recognition.chinese import Chinese
-from unrender.document.recognition.other_scripts import SURE, choose_language, confidence, read_strips
+from unrender.document.recognition.other_scripts import SURE, choose_language, confidence, read_strips, with_sure_words
 from unrender.document.recognition.strips import Strip
 from unrender.errors import UnrenderError
 from unrender.runtime import tesseract
@@ -59,10 +59,10 @@ class Scripts:
                 self._by_tesseract |= read_strips([strip], self._language)
             other = self._by_tesseract[strip]
             is_foreign = any(read.text.isalpha() and not read.text.isascii() for read in other)
-            if other and (
-                is_doubted or not strip.characters or (is_foreign and (self._unread(strip) or confidence(other) > SURE))
-            ):
+            if other and (is_doubted or not strip.characters):
                 return other
+            if is_foreign and (self._unread(strip) or confidence(other) > SURE):
+                return with_sure_words(other, self._believed[strip], strip.em)
         return None if is_doubted else self._believed[strip]
 
     def _unread(self, strip: Strip) -> float:
