@@ -32,6 +32,11 @@ def with_clusters(page: Page) -> Page:
     return replace(page, glyphs=tuple(_eased(_with_marks(glyphs))))
 
 
+def is_shaped(glyphs: Sequence[Glyph]) -> bool:
+    """Whether all are of these scripts, whose digits and punctuation are no maths either."""
+    return bool(glyphs) and all(_SHAPED.match(glyph.text) for glyph in glyphs)
+
+
 def _eased(glyphs: list[Glyph]) -> Iterator[Glyph]:
     """pdfium adds spaces where it has lost track of the pen, so only a gap tells of one.
 
