@@ -19,6 +19,7 @@ from unrender.document.recognition.bullets import BULLET, bullet_of
 from unrender.document.recognition.choices import choice_mark, has_choices
 from unrender.document.recognition.clusters import is_shaped
 from unrender.document.recognition.direction import in_reading_order
+from unrender.document.recognition.end_signs import end_sign
 from unrender.document.recognition.prose import UNREAD, IllegibleError, ProseReader
 from unrender.document.recognition.scripts import ILLEGIBLE
 from unrender.document.recognition.spaces import BLANK, Placed, with_spaces
@@ -29,7 +30,7 @@ from unrender.runtime import ocr
 
 _Known = dict[tuple[float, float], Part]  # what was read between two columns
 
-_BETWEEN_CHOICES, _LARGEST_BULLET = 0.9, 0.7  # ems
+_BETWEEN_CHOICES = 0.9  # ems
 
 
 @dataclass(frozen=True)
@@ -93,14 +94,12 @@ class LineReader:
         return sorted(read, key=lambda placed: placed.left + placed.right)
 
     def _part(self, word: Word, prose: Indices, line: Region) -> Text | Picture:
-        """What could not be read is a picture; but a small sign that opens a line is a bullet, such as a triangle."""
         if word.text != OBJECT:
             return Text(word.text, word.bold, word.italic, word.link, word.struck)
         pieces = self.page.between(word.left, word.right, prose)
-        left, top, right, bottom = self.page.ink.box(pieces) if len(pieces) else line.box
-        is_first = len(pieces) == 1 and left == line.box[0] and right < line.box[2]
-        if is_first and max(right - left, bottom - top) < _LARGEST_BULLET * line.size and self.prose.has_ocr:
-            return Text(BULLET)
+        if sign := end_sign(self.page.ink, pieces, line):
+            return Text(sign)
+        _, top, _, bottom = self.page.ink.box(pieces) if len(pieces) else line.box
         reason = ILLEGIBLE if self.prose.has_ocr else ocr.INSTALL
         return self.picture((int(word.left), top, int(word.right), bottom), reason)
 

@@ -7,7 +7,6 @@ import numpy as np
 
 from unrender.document.geometry.boxes import Indices
 from unrender.document.ink.labelled import LabelledInk
-from unrender.document.ink.pieces import Ink
 from unrender.document.ink.region import Region
 from unrender.document.model.content import OBJECT
 from unrender.document.prepare.page import PreparedPage
@@ -29,7 +28,6 @@ _COVERED = 0.6  # the share of a line's prose that the text layer must have
 _MARGIN, _RIM = 4, 2  # pixels: of paper around what OCR is shown, and of faint ink that `cut_out` keeps
 _TALLEST_LINE = 2.0  # ems; a stamp that runs upwards is taller
 _SURE, _FEWEST_LETTERS = 0.9, 2  # OCR's confidence in words that the text layer lacks; less than those is an emblem
-_FULL, _ASPECTS = 0.85, (0.5, 1.3)  # of a square: the inked share of a side or of all; and its width over its height
 _SPACE = 0.17  # ems between the ink of two words
 
 _Gaps = Sequence[tuple[int, int]]  # the columns between which a line's formulas lie
@@ -123,10 +121,6 @@ class ProseReader:
 
     def _drawn(self, pieces: Indices, line: Region) -> list[Word]:
         """Read ink amid a text layer. It may be any emblem, so only sure words are believed."""
-        if pieces[0] == line.pieces[self._page.ink.boxes[line.pieces, 2].argmax()] and (
-            square := _square(self._page.ink, pieces)
-        ):
-            return [Word(square, *self._page.ink.box(pieces)[::2])]
         strip, left = self._strip(pieces, line)
         characters = (self._scripts.characters(strip) if self._scripts else strip.characters) or []
         if confidence(characters) > _SURE and sum(read.text.isalnum() for read in characters) >= _FEWEST_LETTERS:
@@ -153,17 +147,6 @@ class ProseReader:
     def _placed(self, words: list[Word], left: int, prose: Indices) -> list[Word]:
         moved = (word._replace(left=word.left + left, right=word.right + left) for word in words)
         return [_styled(self._page, word, prose) for word in moved]
-
-
-def _square(ink: Ink, pieces: Indices) -> str | None:
-    """Name the box that ends a proof, which is often drawn with rules."""
-    left, top, right, bottom = ink.box(pieces)
-    inked = ink.owners[top:bottom, left:right] == pieces[0]
-    sides = inked[:_RIM].any(0), inked[-_RIM:].any(0), inked[:, :_RIM].any(1), inked[:, -_RIM:].any(1)
-    is_box = all(side.mean() > _FULL for side in sides) and _ASPECTS[0] < (right - left) / (bottom - top) < _ASPECTS[1]
-    if len(pieces) > 1 or not is_box:
-        return None
-    return "■" if inked.mean() > _FULL else None if inked[2 * _RIM : -2 * _RIM, 2 * _RIM : -2 * _RIM].any() else "□"
 
 
 def _moved(formulas: _Gaps, left: int) -> _Gaps:
