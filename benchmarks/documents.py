@@ -31,7 +31,7 @@ _LENGTHS = (50, 500)
 _RESAMPLES = 2000
 _MEASURE = """
 import resource, subprocess, sys
-subprocess.run([sys.executable, "-m", "unrender", *sys.argv[1:]], check=True, stderr=subprocess.DEVNULL)
+subprocess.run([sys.executable, "-m", "unrender", *sys.argv[1:]], stderr=subprocess.DEVNULL)
 usage = resource.getrusage(resource.RUSAGE_CHILDREN)
 print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
 """
@@ -54,7 +54,7 @@ def main() -> None:
         sources = sources_in(folder)[:: arguments.every]
         for as_pictures in (False, True)[: 1 + (folder.name == _AS_PICTURES and not arguments.no_pictures)]:
             title = f"{folder.name}, as pictures of {_DPI} dpi" if as_pictures else folder.name
-            pictures = (_picture(source) if as_pictures else source for source in sources)
+            pictures = (picture_of(source) if as_pictures else source for source in sources)
             documents = list(map_in_order(reader.read_document, pictures, arguments.threads))
             report(title, judged(folder, sources, documents), arguments.misses)
     for folder in sets:
@@ -70,7 +70,7 @@ def sources_in(folder: Path) -> list[Path]:
     return sorted(path for path in folder.glob("*") if path.suffix in (".pdf", ".png", ".jpg"))
 
 
-def _picture(pdf: Path) -> Image.Image:
+def picture_of(pdf: Path) -> Image.Image:
     return pypdfium2.PdfDocument(pdf)[0].render(scale=_DPI / 72).to_pil().copy()
 
 
@@ -113,12 +113,12 @@ def _compare_lengths(pdfs: Sequence[Path], model: Path | None, threads: int) -> 
                 book.import_pages(page, [0])
             book.save(path)
             options = ["--threads", str(threads), *(["--model", str(model)] if model else [])]
-            measures.append(_measured(["--document", str(path), "-o", str(path.with_suffix(".md")), *options]))
+            measures.append(measured(["--document", str(path), "-o", str(path.with_suffix(".md")), *options]))
             print("| {} | {:.1f} | {:.1f} | {:.0f} |".format(length, *measures[-1]), flush=True)
     print("| ratio | {:.2f} | {:.2f} | {:.2f} |".format(*np.divide(measures[1], measures[0])))
 
 
-def _measured(arguments: Sequence[str]) -> tuple[float, float, float]:
+def measured(arguments: Sequence[str]) -> tuple[float, float, float]:
     """The seconds, processor seconds and peak memory of a command, whose parent is small: a child inherits its peak."""
     started = time.monotonic()
     usage = subprocess.run([sys.executable, "-c", _MEASURE, *arguments], check=True, stdout=subprocess.PIPE)

@@ -5,6 +5,7 @@ import os
 import re
 import threading
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from numbers import Integral
 from typing import NamedTuple, Self
 
@@ -15,10 +16,12 @@ from unrender.inputs.image import DAMAGE, Picture, check_bytes, is_pdf, open_opa
 from unrender.inputs.page import Page
 from unrender.inputs.pdf import Pdf
 from unrender.inputs.worker import IdleWorkers
+from unrender.preprocess.ops import reduced
 
 MAX_PAGES = 5_000
 MAX_PDF_BYTES = 2_000_000_000  # for a PDF given by its path, which is never held in memory
 PageChoice = str | int | Iterable[int] | None  # "1-3,7" or "5-", a number, or numbers; from 1
+_MOST_PIXELS, _MOST_OF_SCREENSHOT, _WIDEST_SCREENSHOT = 18_000_000, 25_000_000, 3000
 _TIFF = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 _BAD_CHOICE = 'pages must be whole numbers from 1, or ranges of them, as in "1-3,7"'
 
@@ -109,14 +112,20 @@ def _ranges(pages: PageChoice, count: int) -> Iterator[tuple[int, int]]:
             yield int(number), int(number)
 
 
+def _page_of(number: int, image: Image.Image) -> Page:
+    """Reduce a picture with more pixels than any type needs. A long screenshot has small type, and may have more."""
+    smaller = reduced(image, _MOST_PIXELS if min(image.size) > _WIDEST_SCREENSHOT else _MOST_OF_SCREENSHOT)
+    return Page(number, smaller, smaller.width / image.width)
+
+
 class _OnePicture:
     count = 1
 
     def __init__(self, picture: Picture) -> None:
-        self._image = open_opaque(picture, trim=False)
+        self._page = _page_of(1, open_opaque(picture, trim=False))
 
     def load(self, number: int) -> Page:
-        return Page(number, self._image)
+        return self._page
 
     def close(self) -> None:
         pass
@@ -133,7 +142,8 @@ class _Tiff:
             self._image.seek(self._frames[number - 1])
         except DAMAGE as error:
             raise UnrenderError(f"the picture is cut off or damaged ({error})") from error
-        return Page(number, open_opaque(self._image, trim=False).copy())
+        page = _page_of(number, open_opaque(self._image, trim=False))
+        return replace(page, image=page.image.copy()) if page.image is self._image else page
 
     def close(self) -> None:
         pass  # it reads from memory, or is the caller's

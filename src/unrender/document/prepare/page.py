@@ -22,7 +22,7 @@ from unrender.inputs.page import Page
 from unrender.preprocess.grain import without_grain
 from unrender.preprocess.lighting import evenly_lit
 
-_FEWEST_PIECES = 60  # that can tell which way is up
+_FEWEST_PIECES, _MOST_PIECES = 60, 20_000  # that can tell which way is up; and for which trying that is affordable
 _SIDEWAYS = 0.15  # the share of pieces that are not plainly type, and by how much a quarter turn must lower it
 _DOUBTFUL, _SURER = 0.008, 0.4  # its mean doubt of the kinds, and the share of that which half a turn may leave
 _QUARTER_TURN, _HALF_TURN = 90, 180
@@ -72,7 +72,7 @@ def _level(view: View, ink: Ink) -> tuple[View, LabelledInk]:
 
 def _upright(view: View, found: LabelledInk) -> tuple[View, LabelledInk]:
     """Turn a page the way up that the finder makes most sense of. In doubt it stays as it came."""
-    if len(found.ink) < _FEWEST_PIECES:
+    if not _FEWEST_PIECES <= len(found.ink) <= _MOST_PIECES:
         return view, found
     start, surer = 0, _SURER
     if _no_type(found) > _SIDEWAYS:
