@@ -12,6 +12,8 @@ from typing import Any
 from unrender.errors import UnrenderError
 
 SECONDS = 20
+# Runs a module of this folder without importing the package around it.
+_LAUNCH = "import runpy, sys; sys.path.insert(0, sys.argv.pop(1)); runpy.run_module(sys.argv.pop(1), None, '__main__')"
 
 
 def run_worker(kind: str, data: bytes, *arguments: object) -> bytes:
@@ -108,7 +110,7 @@ class IdleWorkers:
 
 
 def _command(kind: str) -> list[str]:
-    return [sys.executable, "-P", str(Path(__file__).with_name(f"{kind.lower()}_worker.py"))]
+    return [sys.executable, "-P", "-c", _LAUNCH, str(Path(__file__).parent), f"{kind.lower()}_worker"]
 
 
 def _too_slow(kind: str) -> UnrenderError:
