@@ -65,13 +65,10 @@ RULES: dict[str, dict[str, tuple[str, _Function]]] = {
         "tables between rules": ("layout.tables.unruled._ruled", _NOTHING),
         "rows that collide": ("layout.tables.unruled._rows_collide", _NO),
         "stray pieces": ("layout.regions._with_strays_adopted", _SECOND),
-        "a heading in the footer": ("layout.furniture._is_in_footer", _NO),
         "furniture amid the body": ("layout.furniture._is_amid", _NO),
         "blanks": ("layout.regions.with_blanks_adopted", _SECOND),
         "parts of a line": ("layout.regions._mended", _SECOND),
         "a figure's labels": ("layout.figures._with_labels", _FIRST),
-        "numbers that hang": ("geometry.columns._hanging", lambda _, is_left, *__: np.zeros_like(is_left)),
-        "interleaved lines": ("geometry.columns._interleaved", _returns(0)),
         "a heading beneath columns": ("geometry.columns._lead_in", lambda _, __, is_left, *___: np.zeros_like(is_left)),
         "a wide display's number": ("layout.reading_order._with_wide_numbers", _FIRST),
         "dropped capitals": ("layout.reading_order.with_drop_caps", _SECOND),
@@ -80,7 +77,6 @@ RULES: dict[str, dict[str, tuple[str, _Function]]] = {
     },
     "recognise": {
         "dots before a number": ("recognition.page.without_leader", _SECOND),
-        "a display of words": ("recognition.page.is_remark", _NO),
         "bullets": ("recognition.lines.bullet_of", _returns(np.empty(0, np.intp))),
         "choices": ("recognition.lines.has_choices", _NO),
         "prose taken for maths": ("recognition.lines.is_better_as_prose", _NO),
@@ -88,7 +84,6 @@ RULES: dict[str, dict[str, tuple[str, _Function]]] = {
         "across a quad": ("recognition.formula_ends._across_quads", _NOTHING),
         "within brackets": ("recognition.formula_ends._bracketed", _NOTHING),
         "a lone variable": ("recognition.formula_ends._is_variable", _NO),
-        "row by row": ("recognition.formulas.rows_of", lambda _, display: [display.pieces]),
         "heavy type thinned": ("recognition.formulas.thinned", _NONE),
         "misnamed fonts": ("recognition.glyphs.check.contradicted_font", _NONE),
         "small capitals": ("recognition.prose.as_typed", _FIRST),
@@ -123,6 +118,8 @@ def _key(value: Any) -> object:
         return value.shape, value.tobytes()
     if isinstance(value, Region):
         return _key(vars(value))
+    if isinstance(value, Recognizer):
+        return None
     if isinstance(value, Page):
         return value.number, value.glyphs
     if isinstance(value, dict | list | tuple):

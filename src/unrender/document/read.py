@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from unrender.document.layout.page import find_layout
 from unrender.document.model.page import PageResult
 from unrender.document.prepare.page import prepare
+from unrender.document.recognition.budget import with_page_budget
 from unrender.document.recognition.clusters import with_clusters
 from unrender.document.recognition.glyphs.misnamed import misnamed_font, with_negations, without_names
 from unrender.document.recognition.misspelt import with_true_names
@@ -30,8 +31,11 @@ def read_page(
     page = with_negations(with_true_names(with_clusters(page)))
     while font := misnamed_font(page.glyphs):
         page = without_names(page, font)
+    recognizer = with_page_budget(recognizer)
     while True:
         prepared = prepare(page)
+        if is_cancelled():
+            raise CancelledError
         content = recognise(recognizer, prepared, find_layout(prepared), is_cancelled, language)
         if not isinstance(content, Misnamed):
             return build_blocks(content)

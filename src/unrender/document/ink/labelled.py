@@ -21,7 +21,7 @@ _FAR_LINK = 0.4  # the most that a level one across more counts for; a title in 
 _RUNNING = 11.0  # the least width of a line of running text
 _PHRASE_GAP = 1.2  # a wider blank ends a stretch of words
 _LINE_GAP, _INDENT = 0.7, 2  # the most between a paragraph's last two lines, and between their left ends
-LEVEL = 0.3  # the most between the baselines of one line
+_LEVEL = 0.3  # the most between the baselines of one line
 _WITHIN_WORD = 0.14
 _BRACKET_RISE, _BRACKET_DROP = 0.6, 0.12  # the least, from the baseline
 _BRACKET_WIDTH, _BAR_WIDTH, _COMMA_WIDTH, _COMMA_HEIGHT, _DASH_HEIGHT = 0.38, 0.13, 0.22, 0.36, 0.12  # the most
@@ -49,7 +49,7 @@ class LabelledInk:
         everything = np.arange(len(self.ink))
         left, _, right, _ = self.ink.boxes[self.labels.pairs].T
         is_near = left.max(0) - right.min(0) < _WIDEST_SPACE * self.em
-        is_level = np.ptp(self.labels.baselines[self.labels.pairs], axis=1) < LEVEL * self.em
+        is_level = np.ptp(self.labels.baselines[self.labels.pairs], axis=1) < _LEVEL * self.em
         chances = np.minimum(self.labels.same_line, np.where(is_near, 1, _FAR_LINK * is_level), dtype=np.float32)
         lines = cluster(everything, self.labels.pairs, chances)
         is_type = self.labels.chances[:, [*WORDS, *MATHS, Kind.NUMBER]].sum(1) > 0.5

@@ -6,21 +6,19 @@ from dataclasses import replace
 import numpy as np
 
 from unrender.document.geometry.boxes import centred_in
-from unrender.document.ink.labelled import LEVEL, LabelledInk
+from unrender.document.ink.labelled import LabelledInk
 from unrender.document.ink.region import FEW_PIECES, Region, boxes_of
 from unrender.document.layout.blanks import is_bar
 
 _LOWEST_PAGE = 18  # a lower picture was cut from a page, and has no running head
 _LONGEST_NUMBER = 4  # pieces
 _TALLEST_WORDS = 1.5
-_FOOTER_PARTS = 3  # left, middle and right; a heading that is wider than one is none of them
 _MARGINS = 0.18, 0.8  # the shares of the page's height between which no running head or foot stands
 _BODY = ("text", "display", "code", "table")
 
 
 def split_furniture(page: LabelledInk, lines: list[Region]) -> tuple[list[Region], list[Region]]:
     """Return the body without its specks, and the furniture around it. What looks like that in its midst is text."""
-    lines = [replace(line, role="furniture") if _is_in_footer(page, line, lines) else line for line in lines]
     body = [line for line in lines if line.role in _BODY and len(line.pieces) > FEW_PIECES]
     if not body or len(page.ink.owners) < _LOWEST_PAGE * page.em:
         inner = (0, 0, *page.ink.owners.shape[::-1])
@@ -32,16 +30,6 @@ def split_furniture(page: LabelledInk, lines: list[Region]) -> tuple[list[Region
         replace(line, role="rule" if is_bar(line) else "text") if line.role == "furniture" else line for line in rest
     ]
     return rest, [line for line in furniture if not is_bar(line)]
-
-
-def _is_in_footer(page: LabelledInk, line: Region, lines: list[Region]) -> bool:
-    """Whether a short heading is at the very foot, level with furniture."""
-    if line.role != "heading" or line.box[2] - line.box[0] > page.ink.owners.shape[1] / _FOOTER_PARTS:
-        return False
-    is_last = all(other.box[1] < line.box[3] or other.role in ("furniture", "speck") for other in lines)
-    return is_last and any(
-        other.role == "furniture" and abs(other.baseline - line.baseline) < LEVEL * page.em for other in lines
-    )
 
 
 def _is_amid(page: LabelledInk, line: Region, body: Sequence[int]) -> bool:

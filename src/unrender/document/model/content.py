@@ -64,7 +64,7 @@ class Equation(_Element):
 
 @dataclass(frozen=True)
 class Remark(_Element):
-    """Words that are set apart as a display is."""
+    """Words that are no line of any paragraph, such as those that lie sideways."""
 
     parts: Parts
 

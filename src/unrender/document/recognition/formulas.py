@@ -3,13 +3,11 @@
 import contextlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import reduce
 
 from unrender.decoding.hypothesis import Answer
 from unrender.document.geometry.boxes import Indices
 from unrender.document.ink.labelled import LabelledInk
 from unrender.document.ink.region import Region
-from unrender.document.layout.display_rows import rows_of
 from unrender.document.model.content import Maths
 from unrender.document.prepare.page import PreparedPage
 from unrender.document.recognition.diagrams import has_arrow
@@ -22,14 +20,11 @@ from unrender.latex.tokens import from_tokens, has_glyph
 from unrender.pipeline.budget import IsCancelled
 from unrender.pipeline.confidence import LOW
 from unrender.pipeline.recognizer import Recognizer
-from unrender.pipeline.split_rows import join_rows
 from unrender.preprocess.thinning import thinned
 
 _SAME_SIZE = 0.12  # type that differs from the body's by less is taken to be the body's
-_SURE = 0.7  # a confidence
 _UNSURE = 0.6  # the probability under which heavy type is also read thinned
 _AS_LONG = 0.8  # a much shorter answer is likelier only because thinning has lost some ink
-_NEARLY_ALL = 0.95  # of the symbols that reading row by row finds
 _ILLEGIBLE = -0.6  # the mean log-probability of the tokens that a diagram or a smudge is read as
 _FEWEST_ILLEGIBLE = 12  # tokens; a shorter answer is kept, with its low confidence
 # A display is a picture if its confidence is under both of these, since that of a long one is a product of many.
@@ -64,8 +59,7 @@ class FormulaReader:
 
     def read_display(self, display: Region) -> Maths:
         """Read a display. Raises `UnrenderError` if it is better kept as a picture."""
-        with _as_unreadable():
-            maths = self._whole_or_by_rows(display)
+        maths = self.read(display.pieces, display.size)
         if maths.confidence < LOW and self._is_diagram(display):
             raise UnrenderError("it is a diagram")
         if maths.confidence < min(_HOPELESS, _FOR_EACH_SYMBOL ** sum(map(has_glyph, maths.tokens))):
@@ -77,30 +71,6 @@ class FormulaReader:
         layer = self.prepared.text_layer
         has_drawing = layer and 0.5 < layer.covered[display.pieces].mean() < 1
         return bool(has_drawing) or has_arrow(self.page.ink.cut_out(display.pieces), display.size)
-
-    def _whole_or_by_rows(self, display: Region) -> Maths:
-        """Read a display at once, which keeps its alignment; or row by row, if that is surer or finds more."""
-        rows, readings, failure = rows_of(self.page, display), [], None
-        for parts in ([display.pieces], rows)[: len(rows)]:
-            try:
-                readings.append(reduce(self._stacked, (self.read(part, display.size) for part in parts)))
-            except UnrenderError as error:
-                failure = error
-            if readings and readings[0].confidence > _SURE:
-                break
-        if failure and not readings:
-            raise failure
-        whole, by_rows = readings[0], readings[-1]
-        lacks_some = sum(map(has_glyph, whole.tokens)) < _NEARLY_ALL * sum(map(has_glyph, by_rows.tokens))
-        return by_rows if by_rows.confidence > whole.confidence or lacks_some else whole
-
-    def _stacked(self, upper: Maths, lower: Maths) -> Maths:
-        answers = (Answer(list(row.tokens), [0.0] * (len(row.tokens) + 1)) for row in (upper, lower))
-        if not (both := join_rows(next(answers), next(answers), self.recognizer.backend.grammar)):
-            raise UnrenderError("its rows do not make one formula")
-        number = ", ".join(row.number for row in (upper, lower) if row.number)
-        refuted = False if False in (upper.verified, lower.verified) else None  # nothing confirms that the rows are one
-        return upper.continued(lower)._replace(tokens=tuple(both.tokens), number=number or None, verified=refuted)
 
     def _candidates(self, pieces: Indices, em: float, glances: bool = False) -> Iterator[Answer]:
         pixels = self.page.ink.cut_out(pieces)

@@ -10,7 +10,7 @@ import numpy as np
 
 from unrender.document.geometry.boxes import phrases
 from unrender.document.ink.region import Region
-from unrender.document.layout.display_rows import without_leader
+from unrender.document.layout.leaders import without_leader
 from unrender.document.model.box import PixelBox, around
 from unrender.document.model.content import (
     Drawing,
@@ -30,12 +30,12 @@ from unrender.document.model.content import (
 from unrender.document.model.spans import Picture, Text
 from unrender.document.prepare.page import PreparedPage
 from unrender.document.recognition.bars import with_bars_written
+from unrender.document.recognition.budget import affordable
 from unrender.document.recognition.formulas import FormulaReader
 from unrender.document.recognition.furniture import sort_furniture
 from unrender.document.recognition.lines import LineReader
 from unrender.document.recognition.page_formulas import PageFormulas
 from unrender.document.recognition.prose import UNREAD, ProseReader
-from unrender.document.recognition.text_or_maths import is_remark
 from unrender.errors import CancelledError, UnrenderError
 from unrender.latex.languages import FOREIGN
 from unrender.pipeline.budget import IsCancelled, never
@@ -65,7 +65,7 @@ def recognise(
     language: str | None = None,
 ) -> PageContent | Misnamed:
     """Read a page. Its prose is put together anew if the whole of it casts doubt on what OCR made of some line."""
-    prose = ProseReader(prepared, language)
+    prose, regions = ProseReader(prepared, language), list(affordable(regions, bool(prepared.text_layer)))
     formulas = PageFormulas(FormulaReader(recognizer, prepared, is_cancelled), prose)
     content = _content(prepared, regions, prose, formulas)
     if isinstance(content, Misnamed):
@@ -148,15 +148,13 @@ class _RegionReader:
         plain = sum(letter >= _GREEK and not (is_bold or is_full_width(letter)) for letter, is_bold in letters)
         return 2 * plain > len(letters) and line.size < _LARGER * self._page.em
 
-    def _display(self, display: Region) -> Equation | Remark | Drawing:
+    def _display(self, display: Region) -> Equation | Drawing:
         box = around(region.box for region in (display, *display.numbers))
         try:
             maths = self._formulas.display(without_leader(self._page, display) if display.numbers else display)
             maths = with_bars_written(maths, display.pieces, self._page.ink)
         except UnrenderError as error:
             return replace(self._drawing(box, str(error)), floats=False)
-        if is_remark(display, maths) and (parts := self._parts(display)):
-            return Remark(parts, place=self._view.region(box))
         number = ", ".join(filter(None, map(self._lines.number, display.numbers))) or maths.number
         return Equation(maths._replace(number=number), place=self._view.region(box))
 

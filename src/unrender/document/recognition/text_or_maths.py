@@ -37,11 +37,6 @@ def is_better_as_prose(part: Maths | Picture, pieces: Indices, line: Region, lay
     return not has_maths and (is_text or layer.is_in_prose_font(pieces, line.pieces))
 
 
-def is_remark(display: Region, maths: Maths) -> bool:
-    """Whether a display is only words."""
-    return not display.numbers and is_only_text(maths.tokens)
-
-
 def with_ends_moved(
     page: LabelledInk, line: Region, formulas: list[Indices], read: Sequence[Placed]
 ) -> list[Indices] | None:
