@@ -24,6 +24,8 @@ _MONOSPACED = re.compile(r"mono(?!type)|courier|consol|typewriter|menlo|^(cm|sf|
 _LETTERS, _NARROW = frozenset(ascii_letters.encode()), frozenset(b"filtI.,:;!()[]")
 _OVERHANG = 0.2  # ems of a slanted glyph, which pdfium counts to its advance
 _STROKE, _SHORT_OF_SIDE = (0.12, 0.45), 0.1  # ems: of a line that strikes out, above the baseline and within a side
+# A font that is not embedded is slanted as it is drawn, but not its boxes. No italic letter is as narrow as a stem.
+_STEM, _SLANT = 0.2, 0.3  # against the height
 _MAX_RULES = 2000
 _LONGEST_LABEL = 60  # glyphs of a link
 _FLAT_IN_OT1 = {"{": "–", "|": "—", "\\": "“", '"': "”"}  # what TeX's oldest fonts of text have at these codes
@@ -54,6 +56,8 @@ def glyphs_of(reply: dict[str, Any]) -> tuple[Glyph, ...]:
             glyphs[-1] = glyphs[-1]._replace(text=glyphs[-1].text + text)
         else:
             name = f"{NAMELESS}{font}" if _NO_NAME.fullmatch(name) else name
+            if is_italic and text.isalpha() and right - left < _STEM * (bottom - top):
+                box = left, top, right + _SLANT * (baseline - top), bottom
             glyph = Glyph(text, box, x, baseline, advance, size, name, is_bold, is_italic, *state)
             glyphs.append(glyph._replace(monospaced=font in monospaced))
     glyphs = [glyph if glyph.text.isascii() else glyph._replace(text=_whole(glyph.text)) for glyph in glyphs]

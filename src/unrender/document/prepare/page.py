@@ -22,7 +22,7 @@ from unrender.inputs.page import Page
 from unrender.preprocess.grain import without_grain
 from unrender.preprocess.lighting import evenly_lit
 
-_FEWEST_PIECES, _MOST_PIECES = 60, 20_000  # that can tell which way is up; and for which trying that is affordable
+_FEWEST_PIECES, _MOST_PIECES = 60, 20_000  # that can tell which way is up; and for which a second view is affordable
 _SIDEWAYS = 0.15  # the share of pieces that are not plainly type, and by how much a quarter turn must lower it
 _DOUBTFUL, _SURER = 0.008, 0.4  # its mean doubt of the kinds, and the share of that which half a turn may leave
 _QUARTER_TURN, _HALF_TURN = 90, 180
@@ -46,7 +46,7 @@ def prepare(page: Page) -> PreparedPage:
         labelled = LabelledInk(ink, with_evidence(label(ink), layer))
         return PreparedPage(View(page), with_fields_as_prose(with_bars_in_lines(labelled, hidden)), layer)
     view, found = _upright(*_level(View(lit), ink))
-    if bend := find_bend(found):
+    if len(found.ink) <= _MOST_PIECES and (bend := find_bend(found)):
         view = replace(view, bend=bend)
         found = LabelledInk(ink := _ink_of(view), label(ink))
     view = view if lit.image is page.image else replace(view, original=page)

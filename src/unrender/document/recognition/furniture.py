@@ -11,7 +11,7 @@ from unrender.document.prepare.page import PreparedPage
 from unrender.document.recognition.prose import ProseReader
 
 _EQUATION = re.compile(r"^[^/?]*\w ?[=≈≤≥] ?[-−\w(][^/]*$")  # and no address
-_FIELD = re.compile(r"[A-Z][a-z]+(?: [a-z]+)?: +(?!https?:|www\.|10\.)[^@]*$")  # such as a name on a test
+_FIELD = re.compile(r"[A-Z][a-z]+(?: [a-z]+)?: +(?!https?:|www\.|\d)[^@]*$")  # a name on a test, but no date or DOI
 _ITEM = re.compile(r"[•◦▪] ?\w")
 _SENTENCE = re.compile(r"(?:[^\W\d_]+,? ){6,}[^\W\d_]+[.?!]$")
 _BODY_SIZE = 0.9  # the smallest type of a field, an item or a sentence, against the body's
