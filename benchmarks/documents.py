@@ -49,6 +49,7 @@ def main() -> None:
     arguments = parser.parse_args()
     reader = Reader(arguments.model, threads=1)
     sets = [found for folder in arguments.folders for found in sets_in(folder)]
+    baselines: list[tuple[Path, Tally]] = []
     print("| set | figure | % | 95% interval | count | pages |\n" + "|---" * 6 + "|")
     for folder in sets:
         sources = sources_in(folder)[:: arguments.every]
@@ -56,7 +57,10 @@ def main() -> None:
             title = f"{folder.name}, as pictures of {_DPI} dpi" if as_pictures else folder.name
             pictures = (picture_of(source) if as_pictures else source for source in sources)
             documents = list(map_in_order(reader.read_document, pictures, arguments.threads))
-            report(title, judged(folder, sources, documents), arguments.misses)
+            tallies = list(judged(folder, sources, documents))
+            report(title, (found for found in tallies if found[1].figure != "baseline"), arguments.misses)
+            baselines += [found for found in tallies if found[1].figure == "baseline" and not as_pictures]
+    report("all with tests", iter(baselines), arguments.misses)
     for folder in sets:
         if folder.name == _AS_PICTURES and not arguments.no_scaling:
             _compare_lengths(sources_in(folder), arguments.model, arguments.threads)

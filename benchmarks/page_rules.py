@@ -53,6 +53,10 @@ RULES: dict[str, dict[str, tuple[str, _Function]]] = {
         "sizes from fonts": ("prepare.evidence._with_true_sizes", lambda labels, _: labels.sizes),
         "a page's fonts of maths": ("prepare.evidence._font_odds", lambda _, fonts: np.ones(len(fonts), np.float32)),
         "entries of the contents": ("text_layer.layer.find_entries", _NOTHING),
+        # These also cut the lines, which a prepared page keeps.
+        "numbers that hang": ("geometry.columns._hanging", lambda _, is_left, *__: np.zeros_like(is_left)),
+        "interleaved lines": ("geometry.columns._interleaved", _returns(0)),
+        "a heading beneath columns": ("geometry.columns._lead_in", lambda _, __, is_left, *___: np.zeros_like(is_left)),
     },
     "find_layout": {
         "listings": ("layout.from_text_layer.find_listings", _NOTHING),
@@ -69,7 +73,6 @@ RULES: dict[str, dict[str, tuple[str, _Function]]] = {
         "blanks": ("layout.regions.with_blanks_adopted", _SECOND),
         "parts of a line": ("layout.regions._mended", _SECOND),
         "a figure's labels": ("layout.figures._with_labels", _FIRST),
-        "a heading beneath columns": ("geometry.columns._lead_in", lambda _, __, is_left, *___: np.zeros_like(is_left)),
         "a wide display's number": ("layout.reading_order._with_wide_numbers", _FIRST),
         "dropped capitals": ("layout.reading_order.with_drop_caps", _SECOND),
         "displays by their place": ("layout.reading_order._with_role", _SECOND),

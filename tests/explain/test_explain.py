@@ -64,3 +64,28 @@ def test_each_kind_reports_the_cells_that_it_scored(tmp_path, attention, block, 
     assert (len(look.outlined), look.coarse_scored, look.fine_scored) == (outlined, coarse, fine)
     side = 8 * block
     assert all(left % side == top % side == 0 and right - left == side for left, top, right, _ in look.outlined)
+
+
+def test_a_pages_regions_are_drawn_in_the_colours_of_their_kinds(cli, repository, tmp_path):
+    def colours(name):
+        assert (
+            cli("explain", "--document", repository / "tests/documents/pages" / name, "-o", tmp_path / "a.png")[0] == 0
+        )
+        with Image.open(tmp_path / "a.png") as drawn:
+            return {colour for count, colour in drawn.getcolors(2**24) if count > 1000}
+
+    table, display = (0, 0x87, 0x4F), (0xD5, 0x5E, 0)
+    assert ({table, display} & colours("table-merged.pdf"), {table, display} & colours("displays.pdf")) == (
+        {table},
+        {display},
+    )
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [("-o a.html", "as a .png"), ("-o a.png --page 9", "no page 9"), ("-o a.png --region 0,0,9,9", "whole page")],
+)
+def test_what_cannot_be_drawn_of_a_document_is_refused(cli, notes, words, cause, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    status, _, err = cli("explain", "--document", notes, *words.split())
+    assert (status, cause in err, list(tmp_path.iterdir())) == (1, True, [])

@@ -35,6 +35,11 @@ def test_the_heading_of_wide_text_is_not_the_end_of_the_left_column():
     assert columns_of(*parts) == [{0}, {1}, {2, 3}]
 
 
+def test_the_numbers_that_hang_out_of_the_right_column_are_its_own():
+    marks, equation_numbers = lines(255, 268, 0, 1) + lines(255, 268, 36, 1), lines(225, 240, 96, 1)
+    assert columns_of(lines(0, 240, 0, 8), equation_numbers, marks, lines(280, 500, 0, 9)) == [{0, 1}, {2, 3}]
+
+
 def test_wide_spaces_in_two_lines_and_a_lists_marks_make_no_columns():
     assert len(columns_of(lines(0, 500, 0, 2), lines(0, 300, 24, 2), lines(309, 500, 24, 2))) == 1
     assert len(columns_of(lines(0, 15, 0, 9), lines(40, 500, 0, 9))) == 1

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from unrender.document.geometry.boxes import Indices, Marks
 
@@ -10,6 +11,7 @@ from unrender.document.geometry.boxes import Indices, Marks
 _NARROWEST = 5.0  # of a line that speaks for a column; a list's marks and equation numbers are narrower
 _WIDE = 2.2  # a narrower gutter counts for less: it may be the spaces after some sentences
 _BREAK = 1.0
+_BY_CHANCE = 2  # lines
 _EDGES_TO_EM = 4  # places at which the right column may begin
 
 
@@ -52,15 +54,40 @@ def _best_cut(boxes: Indices, is_text: Marks, em: float, gutter: Gutter) -> Indi
         across = is_left[first] & ~is_left[second] & ~crosses[first] & ~crosses[second]
         across &= stretch[first] == stretch[second]
         totals = np.bincount(stretch[first][across], heights[across], 1)
+        lines = wide[is_text[wide] & ~crosses[wide] & (stretch[wide] == totals.argmax())]
+        if totals.any():
+            totals[totals.argmax()] += em * _interleaved(middles[lines], is_left[lines])
         if totals.max() > most:
             best, most = ((stretch == totals.argmax()) & ~crosses, is_left), totals.max()
     if best is None:
         return None
     within, is_left = best
+    is_left = is_left & ~_hanging(boxes, within & is_left, within & ~is_left, em)
     is_above = middles <= middles[within].min()
     if (~within & ~is_above).any():
         within &= ~_lead_in(top, bottom, within & is_left, bottom[within & ~is_left].max(), em)
     return np.where(within, np.where(is_left, 1, 2), np.where(is_above, 0, 3))
+
+
+def _hanging(boxes: Indices, is_left: Marks, is_right: Marks, em: float) -> Marks:
+    """Mark the numbers of a list that hang out of the right column, beyond where the left one's lines end."""
+    left, top, right, bottom = boxes.T
+    is_wide = right - left > _NARROWEST * em
+    ends = np.sort(right[is_left & is_wide])
+    if len(ends) <= _BY_CHANCE or ends[-1] - ends[-1 - _BY_CHANCE] > em:
+        return np.zeros_like(is_left)
+    is_level = (top[:, None] < bottom[is_right]) & (bottom[:, None] > top[is_right])
+    is_before = is_level & (left[is_right] - right[:, None] < _WIDE * em)
+    return is_left & (left > ends[-1]) & is_before.any(1)
+
+
+def _interleaved(middles: NDArray[np.float64], is_left: Marks) -> int:
+    """Count the lines on the emptier side of a gutter, if they are too many for chance. Few may be level with any."""
+    if is_left.all() or not is_left.any():
+        return 0
+    left, right = middles[is_left], middles[~is_left]
+    shared = (middles >= max(left.min(), right.min())) & (middles <= min(left.max(), right.max()))
+    return max(int(min((shared & is_left).sum(), (shared & ~is_left).sum())) - _BY_CHANCE, 0)
 
 
 def _lead_in(top: Indices, bottom: Indices, is_left: Marks, end: int, em: float) -> Marks:

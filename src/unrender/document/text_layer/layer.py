@@ -23,6 +23,7 @@ _IN_PROSE = frozenset(".,;:-–—'’&«»")
 _SLACK = 1.5  # pixels, by which ink may reach past its glyph's box
 _LESSER_POWER = 0.25  # weakens one of the two shares, of a piece and of a glyph, that score their overlap
 _FRAME_AREA = 100  # times its overlap with a glyph, above which a piece may be a frame
+_FRAME_HEIGHT = 3  # times a glyph's size or height; a taller piece is more than that glyph's ink
 _LEAST_COVERED = 0.35  # of a piece's box, by glyphs that account for it
 _BAND = 200  # pieces that are compared with the glyphs at once
 _SAMPLE, _LEAST_HUGGING = 60, 0.7  # letters that are compared with the ink, and the share of them that must fit
@@ -54,9 +55,11 @@ class TextLayer:
         self.ties = self._pieces[np.array(ties, np.intp).reshape(-1, 2)]  # pairs of pieces of one formula and line
         # Also a number for its font, or -1; and that font's size, or 0.
         self.fonts = np.append(np.unique([glyph.font for glyph in glyphs], return_inverse=True)[1], -1)[owners]
-        self.sizes = np.array([*(glyph.size for glyph in glyphs), 0], np.float32)[owners] * self.covered
+        sizes = np.array([glyph.size for glyph in glyphs], np.float32)
+        self.sizes = np.append(sizes, np.float32(0))[owners] * self.covered
         self.rows, self.phrases = rows_of(glyphs), phrases_of(glyphs)
         numbers = np.repeat(range(len(self.phrases)), list(map(len, self.phrases)))
+        self._pieces = _with_strays_placed(self._pieces, boxes, glyph_boxes, sizes, numbers)
         self.phrase_of = np.where(self.covered, np.append(numbers, -1)[owners], -1)  # for each piece, or -1
         order = np.flatnonzero(self.covered)[np.argsort(owners[self.covered], kind="stable")]
         is_next = np.diff(self.phrase_of[order]) == 0
@@ -116,6 +119,23 @@ class TextLayer:
         return not (
             is_left_out.any() or any(goes_on(self.glyphs, self._evidence, end) for end in (places[0], places[-1] + 1))
         )
+
+
+def _with_strays_placed(
+    pieces: NDArray[np.intp],
+    boxes: NDArray[np.integer],
+    glyph_boxes: NDArray[np.float32],
+    sizes: NDArray[np.float32],
+    phrases: NDArray[np.intp],
+) -> NDArray[np.intp]:
+    """Give a glyph that is too pale to be a piece, or is stuck to a frame, the piece of the nearest in its phrase."""
+    left, top, right, bottom = glyph_boxes.T
+    is_stray = np.append(boxes[:, 3] - boxes[:, 1], np.inf)[pieces] > _FRAME_HEIGHT * np.maximum(bottom - top, sizes)
+    found = pieces.copy()
+    for stray in np.flatnonzero(is_stray & (sizes > 0)):
+        if len(placed := np.flatnonzero((phrases == phrases[stray]) & ~is_stray)):
+            found[stray] = pieces[placed[np.maximum(left[placed] - right[stray], left[stray] - right[placed]).argmin()]]
+    return found
 
 
 def _best(
