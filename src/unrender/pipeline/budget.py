@@ -1,6 +1,6 @@
 """Bound the work on one image, and end it when nobody waits for the answer.
 
-Work is counted and not timed, so that an image gets the same answer on every machine. The unit is the convolutions of
+Work is counted and not timed, so that a busy machine refuses no more than a fast one. The unit is the convolutions of
 one inked cell, about 35 µs. The other costs were fitted to the shipped model.
 """
 
