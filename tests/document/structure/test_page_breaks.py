@@ -72,7 +72,7 @@ def test_only_a_page_with_an_open_paragraph_waits_and_only_for_the_next(typed):
 @pytest.mark.parametrize("stops_after", [1, 2, 3])
 def test_a_folder_joins_them_too_wherever_it_is_interrupted(pages, tmp_path, stops_after):
     for part in (pages[:stops_after], pages[stops_after:]):
-        entry = MarkdownFolder(tmp_path, [("a.pdf", b"a")], {}).entry(b"a")
+        entry = MarkdownFolder(tmp_path, [("a.pdf", b"a")], {"pages": None}).entry(b"a")
         for page in part:
             entry.add(page)
     entry.finish()

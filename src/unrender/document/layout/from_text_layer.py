@@ -1,5 +1,7 @@
 """The regions of a PDF's page that its text layer settles, whatever the finder says."""
 
+from dataclasses import replace
+
 from unrender.document.ink.labelled import LabelledInk
 from unrender.document.ink.region import Region, Role
 from unrender.document.layout.listings import find_listings
@@ -18,9 +20,9 @@ def known_regions(page: LabelledInk, layer: TextLayer) -> list[Region]:
     }
     found, taken = list(listings), {piece for listing in listings for piece in listing.pieces.tolist()}
     for role, ranges in places.items():
-        for pieces in map(layer.pieces_of, ranges):
-            if set(pieces[:1].tolist()) - taken:
-                found.append(page.region(role, pieces))
+        for run in ranges:
+            if set((pieces := layer.pieces_of(run))[:1].tolist()) - taken:
+                found.append(replace(page.region(role, pieces), baseline=layer.glyphs[run.start].baseline))
                 taken.update(pieces.tolist())
     others = (*find_glossaries(page, layer), *find_sideways(page, layer))
     return found + [region for region in others if taken.isdisjoint(region.pieces.tolist())]

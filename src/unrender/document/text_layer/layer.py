@@ -24,7 +24,7 @@ _SLACK = 1.5  # pixels, by which ink may reach past its glyph's box
 _LESSER_POWER = 0.25  # weakens one of the two shares, of a piece and of a glyph, that score their overlap
 _FRAME_AREA = 100  # times its overlap with a glyph, above which a piece may be a frame
 _FRAME_HEIGHT = 3  # times a glyph's size or height; a taller piece is more than that glyph's ink
-_LEAST_COVERED = 0.35  # of a piece's box, by glyphs that account for it
+_LEAST_COVERED = 0.35  # of a piece's box, by a glyph that accounts for it
 _BAND = 200  # pieces that are compared with the glyphs at once
 _SAMPLE, _LEAST_HUGGING = 60, 0.7  # letters that are compared with the ink, and the share of them that must fit
 _EDGE, _INK_CONTRAST = 0.05, 40  # ems inside each side of a box, and the range of greys that shows ink there
@@ -45,9 +45,11 @@ class TextLayer:
         self._owners = owners = _best(len(boxes), pieces, indices, of_piece * of_glyph**_LESSER_POWER)
         stretches = find_stretches(glyphs)
         self._evidence = maths_evidence(glyphs, stretches)
-        is_inside = np.bincount(pieces, shared, len(boxes)) > _LEAST_COVERED * (boxes[:, 2:] - boxes[:, :2]).prod(1)
-        # For each piece: whether glyphs account for it, as they do not for a picture or a drawing;
-        self.covered = is_inside | np.isin(range(len(boxes)), self._pieces)
+        most = np.zeros(len(boxes), np.float32)
+        np.maximum.at(most, pieces, shared)
+        is_inside = most > _LEAST_COVERED * (boxes[:, 2:] - boxes[:, :2]).prod(1)
+        # For each piece: whether glyphs account for it, as they do not for a picture or a drawing, even around them;
+        self.covered = is_inside | np.isin(range(len(boxes)), self._pieces[[glyph.text != RULE for glyph in glyphs]])
         # and 1 if it is surely maths, -1 if it is in a word of prose, and 0 if it may be either.
         self.maths_evidence = np.append(self._evidence, np.float32(0))[owners] * self.covered
         inked = [[index for index in stretch if self._pieces[index] >= 0] for stretch in stretches]
