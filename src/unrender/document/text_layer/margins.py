@@ -30,7 +30,7 @@ def find_marginal(glyphs: Sequence[Glyph], phrases: Sequence[range], height: int
     if len(phrases) < _FEWEST_LINES:
         return []
     texts = ["".join(glyphs[index].text for index in phrase) for phrase in phrases]
-    firsts, em = [glyphs[phrase[0]] for phrase in phrases], median(glyph.size for glyph in glyphs)
+    firsts, em = [glyphs[phrase[0]] for phrase in phrases], median(glyph.size for glyph in glyphs if glyph.text != RULE)
     baselines = np.array([glyph.baseline for glyph in firsts]) / em
     found = _line_numbers(firsts, texts, em)
     for edge in (baselines.min(), baselines.max()):
