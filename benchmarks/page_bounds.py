@@ -16,7 +16,7 @@ _FRAMES = 5
 
 
 def _tiled(tile: Image.Image, size: tuple[int, int] = _LETTER) -> Image.Image:
-    return Image.fromarray(np.tile(tile, (size[1] // tile.height, size[0] // tile.width)))
+    return Image.fromarray(np.tile(np.asarray(tile), (size[1] // tile.height, size[0] // tile.width)))
 
 
 def _written(text: str, size: tuple[int, int], em: int = 20) -> Image.Image:

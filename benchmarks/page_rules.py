@@ -28,6 +28,7 @@ from unrender.reader import load_recognizer
 from unrender.result import Document
 
 _Function = Callable[..., Any]
+_Rules = dict[str, tuple[str, _Function]]
 
 
 def _returns(value: object) -> _Function:
@@ -40,71 +41,76 @@ def _argument(index: int) -> _Function:
 
 _NO, _NONE, _NOTHING, _FIRST, _SECOND = _returns(False), _returns(None), _returns([]), _argument(0), _argument(1)
 # For each stage, each rule's function in `unrender.document`, and what stands in for it when it is off.
-RULES: dict[str, dict[str, tuple[str, _Function]]] = {
-    "prepare": {
-        "light letters on a banner": ("ink.pieces._banners", _NOTHING),
-        "letters that touch a rule": ("prepare.page.with_rules_detached", _FIRST),
-        "grain": ("prepare.page.without_grain", _FIRST),
-        "uneven light": ("prepare.page.evenly_lit", _FIRST),
-        "skew": ("prepare.page.find_skew", _returns(0.0)),
-        "the right way up": ("prepare.page._upright", lambda view, found: (view, found)),
-        "curved lines": ("prepare.page.find_bend", _NONE),
-        "the text layer's evidence": ("prepare.page.with_evidence", _FIRST),
-        "sizes from fonts": ("prepare.evidence._with_true_sizes", lambda labels, _: labels.sizes),
-        "a page's fonts of maths": ("prepare.evidence._font_odds", lambda _, fonts: np.ones(len(fonts), np.float32)),
-        "entries of the contents": ("text_layer.layer.find_entries", _NOTHING),
-        # These also cut the lines, which a prepared page keeps.
-        "numbers that hang": ("geometry.columns._hanging", lambda _, is_left, *__: np.zeros_like(is_left)),
-        "interleaved lines": ("geometry.columns._interleaved", _returns(0)),
-        "a heading beneath columns": ("geometry.columns._lead_in", lambda _, __, is_left, *___: np.zeros_like(is_left)),
-    },
-    "find_layout": {
-        "listings": ("layout.from_text_layer.find_listings", _NOTHING),
-        "glossaries": ("layout.from_text_layer.find_glossaries", _NOTHING),
-        "what a PDF has in its margins": ("layout.from_text_layer.find_marginal", _NOTHING),
-        "rulers": ("text_layer.margins._rulers", _NOTHING),
-        "numbers of lines": ("text_layer.margins._line_numbers", lambda *_: []),
-        "a leaf's edge": ("layout.regions.paper_edges", _returns(np.empty(0, np.intp))),
-        "tables with lines": ("layout.regions.find_grids", _NOTHING),
-        "tables between rules": ("layout.tables.unruled._ruled", _NOTHING),
-        "rows that collide": ("layout.tables.unruled._rows_collide", _NO),
-        "stray pieces": ("layout.regions._with_strays_adopted", _SECOND),
-        "furniture amid the body": ("layout.furniture._is_amid", _NO),
-        "blanks": ("layout.regions.with_blanks_adopted", _SECOND),
-        "parts of a line": ("layout.regions._mended", _SECOND),
-        "a figure's labels": ("layout.figures._with_labels", _FIRST),
-        "a wide display's number": ("layout.reading_order._with_wide_numbers", _FIRST),
-        "dropped capitals": ("layout.reading_order.with_drop_caps", _SECOND),
-        "displays by their place": ("layout.reading_order._with_role", _SECOND),
-        "rows of a display": ("layout.reading_order._joined_down", _SECOND),
-    },
-    "recognise": {
-        "dots before a number": ("recognition.page.without_leader", _SECOND),
-        "bullets": ("recognition.lines.bullet_of", _returns(np.empty(0, np.intp))),
-        "choices": ("recognition.lines.has_choices", _NO),
-        "prose taken for maths": ("recognition.lines.is_better_as_prose", _NO),
-        "a formula's ends": ("recognition.lines.with_ends_moved", _NONE),
-        "across a quad": ("recognition.formula_ends._across_quads", _NOTHING),
-        "within brackets": ("recognition.formula_ends._bracketed", _NOTHING),
-        "a lone variable": ("recognition.formula_ends._is_variable", _NO),
-        "heavy type thinned": ("recognition.formulas.thinned", _NONE),
-        "misnamed fonts": ("recognition.glyphs.check.contradicted_font", _NONE),
-        "small capitals": ("recognition.prose.as_typed", _FIRST),
-        "unnamed glyphs by OCR": ("recognition.prose._spelt_by", _FIRST),
-        "raised marks": ("recognition.words._with_raised_marks", _FIRST),
-    },
-    "build_blocks": {
-        "a change of size": ("structure.paragraphs._has_other_size", _NO),
-        "a gap between lines": ("structure.paragraphs._is_set_apart", _NO),
-        "a short line": ("structure.paragraphs._ends_short", _NO),
-        "an indent": ("structure.paragraphs._is_indented", _NO),
-        "an item's marker": ("structure.paragraphs._begins_item", _NO),
-        "an entry's end": ("structure.paragraphs._is_next_entry", _NO),
-        "past a column's end": ("structure.paragraphs._interrupted", _NONE),
-        "broken words": ("structure.hyphens._is_one_word", _NO),
-        "a sentence's punctuation": ("structure.runs._without_punctuation", lambda part: [part]),
-    },
+_PREPARE: _Rules = {
+    "light letters on a banner": ("ink.pieces._banners", _NOTHING),
+    "letters that touch a rule": ("prepare.page.with_rules_detached", _FIRST),
+    "black bars": ("prepare.page.with_bars_detached", _FIRST),
+    "pale pictures": ("prepare.page.with_pale_pictures", _FIRST),
+    "a form's boxes": ("prepare.page.with_fields_as_prose", _FIRST),
+    "grain": ("prepare.page.without_grain", _FIRST),
+    "uneven light": ("prepare.page.evenly_lit", _FIRST),
+    "skew": ("prepare.page.find_skew", _returns(0.0)),
+    "the right way up": ("prepare.page._upright", lambda view, found: (view, found)),
+    "curved lines": ("prepare.page.find_bend", _NONE),
+    "the text layer's evidence": ("prepare.page.with_evidence", _FIRST),
+    "sizes from fonts": ("prepare.evidence._with_true_sizes", lambda labels, _: labels.sizes),
+    "a page's fonts of maths": ("prepare.evidence._font_odds", lambda _, fonts: np.ones(len(fonts), np.float32)),
+    "entries of the contents": ("text_layer.layer.find_entries", _NOTHING),
+    # These also cut the lines, which a prepared page keeps.
+    "numbers that hang": ("geometry.columns._hanging", lambda _, is_left, *__: np.zeros_like(is_left)),
+    "interleaved lines": ("geometry.columns._interleaved", _returns(0)),
+    "a heading beneath columns": ("geometry.columns._lead_in", lambda _, __, is_left, *___: np.zeros_like(is_left)),
 }
+_LAYOUT: _Rules = {
+    "listings": ("layout.from_text_layer.find_listings", _NOTHING),
+    "sideways text": ("layout.from_text_layer.find_sideways", _NOTHING),
+    "glossaries": ("layout.from_text_layer.find_glossaries", _NOTHING),
+    "what a PDF has in its margins": ("layout.from_text_layer.find_marginal", _NOTHING),
+    "rulers": ("text_layer.margins._rulers", _NOTHING),
+    "numbers of lines": ("text_layer.margins._line_numbers", lambda *_: []),
+    "a leaf's edge": ("layout.regions.paper_edges", _returns(np.empty(0, np.intp))),
+    "tables with lines": ("layout.regions.find_grids", _NOTHING),
+    "tables between rules": ("layout.tables.unruled._ruled", _NOTHING),
+    "rows that collide": ("layout.tables.unruled._rows_collide", _NO),
+    "stray pieces": ("layout.regions._with_strays_adopted", _SECOND),
+    "furniture amid the body": ("layout.furniture._is_amid", _NO),
+    "blanks": ("layout.regions.with_blanks_adopted", _SECOND),
+    "parts of a line": ("layout.regions._mended", _SECOND),
+    "a figure's labels": ("layout.figures._with_labels", _FIRST),
+    "a wide display's number": ("layout.reading_order._with_wide_numbers", _FIRST),
+    "dropped capitals": ("layout.reading_order.with_drop_caps", _SECOND),
+    "displays by their place": ("layout.reading_order._with_role", _SECOND),
+    "rows of a display": ("layout.reading_order._joined_down", _SECOND),
+}
+_RECOGNITION: _Rules = {
+    "dots before a number": ("recognition.page.without_leader", _SECOND),
+    "content at the head or foot": ("recognition.furniture._is_content", _NO),
+    "diagrams": ("recognition.formulas.FormulaReader._is_diagram", _NO),
+    "bullets": ("recognition.lines.bullet_of", _returns(np.empty(0, np.intp))),
+    "choices": ("recognition.lines.has_choices", _NO),
+    "prose taken for maths": ("recognition.lines.is_better_as_prose", _NO),
+    "a formula's ends": ("recognition.lines.with_ends_moved", _NONE),
+    "across a quad": ("recognition.formula_ends._across_quads", _NOTHING),
+    "within brackets": ("recognition.formula_ends._bracketed", _NOTHING),
+    "a lone variable": ("recognition.formula_ends._is_variable", _NO),
+    "heavy type thinned": ("recognition.formulas.thinned", _NONE),
+    "misnamed fonts": ("recognition.glyphs.check.contradicted_font", _NONE),
+    "small capitals": ("recognition.prose.as_typed", _FIRST),
+    "unnamed glyphs by OCR": ("recognition.prose._spelt_by", _FIRST),
+    "raised marks": ("recognition.words._with_raised_marks", _FIRST),
+}
+_STRUCTURE: _Rules = {
+    "a change of size": ("structure.paragraphs._has_other_size", _NO),
+    "a gap between lines": ("structure.paragraphs._is_set_apart", _NO),
+    "a short line": ("structure.paragraphs._ends_short", _NO),
+    "an indent": ("structure.paragraphs._is_indented", _NO),
+    "an item's marker": ("structure.paragraphs._begins_item", _NO),
+    "an entry's end": ("structure.paragraphs._is_next_entry", _NO),
+    "past a column's end": ("structure.paragraphs._interrupted", _NONE),
+    "broken words": ("structure.hyphens._is_one_word", _NO),
+    "a sentence's punctuation": ("structure.runs._without_punctuation", lambda part: [part]),
+}
+RULES = {"prepare": _PREPARE, "find_layout": _LAYOUT, "recognise": _RECOGNITION, "build_blocks": _STRUCTURE}
 _ALL = {name: rule for rules in RULES.values() for name, rule in rules.items()}
 _NETWORKS = (
     "document.ink.finder.run_graph",

@@ -67,7 +67,7 @@ def glyphs_of(reply: dict[str, Any]) -> tuple[Glyph, ...]:
 def _with_links(glyphs: list[Glyph], links: list[tuple[Box, str]]) -> list[Glyph]:
     """Where a whole passage answers to a click, as each entry of some publishers' references does, it stays prose."""
     x, y = np.reshape([glyph.box for glyph in glyphs] if links else [], (-1, 2, 2)).mean(1).T
-    labels = defaultdict(list)
+    labels: dict[str, list[int]] = defaultdict(list)
     for (left, top, right, bottom), address in links:
         labels[address] += np.flatnonzero((left < x) & (x < right) & (top < y) & (y < bottom)).tolist()
     for address, label in labels.items():

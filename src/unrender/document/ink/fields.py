@@ -18,7 +18,7 @@ def with_fields_as_prose(page: LabelledInk) -> LabelledInk:
     boxes, kinds = page.ink.boxes, page.labels.kinds
     widths, heights = (boxes[:, 2:] - boxes[:, :2]).T / page.em
     chances, fields = page.labels.chances.copy(), []
-    for piece in np.flatnonzero((heights > _LOWEST) & (heights < _TALLEST) & (widths > _NARROWEST)):
+    for piece in np.flatnonzero((heights > _LOWEST) & (heights < _TALLEST) & (widths > _NARROWEST)).tolist():
         left, top, _, bottom = box = boxes[piece].tolist()
         label = centred_in((left - _FROM_LABEL * page.em, top, left, bottom), boxes) & (kinds == Kind.PROSE)
         if kinds[piece] == Kind.FIGURE and label.sum() >= _SHORTEST_LABEL and _is_oblong(page, piece):

@@ -46,7 +46,7 @@ def _run(weights: Path, graph: Graph) -> list[Floats]:
     ranks = np.argsort(order)
     for start in range(0, len(order), step):
         first = max(start - _CONTEXT, 0)
-        band = Graph(*(values[order[first : start + step + _CONTEXT]] for values in graph))
+        band = Graph._make(values[order[first : start + step + _CONTEXT]] for values in graph)
         neighbours, itself = ranks[band.neighbours] - first, np.arange(len(band.boxes))[:, None]
         band = band._replace(neighbours=np.where((neighbours >= 0) & (neighbours < len(itself)), neighbours, itself))
         bands.append([values[start - first :][:step] for values in run_graph(weights, band._asdict())])

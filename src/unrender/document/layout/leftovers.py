@@ -82,7 +82,7 @@ def _pictures(
     is_left[paper_edges(page)] = False
     pieces = [
         piece
-        for piece in np.flatnonzero(is_left)
+        for piece in np.flatnonzero(is_left).tolist()
         if not (layer and layer.covered[piece]) and (sides[piece, 0] < _SMALLEST_FRAME or not _is_frame(page, piece))
     ]
     for box in gather(page.ink.boxes[pieces], page.em, _REACH, page.ink.boxes[:0]):

@@ -98,7 +98,7 @@ def _widened(cluster: Glyph, near: list[Glyph], pixels: Pixels) -> Glyph:
         return cluster
     ink = np.abs(greys - np.median(greys)) > np.ptp(greys) / 2
     end = cluster.box[2] - left
-    for start, stop in runs(ink.any(0)):
+    for start, stop in runs(np.asarray(ink.any(0))):
         end = max(end, stop) if start < end + _WITHIN * em else end
     if not (inside := ink[:, : int(end) + 1]).any():
         return cluster

@@ -31,7 +31,9 @@ def ligature_of(glyph: Glyph, pixels: Pixels) -> str | None:
         return ink[first : last + 1]
 
     end = right - left - round(_SHARED * em)
-    stems, *higher = (np.reshape(runs(between(height, height)[:, :end].any(0)), (-1, 2)) for height in _STEMS)
+    stems, *higher = (
+        np.array(runs(between(height, height)[:, :end].max(0, initial=False))).reshape(-1, 2) for height in _STEMS
+    )
     is_straight = all(other.shape == stems.shape and np.abs(other - stems).max(initial=0) <= 1 for other in higher)
     if not (is_straight and 1 < len(stems) <= _MOST_STEMS and np.diff(stems).max() < _WIDEST_STEM * em):
         return None

@@ -72,10 +72,10 @@ class ProseReader:
             ink = self._page.ink
             stretches = np.searchsorted([left for left, _ in formulas], ink.boxes[prose, 0])
             return [Word(UNREAD, *ink.box(prose[stretches == stretch])[::2]) for stretch in np.unique(stretches)]
-        if (words := self._seen(prose, line, formulas)) is None:
-            self.warning = self._scripts and self._scripts.warning
+        if (seen := self._seen(prose, line, formulas)) is None:
+            self.warning = self._scripts.warning if self._scripts else None
             raise IllegibleError(self.warning or ILLEGIBLE)
-        return words
+        return seen
 
     def furniture_text(self, region: Region) -> str:
         """Read furniture as plain text: a PDF's in the order of drawing, since it may run in any direction."""
