@@ -23,7 +23,7 @@ def digit_of(drawing: Drawing) -> float:
 def in_exercise_book(
     drawing: Drawing, rng: random.Random, read_at: Sequence[float] = (), wear: float = 1.0
 ) -> TrainingImage:
-    """Add ruled lines, scraps of other lines and a teacher's marks. With a `wear` below 1, there are fewer."""
+    """Add ruled lines, scraps of other lines, a strike and a teacher's marks. A `wear` below 1 makes them rarer."""
     digit = min(digit_of(drawing), log_uniform(rng, 18 - 4 * wear, 36))
     drawing = resized(drawing, DPI * digit / SIZE, Image.Resampling.BOX)
     drawing = cropped(drawing, round(digit * rng.uniform(0.12, 0.5)))
@@ -35,6 +35,8 @@ def in_exercise_book(
         lines = _drawn(ink.shape, _ruled_lines(ink, digit, rng), digit * rng.uniform(0.03, 0.09))
         broken = 1 + rng.uniform(0, 0.4) * smooth_noise(ink.shape, 8, rng)
         ink = np.maximum(ink, darkest * (log_uniform(rng, 0.18, 0.8) * lines * broken).clip(0, 1))
+    if rng.random() < 0.04 * wear:
+        ink = np.maximum(ink, darkest * _drawn(ink.shape, [_strike(ink, digit, rng)], digit * rng.uniform(0.05, 0.1)))
     if rng.random() < 0.12 * wear:
         mark = _drawn(ink.shape, [_teachers_mark(ink.shape, digit, rng)], digit * rng.uniform(0.06, 0.13))
         ink = np.maximum(ink, darkest * rng.uniform(0.3, 0.85) * mark)
@@ -65,6 +67,13 @@ def _ruled_lines(ink: Levels, digit: float, rng: random.Random) -> list[Levels]:
         period, x = height + digit, np.linspace(rng.uniform(-0.2, 0.4), rng.uniform(0.6, 1.2), 8) * width
     bend = digit * rng.gauss(0, 0.06) * np.sin(x / width * math.pi)
     return [np.c_[x, y + slope * (x - width / 2) + bend] for y in np.arange(foot % period, height + 1, period)]
+
+
+def _strike(ink: Levels, digit: float, rng: random.Random) -> Levels:
+    """Strike the writing out, from end to end."""
+    middle = np.searchsorted(totals := ink.sum(1).cumsum(), 0.5 * totals[-1])
+    ends = (rng.uniform(0, 0.1), rng.uniform(0.9, 1))
+    return np.array([(end * ink.shape[1], middle + digit * rng.gauss(0, 0.2)) for end in ends])
 
 
 def _teachers_mark(shape: tuple[int, ...], digit: float, rng: random.Random) -> Levels:

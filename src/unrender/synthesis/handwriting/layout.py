@@ -144,7 +144,8 @@ class HandLayout:
             word = _beside([self._symbol(letter) for letter in name[1:]], self._uniform(-0.03, 0.12))
             return word._replace(centres=[np.mean(word.centres, axis=0)])
         shape = self._shape(name)
-        return _box(shape, top_of(name, shape.extent[1]))
+        lift = self._rng.triangular(0, 0.55, 0.1) if name == "." and self._habits.is_cramped else 0.0
+        return _box(shape, top_of(name, shape.extent[1]) - lift)
 
     def _circled(self, digit: str) -> Box:
         if (token := str(Symbol(digit, CIRCLED))) in self._symbols and self._rng.random() < 0.5:
