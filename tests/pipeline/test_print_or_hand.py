@@ -80,6 +80,13 @@ def test_a_hand_gets_leeway_only_where_print_stumbles(scripted, hatching, printe
     assert either.read(hatching()).answer.latex == kept
 
 
+@pytest.mark.parametrize(("printed", "kept"), [(0.85, 0.85), (0.5, 0.9)])
+def test_hesitant_print_keeps_an_answer_that_a_hand_only_confirms(scripted, hatching, printed, kept):
+    hand = scripted(lambda ink: ("ab", 0.9))
+    either = PrintOrHand(scripted(lambda ink: ("ab", printed)).backend, 1, None, lambda: hand)
+    assert either.read(hatching()).answer.probability == pytest.approx(kept, abs=0.01)
+
+
 @pytest.mark.parametrize(("printed", "written", "views"), [(0.5, 0.6, True), (0.85, 0.9, False)])
 def test_only_what_print_stumbles_on_is_worth_more_views(scripted, hatching, monkeypatch, printed, written, views):
     hand, asked = scripted(lambda ink: ("xx", written)), []

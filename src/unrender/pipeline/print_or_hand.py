@@ -12,6 +12,7 @@ from PIL import Image
 from unrender.decoding.hypothesis import Answer
 from unrender.errors import UnrenderError
 from unrender.inputs.image import is_written
+from unrender.latex.handwriting_form import plain_label
 from unrender.pipeline.budget import LIMIT, IsCancelled, never
 from unrender.pipeline.confidence import LOW
 from unrender.pipeline.recognizer import Reading, Recognizer
@@ -20,8 +21,8 @@ from unrender.runtime.handwriting import NEEDS_PACKAGE
 
 # Chosen on CROHME's training files, the real crops and the photographs.
 _STUMBLING = -0.08  # the mean log-probability of an answer's tokens
-_HESITANT, _SHORT = -0.015, 1000  # the same for a sum, of which only the answer may be written, and its most work
-_SURE = 0.9  # a confidence; a very short answer can have it and still stumble
+_HESITANT, _SHORT = -0.01, 1000  # the same for a sum, of which only the answer may be written, and its most work
+_SURE = 0.95  # a confidence; a very short answer can have it and still stumble
 _MOST_WORK, _MOST_CELLS = LIMIT / 4, 400  # a picture past both holds more than a line of handwriting
 _LEEWAY = 2  # times the doubt of the model of print; where that stumbles, a hand is far likelier than print
 
@@ -67,7 +68,9 @@ class PrintOrHand(Recognizer):
 def _is_likelier(written: Answer, printed: Answer) -> bool:
     if printed.mean_score <= _STUMBLING:
         return written.mean_score > _LEEWAY * printed.mean_score
-    return written.mean_score > printed.mean_score and written.confidence > printed.confidence
+    is_surer = written.mean_score > printed.mean_score and written.confidence > printed.confidence
+    # The hand's model is often sure of print. If it reads the same symbols, it only lacks their fonts and sizes.
+    return is_surer and plain_label(written.latex) != plain_label(printed.latex)
 
 
 def _warned(reading: Reading, warning: str) -> Reading:
