@@ -86,7 +86,7 @@ _RECOGNITION: _Rules = {
     "dots before a number": ("recognition.page.without_leader", _SECOND),
     "content at the head or foot": ("recognition.furniture._is_content", _NO),
     "diagrams": ("recognition.formulas.FormulaReader._is_diagram", _NO),
-    "bullets": ("recognition.lines.bullet_of", _returns(np.empty(0, np.intp))),
+    "bullets": ("recognition.lines.bullet_of", _NONE),
     "choices": ("recognition.lines.has_choices", _NO),
     "prose taken for maths": ("recognition.lines.is_better_as_prose", _NO),
     "a formula's ends": ("recognition.lines.with_ends_moved", _NONE),

@@ -7,6 +7,7 @@ from PIL import Image
 
 from unrender.inputs.page import Page
 from unrender.inputs.pdf_glyphs import glyphs_of
+from unrender.inputs.pdf_repeats import without_repeats
 from unrender.inputs.pdf_visibility import with_hidden_marked
 from unrender.inputs.selection import Selection
 from unrender.inputs.worker import IdleWorkers, Worker
@@ -36,7 +37,7 @@ class Pdf:
         glyphs = with_hidden_marked(
             glyphs_of(reply), image, lambda shown: self.draw({"do": "redraw", "shown": shown})[1]
         )
-        return Page(number, image, image.width / reply["points"][0], reply["dpi"], glyphs)
+        return Page(number, image, image.width / reply["points"][0], reply["dpi"], without_repeats(glyphs))
 
     def draw(self, request: dict[str, object]) -> tuple[dict[str, Any], Image.Image]:
         reply, pixels = self._worker.ask(request)

@@ -55,7 +55,10 @@ def with_hidden_marked(glyphs: Sequence[Glyph], image: Image.Image, redraw: Redr
             is_buried = changed[windows[index]].mean() > _SOLID and by_these[windows[index]].mean() < _OPEN
             if _spans(by_these[windows[index]]) and not is_buried:
                 hidden.remove(index)
-    return tuple(glyph._replace(hidden=True) if index in hidden else glyph for index, glyph in enumerate(glyphs))
+    # An address may spell what is hidden of its link.
+    telling = {glyphs[index].link for index in hidden if glyphs[index].text.strip()} - {None}
+    marked = (glyph._replace(hidden=True) if index in hidden else glyph for index, glyph in enumerate(glyphs))
+    return tuple(glyph._replace(link=None) if glyph.link in telling else glyph for glyph in marked)
 
 
 def _grey(image: Image.Image) -> Pixels:

@@ -111,6 +111,8 @@ class _Writer:
 
     def _run(self, run: Run, page: PageResult) -> str:
         match run:
+            case Text() if (run.link or run.struck) and run.text.endswith(" "):  # whose line would run on
+                return self._run(run.with_text(run.text.rstrip(" ")), page) + _text(" ")
             case Text():
                 style = "<w:b/>" * run.bold + "<w:i/>" * run.italic + "<w:strike/>" * run.struck
                 address = address_of(run)

@@ -28,7 +28,17 @@ def longtable(table: Table, content: _Content) -> str:
     lines = [row_of(row, written, column, "=" if is_wide else "*") for row, written in zip(slots, texts, strict=True)]
     head = max(sum(row[0].cell.is_header for row in slots), 1)
     begin = rf"\begin{{longtable}}{{{''.join(map(column, range(len(widths))))}}}"
-    return "\n".join([begin, r"\hline", *lines[:head], r"\hline", *lines[head:], r"\hline", r"\end{longtable}"])
+    return "\n".join(
+        [
+            begin,
+            r"\hline",
+            *lines[:head],
+            *[r"\hline"] * (head < len(lines)),
+            *lines[head:],
+            r"\hline",
+            r"\end{longtable}",
+        ]
+    )
 
 
 def row_of(row: list[Slot], texts: list[str], column: Callable[[int, int], str], width: str = "*") -> str:

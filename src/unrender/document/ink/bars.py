@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,13 +12,14 @@ from unrender.document.ink.labelled import MATHS, WORDS, LabelledInk
 from unrender.document.ink.pieces import Ink, Kind, Labels
 from unrender.document.model.box import PixelBox
 from unrender.preprocess.components import connected_components
-from unrender.preprocess.ops import Mask, min_max_filter
+from unrender.preprocess.ops import Mask, min_max_filter, runs
 
 _LOWEST, _TALLEST = 0.6, 2.6
 _WIDE = 1.3  # the least width of one over its height, unless it is known to hide something; a bullet is square
-_MOSTLY, _SOLID = 0.6, 0.93  # the shares of its box that a piece with a bar in it fills, and that a bar does
+_MOSTLY, _SOLID = 0.6, 0.85  # the shares of its box that a piece with a bar in it fills, and that a bar does
 _BLACK = 200  # of 255
 _STROKE = 0.4  # no letter has a wider one
+_LEADING, _STEPS_TO_EM = 1.25, 3  # of the lines under a tall block; and more steps in its outline make it a picture
 _SHORTEST_RULE = 0.8
 _BESIDE = 0.9  # the widest gap to the next character of its line
 _DESCENT, _SQUARE = (
@@ -34,17 +36,14 @@ def with_bars_detached(ink: Ink, hidden: NDArray[np.floating]) -> Ink:
     hiding = np.intersect1d(ink.owners[y, x], np.flatnonzero(ink.areas > (_STROKE * ink.em) ** 2))
     if not len(pieces := np.union1d(np.flatnonzero(is_like & (ink.areas > _MOSTLY * widths * heights)), hiding)):
         return ink
-    blocks = [block for piece in pieces.tolist() for block in _blocks(ink, piece)]
-    bars = [box for box in blocks if _is_wide(box) or centred_in(box, hidden).any()]
-    if not bars:
+    blocks = [block for piece in pieces.tolist() for block in _blocks(ink, piece, hidden)]
+    if not (bars := [box for box in blocks if box[3] - box[1] > _LOWEST * ink.em]):
         return ink
     marked = ink.owners >= 0
-    for left, top, right, bottom in bars:
-        level, upright = (
-            _rules(marked, (left, top, right, bottom), ink.em),
-            _rules(marked.T, (top, left, bottom, right), ink.em),
-        )
-        marked[top:bottom, left:right] = level[:, None] | upright
+    for left, top, right, bottom in blocks:
+        level = _rules(marked, (left, top, right, bottom), ink.em)
+        upright = _rules(marked.T, (top, left, bottom, right), ink.em)
+        marked[top:bottom, left:right] = (level[:, None] | upright) & ((left, top, right, bottom) in bars)
     owners, boxes, areas = connected_components(marked)
     for index, (left, top, right, bottom) in enumerate(bars, len(boxes)):
         owners[top:bottom, left:right][~marked[top:bottom, left:right]] = index
@@ -61,20 +60,32 @@ def _rules(marked: Mask, bar: PixelBox, em: float) -> Mask:
     return np.asarray(is_ruled & (is_ruled.sum() < _STROKE * em))
 
 
-def _is_wide(box: PixelBox) -> bool:
-    return box[2] - box[0] > _WIDE * (box[3] - box[1])
-
-
-def _blocks(ink: Ink, piece: int) -> Iterator[PixelBox]:
-    """Yield the black rectangles of a line's height that are left of a piece without its strokes."""
+def _blocks(ink: Ink, piece: int, hidden: NDArray[np.floating]) -> Iterator[PixelBox]:
+    """Yield the black rectangles that are left of a piece without its strokes, if they hide text or look as if."""
     left, top, right, bottom = ink.boxes[piece].tolist()
     window, stroke = np.s_[top:bottom, left:right], round(_STROKE * ink.em) // 2 * 2 + 1
     black = np.pad((ink.owners[window] == piece) & (ink.darkness[window] > _BLACK), stroke).view(np.uint8)
     opened = min_max_filter(min_max_filter(black, stroke, np.minimum), stroke + 2, np.maximum)  # with its grey rim
-    _, blocks, filled = connected_components(opened[stroke:-stroke, stroke:-stroke] > 0)
-    for (x0, y0, x1, y1), area in zip(blocks.tolist(), filled, strict=True):
-        if _LOWEST * ink.em < y1 - y0 < _TALLEST * ink.em and area > _SOLID * (x1 - x0) * (y1 - y0):
-            yield left + x0, top + y0, left + x1, top + y1
+    parts, blocks, filled = connected_components(opened[stroke:-stroke, stroke:-stroke] > 0)
+    for part, (x0, y0, x1, y1) in enumerate(blocks.tolist()):
+        box = left + x0, top + y0, left + x1, top + y1
+        hides = centred_in(box, hidden).any()
+        if _LOWEST * ink.em < y1 - y0 < _TALLEST * ink.em and filled[part] > _SOLID * (x1 - x0) * (y1 - y0):
+            is_one_line = not hides or np.ptp(hidden[centred_in(box, hidden), 3]) < _LOWEST * ink.em
+            if is_one_line:
+                yield from [box] * bool(hides or x1 - x0 > _WIDE * (y1 - y0))
+                continue
+        if hides and len(steps := list(_steps(parts == part, ink.em))) <= _STEPS_TO_EM * (y1 - y0) / ink.em:
+            yield from ((left + x0, top + y0, left + x1, top + y1) for x0, y0, x1, y1 in steps)
+
+
+def _steps(mask: Mask, em: float) -> Iterator[PixelBox]:
+    """Cut bars on several lines that touch: where their outline steps aside, and then into the lines' heights."""
+    changes = np.flatnonzero(np.diff(mask, axis=0).sum(1) > _STROKE * em) + 1
+    for top, bottom in pairwise([0, *changes.tolist(), len(mask)]):
+        cuts = np.linspace(top, bottom, max(round((bottom - top) / (_LEADING * em)), 1) + 1).astype(int).tolist()
+        for left, right in runs(np.asarray(mask[top:bottom].any(0))):
+            yield from ((left, upper, right, lower) for upper, lower in pairwise(cuts))
 
 
 def with_bars_in_lines(page: LabelledInk, hidden: NDArray[np.floating]) -> LabelledInk:

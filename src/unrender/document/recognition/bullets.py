@@ -1,4 +1,4 @@
-"""Find the disc, ring or square that a line begins with, which no font need name and OCR may misread.
+"""Find the disc, ring or box that a line begins with, which no font need name and OCR may misread.
 
 Lengths are in ems.
 """
@@ -7,27 +7,33 @@ from unrender.document.geometry.boxes import Indices, phrases
 from unrender.document.ink.pieces import Ink
 from unrender.document.ink.region import Region
 
-BULLET = "•"
+BULLET, _EMPTY, _TICKED = "•", "☐", "☒"
 _TOUCHING, _APART = 0.02, 0.2  # gaps to the next ink
 _HEIGHTS, _ASPECTS = (0.18, 0.8), (0.8, 1.25)
-_SQUARE = 0.95  # the least aspect of a box to tick
+_TALLEST_BOX, _SQUARE = 1.6, 0.95  # of a box to tick, and its least aspect
 _SIDE, _SIDE_PIXELS = 0.8, 2  # the share of such a box's side that is inked, within so many pixels of the edge
+_RIM, _TICK = 0.25, 0.05  # the share of its side that is its line, and the share of the rest that a tick inks
 _SOLID = 0.72  # the share of its box that a disc fills
 _HIGHEST_RING, _RAISED = 0.4, (0.05, 0.3)  # and its height above the baseline
 
 
-def bullet_of(ink: Ink, line: Region) -> Indices:
-    """Its one piece, or none."""
+def bullet_of(ink: Ink, line: Region) -> tuple[Indices, str] | None:
+    """Return its pieces and its sign."""
     first, *rest = phrases(ink.boxes, line.pieces, _TOUCHING * line.size)
     left, top, right, bottom = ink.box(first)
     width, height = (right - left) / line.size, (bottom - top) / line.size
-    is_round = _HEIGHTS[0] < height < _HEIGHTS[1] and _ASPECTS[0] < width / height < _ASPECTS[1]
-    if not (rest and len(first) == 1 and is_round) or first[0] in ink.bars:
-        return first[:0]
-    inked = ink.owners[top:bottom, left:right] == first[0]
+    is_round = _HEIGHTS[0] < height < _TALLEST_BOX and _ASPECTS[0] < width / height < _ASPECTS[1]
+    if not (rest and is_round) or first[0] in ink.bars:
+        return None
+    inked, rim = ink.owners[top:bottom, left:right] >= 0, max(round(_RIM * (right - left)), 1)
     sides = (inked.mean(axis) > _SIDE for axis in (0, 1))
     is_frame = all(is_side[:_SIDE_PIXELS].any() and is_side[-_SIDE_PIXELS:].any() for is_side in sides)
-    is_square = is_frame and not inked[len(inked) // 2, inked.shape[1] // 2] and width / height > _SQUARE
-    is_apart = ink.box(rest[0])[0] - right > _APART * line.size
+    is_apart, inside = ink.box(rest[0])[0] - right > _APART * line.size, inked[rim:-rim, rim:-rim]
+    if is_frame and width / height > _SQUARE and inside.size and inked.mean() < _SOLID:
+        if inside.mean() < _TICK:
+            return first, _EMPTY
+        if is_apart:  # as no Chinese character in a frame is
+            return first, _TICKED
     is_ring = height < _HIGHEST_RING and _RAISED[0] < (line.baseline - bottom) / line.size < _RAISED[1]
-    return first if is_square or (is_apart and (inked.mean() > _SOLID or is_ring)) else first[:0]
+    is_bullet = len(first) == 1 and height < _HEIGHTS[1] and is_apart and (inked.mean() > _SOLID or is_ring)
+    return (first, BULLET) if is_bullet else None

@@ -15,7 +15,7 @@ from unrender.document.model.content import OBJECT, Maths, Part, Parts
 from unrender.document.model.spans import Picture, Text
 from unrender.document.prepare.page import PreparedPage
 from unrender.document.recognition.bars import BAR, with_bars_written
-from unrender.document.recognition.bullets import BULLET, bullet_of
+from unrender.document.recognition.bullets import bullet_of
 from unrender.document.recognition.choices import choice_mark, has_choices
 from unrender.document.recognition.clusters import is_shaped
 from unrender.document.recognition.direction import in_reading_order
@@ -51,7 +51,7 @@ class LineReader:
             return (self.picture(self.page.ink.box(np.concatenate(region.all_pieces)), str(error)),)
 
     def _line(self, region: Region) -> Parts:
-        bullet = bullet_of(self.page.ink, region)
+        bullet, sign = bullet_of(self.page.ink, region) or (region.pieces[:0], "")
         line = self.page.region(region.role, np.setdiff1d(region.pieces, bullet))
         formulas = [pieces for is_maths, pieces in self.page.stretches(line) if is_maths]
         if layer := self.prepared.text_layer:
@@ -59,7 +59,7 @@ class LineReader:
         read = self._read(line, formulas, {})
         if (wider := with_ends_moved(self.page, line, formulas, read)) is not None:
             read = self._read(line, wider, {(placed.left, placed.right): placed.part for placed in read})
-        opening = [Text(BULLET + " ")] * len(bullet)
+        opening = [Text(sign + " ")] * bool(sign)
         if region.drop_cap:
             opening.append(Text(self._as_words(region.drop_cap).upper()))
         return *opening, *in_reading_order(tuple(with_spaces(read, line.size)))
