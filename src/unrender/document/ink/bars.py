@@ -88,6 +88,19 @@ def _steps(mask: Mask, em: float) -> Iterator[PixelBox]:
             yield from ((left, upper, right, lower) for upper, lower in pairwise(cuts))
 
 
+def with_hiding_bars_as_dots(ink: Ink, hidden: NDArray[np.floating]) -> Ink:
+    """For the finder, which takes the words around a large black block for a figure's labels."""
+    if not (bars := [bar for bar in ink.bars if centred_in(ink.boxes[bar].tolist(), hidden).any()]):
+        return ink
+    boxes, areas, darkness, owners = ink.boxes.copy(), ink.areas.copy(), ink.darkness.copy(), ink.owners.copy()
+    is_bar = np.isin(owners, bars)
+    darkness[is_bar], owners[is_bar] = 0, -1
+    for bar in bars:
+        x, y = (boxes[bar, :2] + boxes[bar, 2:]) // 2
+        boxes[bar], areas[bar], darkness[y, x], owners[y, x] = (x, y, x + 1, y + 1), 1, 255, bar
+    return replace(ink, boxes=boxes, areas=areas, darkness=darkness, owners=owners)
+
+
 def with_bars_in_lines(page: LabelledInk, hidden: NDArray[np.floating]) -> LabelledInk:
     """Label each bar as the characters beside it are, and draw it as the square that a formula could have there.
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from unrender.document.geometry.boxes import Marks
-from unrender.document.ink.bars import with_bars_detached, with_bars_in_lines
+from unrender.document.ink.bars import with_bars_detached, with_bars_in_lines, with_hiding_bars_as_dots
 from unrender.document.ink.fields import with_fields_as_prose
 from unrender.document.ink.finder import label
 from unrender.document.ink.labelled import MATHS, WORDS, LabelledInk
@@ -43,7 +43,7 @@ def prepare(page: Page) -> PreparedPage:
     is_scan = 2 * len(hidden) > len(page.glyphs)  # whose OCR lies beneath all its ink
     ink = _ink_of(View(lit), _NONE_HIDDEN if is_scan else hidden)
     if len(ink) and (layer := TextLayer.of(page, ink.boxes)):
-        labelled = LabelledInk(ink, with_evidence(label(ink), layer))
+        labelled = LabelledInk(ink, with_evidence(label(with_hiding_bars_as_dots(ink, hidden)), layer))
         return PreparedPage(View(page), with_fields_as_prose(with_bars_in_lines(labelled, hidden)), layer)
     view, found = _upright(*_level(View(lit), ink))
     if len(found.ink) <= _MOST_PIECES and (bend := find_bend(found)):
