@@ -33,8 +33,8 @@ def never() -> bool:
 
 
 class Budget:
-    def __init__(self, is_cancelled: IsCancelled = never, limit: float = LIMIT) -> None:
-        self.spent, self.limit, self._is_cancelled = 0.0, float(limit), is_cancelled
+    def __init__(self, is_cancelled: IsCancelled = never, limit: float | None = None) -> None:
+        self.spent, self.limit, self._is_cancelled = 0.0, float(LIMIT if limit is None else limit), is_cancelled
 
     def narrow_to(self, cells: int) -> None:
         """Allow only what so many inked cells need if they are a formula, since a page may hold hundreds."""
