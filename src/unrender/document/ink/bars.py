@@ -22,10 +22,8 @@ _STROKE = 0.4  # no letter has a wider one
 _LEADING, _STEPS_TO_EM = 1.25, 3  # of the lines under a tall block; and more steps in its outline make it a picture
 _SHORTEST_RULE = 0.8
 _BESIDE = 0.9  # the widest gap to the next character of its line
-_DESCENT, _SQUARE = (
-    0.25,
-    0.65,
-)  # of its height that lies under the baseline; and the side of the square that stands for it
+_DESCENT = 0.25  # the share of its height that lies under the baseline
+_SQUARE = 0.65  # the side of the square that stands for it
 
 
 def with_bars_detached(ink: Ink, hidden: NDArray[np.floating]) -> Ink:
@@ -69,13 +67,14 @@ def _blocks(ink: Ink, piece: int, hidden: NDArray[np.floating]) -> Iterator[Pixe
     parts, blocks, filled = connected_components(opened[stroke:-stroke, stroke:-stroke] > 0)
     for part, (x0, y0, x1, y1) in enumerate(blocks.tolist()):
         box = left + x0, top + y0, left + x1, top + y1
-        hides = centred_in(box, hidden).any()
-        if _LOWEST * ink.em < y1 - y0 < _TALLEST * ink.em and filled[part] > _SOLID * (x1 - x0) * (y1 - y0):
-            is_one_line = not hides or np.ptp(hidden[centred_in(box, hidden), 3]) < _LOWEST * ink.em
-            if is_one_line:
-                yield from [box] * bool(hides or x1 - x0 > _WIDE * (y1 - y0))
-                continue
-        if hides and len(steps := list(_steps(parts == part, ink.em))) <= _STEPS_TO_EM * (y1 - y0) / ink.em:
+        width, height, feet = x1 - x0, y1 - y0, hidden[centred_in(box, hidden), 3]  # those of the glyphs beneath
+        is_bar = _LOWEST * ink.em < height < _TALLEST * ink.em and filled[part] > _SOLID * width * height
+        if not len(feet):
+            if is_bar and width > _WIDE * height:
+                yield box
+        elif is_bar and np.ptp(feet) < _LOWEST * ink.em:
+            yield box
+        elif len(steps := list(_steps(parts == part, ink.em))) <= _STEPS_TO_EM * height / ink.em:
             yield from ((left + x0, top + y0, left + x1, top + y1) for x0, y0, x1, y1 in steps)
 
 
@@ -92,13 +91,22 @@ def with_hiding_bars_as_dots(ink: Ink, hidden: NDArray[np.floating]) -> Ink:
     """For the finder, which takes the words around a large black block for a figure's labels."""
     if not (bars := [bar for bar in ink.bars if centred_in(ink.boxes[bar].tolist(), hidden).any()]):
         return ink
-    boxes, areas, darkness, owners = ink.boxes.copy(), ink.areas.copy(), ink.darkness.copy(), ink.owners.copy()
-    is_bar = np.isin(owners, bars)
-    darkness[is_bar], owners[is_bar] = 0, -1
+    boxes, areas = ink.boxes.copy(), ink.areas.copy()
     for bar in bars:
         x, y = (boxes[bar, :2] + boxes[bar, 2:]) // 2
-        boxes[bar], areas[bar], darkness[y, x], owners[y, x] = (x, y, x + 1, y + 1), 1, 255, bar
-    return replace(ink, boxes=boxes, areas=areas, darkness=darkness, owners=owners)
+        boxes[bar], areas[bar] = (x, y, x + 1, y + 1), 1
+    return replace(_redrawn(ink, {bar: boxes[bar].tolist() for bar in bars}), boxes=boxes, areas=areas)
+
+
+def _redrawn(ink: Ink, squares: dict[int, PixelBox]) -> Ink:
+    """Erase each of these bars, and draw its square instead."""
+    darkness, owners = ink.darkness.copy(), ink.owners.copy()
+    for bar, (x0, y0, x1, y1) in squares.items():
+        left, top, right, bottom = ink.boxes[bar].tolist()
+        is_bar = owners[top:bottom, left:right] == bar
+        darkness[top:bottom, left:right][is_bar], owners[top:bottom, left:right][is_bar] = 0, -1
+        darkness[y0:y1, x0:x1], owners[y0:y1, x0:x1] = 255, bar
+    return replace(ink, darkness=darkness, owners=owners)
 
 
 def with_bars_in_lines(page: LabelledInk, hidden: NDArray[np.floating]) -> LabelledInk:
@@ -109,7 +117,7 @@ def with_bars_in_lines(page: LabelledInk, hidden: NDArray[np.floating]) -> Label
     if not page.ink.bars:
         return page
     labels = Labels(**{name: values.copy() for name, values in vars(page.labels).items()})
-    darkness, owners, bars, ties = page.ink.darkness.copy(), page.ink.owners.copy(), [], []
+    squares, ties = {}, []
     for bar in page.ink.bars:
         left, top, right, bottom = box = page.ink.boxes[bar].tolist()
         if not ((beside := _beside(page, bar)) or centred_in(box, hidden).any() or labels.in_table[bar] > 0.5):
@@ -118,21 +126,18 @@ def with_bars_in_lines(page: LabelledInk, hidden: NDArray[np.floating]) -> Label
         labels.chances[bar] = np.eye(len(Kind))[max(kinds) if kinds and kinds <= set(MATHS) else Kind.PROSE]
         labels.sizes[bar] = size = labels.sizes[beside[0]] if beside else page.em
         labels.baselines[bar] = labels.baselines[beside[0]] if beside else bottom - _DESCENT * (bottom - top)
-        bars.append(bar)
         ties += [(bar, piece) for piece in beside]
         side = min(round(_SQUARE * size), right - left, bottom - top)
         x, y = (left + right - side) // 2, (top + bottom - side) // 2
-        is_bar = owners[top:bottom, left:right] == bar
-        darkness[top:bottom, left:right][is_bar], owners[top:bottom, left:right][is_bar] = 0, -1
-        darkness[y : y + side, x : x + side], owners[y : y + side, x : x + side] = 255, bar
-    is_kept, sure = ~np.isin(labels.pairs, bars).any(1), np.ones(len(ties), np.float32)
+        squares[bar] = x, y, x + side, y + side
+    is_kept, sure = ~np.isin(labels.pairs, list(squares)).any(1), np.ones(len(ties), np.float32)
     labels = replace(
         labels,
         pairs=np.concatenate([labels.pairs[is_kept], np.array(ties, np.int32).reshape(-1, 2)]),
         same_line=np.append(labels.same_line[is_kept], sure),
         same_formula=np.append(labels.same_formula[is_kept], sure),
     )
-    return LabelledInk(replace(page.ink, darkness=darkness, owners=owners, bars=tuple(bars)), labels)
+    return LabelledInk(replace(_redrawn(page.ink, squares), bars=tuple(squares)), labels)
 
 
 def _beside(page: LabelledInk, bar: int) -> list[int]:
