@@ -13,7 +13,6 @@ from PIL import ExifTags, Image
 
 from unrender.document.model.blocks import Place
 from unrender.result import Document
-from unrender.server import document_routes
 
 
 @pytest.fixture
@@ -38,7 +37,7 @@ def test_a_file_holds_its_figures(client, fake_pages, tiff_of):
 
 
 def test_bad_requests_and_too_many_pages_are_refused_before_any_is_read(client, fake_pages, tiff_of, monkeypatch):
-    monkeypatch.setattr(document_routes, "MAX_PAGES", 2)
+    monkeypatch.setattr("unrender.server.uploads.MAX_PAGES", 2)
     for fields, cause in [({}, "reads 2 at a time"), ({"pages": "9"}, "no page 9"), ({"format": "csv"}, "format")]:
         reply = client.post("/v1/document", files={"file": tiff_of(3)}, data=fields)
         assert (reply.status_code, cause in reply.json()["error"]) == (422, True)
@@ -84,6 +83,13 @@ def test_documents_hold_up_no_formula_and_end_when_their_clients_leave(client, f
 
 def ask_mathpix(client, data, **options):
     return client.post("/v3/text", files={"file": data}, data={"options_json": json.dumps(options)}).json()
+
+
+def test_no_page_of_a_tiff_is_taken_for_another(client):
+    Image.new("L", (60, 80)).save(file := io.BytesIO(), "TIFF", save_all=True, append_images=[Image.new("L", (30, 20))])
+    preview = client.post("/page/preview", files={"file": file.getvalue()}, data={"page": 2})
+    assert [preview.headers[name] for name in ("X-Pages", "X-Width", "X-Height")] == ["2", "30", "20"]
+    assert "has 2 pages" in ask_mathpix(client, file.getvalue())["error"]
 
 
 def test_mathpix_gives_prose_as_text_and_as_lines_that_add_up_to_it(client, prose, png):

@@ -16,7 +16,7 @@ from pydantic import BaseModel, Field
 
 from unrender.document.model.page import PageResult
 from unrender.errors import UnrenderError
-from unrender.inputs.image import Picture, open_opaque
+from unrender.inputs.image import open_opaque
 from unrender.inputs.pages import BadPage, Pages
 from unrender.inputs.selection import Selection
 from unrender.outputs.document import files
@@ -27,10 +27,10 @@ from unrender.server.errors import RefusalError
 from unrender.server.jobs import ThisJob
 from unrender.server.middleware import EXPORT_PATH
 from unrender.server.routes import Page, Region, Upload, check_one_file
+from unrender.server.uploads import MAX_PAGES, open_pages
 from unrender.writers.json import record_of_block
 from unrender.writers.pictures import by_name, embedded
 
-MAX_PAGES = 500
 MAX_LATEX = 3_000_000  # characters in all formulas of a document that the page sends back
 _PREVIEW = (1400, 4000)  # pixels
 _MEDIA = {
@@ -76,21 +76,13 @@ async def document(
     data = await file.read()
 
     def work() -> Response:
-        with _opened(data, pages) as opened:
+        with open_pages(data, pages) as opened:
             found = job.read_pages(opened, language)
             if format == "json":
                 return _reply(Document(tuple(found), file.filename))
             return _file(file.filename, found, format)
 
     return await job.run(work, file.filename, is_long=True)
-
-
-def _opened(source: Picture, pages: str | int | None) -> Pages:
-    opened = Pages(source, pages)
-    if len(opened) > MAX_PAGES:
-        opened.close()
-        raise UnrenderError(f"these are {len(opened):,} pages, and the server reads {MAX_PAGES} at a time; choose some")
-    return opened
 
 
 def _reply(found: Document) -> Response:
@@ -126,7 +118,7 @@ async def stream(
 
     def work(send: Callable[[Record], object]) -> None:
         part = open_opaque(data, Selection.checked(page, region), trim=False) if region else None
-        with _opened(data, pages or page) if part is None else Pages(part) as opened:
+        with open_pages(data, pages or page) if part is None else Pages(part) as opened:
             send({"total": len(opened)})
             for found in job.read_pages(opened):
                 fields = msgspec.to_builtins(found)

@@ -11,7 +11,6 @@ from pydantic import BaseModel, ConfigDict, Field
 from unrender.decoding.hypothesis import Answer
 from unrender.formats import FORMATS, check_format
 from unrender.inputs.image import is_pdf, open_opaque
-from unrender.inputs.pages import Pages
 from unrender.inputs.pdf import render_page
 from unrender.inputs.selection import WHOLE, Selection
 from unrender.latex.parser import MAX_LENGTH
@@ -22,6 +21,7 @@ from unrender.reader import result_of
 from unrender.server.differences import distinct
 from unrender.server.errors import RefusalError
 from unrender.server.jobs import Job, ThisJob
+from unrender.server.uploads import page_count
 
 _FORMAT = f"One of {', '.join(FORMATS)}. The reply gets a field of this name."
 _PREVIEW_SIDE = 2000
@@ -97,19 +97,13 @@ async def read_for_page(
         if as_formula:
             reading: Reading | None = job.read(data, selection)
         else:
-            reading = None if selection == WHOLE and _has_pages(data) else job.read_unless_prose(data, selection)
+            is_whole_book = selection == WHOLE and page_count(data) > 1
+            reading = None if is_whole_book else job.read_unless_prose(data, selection)
         if not reading:
             return {"is_document": True}
         return record_of(result_of(reading.answer, None), extras=["number"]) | _details(job, reading)
 
     return await job.run(work, file.filename)
-
-
-def _has_pages(data: bytes) -> bool:
-    if not (is_pdf(data) or data.startswith((b"II", b"MM"))):  # a TIFF
-        return False
-    with Pages(data, 1) as opened:
-        return opened.count > 1
 
 
 def _details(job: Job, reading: Reading) -> Record:
@@ -138,11 +132,12 @@ async def preview(job: ThisJob, file: Upload, page: Page = None) -> Response:
     data = await file.read()
 
     def work() -> Response:
+        selection = Selection.checked(page or 1, None)
         if is_pdf(data):
-            image, pages, size = render_page(data, Selection.checked(page or 1, None), preview=True)
+            image, pages, size = render_page(data, selection, preview=True)
         else:
-            image = open_opaque(data, trim=False)
-            pages, size = 1, image.size
+            image = open_opaque(data, selection, trim=False)
+            pages, size = page_count(data), image.size
             image.thumbnail((_PREVIEW_SIDE, _PREVIEW_SIDE), Image.Resampling.LANCZOS)
         png = io.BytesIO()
         image.save(png, "PNG", compress_level=1)

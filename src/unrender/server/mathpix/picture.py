@@ -16,6 +16,7 @@ from unrender.inputs.pdf import render_page
 from unrender.inputs.selection import Selection
 from unrender.server.errors import RefusalError
 from unrender.server.mathpix.options import Options
+from unrender.server.uploads import page_count
 
 
 class Opened(NamedTuple):
@@ -47,6 +48,8 @@ def open_picture(picture: bytes | None, options: Options) -> Opened:
         selection = Selection.checked(None, region)
     data = _decoded(options.src) if picture is None else picture
     with refused_as("image_decode_error"):
+        if (count := page_count(data)) > 1:
+            raise UnrenderError(f"the file has {count} pages, and this route reads one picture; send it to /v3/pdf")
         if is_pdf(data):
             page = render_page(data, selection)
             return Opened(page.image, page.image if region else data, page.size, _within(region, page.size))
