@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from html import escape
 from typing import assert_never
 
+from msgspec.structs import replace
+
 from unrender.document.model.blocks import (
     Caption,
     Code,
@@ -80,7 +82,8 @@ class _Writer:
                 lines = (_as_typed(line, _CODE) for line in lines_of(leaf))
                 return _paragraph(marker + "<w:r><w:br/></w:r>".join(lines), indent)
             case Table():
-                return (marker and _paragraph(marker, indent)) + self._table(leaf, page)
+                picture = _paragraph(self._run(leaf.picture, page), _CENTRED) if leaf.picture else ""
+                return (marker and _paragraph(marker, indent)) + self._table(leaf, page) + picture
             case Failure():
                 return _paragraph(_text(failure_of(leaf), _MARK))
             case Furniture():
@@ -128,7 +131,7 @@ class _Writer:
                 assert_never(run)
 
     def _formula(self, formula: Formula) -> str:
-        latex = latex_of(formula)
+        latex = latex_of(replace(formula, numbers=()))
         try:
             written = equation(latex, "center" if formula.display else None)
         except UnrenderError as error:

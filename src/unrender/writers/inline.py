@@ -14,6 +14,7 @@ Run = Text | Formula | Picture
 _Span = TypeVar("_Span", bound=Span)
 
 _ADDRESS = re.compile(r"(https?://|mailto:)\S", re.I)  # any other kind may run a script or open a file
+_OF_ROWS = re.compile(r"\\begin\{(?P<name>align|gather)ed\}(?P<rows>.*)\\end\{(?P=name)ed\}")
 # Control characters, a soft hyphen, halves of surrogate pairs and non-characters: XML or TeX would refuse them.
 _NO_TEXT = re.compile("[\0-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\ud800-\udfff\ufeff\ufffe\uffff]")
 
@@ -76,7 +77,25 @@ def latex_of(formula: Formula, tagged: bool = True) -> str:
     latex = re.sub(r"(?<!\\)(\\\\)*\\$", r"\g<0> {}", one_line(latex).strip())
     if not (tagged and formula.display and formula.number) or r"\tag" in latex:
         return latex
-    return with_tag(latex, re.sub(r"[#$%&_{}]", r"\\\g<0>", re.sub(r"[\\^~]", "", one_line(formula.number))))
+    return _with_rows_tagged(latex, formula.numbers) or _tagged(latex, formula.number)
+
+
+def _tagged(latex: str, number: str) -> str:
+    return with_tag(latex, re.sub(r"[#$%&_{}]", r"\\\g<0>", re.sub(r"[\\^~]", "", one_line(number))))
+
+
+def _with_rows_tagged(latex: str, numbers: tuple[str, ...]) -> str | None:
+    """`aligned` takes no tags, so it becomes `align*`. None if the numbers are not those of its rows."""
+    if not (numbers and (whole := _OF_ROWS.fullmatch(latex))):
+        return None
+    rows, depth = [""], 0
+    for token in re.findall(r"\\(?:begin|end)\b|\\?.", whole["rows"]):
+        if (depth := depth + (token in ("{", r"\begin")) - (token in ("}", r"\end"))) < 0:
+            return None
+        rows[-1:] = [rows[-1], ""] if token == r"\\" and not depth else [rows[-1] + token]
+    if len(rows) != len(numbers):
+        return None
+    return rf"\begin{{{whole['name']}*}}" + r"\\".join(map(_tagged, rows, numbers)) + rf"\end{{{whole['name']}*}}"
 
 
 def failure_of(failure: Failure) -> str:

@@ -7,6 +7,7 @@ from msgspec.structs import asdict
 
 from unrender.document.model.box import Box
 from unrender.document.model.page import FlatBlock, PageResult
+from unrender.document.model.spans import Formula
 from unrender.writers import markdown
 from unrender.writers.pictures import Link
 
@@ -26,7 +27,7 @@ def record_of_block(source: str | None, block: FlatBlock, link: Link) -> dict[st
         "kind": block.kind,
         "box": _rounded(block.box) if block.page else None,
         "text": "" if block.error else markdown.text_of(block, lambda figure: links[figure.name]).strip(),
-        "formulas": [{**asdict(formula), "box": _rounded(formula.box)} for formula in block.formulas],
+        "formulas": [_record_of_formula(formula) for formula in block.formulas],
         "figures": [{"file": links[f.name], "box": _rounded(f.box), "reason": f.reason} for f in block.figures],
         "confidence": min((formula.confidence for formula in block.formulas), default=None),
         "error": block.error,
@@ -34,6 +35,12 @@ def record_of_block(source: str | None, block: FlatBlock, link: Link) -> dict[st
         "depth": block.depth,
         "environment": block.environment,
     }
+
+
+def _record_of_formula(formula: Formula) -> dict[str, Any]:
+    """`numbers` is there only if its rows have their own."""
+    record = asdict(formula) | {"box": _rounded(formula.box)}
+    return {name: value for name, value in record.items() if name != "numbers" or value}
 
 
 def _rounded(box: Box) -> list[float]:

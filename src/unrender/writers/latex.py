@@ -39,6 +39,7 @@ _PREAMBLE = r"""\documentclass{article}
 """
 _TEXT_AREA = (450, 650)  # points
 _HEADINGS = ("section", "subsection", "subsubsection")
+_WHOLE_DISPLAYS = (r"\begin{align*}", r"\begin{gather*}")
 _DEEPEST = 4  # of LaTeX's lists
 _PACKAGES = {
     r"\sout{": r"\usepackage[normalem]{ulem}",
@@ -76,12 +77,12 @@ class _Page:
                 return rf"\{_HEADINGS[min(max(block.level, 1), len(_HEADINGS)) - 1]}*{{{self._line(title_of(block))}}}"
             case Display():
                 latex = latex_of(block.formula)
-                return latex and f"\\[\n{latex}\n\\]"
+                return latex if latex.startswith(_WHOLE_DISPLAYS) else latex and f"\\[\n{latex}\n\\]"
             case Code():  # `verbatim` would end at a line that says so, and takes only ASCII
                 lines = (r"\mbox{" + escaped(line).replace(" ", "~") + "}" for line in lines_of(block))
                 return "{\\small\\ttfamily\n" + "\\\\\n".join(lines) + "\\par}"
             case Table():
-                return longtable(block, self._line)
+                return longtable(block, self._line) + (f"\n\n{self._run(block.picture)}" if block.picture else "")
             case Figure():
                 return f"\\begin{{center}}\n{self._line([block.picture])}\n\\end{{center}}"
             case Footnote():  # that no mark has taken along

@@ -82,7 +82,8 @@ class _Writer:
                 fence = max(["``", *re.findall("`+", code)], key=len) + "`"
                 return f"{fence}\n{code}\n{fence}"
             case Table():
-                return self._html_table(leaf) if leaf.has_merged_cells else self._pipe_table(leaf)
+                table = self._html_table(leaf) if leaf.has_merged_cells else self._pipe_table(leaf)
+                return table + (f"\n\n{self._paragraph([leaf.picture])}" if leaf.picture else "")
             case Failure():
                 return "> " + line_of([Text(failure_of(leaf))], self._link)
             case Furniture():

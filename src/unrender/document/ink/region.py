@@ -19,6 +19,7 @@ class TableCell(NamedTuple):
     lines: tuple["Region", ...]
     row_span: int = 1
     column_span: int = 1
+    is_header: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +36,9 @@ class Region:
     text: str = ""  # of a listing, as it was typed, or of a remark that lies sideways
     cells: tuple[tuple[TableCell, ...], ...] = ()  # of a table; a merged cell is listed in its first row
     reason: str | None = None  # why a figure stands for what is no drawing
+    confidence: float = 1.0  # in a table's rows and columns
+    kind: str | None = None  # of a line: text, title, authors, heading, item, caption, footnote, code or algorithm
+    block: int = -1  # the lines of one paragraph share it; negative if that is not known
 
     @property
     def all_pieces(self) -> tuple[Indices, ...]:

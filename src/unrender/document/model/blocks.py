@@ -54,6 +54,8 @@ class Slot(NamedTuple):
 
 class Table(_Leaf, frozen=True):
     rows: tuple[tuple[Cell, ...], ...]  # as in HTML, a merged cell is listed once, in its first row
+    confidence: float = 1.0  # in its rows and columns, and in what its cells hold
+    picture: Picture | None = None  # of a doubtful table, to be shown beside it
 
     @property
     def has_merged_cells(self) -> bool:
@@ -151,7 +153,8 @@ def spans_of(leaf: Leaf) -> Spans:
         case Code() | Furniture():
             return (Text(leaf.text),)
         case Table():
-            return tuple(span for row in leaf.rows for cell in row for span in cell.spans)
+            spans = (span for row in leaf.rows for cell in row for span in cell.spans)
+            return *spans, *filter(None, [leaf.picture])
         case Failure():
             return ()
         case _:

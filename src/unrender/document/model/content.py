@@ -18,6 +18,7 @@ class Maths(NamedTuple):
     confidence: float
     verified: bool | None = None
     number: str | None = None
+    numbers: tuple[str, ...] = ()  # of each row, if several have one
 
     def continued(self, rest: "Maths") -> "Maths":
         verified = None if None in (self.verified, rest.verified) else self.verified and rest.verified
@@ -51,6 +52,8 @@ class Line(_Element):
     column: tuple[int, int]  # the left and right edge
     first_word: int  # its width
     is_heading: bool = False
+    kind: str | None = None  # what the layout takes it for, if it can tell: see `Region`
+    block: int = -1  # the lines of one paragraph share it; negative if the layout cannot tell
 
     @property
     def text(self) -> str:
@@ -78,11 +81,14 @@ class GridCell(NamedTuple):
     lines: tuple[Parts, ...]
     row_span: int = 1
     column_span: int = 1
+    is_header: bool = False
 
 
 @dataclass(frozen=True)
 class Grid(_Element):
     rows: tuple[tuple[GridCell, ...], ...]
+    confidence: float = 1.0
+    picture: Picture | None = None  # of a doubtful one
 
 
 @dataclass(frozen=True)

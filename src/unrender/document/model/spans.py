@@ -4,6 +4,8 @@ from msgspec import Struct
 
 from unrender.document.model.box import Box
 
+DOUBTFUL_WORD = 0.7  # the confidence under which a word is worth checking
+
 
 class Node(Struct, frozen=True, tag_field="kind", tag=str.lower):
     """A span or a block. As JSON, in a journal or on its way to the web page, its `kind` is its class's name."""
@@ -17,18 +19,25 @@ class Text(Node, frozen=True):
     italic: bool = False
     link: str | None = None  # the address that it leads to
     struck: bool = False  # out
+    confidence: float | None = None  # OCR's, in the least sure of its words; None for those of a text layer
+
+    @property
+    def is_doubtful(self) -> bool:
+        """Doubtful words are a span of their own."""
+        return self.confidence is not None and self.confidence < DOUBTFUL_WORD
 
     def with_text(self, text: str) -> "Text":
-        return Text(text, self.bold, self.italic, self.link, self.struck)
+        return Text(text, self.bold, self.italic, self.link, self.struck, self.confidence)
 
     def has_style_of(self, other: "Text") -> bool:
-        return self == other.with_text(self.text)
+        return (self.bold, self.italic, self.link, self.struck) == (other.bold, other.italic, other.link, other.struck)
 
 
 class Formula(Node, frozen=True, kw_only=True):
     latex: str  # without delimiters or number
     display: bool = False
     number: str | None = None  # without its parentheses; those of several rows are joined by commas
+    numbers: tuple[str, ...] = ()  # if several rows of its `aligned` or `gathered` have one: each row's, or ""
     page: int  # from 1
     box: Box  # around all its parts, if it breaks across lines
     confidence: float

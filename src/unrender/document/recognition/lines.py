@@ -95,7 +95,7 @@ class LineReader:
 
     def _part(self, word: Word, prose: Indices, line: Region) -> Text | Picture:
         if word.text != OBJECT:
-            return Text(word.text, word.bold, word.italic, word.link, word.struck)
+            return Text(word.text, word.bold, word.italic, word.link, word.struck, word.confidence)
         pieces = self.page.between(word.left, word.right, prose)
         if sign := end_sign(self.page.ink, pieces, line):
             return Text(sign)

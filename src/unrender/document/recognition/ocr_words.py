@@ -54,7 +54,7 @@ def _grouped(
     shown = [(index, character) for index, character in enumerate(characters) if not character.text.isspace()]
     if not shown:
         return []
-    words = [Word(shown[0][1].text, inked[0][0], inked[-1][1])]
+    words = [Word(shown[0][1].text, inked[0][0], inked[-1][1], confidence=_confidence(shown[0][1]))]
     for (last, before), (index, after) in pairwise(shown):
         between = [gap for gap in gaps if before.x < (gap[0] + gap[1]) / 2 <= after.x]
         left, right = max(between, key=lambda gap: gap[1] - gap[0], default=((before.x + after.x) / 2,) * 2)
@@ -66,10 +66,15 @@ def _grouped(
         unread = (before.text + after.text).count(OBJECT)  # unread words that follow one another are one
         if has_formula or (unread < 2 and (unread or is_wide or index > last + 1)):
             words[-1] = words[-1]._replace(right=left)
-            words.append(Word(after.text, right, inked[-1][1]))
+            words.append(Word(after.text, right, inked[-1][1], confidence=_confidence(after)))
         else:
-            words[-1] = words[-1]._replace(text=words[-1].text + after.text)
+            confidence = min(words[-1].confidence or 0.0, _confidence(after))
+            words[-1] = words[-1]._replace(text=words[-1].text + after.text, confidence=confidence)
     return words
+
+
+def _confidence(character: Character) -> float:
+    return round(float(character.probability), 4)
 
 
 def as_typed(text: str, boxes: NDArray[np.integer]) -> str:

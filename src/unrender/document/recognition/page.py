@@ -3,7 +3,7 @@
 import io
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import count
+from itertools import chain, count
 from typing import NamedTuple
 
 import numpy as np
@@ -36,17 +36,18 @@ from unrender.document.recognition.furniture import sort_furniture
 from unrender.document.recognition.lines import LineReader
 from unrender.document.recognition.page_formulas import PageFormulas
 from unrender.document.recognition.prose import UNREAD, ProseReader
+from unrender.document.recognition.row_numbers import numbers_of_rows
 from unrender.errors import CancelledError, UnrenderError
 from unrender.latex.languages import FOREIGN
 from unrender.pipeline.budget import IsCancelled, never
-from unrender.pipeline.confidence import LOW
 from unrender.pipeline.recognizer import Recognizer
 from unrender.runtime import ocr
 from unrender.util.text import is_full_width, runs_right_to_left
 
 _MARGIN = 0.3  # of paper around a picture
 _WORD_SPACE = 0.22
-_DOUBTFUL_CELLS = 0.25  # the share of a table that is still worth having as text
+_DOUBTFUL_TABLE = 0.75  # the confidence under which a table keeps its picture
+_LEAST_READ = 0.2  # the mean confidence of its cells under which it is only a picture
 _GREEK, _LARGER = "\u0370", 1.15  # the first letter after Latin; and the size of a heading that is not bold
 _PNG_EFFORT = 3  # of 9
 
@@ -137,6 +138,8 @@ class _RegionReader:
             column=line.column,
             first_word=right - left,
             is_heading=line.role == "heading" and not self._is_plain_in_other_script(line, parts),
+            kind=line.kind,
+            block=line.block,
             place=self._view.region(line.box),
         )
 
@@ -155,19 +158,25 @@ class _RegionReader:
             maths = with_bars_written(maths, display.pieces, self._page.ink)
         except UnrenderError as error:
             return replace(self._drawing(box, str(error)), floats=False)
-        number = ", ".join(filter(None, map(self._lines.number, display.numbers))) or maths.number
-        return Equation(maths._replace(number=number), place=self._view.region(box))
+        numbers = {number: text for number in display.numbers if (text := self._lines.number(number))}
+        of_rows = numbers_of_rows(self._page.ink, display, maths.tokens, numbers)
+        maths = maths._replace(number=", ".join(numbers.values()) or maths.number, numbers=of_rows)
+        return Equation(maths, place=self._view.region(box))
 
     def _table(self, table: Region) -> Grid | Drawing:
         rows = tuple(
-            tuple(GridCell(tuple(map(self._parts, cell.lines)), cell.row_span, cell.column_span) for cell in row)
+            tuple(
+                GridCell(tuple(map(self._parts, cell.lines)), cell.row_span, cell.column_span, cell.is_header)
+                for cell in row
+            )
             for row in table.cells
         )
-        grid = Grid(rows, place=self._view.region(table.box))
-        filled = sum(any(cell.lines) for row in rows for cell in row)
-        if sum(map(_is_doubtful, _parts(grid))) > _DOUBTFUL_CELLS * filled:
-            return self._drawing(table.box, "too many of the table's cells are doubtful")
-        return grid
+        cells = [min(map(_confidence, chain(*cell.lines))) for row in rows for cell in row if any(cell.lines)]
+        if (read := sum(cells) / max(len(cells), 1)) < _LEAST_READ:
+            return self._drawing(table.box, "next to nothing in the table could be read")
+        confidence = round(table.confidence * read, 4)
+        picture = self._picture(table.box, "the table is doubtful") if confidence < _DOUBTFUL_TABLE else None
+        return Grid(rows, confidence, picture, place=self._view.region(table.box))
 
     def _drawing(self, box: PixelBox, reason: str | None) -> Drawing:
         picture = self._picture(box, reason)
@@ -191,8 +200,8 @@ def _parts(element: Element) -> Iterator[Part]:
             yield from (part for row in element.rows for cell in row for line in cell.lines for part in line)
 
 
-def _is_doubtful(part: Part) -> bool:
-    return isinstance(part, Picture) or (isinstance(part, Maths) and part.confidence < LOW)
+def _confidence(part: Part) -> float:
+    return 0.0 if isinstance(part, Picture) else 1.0 if part.confidence is None else part.confidence
 
 
 def _is_unread(part: Part) -> bool:

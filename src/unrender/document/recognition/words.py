@@ -41,6 +41,7 @@ class Word(NamedTuple):
     spaced: bool = True  # a space comes before it, if another word does
     link: str | None = None
     struck: bool = False
+    confidence: float | None = None  # OCR's, in the least sure of its characters
 
 
 def words_of(glyphs: Sequence[Glyph]) -> list[Word]:

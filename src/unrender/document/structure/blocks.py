@@ -69,7 +69,7 @@ def _leaf(unit: Unit, page: PageContent, vocabulary: Container[str], index: int)
         case Listing():
             return Code(unit.text, places=places)
         case Grid():
-            return Table(tuple(_rows(unit, page.number)), places=places)
+            return Table(tuple(_rows(unit, page.number)), unit.confidence, unit.picture, places=places)
         case Drawing():
             return Figure(unit.picture, places=places)
         case _:
@@ -92,12 +92,15 @@ def _prose(lines: Lines, page: PageContent, vocabulary: Container[str], index: i
 
 
 def _rows(grid: Grid, page: int) -> Iterator[tuple[Cell, ...]]:
-    """The heading is the first row, with those that its cells reach into, or that lie under a cell of some columns."""
-    first = grid.rows[0]
-    heading = max(max(cell.row_span, 1 + (cell.column_span > 1)) for cell in first)
+    """Unless some cells are known to be headers, those of the first row are, with the rows that they reach or span."""
+    is_known = any(cell.is_header for row in grid.rows for cell in row)
+    heading = (
+        0 if is_known else max((max(cell.row_span, 1 + (cell.column_span > 1)) for cell in grid.rows[0]), default=1)
+    )
     for index, row in enumerate(grid.rows):
         yield tuple(
-            Cell(spans_from(cell.lines, page), cell.row_span, cell.column_span, index < heading) for cell in row
+            Cell(spans_from(cell.lines, page), cell.row_span, cell.column_span, cell.is_header or index < heading)
+            for cell in row
         )
 
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Container, Iterable
 
+from msgspec.structs import replace
+
 from unrender.document.model.content import Maths, Part, Parts
 from unrender.document.model.spans import Formula, Span, Spans, Text
 from unrender.document.structure.hyphens import line_end
@@ -15,11 +17,16 @@ def spans_from(lines: Iterable[Parts], page: int, vocabulary: Container[str] = (
         last = spans[-1] if spans else None
         if isinstance(part, Maths):
             spans.append(formula_from(part, page))
-        elif isinstance(part, Text) and isinstance(last, Text) and (part.text.isspace() or part.has_style_of(last)):
-            spans[-1] = last.with_text(last.text + part.text)
+        elif isinstance(part, Text) and isinstance(last, Text) and _is_one_run(last, part):
+            known = [run.confidence for run in (last, part) if run.confidence is not None]
+            spans[-1] = replace(last, text=last.text + part.text, confidence=min(known, default=None))
         else:
             spans.append(part)
     return tuple(spans)
+
+
+def _is_one_run(before: Text, after: Text) -> bool:
+    return after.text.isspace() or (after.has_style_of(before) and after.is_doubtful == before.is_doubtful)
 
 
 def formula_from(maths: Maths, page: int, display: bool = False) -> Formula:
@@ -27,6 +34,7 @@ def formula_from(maths: Maths, page: int, display: bool = False) -> Formula:
         latex=as_written(maths.tokens, display),
         display=display,
         number=maths.number if display else None,
+        numbers=maths.numbers if display else (),
         page=page,
         box=maths.box,
         confidence=maths.confidence,
