@@ -1,0 +1,1 @@
+"""Pages as the world makes them, printed by Chromium with their labels."""
