@@ -25,9 +25,8 @@ from unrender.runtime.onnx_model import OnnxModel
 from unrender.util.thread_map import MAX_THREADS, map_in_order, usable_cores
 
 if TYPE_CHECKING:
-    from unrender.document.model.page import PageResult
     from unrender.inputs.pages import PageChoice
-    from unrender.result import Document
+    from unrender.result import Document, Page
 
 Region = Sequence[float]
 _Job = tuple[str | None, Picture | UnrenderError]
@@ -149,13 +148,15 @@ class Reader:
 
     def read_pages(
         self, source: Picture, pages: "PageChoice" = None, *, language: str | None = None
-    ) -> Iterator["PageResult"]:
+    ) -> Iterator["Page"]:
         """Yield the blocks of each page of a document as soon as it and those before it are read."""
         from unrender.document.read import read_pages
+        from unrender.result import Page
         from unrender.runtime.tesseract import check_language
 
         check_language(language)
-        return read_pages(self._recognizer, source, pages, self._threads or usable_cores(), language=language)
+        found = read_pages(self._recognizer, source, pages, self._threads or usable_cores(), language=language)
+        return (Page.of(page) for page in found)
 
     def read_document(self, source: Picture, pages: "PageChoice" = None, *, language: str | None = None) -> "Document":
         """Read prose with maths: a PDF, a TIFF, a picture of a page or a screenshot.
@@ -166,7 +167,7 @@ class Reader:
         """
         from unrender.result import Document
 
-        return Document(tuple(self.read_pages(source, pages, language=language)), _source(source))
+        return Document(self.read_pages(source, pages, language=language), _source(source))
 
     def _attempt(self, job: _Job, selection: Selection, is_cancelled: IsCancelled) -> _Done:
         source, picture = job

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from unrender.outputs.document.files import stream
+from unrender.writers.files import stream
 
 PAGES, EXPECTED = (Path(__file__).parent / name for name in ("pages", "expected"))
 INPUTS = sorted(PAGES.glob("[!.]*"))

@@ -26,9 +26,9 @@ from unrender.document.model.blocks import (
     Table,
 )
 from unrender.document.model.spans import Formula, NoteMark, Text
-from unrender.outputs.document import files
-from unrender.outputs.document.figures import FigureFolder
 from unrender.util.files import write_atomically
+from unrender.writers import files
+from unrender.writers.figure_folder import FigureFolder
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 HOSTILE = r"\input{x} 100% $5 #1 a_b ^^M ~ & {<} -- [x] " + "\0\x1b\ud800 e\u0301 ﬁ α ≤ ж 中。한 █ 😀 \ue000"

@@ -132,7 +132,7 @@ def test_a_table_with_merged_cells_is_html():
     rows = head, (Cell((Text("$1"),)),), (Cell(), Cell(), Cell((Text("z"),), row_span=9))
     assert to_markdown([Table(rows, **AT)]).split() == [
         "<table>",
-        *'<tr><th rowspan="2">Sum</th><th colspan="2">$a&lt;b$</th></tr>'.split(),
+        *'<tr><th rowspan="2">Sum</th><th colspan="2">$a< b$</th></tr>'.split(),
         "<tr><td>&#36;1</td><td></td></tr>",
         *'<tr><td></td><td></td><td rowspan="9">z</td></tr>'.split(),
         "</table>",

@@ -14,12 +14,13 @@ from unrender.document.model.blocks import Heading, Place
 from unrender.document.model.spans import Picture, Text
 from unrender.document.structure.page_breaks import link_pages
 from unrender.errors import UnrenderError
-from unrender.outputs.backup import replace_with_backup
-from unrender.outputs.document import files
-from unrender.outputs.document.figures import FigureFolder
-from unrender.outputs.document.folder import MarkdownFolder
+from unrender.outputs.folder import MarkdownFolder
 from unrender.runtime.tesseract import check_language
+from unrender.util.backup import replace_with_backup
 from unrender.util.files import check_writable, write_atomically
+from unrender.writers import files
+from unrender.writers.figure_folder import FigureFolder
+from unrender.writers.options import Options
 from unrender.writers.pictures import embedded
 
 _NOT_FOR_DOCUMENTS = {
@@ -42,6 +43,10 @@ def run(arguments: argparse.Namespace) -> int:
         arguments.refuse(f"with --document, -o must end in one of {', '.join(files.SUFFIXES)}, or in / for a folder")
     if arguments.json and suffix != ".jsonl":
         arguments.refuse("--json does not go with this -o; use -o NAME.jsonl")
+    if arguments.page_markers and suffix != ".md":
+        arguments.refuse("--page-markers is only for Markdown")
+    if arguments.maths and suffix not in (".md", ".jsonl"):
+        arguments.refuse("--maths is only for Markdown and JSON")
     if arguments.clipboard and arguments.images and name:
         arguments.refuse("with --document and -o, --clipboard is the input; give either it or files")
     if is_folder and Path(name).is_file():
@@ -62,6 +67,11 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         _write(job, arguments, Path(name))
     return int(job.failed)
+
+
+def _options(arguments: argparse.Namespace) -> Options:
+    maths = arguments.maths or "dollars"
+    return Options(maths=maths, page_markers=arguments.page_markers, furniture=arguments.furniture)
 
 
 def _joined(job: DocumentJob, shard: slice, suffix: str) -> Iterator[files.SourcePage]:
@@ -88,7 +98,7 @@ def _print(job: DocumentJob, arguments: argparse.Namespace, suffix: str) -> None
             complain(f"{error}; the figure is embedded instead")
             return embedded(figure)
 
-    for text in files.stream(suffix, _joined(job, arguments.shard, suffix), link):
+    for text in files.stream(suffix, _joined(job, arguments.shard, suffix), link, _options(arguments)):
         sys.stdout.write(text)
         texts += [text] * arguments.clipboard
     _tell_of_figures(folder, Path())
@@ -100,7 +110,8 @@ def _print(job: DocumentJob, arguments: argparse.Namespace, suffix: str) -> None
 
 def _write(job: DocumentJob, arguments: argparse.Namespace, path: Path) -> None:
     folder = FigureFolder(path.name, lambda name, png: write_atomically(path.parent / name, png))
-    written = files.write(path.suffix.lower(), _joined(job, arguments.shard, path.suffix.lower()), folder)
+    suffix = path.suffix.lower()
+    written = files.write(suffix, _joined(job, arguments.shard, suffix), folder, _options(arguments))
     if job.failed and not job.answered:
         raise UnrenderError(f"nothing was read, so {path} is {'left as it was' if path.exists() else 'not written'}")
     tell_of_backup(path, replace_with_backup(path, written))
@@ -110,7 +121,8 @@ def _write(job: DocumentJob, arguments: argparse.Namespace, path: Path) -> None:
 def _fill(job: DocumentJob, arguments: argparse.Namespace, path: Path) -> None:
     settings = {"pages": arguments.pages, "model": arguments.model and str(arguments.model), "beam": arguments.beam}
     settings |= {"language": arguments.language} if arguments.language else {}  # a stored journal may have no such key
-    folder = MarkdownFolder(path, [("stdin" if t.name == "-" else t.name, t.picture) for t in job.tasks], settings)
+    sources = [("stdin" if task.name == "-" else task.name, task.picture) for task in job.tasks]
+    folder = MarkdownFolder(path, sources, settings, _options(arguments))
     chosen = ((task, folder.entry(task.picture)) for task in job.tasks[arguments.shard])
     found = {entry.path: (task, entry) for task, entry in chosen}  # a file that is named twice is read once
     entries = {task: entry for task, entry in found.values() if not entry.is_done}

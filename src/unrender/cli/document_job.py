@@ -20,9 +20,9 @@ from unrender.errors import UnrenderError
 from unrender.inputs.image import MAX_BYTES, Picture, contents
 from unrender.inputs.pages import Pages
 from unrender.inputs.worker import IdleWorkers
-from unrender.outputs.document.figures import is_saved_figure
 from unrender.reader import load_recognizer
 from unrender.util.thread_map import map_in_order, usable_cores
+from unrender.writers.figure_folder import is_saved_figure
 from unrender.writers.inline import is_doubtful
 
 _QUOTED = 60  # characters of a doubtful formula

@@ -56,6 +56,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--pages", type=_pages, metavar="1-3,7", help="with --document, the pages to read (default: all)")
     text = "with --document, Tesseract's language for a scan's prose, as rus or rus+eng (default: chosen if needed)"
     add("--language", metavar="L", help=text)
+    text = "with --document, Markdown's delimiters: dollars (the default), github or brackets"
+    add("--maths", choices=("dollars", "github", "brackets"), metavar="D", help=text)
+    add("--page-markers", action="store_true", help="with --document, a comment in the Markdown where each page begins")
+    add("--furniture", action="store_true", help="with --document, write running heads, feet and page numbers too")
     text = "JSON Lines: source, latex, confidence, error, number; with --document, a line for each block"
     add("--json", action="store_true", help=text)
     add("--verify", action="store_true", help="typeset the candidates with pdfLaTeX and compare them with the picture")
@@ -87,8 +91,9 @@ def run(arguments: argparse.Namespace) -> int:
     format = _FILES.get(suffix) or arguments.format or "latex"
     if arguments.pages:
         arguments.refuse("--pages is only for --document; for one formula, choose its --page")
-    if arguments.language is not None:
-        arguments.refuse("--language is only for --document")
+    for option in ("language", "maths", "page_markers", "furniture"):
+        if getattr(arguments, option) not in (None, False):
+            arguments.refuse(f"--{option.replace('_', '-')} is only for --document")
     if output and suffix not in _FILES:
         arguments.refuse(f"-o must end in one of {', '.join(_FILES)}; only --document writes to a folder")
     if arguments.format not in (None, format) or (arguments.json and suffix not in ("", ".jsonl")):
@@ -106,7 +111,7 @@ def run(arguments: argparse.Namespace) -> int:
     elif suffix == ".jsonl":
         _continue(job, output)
     else:
-        from unrender.outputs.backup import replace_with_backup
+        from unrender.util.backup import replace_with_backup
 
         written = _listing(job, suffix)
         if not job.answered and output.exists():

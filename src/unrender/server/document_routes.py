@@ -19,8 +19,6 @@ from unrender.errors import UnrenderError
 from unrender.inputs.image import open_opaque
 from unrender.inputs.pages import BadPage, Pages
 from unrender.inputs.selection import Selection
-from unrender.outputs.document import files
-from unrender.outputs.document.figures import FigureFolder
 from unrender.outputs.records import Record
 from unrender.result import Document
 from unrender.server.errors import RefusalError
@@ -28,6 +26,8 @@ from unrender.server.jobs import ThisJob
 from unrender.server.middleware import EXPORT_PATH
 from unrender.server.routes import Page, Region, Upload, check_one_file
 from unrender.server.uploads import MAX_PAGES, open_pages
+from unrender.writers import files
+from unrender.writers.figure_folder import FigureFolder
 from unrender.writers.json import record_of_block
 from unrender.writers.pictures import by_name, embedded
 

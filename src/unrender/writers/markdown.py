@@ -1,4 +1,4 @@
-"""Write blocks as Markdown: CommonMark, with GitHub's tables and maths between dollars. Prose stays text."""
+"""Write blocks as Markdown: CommonMark, with GitHub's tables and maths in a dialect's delimiters. Prose stays text."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -25,10 +25,11 @@ from unrender.document.model.blocks import (
     spans_of,
 )
 from unrender.document.model.page import FlatBlock, PageResult
-from unrender.document.model.spans import Formula, Span, Text
+from unrender.document.model.spans import Formula, Span, Spans, Text
 from unrender.writers import html
-from unrender.writers.inline import failure_of, latex_of, lines_of, title_of
-from unrender.writers.markdown_inline import line_of, maths_of
+from unrender.writers.inline import failure_of, lines_of, title_of
+from unrender.writers.markdown_inline import display_of, inline_of, line_of, maths_of
+from unrender.writers.options import DEFAULT, Dialect, Options
 from unrender.writers.pictures import Link, by_name
 
 _STARTS_A_BLOCK = re.compile(r"^(?=[#>]|[-+](?: |$)|-[- ]+$)|^\d{1,9}(?=[.)](?: |$))")
@@ -36,24 +37,26 @@ _NUMBERED = re.compile(r"([1-9][0-9]{0,8}|0)[.)]")
 _DEEPEST_HEADING = 6
 
 
-def write(pages: Iterable[PageResult], link: Link = by_name) -> Iterator[str]:
+def write(pages: Iterable[PageResult], link: Link = by_name, options: Options = DEFAULT) -> Iterator[str]:
     """Yield each page's Markdown as it comes. A blank line follows each block, so they can be joined as they are."""
-    writer = _Writer(link)
+    writer = _Writer(link, options.maths)
     for page in pages:
-        yield "".join(f"{part}\n\n" for part in writer.parts(page.tree))
+        marker = [f"<!-- page {page.number} -->"] * (options.page_markers and page.number > 0)
+        yield "".join(f"{part}\n\n" for part in [*marker, *writer.parts(options.applied_to(page).tree)])
 
 
-def text_of(block: FlatBlock, link: Link) -> str:
+def text_of(block: FlatBlock, link: Link = by_name, dialect: Dialect = "dollars") -> str:
     """The Markdown of one block alone, also of furniture."""
     leaf = Paragraph(spans_of(block.leaf), places=block.places) if isinstance(block.leaf, Furniture) else block.leaf
-    return "\n\n".join(_Writer(link).parts([leaf if block.marker is None else List((Item(block.marker, (leaf,)),))]))
+    alone = leaf if block.marker is None else List((Item(block.marker, (leaf,)),))
+    return "\n\n".join(_Writer(link, dialect).parts([alone])).strip()
 
 
 class _Writer:
     """Writes the blocks of a document or of an item."""
 
-    def __init__(self, link: Link) -> None:
-        self._link = link
+    def __init__(self, link: Link, dialect: Dialect) -> None:
+        self._link, self._dialect = link, dialect
         self._last_number: int | None = None  # of an item that was written last, from which Markdown would count on
 
     def parts(self, blocks: Iterable[Block]) -> Iterator[str]:
@@ -72,11 +75,11 @@ class _Writer:
             case Paragraph() | Caption() | Footnote() | Figure():
                 return self._paragraph(spans_of(leaf))
             case Heading():
-                text = line_of(title_of(leaf), self._link)
+                text = self._line(title_of(leaf))
                 return text and "#" * min(max(leaf.level, 1), _DEEPEST_HEADING) + " " + re.sub("#$", r"\\#", text)
             case Display():
                 latex = maths_of(leaf.formula)
-                return latex and f"$$\n{latex}\n$$"
+                return latex and display_of(latex, self._dialect)
             case Code():
                 code = "\n".join(lines_of(leaf))
                 fence = max(["``", *re.findall("`+", code)], key=len) + "`"
@@ -85,7 +88,7 @@ class _Writer:
                 table = self._html_table(leaf) if leaf.has_merged_cells else self._pipe_table(leaf)
                 return table + (f"\n\n{self._paragraph([leaf.picture])}" if leaf.picture else "")
             case Failure():
-                return "> " + line_of([Text(failure_of(leaf))], self._link)
+                return "> " + self._line([Text(failure_of(leaf))])
             case Furniture():
                 return ""
             case _:
@@ -95,7 +98,7 @@ class _Writer:
         """A marker that Markdown lacks, or a number that it would count otherwise, starts a paragraph as printed."""
         number = int(found[1]) if (found := _NUMBERED.fullmatch(item.marker)) else None
         is_text = item.marker and (number is None or self._last_number not in (None, number - 1))
-        writer, self._last_number = _Writer(self._link), None if is_text else number
+        writer, self._last_number = _Writer(self._link, self._dialect), None if is_text else number
         if is_text:
             spans, rest = item.opening()
             return "\n\n".join([self._paragraph([Text(item.marker + " "), *spans]), *writer.parts(rest)])
@@ -103,10 +106,13 @@ class _Writer:
         return marker + indent(re.sub(r"\A-(?=\n|\Z)", r"\\-", text), " " * len(marker)).lstrip(" ")
 
     def _paragraph(self, spans: Iterable[Span]) -> str:
-        return _STARTS_A_BLOCK.sub(r"\g<0>\\", line_of(spans, self._link), count=1)
+        return _STARTS_A_BLOCK.sub(r"\g<0>\\", self._line(spans), count=1)
+
+    def _line(self, spans: Iterable[Span], in_table: bool = False) -> str:
+        return line_of(spans, self._link, self._dialect, in_table)
 
     def _pipe_table(self, table: Table) -> str:
-        lines = [[line_of(slot.cell.spans, self._link, in_table=True) for slot in row] for row in table.slots()]
+        lines = [[self._line(slot.cell.spans, in_table=True) for slot in row] for row in table.slots()]
         lines[1:1] = [["---"] * len(line) for line in lines[:1]]
         return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
@@ -114,9 +120,14 @@ class _Writer:
         """Markdown's escapes do not hold within HTML, so a dollar of prose is written as an entity."""
 
         def maths(formula: Formula) -> str:
-            return f"${escape(latex_of(formula, tagged=False), quote=False)}$"
+            return inline_of(maths_of(formula, tagged=False), self._dialect)
 
         def prose(text: str) -> str:
-            return escape(text, quote=False).replace("$", "&#36;")
+            return escape(text, quote=False).replace("$", "&#36;").replace("\\", "&#92;")
 
-        return html.table_of(table, lambda spans: html.line_of(spans, maths, self._link, prose), "\n")
+        def content(spans: Spans) -> str:
+            if self._dialect == "github" and any(isinstance(span, Formula) for span in spans):
+                return f"\n\n{self._paragraph(spans)}\n\n"  # only between blank lines is it Markdown
+            return html.line_of(spans, maths, self._link, prose)
+
+        return html.table_of(table, content, "\n")

@@ -8,25 +8,30 @@ from urllib.parse import quote
 
 from unrender.document.model.spans import Formula, Picture, Span, Text
 from unrender.writers.inline import Run, address_of, latex_of, printed_runs
+from unrender.writers.options import Dialect
 from unrender.writers.pictures import Link, description_of
 
 # A citation's brackets stay as they are, since many programs take `\[1\]` for maths. They make no link without `](`.
 _MARKUP = re.compile(r"[\\$*<`~]|(?<![^\W_])_|_(?![^\W_])|\](?=[(:])|&(?=#?\w*(?:;|$))")
 _ENTITY = re.compile(r"&(?=#?\w+;)")
+_BRACKETS = {"[": "&#91;", "]": "&#93;"}  # within a link, where `\[` might open a display
 _BARS = re.compile(r"\\begin\{array\}\{[^{}]*\}|\\.|\|")
+_INLINE = {"dollars": ("$", "$"), "github": ("$`", "`$"), "brackets": (r"\(", r"\)")}
+_DISPLAY = {"dollars": ("$$", "$$"), "github": ("```math", "```"), "brackets": (r"\[", r"\]")}
+_SEPARATOR = "<!-- -->"  # Pandoc takes a dollar before a digit for a price
 
 
-def line_of(spans: Iterable[Span], link: Link, in_table: bool = False) -> str:
+def line_of(spans: Iterable[Span], link: Link, dialect: Dialect, in_table: bool = False) -> str:
     line = ""
     for (address, is_struck), group in groupby(printed_runs(spans), _enclosure):
         runs = list(group)
         if not (address or is_struck):
-            line = _continued(line, runs, link, in_table)
+            line = _continued(line, runs, link, dialect, in_table)
             continue
         printed = "".join(run.text for run in runs if isinstance(run, Text))
-        text = _continued("", printed_runs(runs), link, in_table)
+        text = _continued("", printed_runs(runs), link, dialect, in_table)
         if text and address:
-            label = re.sub(r"\\.|[\[\]]", lambda found: found[0].rjust(2, "\\"), text)
+            label = re.sub(r"\\.|[\[\]]", lambda found: _BRACKETS.get(found[0], found[0]), text)
             text = f"[{label}]({_ENTITY.sub('&amp;', address)})"
         if text and is_struck:  # beside some signs tildes would be text, and the words would seem to stand
             text = f"<del>{text}</del>"
@@ -43,7 +48,7 @@ def _enclosure(run: Run) -> tuple[str | None, bool]:
     return None if is_printed else address_of(run), run.struck
 
 
-def _continued(line: str, runs: Sequence[Run], link: Link, in_table: bool) -> str:
+def _continued(line: str, runs: Sequence[Run], link: Link, dialect: Dialect, in_table: bool) -> str:
     for run, following in zip(runs, [*runs[1:], None], strict=False):
         match run:
             case Text():
@@ -51,7 +56,9 @@ def _continued(line: str, runs: Sequence[Run], link: Link, in_table: bool) -> st
                 line = _joined(line, text.replace("|", r"\|") if in_table else text)
             case Formula():
                 latex = maths_of(run, tagged=False)
-                line += " " * line.endswith("$") + f"${_BARS.sub(_bar, latex) if in_table else latex}$"
+                line += " " * line.endswith("$") + inline_of(_BARS.sub(_bar, latex) if in_table else latex, dialect)
+                if dialect == "dollars" and isinstance(following, Text) and following.text[0].isdigit():
+                    line += _SEPARATOR
             case Picture():
                 line += f"![{description_of(run)}]({quote(link(run), '/:;,+=')})"
             case _:
@@ -83,8 +90,21 @@ def _escaped(text: str) -> str:
 
 
 def maths_of(formula: Formula, tagged: bool = True) -> str:
-    """A viewer without maths would take `<b>` for a tag, and `](` for a link."""
-    return re.sub(r"<(?=[A-Za-z/!?])|\](?=\()", r"\g<0> ", latex_of(formula, tagged))
+    """A viewer without maths would take `<b>` for a tag, `&pm;` for an entity, and `](` for a link."""
+    return re.sub(r"<(?=[A-Za-z/!?])|&(?=#?\w+;)|\](?=\()", r"\g<0> ", latex_of(formula, tagged))
+
+
+def inline_of(latex: str, dialect: Dialect) -> str:
+    return _fenced(latex, dialect).join(_INLINE[dialect])
+
+
+def display_of(latex: str, dialect: Dialect) -> str:
+    return f"\n{_fenced(latex, dialect)}\n".join(_DISPLAY[dialect])
+
+
+def _fenced(latex: str, dialect: Dialect) -> str:
+    """A backtick would end GitHub's formula."""
+    return latex.replace("`", "‘") if dialect == "github" else latex
 
 
 def _bar(found: re.Match[str]) -> str:

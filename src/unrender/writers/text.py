@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable
 from typing import assert_never
 
+from msgspec import Struct
+
 from unrender.document.model.blocks import (
     Caption,
     Code,
@@ -15,6 +17,7 @@ from unrender.document.model.blocks import (
     Paragraph,
     Table,
     spans_of,
+    width_of,
 )
 from unrender.document.model.page import FlatBlock
 from unrender.document.model.spans import Formula, Span, Text
@@ -24,8 +27,22 @@ Delimiters = tuple[str, str]
 FormulaWriter = Callable[[Formula], str]
 
 
+class TextCell(Struct, frozen=True):
+    """A cell of a table. Rows and columns count from 0, and a merged cell has those of its first place."""
+
+    row: int
+    column: int
+    row_span: int
+    column_span: int
+    is_header: bool
+    text: str
+
+
 def delimited(inline: Delimiters, display: Delimiters, tagged: bool) -> FormulaWriter:
     return lambda formula: latex_of(formula, tagged).join(display if formula.display else inline)
+
+
+_IN_DOLLARS = delimited(("$", "$"), ("$$", "$$"), tagged=True)
 
 
 def lines_of(block: FlatBlock, maths: FormulaWriter, prose: Callable[[str], str] = str) -> list[str]:
@@ -39,6 +56,38 @@ def lines_of(block: FlatBlock, maths: FormulaWriter, prose: Callable[[str], str]
             return []
         case _:
             assert_never(leaf)
+
+
+def text_of(block: FlatBlock) -> str:
+    """Without markup, but for dollars around maths. A table has a line for each row, with tabs between its cells."""
+    match leaf := block.leaf:
+        case Table():
+            return "\n".join("\t".join(row) for row in rows_of(leaf))
+        case Code():
+            return leaf.text
+        case _:
+            return plain_text(marked(block), _IN_DOLLARS)
+
+
+def cells_of(table: Table) -> list[TextCell]:
+    """Each cell once, row by row."""
+    found = []
+    for index, row in enumerate(slots := table.slots()):
+        column = 0
+        for cell, is_continued in row:
+            if not is_continued:
+                text, down = plain_text(cell.spans, _IN_DOLLARS), min(cell.row_span, len(slots) - index)
+                found.append(TextCell(index, column, down, cell.column_span, cell.is_header, text))
+            column += cell.column_span
+    return found
+
+
+def rows_of(table: Table) -> list[list[str]]:
+    """Rows of one length. A merged cell's text is in the first of its places, and the others are empty."""
+    rows = [[""] * width_of(row) for row in table.slots()]
+    for cell in cells_of(table):
+        rows[cell.row][cell.column] = cell.text
+    return rows
 
 
 def marked(block: FlatBlock) -> list[Span]:

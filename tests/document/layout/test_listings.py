@@ -3,7 +3,7 @@ import zipfile
 
 import pytest
 
-from unrender.outputs.document import files
+from unrender.writers import files
 
 CODE = """def f(x_1):
     y = x_1**2 - 3*x_1   # it's <= 0

@@ -4,9 +4,9 @@ import pytest
 
 from unrender.document.model.content import Marginal
 from unrender.document.structure.page_breaks import link_pages
-from unrender.outputs.document import files
-from unrender.outputs.document.folder import MarkdownFolder
+from unrender.outputs.folder import MarkdownFolder
 from unrender.result import Document
+from unrender.writers import files
 
 BEGUN = "This paragraph begins at the foot of a page, al-"
 WHOLE = (

@@ -1,4 +1,4 @@
-"""Where a document's figures go, and how large they are shown."""
+"""Where the figures of a document go."""
 
 import hashlib
 import re

@@ -28,10 +28,11 @@ from unrender.document.model.page import PageResult
 from unrender.document.model.spans import Picture
 from unrender.document.structure.page_breaks import link_pages
 from unrender.errors import UnrenderError
-from unrender.outputs.backup import back_up, replace_with_backup
-from unrender.outputs.document.figures import FigureFolder
+from unrender.util.backup import back_up, replace_with_backup
 from unrender.util.files import create_new, write_atomically
 from unrender.writers import markdown
+from unrender.writers.figure_folder import FigureFolder
+from unrender.writers.options import DEFAULT, Options
 
 _JOURNALS = ".unrender"
 _LONGEST_STEM = 200  # bytes, which leaves room for a number and the suffixes
@@ -40,9 +41,16 @@ _Header = dict[str, object]
 
 
 class MarkdownFolder:
-    def __init__(self, path: Path, sources: Sequence[tuple[str, str | bytes]], settings: dict[str, object]) -> None:
+    def __init__(
+        self,
+        path: Path,
+        sources: Sequence[tuple[str, str | bytes]],
+        settings: dict[str, object],
+        options: Options = DEFAULT,
+    ) -> None:
         """`sources` holds the names and pictures of all shards, so that each shard gives a document the same name."""
-        self._path, self._settings = path, settings
+        chosen = {name: value for name, value in vars(options).items() if value != getattr(DEFAULT, name)}
+        self._path, self._settings, self._options = path, settings | chosen, options
         known = {_first_line(journal).get("source"): journal.stem for journal in (path / _JOURNALS).glob("*.jsonl")}
         self._stems = _stems(((_owner(picture, path), name) for name, picture in sources), known)
         self._planned = {stem.casefold() for stem in self._stems.values()}
@@ -50,7 +58,7 @@ class MarkdownFolder:
     def entry(self, picture: str | bytes) -> "Entry":
         owner = _owner(picture, self._path)
         header = {"source": owner, "sha256": _checksum(picture), **self._settings}
-        return Entry(partial(self._place, self._stems[owner], header))
+        return Entry(partial(self._place, self._stems[owner], header), self._options)
 
     def _place(self, stem: str, header: _Header) -> tuple[Path, _Header]:
         """Where a reading belongs as the folder stands now, and its journal's first line there."""
@@ -75,8 +83,8 @@ class MarkdownFolder:
 class Entry:
     """One document's file. Its `path` may change until it is finished."""
 
-    def __init__(self, place: Callable[[], tuple[Path, _Header]]) -> None:
-        self._place = place
+    def __init__(self, place: Callable[[], tuple[Path, _Header]], options: Options) -> None:
+        self._place, self._options = place, options
         self.path, self._header = place()
         self.displaced: Path | None = None  # the copy of the other pages that the file held
         first, *rest = list(_lines(_journal_of(self.path))) or [{}]
@@ -114,7 +122,7 @@ class Entry:
         self._claim()
         numbers = sorted(self._read)
         pages = link_pages(_page_of(json.loads(self._read[number])) for number in numbers)
-        texts = self._written | dict(zip(numbers, markdown.write(pages), strict=True))
+        texts = self._written | dict(zip(numbers, markdown.write(pages, options=self._options), strict=True))
         backup = replace_with_backup(self.path, "".join(text for _, text in sorted(texts.items())).encode())
         if self._is_whole:
             write_atomically(_journal_of(self.path), _text([{**self._header, "done": True}]))
