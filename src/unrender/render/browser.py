@@ -5,24 +5,27 @@ import io
 import os
 import shutil
 import subprocess
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 from PIL import Image
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Browser, Page, sync_playwright
 
 from unrender.errors import LatexError, UnrenderError
 from unrender.formats import convert
 from unrender.preprocess.ops import Pixels
 from unrender.render import fonts
 
+_T = TypeVar("_T")
 _KATEX = Path(__file__).parent.parent / "server" / "static" / "katex"
 _thread = ThreadPoolExecutor(1)  # Playwright leaves an event loop running in the thread that uses it
 _SHEET = 2400  # pixels on each side of one screenshot
-_PAGE = f"""<!doctype html><link rel="stylesheet" href="katex.min.css"><script src="katex.min.js"></script><style>
+_HEAD = '<!doctype html><link rel="stylesheet" href="katex.min.css"><script src="katex.min.js"></script>'
+_PAGE = f"""<style>
 body {{ margin: 0; width: {_SHEET}px; display: flex; flex-wrap: wrap; align-items: flex-start }}
 div {{ padding: .7em .9em; flex: none; white-space: nowrap }}
 .katex-display {{ margin: 0 }} .katex {{ font-size: 1em }} math {{ font-family: inherit }} mtd {{ padding: .3ex .4em }}
@@ -90,6 +93,11 @@ def katex_mathml(formulas: Sequence[str]) -> list[str | None]:
     return _thread.submit(lambda: _page().evaluate(_MATHML, list(formulas))).result()
 
 
+def on_page(html: str, work: Callable[[Page], _T]) -> _T:
+    """Do some work on a page that has KaTeX and that HTML. The page stays open for the next call."""
+    return _thread.submit(lambda: work(_page(html))).result()
+
+
 def _drawn(formulas: Sequence[str], font: str, ems: Sequence[float]) -> Iterator[tuple[int, Pixels]]:
     page = _page_with(font)
     items = [
@@ -120,12 +128,16 @@ def _markup(formula: str, font: str) -> str:
 
 
 @cache
-def _page() -> Page:
+def _browser() -> Browser:
     program = chromium()
-    browser = sync_playwright().start().chromium.launch(executable_path=program, args=["--disable-gpu"])
-    page = browser.new_page(viewport={"width": _SHEET, "height": _SHEET}, offline=True)
+    return sync_playwright().start().chromium.launch(executable_path=program, args=["--disable-gpu"])
+
+
+@cache
+def _page(html: str = _PAGE) -> Page:
+    page = _browser().new_page(viewport={"width": _SHEET, "height": _SHEET}, offline=True)
     page.goto((_KATEX / "LICENSE").as_uri())  # for the folder from which the page may load
-    page.set_content(_PAGE)
+    page.set_content(_HEAD + html)
     return page
 
 

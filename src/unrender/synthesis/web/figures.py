@@ -1,0 +1,109 @@
+"""Plots, diagrams, photographs and logos that mean nothing, in SVG. Lengths are in points."""
+
+import math
+
+from unrender.synthesis.web.draft import Draft
+from unrender.synthesis.web.styles import COLOURS, SANS, TINTS
+
+
+def figure(page: Draft, width: float, height: float, is_photograph: bool = False) -> str:
+    draw = _photograph if is_photograph else page.rng.choice((_plot, _plot, _plot, _diagram, _sketch, _photograph))
+    across, down = (max(min(int(side / page.rng.uniform(90, 300)), 3), 1) for side in (width, height))
+    dx, dy = width / across, height / down
+    panels = (
+        f'<g transform="translate({x * dx:.1f} {y * dy:.1f})">{draw(page, dx - 4 * (across > 1), dy - 4 * (down > 1))}</g>'
+        for y in range(down)
+        for x in range(across)
+    )
+    return _svg(page, "".join(panels), width, height, "figure")
+
+
+def logo(page: Draft, role: str = "furniture") -> str:
+    side, colour, name = page.rng.uniform(14, 42), page.rng.choice(COLOURS), page.say("{Name}") * page.chance(0.6)
+    shape = f'<rect width="{side:.0f}" height="{side:.0f}" rx="{page.rng.choice((0, 4, 30))}" fill="{colour}"/>'
+    shape += _line([_anywhere(page, side, side) for _ in range(5)], "#fff", 2)
+    shape += f'<text x="{side * 1.1:.0f}" y="{side * 0.7:.0f}" font-size="{side / 2:.0f}" fill="{colour}">{name}</text>'
+    return _svg(page, shape, side * (1 + bool(name) * 0.3 + 0.33 * len(name)), side, role, "display:inline-block")
+
+
+def _svg(page: Draft, inside: str, width: float, height: float, role: str, css: str = "") -> str:
+    font = f"font:{page.rng.uniform(5.5, 8.5):.1f}px '{page.rng.choice((*SANS, page.style.font))}'"
+    size = f'viewBox="0 0 {width:.0f} {height:.0f}" style="width:{width:.0f}pt;{font};{css}"'
+    return f'<svg data-role="{role}" {size}>{inside}</svg>'
+
+
+def _anywhere(page: Draft, width: float, height: float) -> tuple[float, float]:
+    return page.rng.uniform(0.1, 0.9) * width, page.rng.uniform(0.12, 0.9) * height
+
+
+def _text(x: float, y: float, text: str, turn: int = 0, anchor: str = "middle") -> str:
+    return f'<text transform="translate({x:.0f} {y:.0f}) rotate({turn})" text-anchor="{anchor}">{text}</text>'
+
+
+def _line(points: list[tuple[float, float]], colour: str = "#000", width: float = 0.6) -> str:
+    path = " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
+    return f'<polyline points="{path}" fill="none" stroke="{colour}" stroke-width="{width}"/>'
+
+
+def _rectangle(x: float, y: float, width: float, height: float, fill: str, stroke: str = "none") -> str:
+    size = f'x="{x:.1f}" y="{y:.1f}" width="{width:.1f}" height="{height:.1f}"'
+    return f'<rect {size} fill="{fill}" stroke="{stroke}" stroke-width=".6"/>'
+
+
+def _plot(page: Draft, width: float, height: float) -> str:
+    rng, left, top, right, bottom = page.rng, 32, 11, width - 8, max(height - 23, 15)
+    frame = [(left, top), (left, bottom), (right, bottom)] + [(right, top), (left, top)] * rng.randrange(2)
+    shapes, step = [_line(frame)], rng.choice((0.1, 0.25, 1, 5, 10, 100))
+    across, down, has_grid = rng.randint(3, 3 + int(width / 50)), rng.randint(2, 2 + int(height / 30)), page.chance(0.3)
+    for n in range(across + 1):
+        shapes.append(_text(left + (right - left) * n / across, bottom + 9, f"{n * step:g}"))
+    for n in range(down + 1):
+        y = bottom - (bottom - top) * n / down
+        shapes += (
+            _text(left - 4, y + 2, f"{n * step:g}", anchor="end"),
+            _line([(left, y), (right, y)], "#bbb") * has_grid,
+        )
+    label = "{Words 1-3}" if min(width, height) > 110 else "{A}"
+    shapes += _text(width / 2, height - 3, page.say(label)), _text(8, height / 2, page.say(label), -90)
+    shapes.append(_text(width / 2, 8, page.say(rng.choice((label, "({a})", "")))))
+    has_bars, has_legend = page.chance(0.35), width > 130 and height > 80 and page.chance(0.6)
+    for series, colour in enumerate(rng.sample(("#000", *COLOURS), rng.randint(1, 3))):
+        count, pace, phase = across if has_bars else 24, rng.uniform(0.05, 0.6), rng.uniform(0, 6)
+        dx, rises = (right - left) / count, [0.45 + 0.3 * math.sin(n * pace + phase) for n in range(count)]
+        points = [
+            (left + (n + 0.1) * dx, bottom - (bottom - top) * rise * rng.uniform(0.9, 1))
+            for n, rise in enumerate(rises)
+        ]
+        bars = (_rectangle(x + series * dx / 4, y, dx / 4, bottom - y, colour) for x, y in points)
+        shapes += bars if has_bars else [_line(points, colour, 1)]
+        if has_legend:
+            y = top + 9 * (series + 1)
+            shapes += _rectangle(right - 62, y - 4, 8, 3, colour), _text(right - 50, y, page.say("{Name}"), 0, "start")
+    return "".join(shapes)
+
+
+def _diagram(page: Draft, width: float, height: float) -> str:
+    across, down = max(int(width / page.rng.uniform(65, 110)), 1), max(int(height / page.rng.uniform(35, 60)), 1)
+    dx, dy, fill, shapes = width / across, height / down, page.rng.choice(("#fff", *TINTS)), []
+    for n in range(across * down):
+        x, y = (n % across + 0.5) * dx, (n // across + 0.5) * dy
+        if page.chance(0.85) or not n:
+            shapes.insert(0, _line([(x, y), page.rng.choice(((max(x - dx, dx / 2), y), (x, max(y - dy, dy / 2))))]))
+            shapes.append(_rectangle(x - 0.4 * dx, y - 0.32 * dy, 0.8 * dx, 0.64 * dy, fill, "#000"))
+            shapes += _text(x, y - 1, page.say("{Words 1-1}")), _text(x, y + 7, page.say("{words 0-1}"))
+    return "".join(shapes)
+
+
+def _sketch(page: Draft, width: float, height: float) -> str:
+    corners = [_anywhere(page, width, height) for _ in range(page.rng.randint(4, 10))]
+    labels = (_text(x + 4, y - 3, page.say("{{A}|{a}|{1-99}}")) for x, y in corners)
+    return _line(corners + page.rng.sample(corners, 3)) + "".join(labels)
+
+
+def _photograph(page: Draft, width: float, height: float) -> str:
+    shapes = [_rectangle(0, 0, width, height, "#" + page.rng.choice("2468ab") * 3)]
+    for _ in range(25):
+        (x, y), fill = _anywhere(page, width, height), "#" + page.rng.choice("13579bde") * 3
+        rx, ry = min(x, width - x) * page.rng.random(), min(y, height - y) * page.rng.random()
+        shapes.append(f'<ellipse cx="{x:.0f}" cy="{y:.0f}" rx="{rx:.0f}" ry="{ry:.0f}" fill="{fill}"/>')
+    return "".join(shapes)
