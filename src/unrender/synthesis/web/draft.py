@@ -10,6 +10,7 @@ from unrender.synthesis.web.styles import Style
 Maker = Callable[["Draft", float], list[str]]  # writes some blocks for a measure in points
 _MARKUP = re.compile(r"<(svg|style).*?</\1>|<[^>]*>|\\[a-z]+|[{}^_]", re.DOTALL)
 _CHARACTER_EM = 0.43  # a narrow font's, so that stories are too long rather than too short
+_NARROWEST_EM = 16  # of a column
 _FLOAT_LINES = 5  # that a table or figure takes at least
 
 
@@ -60,6 +61,10 @@ class Draft:
 
     def measure(self, columns: int, width: float | None = None) -> float:
         return ((width or self.style.width) - (columns - 1) * self.style.gutter) / columns
+
+    def some_columns(self, *counts: int) -> int:
+        """Choose a number of columns, or as many as there is room for."""
+        return max(min(self.rng.choice(counts), int(self.style.width / self.style.size / _NARROWEST_EM)), 1)
 
     def columns(self, frames: Iterable[str], css: str = "") -> str:
         classes = "columns" + " ruled" * (self.habit("rules").random() < 0.13)

@@ -9,9 +9,9 @@ from unrender.synthesis.web.styles import COLOURS, SANS, TINTS
 def figure(page: Draft, width: float, height: float, is_photograph: bool = False) -> str:
     draw = _photograph if is_photograph else page.rng.choice((_plot, _plot, _plot, _diagram, _sketch, _photograph))
     across, down = (max(min(int(side / page.rng.uniform(90, 300)), 3), 1) for side in (width, height))
-    dx, dy = width / across, height / down
+    dx, dy, gap = width / across, height / down, 4 * (across * down > 1)
     panels = (
-        f'<g transform="translate({x * dx:.1f} {y * dy:.1f})">{draw(page, dx - 4 * (across > 1), dy - 4 * (down > 1))}</g>'
+        f'<g transform="translate({x * dx:.1f} {y * dy:.1f})">{draw(page, dx - gap, dy - gap)}</g>'
         for y in range(down)
         for x in range(across)
     )

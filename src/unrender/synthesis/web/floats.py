@@ -19,18 +19,20 @@ def caption(page: Draft, name: str) -> str:
     return tag("p", label + text, css, "caption")
 
 
-def table(page: Draft, measure: float, rows: int = 0, captioned: float = 0.75) -> list[str]:
+def table(page: Draft, measure: float, rows: int = 0, captioned: float = 0.75, is_long: bool = False) -> list[str]:
     if measure > _PAIR_EM * page.style.size and page.chance(0.1):
-        pair = (box(_table(page, page.measure(2, measure), rows, captioned)) for _ in range(2))
+        pair = (box(_table(page, page.measure(2, measure), rows, captioned, is_long)) for _ in range(2))
         return [tag("figure", "".join(pair), classes="row")]
-    return [tag("figure", _table(page, measure, rows, captioned))]
+    return [tag("figure", _table(page, measure, rows, captioned, is_long))]
 
 
-def _table(page: Draft, measure: float, rows: int, captioned: float) -> str:
+def _table(page: Draft, measure: float, rows: int, captioned: float, is_long: bool = False) -> str:
     rng, style = page.habit("tables"), page.style
     size = max(min(style.size, 12) * rng.uniform(0.78, 1), 6)
     font = rng.choice((style.font, style.font, style.heading_font))
-    html = page.material.tables.html(page.rng, measure / size, rows or page.rng.choice((4, 6, 9, 14, 22)))
+    rows = rows or page.rng.choice((4, 6, 9, 14, 22, 30))
+    drawn = (page.material.tables.html(page.rng, measure / size, rows) for _ in range(2 if is_long else 1))
+    html = max(drawn, key=lambda table: table.count("<tr"))
     parts = [box(html, f"font:{size:.1f}pt/1.2 '{font}','DejaVu Sans'", "tabular")]
     if rng.random() < captioned:
         parts.insert(rng.random() < 0.2, caption(page, "Table"))

@@ -4,7 +4,7 @@ from unrender.synthesis.web.draft import Draft, box, tag
 from unrender.synthesis.web.figures import logo
 from unrender.synthesis.web.styles import COLOURS, SANS, TINTS
 
-_BARE = 0.22  # the share of pages without furniture, besides screenshots
+_BARE = 0.2  # the share of pages without furniture, besides screenshots
 _PLACES = ("left", "center", "right")
 # What stands at the left, centre and right: f is the page number, t text, and g a logo.
 _HEADS = "t.f f.t .tf ft. t.t .t. t.. ..t ..f f.. .f. ttf ttt t.f f.t g.t t.g g.. ..g gt.".split()
@@ -37,13 +37,15 @@ def _strip(page: Draft, is_head: bool, is_large: bool) -> str:
     pattern = rng.choice(_LETTERHEADS if is_large else _HEADS if is_head else _FEET)
     cells = [_cell(page, code, place, is_head, is_large) for code, place in zip(pattern, _PLACES, strict=True)]
     inner, outer = ("bottom", "top") if is_head else ("top", "bottom")
-    rule = f"border-{inner}:{rng.choice((0.5, 0.5, 1, 2.5))}pt solid {style.colour};padding-{inner}:{rng.uniform(1, 6):.0f}pt"
+    rule = f"border-{inner}:{rng.choice((0.5, 0.5, 1, 2.5))}pt solid {style.colour};"
+    rule += f"padding-{inner}:{rng.uniform(1, 6):.0f}pt"
     band = f"background:{rng.choice(COLOURS)};color:#fff;padding:.4em .8em"
     tint = f"background:{rng.choice(TINTS)};padding:.4em"
     look = rng.choices(("", rule, band, tint), (62, 28, 6, 4))[0]
     rows = [box(cells, f"display:flex;gap:1.5em;align-items:{rng.choice(('start', 'end', 'center'))};{look}")]
     if page.chance(0.08 if is_head else 0.22):
-        css = f"text-align:{rng.choice(_PLACES[:2])};font-size:{max(size * 0.85, 5.5):.1f}pt;padding-{inner}:{rng.uniform(0, 9):.0f}pt"
+        css = f"text-align:{rng.choice(_PLACES[:2])};font-size:{max(size * 0.85, 5.5):.1f}pt;"
+        css += f"padding-{inner}:{rng.uniform(0, 9):.0f}pt"
         rows.insert(not is_head, tag("p", page.say("{stamp}"), css, "furniture"))
     face = rng.choices(("", "italic", "bold", "small-caps"), (12, 4, 3, 1))[0]
     css = (

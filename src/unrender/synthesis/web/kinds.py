@@ -1,26 +1,51 @@
 """The kinds of page, and how often each is printed."""
 
 import random
+from collections.abc import Callable
+from typing import NamedTuple
 
-from unrender.synthesis.web import floats, prose
-from unrender.synthesis.web.draft import Draft, Maker, tag
+from unrender.synthesis.web import office, publications
+from unrender.synthesis.web.draft import Draft, tag
 from unrender.synthesis.web.furniture import furnish
-from unrender.synthesis.web.layouts import flow
 from unrender.synthesis.web.material import Material
-from unrender.synthesis.web.styles import Paper, Style
+from unrender.synthesis.web.styles import FORMS, Paper, Style
+
+
+class Kind(NamedTuple):
+    body: Callable[[Draft], str]
+    weights: tuple[float, ...]  # on each of the forms of paper
+    size: tuple[float, float]  # of the type, in points
+    leading: tuple[float, float]
+    serif: float  # the chance of a bookish look
+    letterhead: float = 0.05  # the chance of one
+
+
+KINDS = (
+    Kind(publications.article, (23, 3, 0.5, 0, 0), (7.5, 11), (1.05, 1.35), 0.8),
+    Kind(publications.first_page, (9, 1, 0, 0, 0), (8, 10.5), (1.05, 1.3), 0.75, 0.5),
+    Kind(publications.maths_paper, (12, 3, 0, 0, 0), (9, 12), (1.15, 1.4), 0.92, 0),
+    Kind(publications.book, (1, 5, 0, 0, 0), (8.5, 12), (1.1, 1.5), 0.92, 0),
+    Kind(publications.reference, (6, 2, 0.3, 1, 0), (6, 10), (1, 1.3), 0.75, 0),
+    Kind(publications.magazine, (7, 0, 1, 6, 0), (7, 10.5), (1.05, 1.35), 0.5, 0.2),
+    Kind(publications.cover, (1.5, 0.2, 0, 0, 0), (10, 13), (1.15, 1.5), 0.5, 0.7),
+    Kind(office.report, (13, 1, 1.5, 0, 0), (9, 12), (1.1, 1.5), 0.35, 0.15),
+    Kind(office.manual, (4, 1, 0.3, 0, 0), (8.5, 11), (1.1, 1.4), 0.25),
+    Kind(office.outline, (2.5, 0, 0, 0, 0), (9, 12), (1.1, 1.5), 0.35, 0.2),
+    Kind(office.manuscript, (3.5, 0, 0, 0, 0), (11, 13), (1.5, 2.2), 0.75),
+    Kind(office.letter, (1.5, 0, 0, 0, 0), (10, 12), (1.1, 1.35), 0.3, 0.9),
+    Kind(office.curriculum_vitae, (1, 0, 0, 0, 0), (9, 12), (1.1, 1.35), 0.4),
+    Kind(office.form, (2, 0, 0, 0, 0), (8.5, 12), (1.1, 1.35), 0.2, 0.4),
+    Kind(office.exam, (4, 0, 0.3, 0, 0), (9.5, 12), (1.15, 1.5), 0.4),
+    Kind(office.slide, (0, 0, 4, 0, 0), (13, 20), (1.1, 1.4), 0.1, 0.15),
+    Kind(office.tables, (11, 1.5, 6, 0.5, 0), (7, 11), (1.1, 1.3), 0.45, 0.15),
+    Kind(office.screenshot, (0, 0, 0, 0, 1), (8.5, 14), (1.1, 1.5), 0.55),
+)
 
 
 def random_page(rng: random.Random, material: Material, paper: Paper) -> Draft:
-    kind = rng.choice(("article", "report"))
-    size = rng.uniform(8, 10.5) if kind == "article" else rng.uniform(9.5, 12)
-    page = Draft(rng, material, Style(rng, paper, size, rng.uniform(1.1, 1.4)), kind)
-    mix: dict[Maker, float] = {
-        prose.paragraph: 10,
-        prose.section: 3,
-        prose.items: 1,
-        floats.illustration: 1,
-        prose.references: 0.3,
-    }
-    body = tag("main", flow(page, mix, rng.choice((2, 2, 2, 3)) if kind == "article" else 1, 0.55))
-    page.html = tag("section", furnish(page, body), page.style.css(), classes="page")
+    kind = rng.choices(KINDS, [kind.weights[FORMS.index(paper.form)] for kind in KINDS])[0]
+    style = Style(rng, paper, rng.uniform(*kind.size), rng.uniform(*kind.leading), kind.serif)
+    page = Draft(rng, material, style, kind.body.__name__)
+    body = furnish(page, tag("main", kind.body(page)), page.chance(kind.letterhead))
+    page.html = tag("section", body, style.css(), classes="page")
     return page

@@ -3,19 +3,30 @@
 from collections.abc import Mapping
 
 from unrender.synthesis.web import floats, prose
-from unrender.synthesis.web.draft import Draft, Maker
+from unrender.synthesis.web.draft import Draft, Maker, box
 
 _WRAP_EM = 36  # the least measure in which text runs round a table
 
 
 def flow(
-    page: Draft, mix: Mapping[Maker, float], columns: int, tables: float, notes: float = 0.15, opening: str = ""
+    page: Draft,
+    mix: Mapping[Maker, float],
+    columns: int,
+    tables: float,
+    notes: float = 0.15,
+    opening: str = "",
+    start: list[str] | None = None,
 ) -> str:
-    """Run one story through columns. `tables` and `notes` are the chances that the page has some."""
+    """Run one story through columns.
+
+    `tables` and `notes` are the chances that the page has some. `opening` is a frame above the columns, and `start` the
+    story's first blocks; without either, the page may begin in the middle of a paragraph.
+    """
     rng, style, measure = page.rng, page.style, page.measure(columns)
     length = columns * style.height * (rng.uniform(0.15, 0.8) if page.chance(0.12) else 1.1)
-    story = prose.continued(page) if not opening and page.chance(0.5) else []
-    story += page.write(mix, measure, length)
+    if start is None:
+        start = prose.continued(page) if not opening and page.chance(0.5) else []
+    story = start + page.write(mix, measure, length)
     count = rng.choice((1, 1, 1, 1, 2, 2, 3)) * page.chance(tables)
     spanning: list[str] = []
     if columns > 1 and not opening:
@@ -38,6 +49,8 @@ def flow(
         )
 
     last = band(page.chance(notes))
+    if columns > 1 and not spanning and not opening and page.chance(0.08):  # even columns on an article's last page
+        last += box("", f"height:{rng.randint(20, 65)}%")
     if not spanning:
         return opening + last
     gap = rng.uniform(0.7, 2.2)

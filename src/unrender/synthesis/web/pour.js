@@ -87,12 +87,15 @@ function cut(block, bottom) {
     range.setEnd(node, at + 1);
     return rect(range).bottom;
   };
+  range.selectNodeContents(block);
+  if (rect(range).bottom <= limit) return "<div></div>"; // only the space under the last line overflows
   let low = 0, high = starts.length;
   while (low < high) {
     const middle = (low + high) >> 1;
     if (lineBottom(starts[middle]) > limit) high = middle; else low = middle + 1;
   }
-  if (low == 0 || low == starts.length) return block.parentNode.removeChild(block);
+  low = Math.min(low, starts.length - 1);
+  if (low <= 0) return block.parentNode.removeChild(block);
   block.dataset.paragraph ??= ++paragraphs;
   const rest = block.cloneNode(), isJustified = getComputedStyle(block).textAlign == "justify";
   range.setStart(...starts[low]);

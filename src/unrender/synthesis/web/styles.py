@@ -8,6 +8,7 @@ SANS = ("Liberation Sans",) * 4 + ("Carlito",) * 3 + ("Noto Sans", "DejaVu Sans"
 MONO = ("Liberation Mono", "Liberation Mono", "DejaVu Sans Mono", "KaTeX_Typewriter")
 COLOURS = ("#1f3f7a", "#0b63a5", "#8a1c1c", "#16663a", "#c2560c", "#555", "#5b2a86", "#007c89", "#c00")
 TINTS = ("#eee", "#ddd", "#e4edf7", "#fbf3d9", "#e6f2e4", "#f9e6e2")
+FORMS = ("portrait", "book", "landscape", "newspaper", "screenshot")
 
 
 class Paper(NamedTuple):
@@ -17,7 +18,7 @@ class Paper(NamedTuple):
 
 
 def random_paper(rng: random.Random) -> Paper:
-    form = rng.choices(("portrait", "book", "landscape", "newspaper", "screenshot"), (73, 9, 9, 3, 6))[0]
+    form = rng.choices(FORMS, (75, 8, 9, 2, 6))[0]
     sizes = {
         "portrait": ((612, 792), (594, 843), (594, 843), (594, 792), (567, 756)),
         "book": ((432, 648), (420, 594), (468, 684), (504, 720)),
@@ -46,6 +47,12 @@ class Style:
         )
         self.left = self.right = paper.width * rng.uniform(0.055, 0.125)
         self.top, self.bottom = (paper.height * rng.uniform(0.02, 0.08) for _ in range(2))
+        if paper.form == "screenshot":
+            self.left, self.right, self.top, self.bottom = (rng.uniform(2, 12) for _ in range(4))
+        elif rng.random() < 0.25:  # a narrow block of text, or one set to a side
+            self.left += paper.width * rng.uniform(0, 0.1)
+            self.right += paper.width * rng.uniform(0, 0.1)
+            self.bottom += paper.height * rng.uniform(0, 0.07)
         self.extra = (
             f"--first-indent:{self.indent_em * rng.randrange(2)}em;--float-gap:{rng.uniform(0.4, 1.8):.1f}em;"
             f"--maths-size:{rng.uniform(1, 1.1):.2f}em;"
