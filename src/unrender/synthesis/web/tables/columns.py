@@ -39,11 +39,12 @@ def tex(latex: str) -> str:
 
 def number(rng: Random, _: Words) -> Column:
     digits, places = rng.choice([0, 0, 1, 2, 2, 2, 3, 4, 6]), rng.choice([0, 0, 1, 1, 2, 2, 3, 4])
-    places = 0 if digits > 4 else places or (2 if digits == 0 else 0)
+    places = min(places, max(0, 5 - digits)) or (2 if digits == 0 else 0)
     marks = str.maketrans(*rng.choice([(",", ",")] * 7 + [(",", " "), (",.", ".,"), (",.", " ,")]))
     form = f"{rng.choice([',', ',', ''])}.{places}f"
     negative, minus = rng.choice([0, 0, 0, 0.3]), rng.choice("−-")
     frame = rng.choice(["{}"] * 14 + ["{}%", "{}%", "{} %", "${}", "£{}", "{} kg", "{} mm", "{} €", "+{}"])
+    frame = "{}" if "%" in frame and digits > 2 else frame
     spread = rng.choice([0, 0, 1, 2]) if digits > 1 else 0
 
     def value() -> str:

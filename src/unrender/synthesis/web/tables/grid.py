@@ -9,6 +9,7 @@ from typing import Literal
 # Stubs, text and prose may wrap. Words, numbers and marks stay on one line.
 Kind = Literal["stub", "text", "prose", "word", "number", "mark"]
 LEAST_WRAPPED_EM = {"stub": 8.0, "text": 6.5, "prose": 11.0}
+MOST_COLUMNS = 16
 CHARACTER_EM = 0.57
 TURNED_EM = 1.5
 BREAK = re.compile(r"<br>|</div>")
@@ -22,7 +23,7 @@ def printed_lines(html: str) -> list[str]:
 
 @dataclass(slots=True)
 class Cell:
-    """`role` is a class of the style sheet: indent, turned, left, center, right, sum, total or leader."""
+    """`role` is a class of the style sheet: indent, turned, left, center, right, sum, total or trimmed."""
 
     html: str = ""
     rows: int = 1
@@ -48,6 +49,7 @@ class Grid:
     body: list[Row]
     look: str = ""
     aligns: list[str] = field(default_factory=list)
+    ruled: bool = False  # its own rules part all rows
 
     def placed(self) -> Iterator[tuple[int, int, Cell]]:
         """Each cell with its row and column."""

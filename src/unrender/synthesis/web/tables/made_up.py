@@ -5,12 +5,11 @@ from random import Random
 
 from unrender.synthesis.web.tables import columns as c
 from unrender.synthesis.web.tables.columns import Column
-from unrender.synthesis.web.tables.grid import Cell, Grid, Row
+from unrender.synthesis.web.tables.grid import MOST_COLUMNS, Cell, Grid, Row
 from unrender.synthesis.web.tables.headings import headings
 from unrender.synthesis.web.tables.words import Words
 
 Maker = Callable[[Random, Words], Column]
-MOST_COLUMNS = 16
 
 
 class MadeUp:

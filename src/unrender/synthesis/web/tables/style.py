@@ -15,7 +15,8 @@ USUAL_RULES = {"booktabs": ["booktabs"], "grid": ["grid"], "ledger": ["ledger"],
 LEAST_PADDING_EM = 0.25
 CELLS = ":is(td,th)"
 FIXED = """&{border-collapse:collapse;box-sizing:border-box;text-indent:0;hyphens:manual}
-.item{padding-left:1em;text-indent:-1em;text-align:left} .next{margin-top:.3em} sup,sub{line-height:0}
+.item{padding-left:1em;text-indent:-1em;text-align:left} sup,sub{line-height:0;font-size:.7em}
+sup{vertical-align:.5em} sub{vertical-align:-.22em}
 .turned>span{display:inline-block;writing-mode:vertical-rl;rotate:180deg;white-space:nowrap}
 .apart{display:flex;justify-content:space-between;gap:.4em}
 td:has(>.leader){overflow:hidden} .leader::after{content:"";display:inline-block;width:90em;margin:0 -90.3em 0 .3em;
@@ -35,7 +36,8 @@ class Style:
         self.rules = {"own": "own", "form": "grid"}.get(grid.look, self.rules)
         has_row_spans = any(row.cells[0].rows > 1 for row in grid.body)
         self.zebra = self.rules != "own" and not has_row_spans and rng.random() < 0.14
-        self.rows_parted = self.zebra or self.rules in ("grid", "rows", "tiles")
+        self.rows_parted = self.zebra or grid.ruled or self.rules in ("grid", "rows", "tiles")
+        self.groups_ruled = self.rules in ("booktabs", "columns") and rng.random() < (0.65 if has_row_spans else 0.35)
         self.css = "".join([FIXED, *self._layout(width_em), *self._lines(), *self._shading(), *self._type()])
 
     def _colour(self, least: int, most: int) -> str:
@@ -52,7 +54,8 @@ class Style:
         width = rng.choice(["100%", "100%", "auto", "auto", f"{narrowest + rng.random() * (widest - narrowest):.1f}em"])
         if width == "100%" and widest * 3 < width_em and rng.random() < 0.7:
             width = f"{widest * rng.uniform(1, 2):.1f}em"
-        above = rng.choice([0, 0, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.6])
+        above = rng.choice([0, 0, 0.05, 0.05, 0.1, 0.1, 0.15, 0.2, 0.3, 0.4, 0.6])
+        above = min(above, 0.15) if self.rules == "own" else above
         valign = rng.choice(["top", "top", "top", "middle", "middle", "bottom" if rng.random() < 0.3 else "top"])
         hanging = rng.random() < (0.05 if self.rows_parted else 0.35)
         if not self.rows_parted:
@@ -67,14 +70,19 @@ class Style:
             above, valign = max(above, 0.25), "middle"
         elif grid.look == "ledger" and rng.random() < 0.8:
             valign = "bottom"
+        # A label in the middle of its rows does not show where they start, unless rules do.
+        spans = rng.choice(["top", "middle"]) if self.rows_parted or self.groups_ruled else "top"
         css = [
+            f".next{{margin-top:{0.35 if self.rows_parted else 0}em}}",
             f"&{{width:{width};max-width:100%;line-height:{rng.uniform(1.08, 1.35):.2f}}}",
             f"{CELLS}{{padding:{above}em {side:.2f}em;vertical-align:{valign}}}",
             f"th{{padding-block:{above + rng.choice([0, 0.1, 0.25]):.2f}em}}",
             f"th{{vertical-align:{rng.choice(['top', 'middle', 'bottom', 'bottom'])}}}",
-            f"th.wide{{vertical-align:bottom}} td.high{{vertical-align:{rng.choice(['top', 'middle'])}}}",
+            f"th.wide{{vertical-align:bottom}} td.high{{vertical-align:{'middle' if self.rules == 'own' else spans}}}",
             *self._alignment(side, hanging),
         ]
+        if (self.rows_parted or above >= 0.2) and self.rules != "own" and rng.random() < 0.2:
+            css.append(f"{CELLS}{{text-transform:capitalize}}")
         if not self.rows_parted:
             css.append(f":is(.section,.group) td{{padding-top:{above + rng.choice([0, 0, 0.3, 0.7]):.2f}em}}")
             css.append(".follows td{padding-top:0}")
@@ -89,7 +97,7 @@ class Style:
         stubs = "left" if any(row.cells[0].role == "indent" for row in grid.body) or grid.look == "ledger" else words
         prose = rng.choice([words, "left", "justify"])
         by_kind = {"number": numbers, "mark": "center", "stub": stubs, "prose": prose}
-        centred_head = rng.random() < 0.35
+        centred_head = not grid.aligns and rng.random() < 0.35
         css = []
         for at, kind in enumerate(grid.kinds):
             align = grid.aligns[at] if grid.aligns else by_kind.get(kind, words)
@@ -101,7 +109,7 @@ class Style:
         css += [
             f"td.indent{{padding-left:{side + 0.8 * hanging + rng.choice([0.6, 1, 1.5]):.2f}em}}",
             f"th.wide{{text-align:{'left' if numbers == 'left' and rng.random() < 0.7 else 'center'}}}",
-            f"td.wide{{white-space:normal}} .section td{{text-align:{rng.choice(['left'] * 4 + ['center'])}}}",
+            f"td.wide{{white-space:normal}} .section td{{text-align:{rng.choice(['left'] * 7 + ['center'])}}}",
             *(f"{CELLS}.{align}{{text-align:{align}}}" for align in ("left", "center", "right")),
             "th.turned{text-align:center;vertical-align:bottom}",
         ]
@@ -121,7 +129,7 @@ class Style:
             "{position:relative;&::after{content:'';position:absolute;inset:auto .35em 0;" + f"border-top:{thin}}}}}"
         )
         spanners = "th.wide:not(.foot)" + rng.choice([trimmed, trimmed, f"{{border-bottom:{thin}}}"])
-        groups = f":is(.group,.section) td{{border-top:{inner}}}" if rng.random() < 0.45 else ""
+        groups = f":is(.group,.section) td{{border-top:{inner}}}" if self.groups_ruled else ""
         frame = f"&{{border:{strong}}}"
         if rules == "head" and self.grid.look == "typed":
             under_head = ".foot" + trimmed.replace("solid", "dashed")
@@ -181,7 +189,8 @@ class Style:
             return ["th{font-weight:normal}"]
         head = rng.choice([bold] * 8 + [""] * 5 + [italic, "text-transform:uppercase;font-size:.85em"])
         css = [
-            f"th{{font-weight:normal;{head}}}",
+            f"th{{font-weight:normal;{rng.choice(['', '', 'text-transform:capitalize;'])}{head}}}",
+            ".tex{text-transform:none}",
             f".section td{{{rng.choice([bold, bold, italic, '', f'{bold};{italic}'])}}}",
             f".last td{{{rng.choice([bold, ''])}}}",
             f"td.c0{{{rng.choice([bold, bold, italic] + [''] * 14)}}}",

@@ -16,13 +16,13 @@ SHORT_FORMULA = re.compile(r"(?<![$\S])\$([^$\s][^$]{4,38})\$(?!\$)")
 COMMAND = re.compile(r"\\([a-zA-Z]+|.)")
 COMMON_COMMANDS = frozenset(
     "frac sqrt sum int cdot times leq geq le ge pm in to infty left right log ln exp sin cos hat bar mathbf mathcal "
-    "mathbb mathrm alpha beta gamma delta epsilon theta lambda mu pi rho sigma tau phi omega Delta partial , { }".split()
+    "mathbb mathrm alpha beta gamma delta epsilon theta lambda mu pi rho sigma tau phi omega partial , { }".split()
 )
 SMALL_WORDS = frozenset(
     "that this with from which these those have been were their they will than then also such each when where into "
     "there what does your more only both some would could while thus however".split()
 )
-UNITS = "%|n|mg/L|kg|mm|°C|s|years|m<sup>2</sup>|μg/m<sup>3</sup>|$|€m|ppm|kHz|days|ms|mmol/L|in.|cm<sup>−1</sup>|km"
+UNITS = "%|n|mg/L|kg|mm|°C|s|years|m<sup>2</sup>|μg/m<sup>3</sup>|$|€m|ppm|days|ms|mmol/L|in.|cm<sup>−1</sup>|km"
 BULLETS = "••••–-▪◦"
 
 
