@@ -120,7 +120,9 @@ class MadeUp:
     def directory(self) -> Grid:
         """Mixed columns, as in a schedule, a course plan, a parts list or a review of studies."""
         rng = self.rng
-        makers: list[Maker] = [c.text] * 4 + [c.number] * 3 + [c.person, c.date, c.code, c.answer, c.term, c.address]
+        makers: Sequence[Maker] = (
+            [c.text] * 4 + [c.number] * 3 + [c.person, c.date, c.code, c.answer, c.term, c.address]
+        )
         first = rng.choice([c.serial, c.code, c.date, c.person, c.text, c.label])
         columns = self._fitting(self._draw([first, c.text, *rng.choices(makers, k=rng.randint(0, 7))]))
         head = self._head(columns, [0, 1, 1, 1, 1, 1, 1, 2])
