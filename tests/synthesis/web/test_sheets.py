@@ -27,7 +27,7 @@ def material(tmp_path_factory):
     table = r"\begin{tabular}{lr} Plot & Yield \\ North & 12 \\ South & 15 \end{tabular}"
     for name, lines in {
         "passages/prose": [{"text": text} for text in PASSAGES],
-        "structures/tables": [{"latex": table}],
+        "structures/tables": [{"document": "plots", "latex": table}],
     }.items():
         path = data / f"{name}.jsonl.xz"
         path.parent.mkdir()

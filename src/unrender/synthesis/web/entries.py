@@ -9,7 +9,7 @@ from unrender.synthesis.web.prose import heading, item, sentences
 def leader(page: Draft, *marks: str) -> str:
     """Make a line of one of those characters, or a drawn one for "", as long as there is room."""
     if mark := page.habit(f"leader {marks}").choice(marks):
-        return f'<span data-role="decoration" data-fill="{mark}"></span>'
+        return f'<span data-role="decoration" data-fill>{mark}</span>'
     return tag(
         "span",
         "",

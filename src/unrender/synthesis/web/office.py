@@ -13,12 +13,12 @@ _ROW_EM = 1.3  # the least height of a table's row
 
 
 def report(page: Draft) -> str:
-    return flow(page, _REPORT, page.some_columns(1, 1, 1, 1, 1, 2), 0.8, opening=_titled(page, 0.25))
+    return flow(page, _REPORT, page.some_columns(1, 1, 1, 1, 1, 2), 0.85, opening=_titled(page, 0.25))
 
 
 def manual(page: Draft) -> str:
     mix = _REPORT | {prose.items: 6, maths.code: page.rng.choice((0, 5, 9))}
-    return flow(page, mix, page.some_columns(1, 1, 1, 2), 0.55, 0.05)
+    return flow(page, mix, page.some_columns(1, 1, 1, 2), 0.65, 0.05)
 
 
 def outline(page: Draft) -> str:

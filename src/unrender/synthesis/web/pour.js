@@ -106,13 +106,12 @@ function cut(block, bottom) {
   return rest;
 }
 
-// Writes as many dots or underscores as each leader has room for.
+// Repeats the dot or underscore of each leader as often as there is room.
 function fillLeaders(page) {
   const leaders = [...page.querySelectorAll("[data-fill]")], range = new Range();
-  for (const leader of leaders) leader.textContent = leader.dataset.fill;
   const counts = leaders.map(leader => {
     range.selectNodeContents(leader);
     return Math.floor(rect(leader).width / rect(range).width);
   });
-  leaders.forEach((leader, index) => leader.textContent = leader.dataset.fill.repeat(counts[index]));
+  leaders.forEach((leader, index) => leader.textContent = leader.textContent.repeat(counts[index]));
 }

@@ -17,7 +17,7 @@ _MATHS: dict[Maker, float] = {
 
 
 def article(page: Draft) -> str:
-    return flow(page, _ARTICLE, page.some_columns(1, 2, 2, 2, 2, 2, 3), 0.75)
+    return flow(page, _ARTICLE, page.some_columns(1, 2, 2, 2, 2, 2, 3), 0.82)
 
 
 def first_page(page: Draft) -> str:
@@ -37,7 +37,7 @@ def first_page(page: Draft) -> str:
 
 
 def maths_paper(page: Draft) -> str:
-    return flow(page, _MATHS, page.some_columns(1, 1, 2), 0.25)
+    return flow(page, _MATHS, page.some_columns(1, 1, 2), 0.35)
 
 
 def book(page: Draft) -> str:
