@@ -84,7 +84,8 @@ def _plot(page: Draft, width: float, height: float) -> str:
 
 def _diagram(page: Draft, width: float, height: float) -> str:
     across, down = max(int(width / page.rng.uniform(65, 110)), 1), max(int(height / page.rng.uniform(35, 60)), 1)
-    dx, dy, fill, shapes = width / across, height / down, page.rng.choice(("#fff", *TINTS)), []
+    dx, dy, fill = width / across, height / down, page.rng.choice(("#fff", *TINTS))
+    shapes: list[str] = []
     for n in range(across * down):
         x, y = (n % across + 0.5) * dx, (n // across + 0.5) * dy
         if page.chance(0.85) or not n:

@@ -22,7 +22,8 @@ def formula(page: Draft, longest: int = 30) -> str:
 
 
 def passage(page: Draft, measure: float, lead: str = "", css: str = "") -> list[str]:
-    blocks, text = [], lead
+    blocks: list[str] = []
+    text = lead
     spans = page.material.passages.sample(page.rng, page.rng.choice((0, 1, 3)))
     for role, content in [*spans, (Role.DISPLAY, "")]:
         if role is Role.DISPLAY:

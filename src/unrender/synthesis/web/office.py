@@ -1,7 +1,7 @@
 """The bodies of pages from word processors, spreadsheets, slide shows and screens."""
 
 from unrender.synthesis.web import entries, floats, maths, openings, prose
-from unrender.synthesis.web.draft import Draft, Maker, box
+from unrender.synthesis.web.draft import Draft, Maker, box, tag
 from unrender.synthesis.web.furniture import line_numbers
 from unrender.synthesis.web.layouts import flow
 
@@ -76,6 +76,7 @@ def tables(page: Draft) -> str:
         story += prose.heading(page, 0) if has_headings else []
         story += floats.table(page, page.measure(columns), rows, captioned, is_long=True)
     story += prose.paragraph(page, 0) if page.chance(0.3) else []
+    story += _spare(page)
     return _titled(page, 0.25) + page.columns([page.fill(story)] * columns)
 
 
@@ -83,9 +84,14 @@ def screenshot(page: Draft) -> str:
     style = page.style
     if page.chance(0.6):
         rows = int(style.height / style.size / _ROW_EM)
-        return page.fill(floats.table(page, style.width, rows, page.rng.choice((0, 0, 1)), is_long=True))
+        return page.fill(floats.table(page, style.width, rows, page.rng.choice((0, 0, 1)), is_long=True) + _spare(page))
     mix: dict[Maker, float] = {prose.paragraph: 3, maths.passage: 3, maths.display: 1, prose.section: 1, prose.items: 1}
     return page.fill(page.write(mix, style.width, style.height))
+
+
+def _spare(page: Draft) -> list[str]:
+    """Write a paragraph for a page on which no table fits."""
+    return [tag("p", prose.sentences(page, 300), role="text", classes="prose spare")]
 
 
 def _titled(page: Draft, chance: float) -> str:

@@ -1,5 +1,6 @@
 // Pours stories (lists of blocks, as HTML) into the frames of pages, so that nothing overflows or is hidden.
 // A `.fit` frame grows to a share of the page's body; then the `.fill` frames take the room that is left.
+// A `.spare` block is used only where nothing before it fitted.
 const SLACK = 0.6; // pixels by which a block may overflow
 const SMALLEST_TABLE = 6.4; // font size in pixels
 const MOST_SKIPPED = 2; // blocks that may wait for the next frame while later ones fill this one
@@ -37,7 +38,7 @@ function pour(frame, stories, room) {
   const bottom = () => rect(frame).top + room + SLACK; // a frame at the foot rises as it grows
   while (story.length && waiting.length <= MOST_SKIPPED) {
     const next = story.shift(), block = frame.appendChild(typeof next == "string" ? build(next) : next);
-    if (!narrow(block)) block.remove();
+    if (!narrow(block) || block.matches(".spare:not(:only-child)")) block.remove();
     else if (rect(block).bottom <= bottom()) continue;
     else if (block.matches("p")) {
       story.unshift(cut(block, bottom));

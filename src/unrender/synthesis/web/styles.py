@@ -4,10 +4,12 @@ import random
 from typing import NamedTuple
 
 # Chromium prints the last few of each list as Type 3 fonts, which have no name or weight in the PDF; so they are rare.
-SERIF = ("Liberation Serif",) * 9 + ("Caladea", "Caladea", "KaTeX_Main") * 2 + ("Noto Serif", "DejaVu Serif")
+SERIF: tuple[str, ...] = (
+    ("Liberation Serif",) * 9 + ("Caladea", "Caladea", "KaTeX_Main") * 2 + ("Noto Serif", "DejaVu Serif")
+)
 SERIF += ("TeX Gyre Pagella", "Latin Modern Roman", "C059", "URW Bookman")
-SANS = ("Liberation Sans", "Liberation Sans", "Carlito") * 4 + ("Noto Sans", "Noto Sans", "DejaVu Sans")
-SANS += ("TeX Gyre Heros Cn", "URW Gothic")
+SANS: tuple[str, ...] = ("Liberation Sans", "Liberation Sans", "Carlito") * 4 + ("Noto Sans",) * 2
+SANS += ("DejaVu Sans", "TeX Gyre Heros Cn", "URW Gothic")
 MONO = ("Liberation Mono", "Liberation Mono", "DejaVu Sans Mono", "KaTeX_Typewriter")
 COLOURS = ("#1f3f7a", "#0b63a5", "#8a1c1c", "#16663a", "#c2560c", "#555", "#5b2a86", "#007c89", "#c00")
 TINTS = ("#eee", "#ddd", "#e4edf7", "#fbf3d9", "#e6f2e4", "#f9e6e2")
