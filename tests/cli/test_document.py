@@ -82,6 +82,7 @@ def test_json_has_a_line_for_each_block_and_for_a_bad_file(cli, fake_pages, tiff
         **{"text": "$$\n\\frac{a}{b}\\tag{1.2}\n$$", "formulas": [formula | {"confidence": 0.9, "verified": None}]},
         **{"figures": [], "confidence": 0.9, "error": None},
         **{"places": [{"page": 1, "box": [10, 20, 310, 60]}], "depth": 0, "environment": None},
+        **{"marker": None, "level": None, "ocr": False, "ocr_confidence": None, "cells": [], "table_confidence": None},
     }
     assert Path(figure["figures"][0]["file"]).is_file()
     assert (bad["source"], bad["page"], bad["kind"]) == ("bad.pdf", None, "error")
@@ -224,7 +225,10 @@ def test_a_terminal_gets_a_bar_that_counts_pages(cli, fake_pages, monkeypatch):
         ("--document --format typst", "name the format with -o"),
         ("--document --verify", "text layer"),
         ("--document -o bad.pdf/", "not a folder"),
-        ("--document -o a.csv", "must end in"),
+        ("--document -o a.pdf", "must end in"),
+        ("--furniture", "only for --document"),
+        ("--document --maths github -o a.tex", "only for Markdown"),
+        ("--document --page-markers --json", "only for Markdown"),
         ("--document --json -o out/", "NAME.jsonl"),
     ],
 )

@@ -10,6 +10,8 @@ from unrender.writers.files import stream
 
 PAGES, EXPECTED = (Path(__file__).parent / name for name in ("pages", "expected"))
 INPUTS = sorted(PAGES.glob("[!.]*"))
+# The first three repeat the Markdown, and the others are the networks' doubts.
+LEFT_OUT = ("marker", "level", "cells", "ocr", "ocr_confidence", "table_confidence")
 TOLERANCE = 3  # points or pixels, on each side of a box
 
 
@@ -25,7 +27,8 @@ def json_lines(document, source):
 
     lines = "".join(stream(".jsonl", [(source, page) for page in document.pages], lambda figure: figure.name))
     records = (json.loads(line, object_hook=steady) for line in lines.splitlines())
-    return "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
+    kept = ({name: value for name, value in record.items() if name not in LEFT_OUT} for record in records)
+    return "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in kept)
 
 
 def diff(expected, read):

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from unrender.document.model.page import PageResult
 from unrender.errors import UnrenderError
-from unrender.writers import docx, json, latex, markdown
+from unrender.writers import docx, json, latex, markdown, spreadsheets
 from unrender.writers.options import DEFAULT, Options
 from unrender.writers.pictures import Link
 
@@ -14,8 +14,11 @@ MEDIA_TYPES = {
     ".tex": "text/x-tex",
     ".docx": f"{_OFFICE}.wordprocessingml.document",
     ".jsonl": "application/jsonl",
+    ".xlsx": f"{_OFFICE}.spreadsheetml.sheet",
+    ".csv": "text/csv",
 }
 SUFFIXES = tuple(MEDIA_TYPES)
+_WHOLE = {".docx": docx.write, ".xlsx": spreadsheets.xlsx, ".csv": spreadsheets.csv}
 SourcePage = tuple[str | None, PageResult]
 
 
@@ -26,9 +29,7 @@ def write(suffix: str, pages: Iterable[SourcePage], link: Link, options: Options
     if suffix in (".md", ".jsonl"):
         return "".join(stream(suffix, pages, link, options)).encode()
     shown = [options.applied_to(page) for _, page in pages]
-    if suffix == ".docx":
-        return docx.write(shown)
-    return latex.write(shown, link).encode()
+    return latex.write(shown, link).encode() if suffix == ".tex" else _WHOLE[suffix](shown)
 
 
 def stream(suffix: str, pages: Iterable[SourcePage], link: Link, options: Options = DEFAULT) -> Iterator[str]:

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from unrender.document.model.blocks import Block, Environment, Failure, Leaf, List, Place, spans_of
 from unrender.document.model.box import Box, around
-from unrender.document.model.spans import Formula, Picture
+from unrender.document.model.spans import Formula, Picture, Text
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,12 @@ class FlatBlock:
     @property
     def figures(self) -> list[Picture]:
         return [span for span in spans_of(self.leaf) if isinstance(span, Picture)]
+
+    @property
+    def ocr_confidence(self) -> float | None:
+        """The lowest of its words that came from OCR; None if none did."""
+        found = (span.confidence for span in spans_of(self.leaf) if isinstance(span, Text))
+        return min((confidence for confidence in found if confidence is not None), default=None)
 
     @property
     def error(self) -> str | None:

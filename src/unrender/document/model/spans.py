@@ -66,3 +66,15 @@ class NoteMark(Node, frozen=True):
 
 Span = Text | Formula | Picture | NoteMark
 Spans = tuple[Span, ...]
+
+
+def split_at(spans: Spans, length: int) -> tuple[Spans, Spans]:
+    """Cut some spans after so many characters of their `text_of`."""
+    for index, span in enumerate(spans):
+        if not length:
+            return spans[:index], spans[index:]
+        if isinstance(span, Text) and length < len(span.text):
+            head, tail = span.with_text(span.text[:length]), span.with_text(span.text[length:])
+            return (*spans[:index], head), (tail, *spans[index + 1 :])
+        length -= len(span.text) if isinstance(span, Text) else 1
+    return spans, ()

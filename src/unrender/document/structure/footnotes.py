@@ -7,9 +7,8 @@ from collections.abc import Sequence
 from unrender.document.model.blocks import Footnote, Leaf, Paragraph
 from unrender.document.model.content import Line, PageContent, text_of
 from unrender.document.model.patterns import RAISED_DIGITS
-from unrender.document.model.spans import NoteMark
+from unrender.document.model.spans import NoteMark, split_at
 from unrender.document.structure.paragraphs import NOTE_SIZE
-from unrender.document.structure.runs import split_at
 
 _MARK = re.compile(rf"[{RAISED_DIGITS}]+|[ᵃᵇᶜᵈᵉᶠᵍʰ]|[*∗†‡]+")
 _NOTE = re.compile(rf"{_MARK.pattern}|\d{{1,2}}(?= ?[A-Z])")  # OCR does not tell that a digit is raised

@@ -8,7 +8,7 @@ from unrender.document.model.blocks import Block, Display, Item, Leaf, List, Par
 from unrender.document.model.content import text_of
 from unrender.document.model.page import FlatBlock
 from unrender.document.model.patterns import MARKER
-from unrender.document.structure.runs import split_at
+from unrender.document.model.spans import split_at
 
 _NESTED = 0.8  # by which an item's text, or an item within it, is indented further than its marker
 

@@ -42,18 +42,6 @@ def formula_from(maths: Maths, page: int, display: bool = False) -> Formula:
     )
 
 
-def split_at(spans: Spans, length: int) -> tuple[Spans, Spans]:
-    """Cut some spans after so many characters of their `text_of`."""
-    for index, span in enumerate(spans):
-        if not length:
-            return spans[:index], spans[index:]
-        if isinstance(span, Text) and length < len(span.text):
-            head, tail = span.with_text(span.text[:length]), span.with_text(span.text[length:])
-            return (*spans[:index], head), (tail, *spans[index + 1 :])
-        length -= len(span.text) if isinstance(span, Text) else 1
-    return spans, ()
-
-
 def _joined(lines: Iterable[Parts], vocabulary: Container[str]) -> list[Part]:
     """A word or a formula that breaks across two lines is one again."""
     parts: list[Part] = []
