@@ -42,4 +42,14 @@ def element(row, left, baseline, number, starts_column):
         return Drawing(Picture(name="a.png", page=number, box=box, png=b""), **common)
     size, first_word = 0.8 * EM if style == "_" else EM, LETTER * len(text.split()[0])
     parts = (Text(text, italic=style == "/"),)
-    return Line(parts, box, size, baseline, (left, left + COLUMN * LETTER), first_word, style == "#", **common)
+    return Line(
+        parts,
+        box,
+        size,
+        baseline,
+        (left, left + COLUMN * LETTER),
+        first_word,
+        style == "#",
+        after_marker=start + LETTER * re.match(r"\S* *", text).end(),
+        **common,
+    )

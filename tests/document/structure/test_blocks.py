@@ -2,11 +2,13 @@
 
 import pytest
 
-from unrender.document.model.content import Marginal
+from unrender.document.model.content import Line, Marginal, Maths, PageContent
 from unrender.document.model.patterns import CAPTION
-from unrender.document.model.spans import NoteMark
+from unrender.document.model.spans import Formula, NoteMark, Text
+from unrender.document.structure.blocks import build_blocks
 from unrender.result import Document
 
+BOX = 0, 0, 9, 9
 FULL = "These words fill a line of the column to"
 
 
@@ -68,6 +70,9 @@ def test_a_headings_level_follows_its_number(typed):
         ("1. One.\n$x\n2. Two.\n$x\nAfter.", ".item .display .item display paragraph"),
         ("1. One.\n   • Show that\n$x\n   Then go on.", ".item ..item ..display .paragraph"),
         ("1. Show that\n$x\nAfter.", ".item .display paragraph"),
+        ("1. One.\n   • It is so.\n$x\n$y\n   • Two.", ".item ..item ..display ..display ..item"),
+        ("1. One.\n\n   More of it.\n\n     A quotation.", ".item .paragraph paragraph"),
+        ("#1. In the body's type\n   • Inner.", ".item ..item"),
     ],
 )
 def test_items_hold_lists_displays_and_the_prose_after_those(typed, lines, expected):
@@ -85,6 +90,10 @@ def test_items_hold_lists_displays_and_the_prose_after_those(typed, lines, expec
         (
             "Algorithm 1 Sum\nInput: n.\n1: Add.\nProse.",
             "algorithm:caption algorithm:paragraph .algorithm:item paragraph",
+        ),
+        (
+            "Algorithm 2 Sum\n1: for all\n2:     add it and\n       go on\n#3: end\nProse.",
+            "algorithm:caption .algorithm:item ..algorithm:item .algorithm:item paragraph",
         ),
         ("Figure 1: Above.\n[picture]\nProse.", "figure:caption figure:figure paragraph"),
         ("Prose.\nFigure 1: Of nothing.", "paragraph caption"),
@@ -108,6 +117,42 @@ def test_a_footnote_is_small_type_at_the_foot_and_its_mark_refers_to_it(typed):
     _, paragraph, note = page.tree
     assert [span for span in paragraph.spans if isinstance(span, NoteMark)] == [NoteMark("²", note.id)]
     assert texts(page)[1:] == ["One¹² and two.² Again.²", "2 The note."]
+
+
+@pytest.mark.parametrize(
+    ("parts", "expected"),
+    [
+        ([Text("In 5 m² we saw it.²")], "In 5 m² we saw it.[²]"),
+        ([Text("We saw "), Maths(tuple("4 , 2 5 0 ^{ 2 }".split()), BOX, 1)], "We saw 4,250[²]"),
+        ([Text("It is "), Maths(tuple("x . ^{ 2 }".split()), BOX, 1)], "It is $x$.[²]"),
+        ([Text("It is "), Maths(tuple("x ^{ 2 }".split()), BOX, 1)], "It is $x^{2}$"),
+        ([Text("Of 12 seen.2 And so", confidence=0.9)], "Of 12 seen.[²] And so"),
+    ],
+)
+def test_a_notes_mark_is_no_exponent_and_an_exponent_no_mark(parts, expected):
+    paragraph, _ = laid_out(line(0, *parts), line(1, Text("²A note."), kind="footnote")).tree
+    shown = {Text: "{0.text}", Formula: "${0.latex}$", NoteMark: "[{0.mark}]"}
+    assert "".join(shown[type(span)].format(span) for span in paragraph.spans) == expected
+
+
+def line(row, *parts, **fields):
+    box = 0, 12 * row, 100, 12 * row + 9
+    return Line(parts, box, 10, box[3], (0, 200), 20, place=box, **fields)
+
+
+def laid_out(*lines):
+    return build_blocks(PageContent(number=1, size=(500, 700), em=10, body=lines))
+
+
+def test_the_layouts_kinds_and_paragraphs_are_taken_where_it_gives_them():
+    rows = [("title", 0), ("title", 0), ("text", 1), ("text", 1), ("text", 2), ("caption", 3), ("code", 4)]
+    lines = (
+        line(row, Text("Short."), kind=kind, block=block, is_heading=kind == "title")
+        for row, (kind, block) in enumerate([*rows, ("algorithm", 5), ("algorithm", 5), ("footnote", 6)])
+    )
+    page = laid_out(*lines)
+    assert outline(page) == "heading paragraph paragraph caption code .algorithm:item .algorithm:item footnote"
+    assert texts(page)[:2] == ["# Short. Short.", "Short. Short."]
 
 
 def test_furniture_is_kept_around_the_body_and_is_not_written(typed):

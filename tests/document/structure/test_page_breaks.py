@@ -1,8 +1,12 @@
 import json
+from functools import partial
 
 import pytest
 
+from unrender.document.model.blocks import Caption, Cell, Figure, Heading, Paragraph, Place, Table
 from unrender.document.model.content import Marginal
+from unrender.document.model.page import PageResult
+from unrender.document.model.spans import Picture, Text
 from unrender.document.structure.page_breaks import link_pages
 from unrender.outputs.folder import MarkdownFolder
 from unrender.result import Document
@@ -77,3 +81,96 @@ def test_a_folder_joins_them_too_wherever_it_is_interrupted(pages, tmp_path, sto
             entry.add(page)
     entry.finish()
     assert (tmp_path / "a.md").read_text() == WHOLE
+
+
+def outline(pages):
+    return [" ".join(block.environment or block.kind for block in page.blocks) for page in link_pages(pages)]
+
+
+@pytest.mark.parametrize(
+    ("texts", "expected"),
+    [
+        (["Lemma 1. We have", "$x\nfor all.\nProse."], ["lemma lemma lemma", "paragraph"]),
+        (["Lemma 1. It is so.", "Prose."], ["lemma", "paragraph"]),
+        (["Proof. One.\nTwo.", "Three.", "Four. □\nProse."], ["proof proof proof proof", "", "paragraph"]),
+        (["Proof. One.", "Prose.\nLemma 2. It is so.\nProof. So. □"], ["proof", "paragraph lemma proof"]),
+        (["Proof. One.", "[picture]\nFigure 1: A plot.\n\nTwo. □"], ["proof proof", "figure figure"]),
+        (["Proof. One.", *["Prose."] * 5, "End. □"], ["proof", *["paragraph"] * 6]),
+    ],
+)
+def test_a_theorem_or_a_proof_goes_on_over_the_page(typed, texts, expected):
+    assert outline([typed(text, number) for number, text in enumerate(texts, 1)]) == expected
+
+
+def sheets(*pages):
+    """Each leaf is given as what makes it from its places, with its top and bottom on a page that is 100 high."""
+    for number, leaves in enumerate(pages, 1):
+        tree = tuple(make(places=(Place(number, (10, top, 40, bottom)),)) for make, top, bottom in leaves)
+        yield PageResult(number=number, size=(100, 100), tree=tree)
+
+
+def said(text, top=40, kind=Paragraph, **fields):
+    return partial(kind, (Text(text),), **fields), top, top + 2
+
+
+def table(*rows, bottom=90):
+    cells = (tuple(Cell((Text(text),), is_header=not at) for text in row.split()) for at, row in enumerate(rows))
+    return partial(Table, tuple(cells)), 10, bottom
+
+
+@pytest.mark.parametrize(
+    ("second", "rows"),
+    [
+        ([table("Tree Age", "elm 3")], [3]),
+        ([said("Table 1 (continued)", 5, Caption), table("Tree Age", "elm 3")], [3]),
+        ([table("elm 3", "ash 4")], [4]),
+        ([table("Bush Height", "box 3")], [2, 2]),
+        ([said("Table 2: Others", 5, Caption), table("Tree Age", "elm 3")], [2, 2]),
+        ([table("Tree Age Height", "elm 3 4")], [2, 2]),
+    ],
+)
+def test_a_table_that_goes_on_over_the_page_has_one_heading(second, rows):
+    pages = list(link_pages(sheets([table("Tree Age", "oak 9")], second)))
+    tables = [block.leaf for page in pages for block in page.blocks if block.kind == "table"]
+    assert [len(found.rows) for found in tables] == rows
+    assert all(sum(row[0].is_header for row in found.rows) == 1 for found in tables)
+    assert "continued" not in Document(tuple(pages)).markdown
+
+
+def test_a_table_of_many_pages_is_one_and_one_that_ends_high_on_its_page_is_whole():
+    part = [table("Tree Age", "oak 9")]
+    assert outline(sheets(part, part, part, [said("Prose.")])) == ["table", "", "", "paragraph"]
+    assert outline(sheets([table("Tree Age", "oak 9", bottom=50)], part)) == ["table", "table"]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "kind"),
+    [
+        (said("The Orchard Review", 4), said("The Orchard Review", 4), "furniture"),
+        (said("Review 2020, page 7", 94), said("Review 2020, page 8", 94), "furniture"),
+        (said("Problem 7", 4), said("Problem 8", 4), "paragraph"),
+        (said("The answer is 7", 94), said("The answer is 12", 94), "paragraph"),
+        (said("Results", 4, Heading, level=1), said("Results", 4, Heading, level=1), "heading"),
+        (said("Amid the page", 60), said("Amid the page", 60), "paragraph"),
+        (said("Elsewhere", 4), said("Elsewhere", 9), "paragraph"),
+    ],
+)
+def test_a_line_that_repeats_at_the_head_or_foot_is_written_once(first, second, kind):
+    one, other = outline(sheets([first, said("One.")], [second, said("Two.")]))
+    assert "furniture" not in one and other == f"{kind} paragraph"
+
+
+def test_a_logo_is_shown_once_and_another_picture_in_its_place_is_kept():
+    def logo(digest):
+        return [(partial(Figure, Picture(name="a.png", page=1, box=(0, 0, 1, 1), png=b""), digest), 2, 10)]
+
+    assert outline(sheets(*map(logo, ["a", "a", "b", "", ""]))) == ["figure", "furniture", *["figure"] * 3]
+
+
+def test_each_style_of_heading_has_one_level_throughout_the_document():
+    def heading(text, size, level=2):
+        return said(text, 40, Heading, level=level, size=size)
+
+    first = [heading("Notes", 26, 1), heading("Pumps", 14), heading("Tools", 18, 1)]
+    pages = link_pages(sheets(first, [heading("Hoses", 14.3), heading("Taps", 11), heading("3.1 Rain", 18, 3)]))
+    assert [block.leaf.level for page in pages for block in page.blocks] == [1, 3, 2, 3, 4, 3]

@@ -28,6 +28,7 @@ class Paragraph(_Leaf, frozen=True):
 class Heading(_Leaf, frozen=True):
     spans: Spans
     level: int  # from 1
+    size: float = 0.0  # of its type, against the page's shorter side; 0 if that is not known
 
 
 class Display(_Leaf, frozen=True):
@@ -88,6 +89,7 @@ def width_of(row: list[Slot]) -> int:
 
 class Figure(_Leaf, frozen=True):
     picture: Picture
+    digest: str = ""  # of its pixels, by which a logo is known again
 
 
 class Caption(_Leaf, frozen=True):
@@ -169,7 +171,8 @@ def with_leaf_replaced(blocks: tuple[Block, ...], old: Leaf, *new: Leaf) -> tupl
             case List():
                 yield List(tuple(Item(item.marker, with_leaf_replaced(item.blocks, old, *new)) for item in block.items))
             case Environment():
-                yield Environment(block.name, with_leaf_replaced(block.blocks, old, *new))
+                if kept := with_leaf_replaced(block.blocks, old, *new):
+                    yield Environment(block.name, kept)
             case _:
                 yield from new if block is old else (block,)
 

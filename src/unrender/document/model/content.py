@@ -54,6 +54,7 @@ class Line(_Element):
     is_heading: bool = False
     kind: str | None = None  # what the layout takes it for, if it can tell: see `Region`
     block: int = -1  # the lines of one paragraph share it; negative if the layout cannot tell
+    after_marker: int = 0  # where its second word begins
 
     @property
     def text(self) -> str:
@@ -95,6 +96,7 @@ class Grid(_Element):
 class Drawing(_Element):
     picture: Picture
     floats: bool = True  # as a figure or a table may, into the midst of a paragraph; a display does not
+    digest: str = ""  # of its pixels
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import re
 RAISED_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 SENTENCE_END = re.compile(r"(?<!\We\.g|\Wi\.e|\WFig|resp)(?<!\bcf|\bEq|\bvs)[.!?:;。！？：；□■∎][\"'’”)\]]*$")
 CAPTION = re.compile(
-    r"(?i:(?P<figure>Fig(?:ure)?|图)|(?P<table>Tab(?:le)?|表)|(?P<algorithm>Algorithm))"
+    r"(?i:(?P<figure>Fig(?:ure|ura)?|Abb(?:ildung)?|Рис(?:унок)?|[图図])|(?P<table>Tab(?:le|leau|la|ela|ell[ae])?|Cuadro|Quadro|Таблица|表)|(?P<algorithm>Algorithm))"
     r"\.? ?[\dIVX][\dIVX.]*(?![\w.]*[ ,;)]+[a-z])"
 )
 MARKER = re.compile(

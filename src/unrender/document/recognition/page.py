@@ -1,5 +1,6 @@
 """Read each region of a page. Lengths are in ems."""
 
+import hashlib
 import io
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -50,6 +51,7 @@ _DOUBTFUL_TABLE = 0.75  # the confidence under which a table keeps its picture
 _LEAST_READ = 0.2  # the mean confidence of its cells under which it is only a picture
 _GREEK, _LARGER = "\u0370", 1.15  # the first letter after Latin; and the size of a heading that is not bold
 _PNG_EFFORT = 3  # of 9
+_DIGEST = 16  # characters
 
 
 class Misnamed(NamedTuple):
@@ -129,7 +131,8 @@ class _RegionReader:
         """One that runs from right to left is mirrored in its column, so that paragraphs need know no direction."""
         parts, words = self._parts(line), phrases(self._page.ink.boxes, line.pieces, _WORD_SPACE * line.size)
         is_mirrored, axis = runs_right_to_left(text_of(parts)), sum(line.column)
-        left, _, right, _ = self._page.ink.box(words[-1 if is_mirrored else 0])
+        (left, _, right, _), *second = map(self._page.ink.box, (words[::-1] if is_mirrored else words)[:2])
+        is_heading = line.kind in ("title", "heading") if line.kind else line.role == "heading"
         return Line(
             parts=parts,
             box=(axis - line.box[2], line.box[1], axis - line.box[0], line.box[3]) if is_mirrored else line.box,
@@ -137,9 +140,10 @@ class _RegionReader:
             baseline=line.baseline,
             column=line.column,
             first_word=right - left,
-            is_heading=line.role == "heading" and not self._is_plain_in_other_script(line, parts),
+            is_heading=is_heading and not self._is_plain_in_other_script(line, parts),
             kind=line.kind,
             block=line.block,
+            after_marker=next((axis - word[2] if is_mirrored else word[0] for word in second), 0),
             place=self._view.region(line.box),
         )
 
@@ -180,7 +184,8 @@ class _RegionReader:
 
     def _drawing(self, box: PixelBox, reason: str | None) -> Drawing:
         picture = self._picture(box, reason)
-        return Drawing(picture, place=picture.box)
+        digest = hashlib.sha256(self._view.page.image.crop(box).tobytes()).hexdigest()[:_DIGEST]
+        return Drawing(picture, digest=digest, place=picture.box)
 
     def _picture(self, box: PixelBox, reason: str | None) -> Picture:
         image, page, png = self._view.page.image, self._view.original.number, io.BytesIO()

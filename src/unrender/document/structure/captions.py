@@ -1,34 +1,41 @@
 """Put each caption in one environment with its figure, its table or the steps of its algorithm."""
 
-import re
 from collections.abc import Sequence
 from itertools import takewhile
 
-from unrender.document.model.blocks import Block, Caption, Code, Environment, Figure, List, Paragraph, Table
+from unrender.document.model.blocks import Block, Caption, Code, Display, Environment, Figure, List, Paragraph, Table
 from unrender.document.model.content import text_of
 from unrender.document.model.patterns import CAPTION
-
-_OF_ALGORITHM = re.compile(r"(Input|Output|Require|Ensure|Data|Result|Parameter|Initiali[sz]e)s?\b")
+from unrender.document.structure.algorithms import PREAMBLE
 
 
 def with_captions_joined(blocks: Sequence[Block]) -> list[Block]:
     found, rest = list[Block](), list(blocks)
     while rest:
-        block = rest.pop(0)
-        if not (isinstance(block, Caption) and (head := CAPTION.match(text_of(block.spans))) and head.lastgroup):
+        if not isinstance(block := rest.pop(0), Caption):
             found.append(block)
             continue
-        before, after = _reach(head.lastgroup, found[::-1], rest)
+        name = _name(block, [*found[-1:], *rest[:1]])
+        before, after = _reach(name, found[::-1], rest)
         start = len(found) - before
         held = (*found[start:], block, *rest[:after])
-        found[start:], rest = [Environment(head.lastgroup, held) if before or after else block], rest[after:]
+        held = tuple(inner for part in held for inner in (part.blocks if isinstance(part, Environment) else [part]))
+        found[start:], rest = [Environment(name, held) if before or after else block], rest[after:]
     return found
+
+
+def _name(caption: Caption, neighbours: Sequence[Block]) -> str:
+    """What a caption says that it is of, or else what lies beside it."""
+    if (head := CAPTION.match(text_of(caption.spans))) and head.lastgroup:
+        return head.lastgroup
+    return "figure" if any(isinstance(block, Figure) and not _is_table(block) for block in neighbours) else "table"
 
 
 def _reach(name: str, before: Sequence[Block], after: Sequence[Block]) -> tuple[int, int]:
     """Count the blocks on either side, nearest first, that a caption is of. Mostly a figure's is beneath it."""
     if name == "algorithm":
-        return 0, len(list(takewhile(_is_step, after)))
+        last = max((at for at, block in enumerate(takewhile(_may_be_step, after), 1) if _is_step(block)), default=0)
+        return (0, last) if last else (int(bool(before) and _are_steps(before[0])), 0)
     if name == "figure":
         above, below = (len(list(takewhile(lambda block: isinstance(block, Figure), side))) for side in (before, after))
         return (above, 0) if above else (0, below)
@@ -36,9 +43,17 @@ def _reach(name: str, before: Sequence[Block], after: Sequence[Block]) -> tuple[
     return (above, 0) if above else (0, below)
 
 
+def _are_steps(block: Block) -> bool:
+    return isinstance(block, Environment) and block.name == "algorithm" and not isinstance(block.blocks[0], Caption)
+
+
 def _is_step(block: Block) -> bool:
-    is_preamble = isinstance(block, Paragraph) and _OF_ALGORITHM.match(text_of(block.spans))
-    return bool(is_preamble) or isinstance(block, List | Code)
+    is_preamble = isinstance(block, Paragraph) and PREAMBLE.match(text_of(block.spans))
+    return bool(is_preamble) or isinstance(block, List | Code) or _are_steps(block)
+
+
+def _may_be_step(block: Block) -> bool:
+    return _is_step(block) or isinstance(block, Display)
 
 
 def _is_table(block: Block) -> bool:

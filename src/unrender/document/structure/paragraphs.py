@@ -9,12 +9,15 @@ import numpy as np
 
 from unrender.document.model.content import Drawing, Element, Equation, Grid, Line, Listing, Remark
 from unrender.document.model.patterns import CAPTION, MARKER, SECTION, SENTENCE_END
+from unrender.document.structure.algorithms import is_rest_of
 
 Lines = list[Line]  # of one paragraph or heading
 Unit = Lines | Equation | Remark | Listing | Grid | Drawing  # what becomes one leaf
 
 NOTE_SIZE = 0.93  # the largest type of a note, against the text's
+_RUNNING = (None, "text", "item")  # the kinds of line whose paragraph may be broken off and taken up
 _ENTRY = re.compile(r"… \w{1,4}$")  # of a table of contents
+_TABLES_NAME, _UNDER_NAME = re.compile(r"(?i:table) [\dIVXL.]+:?"), 1.5  # on a line above its caption's words
 _MAY_BE_PROSE = "-–*∗([0123456789p"  # a line may begin with such a marker in the midst of a sentence
 _OTHER_SIZE = 0.14  # the share by which the type of two paragraphs may differ
 _INDENT = 0.6
@@ -71,9 +74,17 @@ def _usual_spacing(body: Sequence[Element]) -> _Spacing:
 def _goes_on(paragraph: Lines, line: Line, usual: _Spacing) -> bool:
     """Whether a line continues the paragraph just above it."""
     above = paragraph[-1]
+    if "algorithm" in (above.kind, line.kind):
+        return above.kind == line.kind and is_rest_of(paragraph[0], line)
+    if _is_next_entry(above, line):
+        return False
+    if _TABLES_NAME.fullmatch(above.text) and abs(_spacing(above, line).gap) < _UNDER_NAME:
+        return True
+    if min(above.block, line.block) >= 0:
+        return above.block == line.block and not (_begins_item(paragraph, line) and _has_ended(above))
     if line.starts_column or line.is_heading != above.is_heading or _has_other_size(above, line):
         return False
-    if _is_next_entry(above, line) or _is_set_apart(above, line, usual):
+    if _is_set_apart(above, line, usual):
         return False
     if line.is_heading:
         return not SECTION.match(line.text)
@@ -130,9 +141,13 @@ def _floats(unit: Unit) -> bool:
     return isinstance(unit, Grid) or (isinstance(unit, Drawing) and unit.floats)
 
 
+def is_caption(lines: Lines) -> bool:
+    return lines[0].kind == "caption" or bool(CAPTION.match(" ".join(line.text for line in lines[:2])))
+
+
 def _interrupted(before: list[Unit], line: Line) -> Lines | None:
     """Find the paragraph that a line takes up after a column's end, a footnote, or a figure with its caption."""
-    if line.is_heading or MARKER.match(line.text) or CAPTION.match(line.text):
+    if line.is_heading or line.kind not in _RUNNING or MARKER.match(line.text) or CAPTION.match(line.text):
         return None
     is_broken_off = line.starts_column
     for index in reversed(range(len(before))[-_FURTHEST_BACK:]):
@@ -142,10 +157,10 @@ def _interrupted(before: list[Unit], line: Line) -> Lines | None:
         if not isinstance(unit, list):
             return None
         last = unit[-1]
-        is_caption = index > 0 and _floats(before[index - 1]) and _has_ended(last)
-        is_note = not last.is_heading and last.size < NOTE_SIZE * line.size
-        if not (is_caption or is_note):
-            return unit if is_broken_off and _takes_up(last, line) else None
+        is_aside = is_caption(unit) or (not last.kind and index and _floats(before[index - 1]) and _has_ended(last))
+        is_note = last.kind == "footnote" or (not last.is_heading and last.size < NOTE_SIZE * line.size)
+        if not (is_aside or is_note):
+            return unit if is_broken_off and last.kind in _RUNNING and _takes_up(last, line) else None
         is_broken_off |= last.starts_column or unit[0].starts_column
     return None
 

@@ -7,7 +7,13 @@ from msgspec.structs import replace
 from unrender.document.model.content import Maths, Part, Parts
 from unrender.document.model.spans import Formula, Span, Spans, Text
 from unrender.document.structure.hyphens import line_end
-from unrender.document.structure.spelling import as_written, is_complete, split_brackets, split_punctuation
+from unrender.document.structure.spelling import (
+    as_written,
+    is_complete,
+    split_brackets,
+    split_punctuation,
+    without_comment_sign,
+)
 
 
 def spans_from(lines: Iterable[Parts], page: int, vocabulary: Container[str] = ()) -> Spans:
@@ -61,6 +67,8 @@ def _without_punctuation(part: Part) -> list[Part]:
     """Give back to the sentence what an inline formula has taken of it."""
     if not isinstance(part, Maths):
         return [part]
+    if (tokens := without_comment_sign(part.tokens)) != part.tokens:
+        return [*(_without_punctuation(part._replace(tokens=tokens, verified=None)) if tokens else ()), Text(" ▷")]
     tokens, punctuation = split_punctuation(part.tokens)
     opening, tokens, closing = split_brackets(tokens)
     maths = part._replace(tokens=tokens, verified=part.verified and (not (opening or closing) or None))

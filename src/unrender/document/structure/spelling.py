@@ -6,7 +6,7 @@ spaces are what TeX does by itself.
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import accumulate, groupby, takewhile
+from itertools import accumulate, dropwhile, groupby, takewhile
 
 from unrender.latex import symbols
 from unrender.latex.printer import base_of, to_latex, with_words
@@ -54,6 +54,13 @@ def split_punctuation(tokens: tuple[str, ...]) -> tuple[tuple[str, ...], str]:
     while end > 1 and role(tokens[end - 1]) == Role.SPACE:
         end -= 1
     return tokens[:end], tokens[-1]
+
+
+def without_comment_sign(tokens: tuple[str, ...]) -> tuple[str, ...]:
+    """Cut off the triangle that begins a comment in an algorithm, if it stands alone or far from the rest."""
+    if tokens[-1:] not in ((r"\triangleright",), (r"\rhd",)) or (tokens[:-1] and tokens[-2] not in symbols.QUADS):
+        return tokens
+    return tuple(dropwhile(lambda token: role(token) == Role.SPACE, tokens[-2::-1]))[::-1] if tokens[:-1] else ()
 
 
 def split_brackets(tokens: tuple[str, ...]) -> tuple[str, tuple[str, ...], str]:

@@ -9,8 +9,8 @@ from unrender.document.model.content import text_of
 from unrender.document.model.page import flattened
 from unrender.document.model.spans import Formula, Text
 
-_NAMES = "theorem lemma proposition corollary conjecture claim definition example exercise remark proof".split()
-_HEAD = re.compile(rf"(?P<name>{'|'.join(_NAMES)})\b(?P<set_off>( [A-Z]?[\d.]*\d)?( \([^()]*\))?[.:](?!\d))?", re.I)
+NAMES = "theorem lemma proposition corollary conjecture claim definition example exercise remark proof".split()
+_HEAD = re.compile(rf"(?P<name>{'|'.join(NAMES)})\b(?P<set_off>( [A-Z]?[\d.]*\d)?( \([^()]*\))?[.:](?!\d))?", re.I)
 _END_OF_PROOF = re.compile(r"([□■∎]|\\(black)?square|\\Box|Q\.?E\.?D\.?)\s*$")
 
 
@@ -20,10 +20,20 @@ def with_theorems(blocks: Sequence[Block]) -> list[Block]:
     for start, end in pairwise([*starts, len(blocks)]):
         section = blocks[start:end]
         if name := _name(section[0]):
-            length = (name == "proof" and _proof_length(section)) or _statement_length(section)
+            length = reach(name, section)
             section = [Environment(name, tuple(section[:length])), *section[length:]]
         found += section
     return found
+
+
+def begins_section(block: Block) -> bool:
+    """Whether a block of a finished page is a heading, a theorem or its like, at which any proof has ended."""
+    return isinstance(block, Heading) or (isinstance(block, Environment) and block.name in NAMES)
+
+
+def reach(name: str, section: Sequence[Block]) -> int:
+    """Count the blocks, from its head on, that belong to a theorem or its like."""
+    return (name == "proof" and proof_length(section)) or _statement_length(section)
 
 
 def _name(block: Block) -> str | None:
@@ -34,11 +44,11 @@ def _name(block: Block) -> str | None:
     return head["name"].lower() if head["set_off"] or (isinstance(first, Text) and first.bold) else None
 
 
-def _proof_length(section: Sequence[Block]) -> int:
+def proof_length(section: Sequence[Block]) -> int:
     """Count the blocks up to the mark that ends a proof; 0 without one."""
     for length, block in enumerate(section, 1):
-        *_, last = flattened([block])
-        end = "".join(span.latex if isinstance(span, Formula) else text_of([span]) for span in spans_of(last.leaf))
+        spans = (span for last in list(flattened([block]))[-1:] for span in spans_of(last.leaf))
+        end = "".join(span.latex if isinstance(span, Formula) else text_of([span]) for span in spans)
         if _END_OF_PROOF.search(end):
             return length
     return 0
