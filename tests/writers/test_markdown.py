@@ -1,4 +1,6 @@
+import json
 import re
+import subprocess
 from html import unescape
 
 import pytest
@@ -25,6 +27,7 @@ from unrender.document.model.blocks import (
 from unrender.document.model.page import PageResult
 from unrender.document.model.spans import Formula, NoteMark, Picture, Text
 from unrender.writers import markdown
+from unrender.writers.options import Options
 from unrender.writers.pictures import by_name, embedded
 
 BOX = (0, 0, 9, 9)
@@ -164,3 +167,27 @@ def test_a_bar_in_a_formula_does_not_end_its_cell():
 def test_a_figure_can_be_embedded():
     picture = Picture(name="a.png", page=1, box=BOX, png=b"\xfb\xff", reason="a table")
     assert to_markdown([Figure(picture, **AT)], link=embedded) == "![Not read](data:image/png;base64,+/8=)\n\n"
+
+
+@pytest.mark.parametrize(
+    ("maths", "reader"),
+    [("dollars", "markdown"), ("github", "gfm"), ("brackets", "markdown+tex_math_single_backslash")],
+)
+def test_pandoc_reads_every_formula_of_each_dialect(maths, reader):
+    formulas = [r"a_{1}*b_{2}*\{c\}", r"x< y", r"\begin{matrix}a&b\\ c&d\end{matrix}", "z"]
+    line = (Text("At $5 "), *(span for latex in formulas for span in (formula(latex), Text("2[1]"))), formula("w"))
+    display = Display(formula("d", display=True), **AT)
+    tables = Table(((Cell(line),),), **AT), Table(((Cell(line, column_span=2),),), **AT)
+    linked = paragraph(Text("[a]", link="https://example.org/"))
+    page = PageResult(number=7, size=(9, 9), tree=(paragraph(*line), linked, List((item("1.", display),)), *tables))
+    [text] = markdown.write([page], options=Options(maths=maths, page_markers=True))
+    found = []
+
+    def note(node):
+        """A Pandoc before 3.1.9 takes GitHub's maths for code, which it keeps as it is."""
+        found.extend([node["c"][1].strip()] if node.get("t") in ("Math", "Code", "CodeBlock") else [])
+
+    read = subprocess.run(["pandoc", "-f", reader, "-t", "json"], input=text.encode(), capture_output=True, check=True)
+    json.loads(read.stdout, object_hook=note)
+    assert text.startswith("<!-- page 7 -->\n\n")
+    assert found == [*formulas, "w", "d", *formulas, "w", *formulas, "w"]

@@ -20,7 +20,7 @@ from unrender.util.backup import replace_with_backup
 from unrender.util.files import check_writable, write_atomically
 from unrender.writers import files
 from unrender.writers.figure_folder import FigureFolder
-from unrender.writers.options import Options
+from unrender.writers.options import DEFAULT, Options
 from unrender.writers.pictures import embedded
 
 _NOT_FOR_DOCUMENTS = {
@@ -70,7 +70,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _options(arguments: argparse.Namespace) -> Options:
-    maths = arguments.maths or "dollars"
+    maths = arguments.maths or DEFAULT.maths
     return Options(maths=maths, page_markers=arguments.page_markers, furniture=arguments.furniture)
 
 

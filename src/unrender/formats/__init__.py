@@ -26,10 +26,15 @@ def convert(latex: str, format: str) -> str:
         raise LatexError("give the formula without the $ around it")
     if format in _DELIMITERS:
         return _DELIMITERS[format].format(latex)
+    return converted(latex, format)
+
+
+def converted(latex: str, format: str, **options: bool) -> str:
+    """Run the converter of a format that is no LaTeX, with its own options."""
     from unrender.latex.katex import shown_form
 
     try:
-        return str(importlib.import_module(f"unrender.formats.{format}").write(shown_form(latex)))
+        return str(importlib.import_module(f"unrender.formats.{format}").write(shown_form(latex), **options))
     except RecursionError as error:
         raise LatexError(f"cannot convert to {_NAMES[format]}: nested too deeply") from error
     except LatexError as error:

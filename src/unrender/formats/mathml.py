@@ -67,9 +67,10 @@ _FRAMES = {
 _SIDES = {"l": ("left", "start"), "r": ("right", "end")}
 
 
-def write(row: Row) -> str:
+def write(row: Row, is_inline: bool = False) -> str:
     # Without one element around them, LibreOffice would put each on a line of its own.
-    root = _element("math", _row(row, Style.DISPLAY), xmlns=_NAMESPACE, display="block")
+    style, display = (Style.TEXT, "inline") if is_inline else (Style.DISPLAY, "block")
+    root = _element("math", _row(row, style), xmlns=_NAMESPACE, display=display)
     return ElementTree.tostring(root, "unicode")
 
 

@@ -132,8 +132,8 @@ class _Writer:
         properties = _values(
             chr=text_of(base),
             limLoc="undOvr" if stacked else "subSup",
-            subHide=int(not node.sub),
-            supHide=int(not node.sup),
+            subHide="off" if node.sub else "on",
+            supHide="off" if node.sup else "on",
         )
         sub, sup = (self.row(script) if script else "" for script in (node.sub, node.sup))
         return _object("nary", properties, sub=sub, sup=sup, e=self.nodes(operand))
@@ -222,7 +222,7 @@ class _Writer:
             return pile if name == symbols.ATOP else _between("(", pile, ")")
         match name:
             case r"\sqrt":
-                return _object("rad", _values(degHide=1), deg="", e=args[0])
+                return _object("rad", _values(degHide="on"), deg="", e=args[0])
             case r"\sqrt[":
                 return _object("rad", deg=args[0], e=args[1])
             case r"\overset" | r"\underset":
@@ -251,10 +251,12 @@ class _Writer:
                 body = _bar(body, "top")
                 return _between(".", body, "|") if properties else _between("|", _bar(body, "bot"), "|")
             properties = _BOXES[r"\sout"]
-        return _object("borderBox", _values(**dict.fromkeys(properties, 1)), e=body)
+        return _object("borderBox", _values(**dict.fromkeys(properties, "on")), e=body)
 
     def table(self, table: Table) -> str:
         columns = (_tag("mc", _tag("mcPr", _values(count=1, mcJc=_SIDES[side]))) for side in alignment(table))
-        properties = _values(plcHide=1) + _values(cGpRule=3, cGp=0) * (table.name == "aligned") + _tag("mcs", *columns)
+        properties = (
+            _values(plcHide="on") + _values(cGpRule=3, cGp=0) * (table.name == "aligned") + _tag("mcs", *columns)
+        )
         rows = [_tag("mr", *[_tag("e", self.row(cell)) for cell in cells]) for cells in full_rows(table)]
         return _tag("m", _tag("mPr", properties), *rows)

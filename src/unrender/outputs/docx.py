@@ -7,7 +7,7 @@ from html import escape
 from PIL import Image
 
 from unrender.outputs.records import Record, caption_of, warning_of
-from unrender.writers.word_file import WordFile, equation
+from unrender.writers.word.file import WordFile, equation
 
 # Lengths are in twentieths of a point. The page is A4, lying on its side.
 _COLUMN, _PADDING, _TALLEST = 7560, 120, 2400

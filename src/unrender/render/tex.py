@@ -117,20 +117,25 @@ def run_pdflatex(files: dict[str, str], output: str, seconds: float) -> tuple[st
         folder = Path(name)
         for file, text in files.items():
             (folder / file).write_text(text, encoding="utf-8")
-        command = ["pdflatex", "-no-shell-escape", "-interaction=nonstopmode", f"-output-format={output}", "job"]
-        try:
-            run = subprocess.run(
-                command,
-                cwd=folder,
-                env=os.environ | _ENVIRONMENT | {"TEXMFOUTPUT": name},
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
-                timeout=seconds,
-            )
-        except subprocess.TimeoutExpired as late:
-            return _log(late.stdout or b"") + _LATE, None
-        document = folder / f"job.{output}"
-        return _log(run.stdout), document.read_bytes() if document.exists() else None
+        return run_pdflatex_in(folder, output, seconds)
+
+
+def run_pdflatex_in(folder: Path, output: str, seconds: float) -> tuple[str, bytes | None]:
+    """The same in a folder that holds nothing but the job's files."""
+    command = ["pdflatex", "-no-shell-escape", "-interaction=nonstopmode", f"-output-format={output}", "job"]
+    try:
+        run = subprocess.run(
+            command,
+            cwd=folder,
+            env=os.environ | _ENVIRONMENT | {"TEXMFOUTPUT": str(folder)},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=seconds,
+        )
+    except subprocess.TimeoutExpired as late:
+        return _log(late.stdout or b"") + _LATE, None
+    document = folder / f"job.{output}"
+    return _log(run.stdout), document.read_bytes() if document.exists() else None
 
 
 def _log(output: bytes) -> str:

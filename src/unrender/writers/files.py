@@ -4,21 +4,25 @@ from collections.abc import Iterable, Iterator
 
 from unrender.document.model.page import PageResult
 from unrender.errors import UnrenderError
-from unrender.writers import docx, json, latex, markdown, spreadsheets
+from unrender.writers import json, markdown, spreadsheets
+from unrender.writers.html_page import html_page
+from unrender.writers.latex.source import latex_source
 from unrender.writers.options import DEFAULT, Options
 from unrender.writers.pictures import Link
+from unrender.writers.word.body import word_document
 
 _OFFICE = "application/vnd.openxmlformats-officedocument"
 MEDIA_TYPES = {
     ".md": "text/markdown",
     ".tex": "text/x-tex",
     ".docx": f"{_OFFICE}.wordprocessingml.document",
+    ".html": "text/html",
     ".jsonl": "application/jsonl",
     ".xlsx": f"{_OFFICE}.spreadsheetml.sheet",
     ".csv": "text/csv",
 }
 SUFFIXES = tuple(MEDIA_TYPES)
-_WHOLE = {".docx": docx.write, ".xlsx": spreadsheets.xlsx, ".csv": spreadsheets.csv}
+_WHOLE = {".docx": word_document, ".html": html_page, ".xlsx": spreadsheets.xlsx, ".csv": spreadsheets.csv}
 SourcePage = tuple[str | None, PageResult]
 
 
@@ -29,7 +33,7 @@ def write(suffix: str, pages: Iterable[SourcePage], link: Link, options: Options
     if suffix in (".md", ".jsonl"):
         return "".join(stream(suffix, pages, link, options)).encode()
     shown = [options.applied_to(page) for _, page in pages]
-    return latex.write(shown, link).encode() if suffix == ".tex" else _WHOLE[suffix](shown)
+    return latex_source(shown, link).encode() if suffix == ".tex" else _WHOLE[suffix](shown)
 
 
 def stream(suffix: str, pages: Iterable[SourcePage], link: Link, options: Options = DEFAULT) -> Iterator[str]:

@@ -1,6 +1,6 @@
 """Write blocks as HTML. The caller says how a formula is written."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from html import escape
 from typing import assert_never
 from urllib.parse import quote
@@ -19,8 +19,8 @@ from unrender.document.model.blocks import (
     Table,
 )
 from unrender.document.model.page import FlatBlock
-from unrender.document.model.spans import Formula, Picture, Span, Spans, Text
-from unrender.writers.inline import address_of, printed_runs
+from unrender.document.model.spans import Formula, Picture, Spans, Text
+from unrender.writers.inline import Run, address_of
 from unrender.writers.pictures import Link, description_of
 from unrender.writers.text import FormulaWriter, marked, plain_text
 
@@ -49,19 +49,16 @@ def table_of(table: Table, content: Callable[[Spans], str], between_rows: str = 
     return between_rows.join(["<table>", *(f"<tr>{row}</tr>" for row in rows), "</table>"])
 
 
-def line_of(spans: Iterable[Span], maths: FormulaWriter, link: Link, prose: Callable[[str], str] = escape) -> str:
-    line = ""
-    for run in printed_runs(spans):
-        match run:
-            case Text():
-                text = prose(run.text)
-                for tag in ["i"] * run.italic + ["b"] * run.bold + ["del"] * run.struck:
-                    text = f"<{tag}>{text}</{tag}>"
-                line += f'<a href="{escape(address)}">{text}</a>' if (address := address_of(run)) else text
-            case Formula():
-                line += maths(run)
-            case Picture():
-                line += f'<img src="{quote(link(run), "/:;,+=")}" alt="{description_of(run)}">'
-            case _:
-                assert_never(run)
-    return line
+def element_of(run: Run, maths: FormulaWriter, link: Link, prose: Callable[[str], str] = escape) -> str:
+    match run:
+        case Text():
+            text = prose(run.text)
+            for tag in ["i"] * run.italic + ["b"] * run.bold + ["del"] * run.struck:
+                text = f"<{tag}>{text}</{tag}>"
+            return f'<a href="{escape(address)}">{text}</a>' if (address := address_of(run)) else text
+        case Formula():
+            return maths(run)
+        case Picture():
+            return f'<img src="{quote(link(run), "/:;,+=")}" alt="{description_of(run)}">'
+        case _:
+            assert_never(run)

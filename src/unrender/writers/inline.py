@@ -77,25 +77,32 @@ def latex_of(formula: Formula, tagged: bool = True) -> str:
     latex = re.sub(r"(?<!\\)(\\\\)*\\$", r"\g<0> {}", one_line(latex).strip())
     if not (tagged and formula.display and formula.number) or r"\tag" in latex:
         return latex
-    return _with_rows_tagged(latex, formula.numbers) or _tagged(latex, formula.number)
+    return _with_rows_tagged(latex, formula.numbers) or with_tag(latex, tag_of(formula.number))
 
 
-def _tagged(latex: str, number: str) -> str:
-    return with_tag(latex, re.sub(r"[#$%&_{}]", r"\\\g<0>", re.sub(r"[\\^~]", "", one_line(number))))
+def tag_of(number: str) -> str:
+    """An equation's number as the argument of a tag."""
+    return re.sub(r"[#$%&_{}]", r"\\\g<0>", re.sub(r"[\\^~]", "", one_line(number)))
 
 
 def _with_rows_tagged(latex: str, numbers: tuple[str, ...]) -> str | None:
     """`aligned` takes no tags, so it becomes `align*`. None if the numbers are not those of its rows."""
-    if not (numbers and (whole := _OF_ROWS.fullmatch(latex))):
+    name, rows = rows_in(latex) or ("", [])
+    if not numbers or len(rows) != len(numbers):
+        return None
+    return rf"\begin{{{name}*}}" + r"\\".join(map(with_tag, rows, map(tag_of, numbers))) + rf"\end{{{name}*}}"
+
+
+def rows_in(latex: str) -> tuple[str, list[str]] | None:
+    """Split a formula that is all one `aligned` or `gathered`. The name is `align` or `gather`."""
+    if not (whole := _OF_ROWS.fullmatch(latex)):
         return None
     rows, depth = [""], 0
     for token in re.findall(r"\\(?:begin|end)\b|\\?.", whole["rows"]):
         if (depth := depth + (token in ("{", r"\begin")) - (token in ("}", r"\end"))) < 0:
             return None
         rows[-1:] = [rows[-1], ""] if token == r"\\" and not depth else [rows[-1] + token]
-    if len(rows) != len(numbers):
-        return None
-    return rf"\begin{{{whole['name']}*}}" + r"\\".join(map(_tagged, rows, numbers)) + rf"\end{{{whole['name']}*}}"
+    return whole["name"], rows
 
 
 def failure_of(failure: Failure) -> str:

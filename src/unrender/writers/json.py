@@ -109,8 +109,8 @@ def record_of_block(source: str | None, block: FlatBlock, link: Link, dialect: D
 
 
 def _record_of_formula(formula: Formula) -> FormulaRecord:
-    fields = {name: getattr(formula, name) for name in FormulaRecord.__struct_fields__}
-    return FormulaRecord(**fields | {"box": _rounded(formula.box)})
+    fields: dict[str, Any] = {name: getattr(formula, name) for name in FormulaRecord.__struct_fields__}
+    return msgspec.structs.replace(FormulaRecord(**fields), box=_rounded(formula.box))
 
 
 def _rounded(box: Box) -> Box:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from html import escape
+from itertools import pairwise
 from textwrap import indent
 from typing import assert_never
 
@@ -27,8 +28,8 @@ from unrender.document.model.blocks import (
 from unrender.document.model.page import FlatBlock, PageResult
 from unrender.document.model.spans import Formula, Span, Spans, Text
 from unrender.writers import html
-from unrender.writers.inline import failure_of, lines_of, title_of
-from unrender.writers.markdown_inline import display_of, inline_of, line_of, maths_of
+from unrender.writers.inline import failure_of, lines_of, printed_runs, title_of
+from unrender.writers.markdown_inline import display_of, inline_of, line_of, maths_of, separator
 from unrender.writers.options import DEFAULT, Dialect, Options
 from unrender.writers.pictures import Link, by_name
 
@@ -128,6 +129,7 @@ class _Writer:
         def content(spans: Spans) -> str:
             if self._dialect == "github" and any(isinstance(span, Formula) for span in spans):
                 return f"\n\n{self._paragraph(spans)}\n\n"  # only between blank lines is it Markdown
-            return html.line_of(spans, maths, self._link, prose)
+            written = [html.element_of(run, maths, self._link, prose) for run in printed_runs(spans)]
+            return "".join(separator(before, text) + text for before, text in pairwise(["", *written]))
 
         return html.table_of(table, content, "\n")

@@ -18,7 +18,6 @@ _BRACKETS = {"[": "&#91;", "]": "&#93;"}  # within a link, where `\[` might open
 _BARS = re.compile(r"\\begin\{array\}\{[^{}]*\}|\\.|\|")
 _INLINE = {"dollars": ("$", "$"), "github": ("$`", "`$"), "brackets": (r"\(", r"\)")}
 _DISPLAY = {"dollars": ("$$", "$$"), "github": ("```math", "```"), "brackets": (r"\[", r"\]")}
-_SEPARATOR = "<!-- -->"  # Pandoc takes a dollar before a digit for a price
 
 
 def line_of(spans: Iterable[Span], link: Link, dialect: Dialect, in_table: bool = False) -> str:
@@ -56,9 +55,8 @@ def _continued(line: str, runs: Sequence[Run], link: Link, dialect: Dialect, in_
                 line = _joined(line, text.replace("|", r"\|") if in_table else text)
             case Formula():
                 latex = maths_of(run, tagged=False)
-                line += " " * line.endswith("$") + inline_of(_BARS.sub(_bar, latex) if in_table else latex, dialect)
-                if dialect == "dollars" and isinstance(following, Text) and following.text[0].isdigit():
-                    line += _SEPARATOR
+                text = inline_of(_BARS.sub(_bar, latex) if in_table else latex, dialect)
+                line += separator(line, text) + text
             case Picture():
                 line += f"![{description_of(run)}]({quote(link(run), '/:;,+=')})"
             case _:
@@ -69,7 +67,15 @@ def _continued(line: str, runs: Sequence[Run], link: Link, dialect: Dialect, in_
 def _joined(line: str, text: str) -> str:
     """Escape a line's last sign if it would make a link or a picture with what follows."""
     would_link = (line.endswith("]") and text.startswith(("(", ":"))) or (line.endswith("!") and text.startswith("["))
-    return line[:-1] + "\\" * would_link + line[-1:] + text
+    return line[:-1] + "\\" * would_link + line[-1:] + separator(line, text) + text
+
+
+def separator(line: str, text: str) -> str:
+    """Two dollars together would open a display, and Pandoc takes no formula before a digit, which may be a price."""
+    if line.endswith("$") and text.startswith("$"):
+        return " "
+    is_after_backslash = (len(line) - len(line[:-1].rstrip("\\"))) % 2 == 0
+    return "<!-- -->" * (text[:1].isdigit() and line.endswith(")" if is_after_backslash else "$"))
 
 
 def _styled(run: Text, before: str, after: str) -> str:

@@ -36,7 +36,7 @@ def markdown_of(pages):
 def test_a_paragraph_is_joined_past_notes_and_captions_for_every_output(pages):
     assert markdown_of(pages) == WHOLE
     linked = [(None, page) for page in link_pages(pages)]
-    assert rb"although it ends\footnote[2]{Its note.} here" in files.write(".tex", linked, None)
+    assert rb"although it ends\setcounter{footnote}{1}\footnote{Its note.} here" in files.write(".tex", linked, None)
     record = json.loads(files.write(".jsonl", linked, None).splitlines()[1])
     assert "although" in record["text"] and [place["page"] for place in record["places"]] == [1, 2]
     assert (record["page"], record["box"]) == (1, record["places"][0]["box"])

@@ -10,7 +10,7 @@ from unrender.document.model.blocks import Heading, Table, width_of
 from unrender.document.model.box import Box
 from unrender.document.model.page import FlatBlock
 from unrender.document.model.spans import Formula
-from unrender.writers.latex_tables import row_of
+from unrender.writers.latex.tables import row_of
 from unrender.writers.text import FormulaWriter, lines_of, plain_text
 
 _TYPES = {"heading": "section_header", "display": "math", "table": "table", "figure": "diagram"}

@@ -1,4 +1,4 @@
-"""Take the printed name and number off a heading, a caption, a theorem or an entry of a bibliography."""
+"""Take the printed name and number off a heading, a caption, a theorem, a step or an entry of a bibliography."""
 
 import re
 from typing import NamedTuple
@@ -14,12 +14,13 @@ _SECTION = re.compile(
     r"(?:(?P<name>Appendix|APPENDIX) (?=[A-Z]\b))?"
     r"(?P<number>(?:[0-9]{1,2}|[A-Z])(?:\.[0-9]{1,2})+|[0-9]{1,2}|[IVX]+(?=\.)|[A-Z])(?P<end>[.:]?) +(?=\S)"
 )
-_CAPTION = re.compile(rf"(?P<name>[^\W\d_]+?\.?) ?(?P<number>{NUMBER})(?P<end> ?[.:|—–-]|(?= |$)) *")
+_CAPTION = re.compile(rf"(?P<name>[^\W\d_]++\.?) ?(?P<number>{NUMBER})(?P<end> ?[.:|—–-]|(?= |$)) *")
 _THEOREM = re.compile(
     rf"(?P<name>[^\W\d_]+)(?: (?P<number>{NUMBER}))?"
-    r"(?:\.? ?\((?P<note>(?:[^()]|\([^()]*\))*)\))?(?P<end>[.:]|(?= |$)) *"
+    r"(?: ?\((?P<note>(?:[^()]|\([^()]*\))*)\))?(?P<end>[.:]|(?= |$)) *"
 )
 _PROOF = re.compile(r"(?P<note>[^\W\d_]+(?: of .{1,80}?)?)(?P<end>[.:](?!\S)) *")
+_STEP = re.compile(r"(?P<number>[0-9]{1,3})(?P<end>[:.]?) +")
 _ENTRY = re.compile(r"\[(?P<number>[^\W_][\w+]{0,11})\] +")
 
 
@@ -28,11 +29,12 @@ class Head(NamedTuple):
     number: str  # the same
     end: str  # the sign after them
     note: Spans  # what a theorem has in parentheses, or all of a proof's head
+    spans: Spans  # all of it, as printed, with the space after it
     rest: Spans
 
-    @property
-    def printed(self) -> str:
-        return f"{self.name} {self.number}".strip() + self.end
+    @classmethod
+    def absent(cls, rest: Spans) -> "Head":
+        return cls("", "", "", (), (), rest)
 
 
 def section_head(spans: Spans) -> Head | None:
@@ -44,15 +46,15 @@ def caption_head(spans: Spans) -> Head | None:
 
 
 def theorem_head(spans: Spans) -> Head | None:
-    """A parenthesis after the full stop that is not itself followed by one, as in `Lemma 1. (a) If`, is no note."""
-    head = _head(_THEOREM, spans)
-    if head and head.note and not head.end and (stop := text_of(spans).find(". (")) in range(len(head.printed) + 1):
-        return head._replace(end=".", note=(), rest=split_at(spans, stop + 2)[1])
-    return head
+    return _head(_THEOREM, spans)
 
 
 def proof_head(spans: Spans) -> Head | None:
     return _head(_PROOF, spans)
+
+
+def step_head(spans: Spans) -> Head | None:
+    return _head(_STEP, spans)
 
 
 def entry_head(spans: Spans) -> Head | None:
@@ -70,4 +72,4 @@ def _head(pattern: re.Pattern[str], spans: Spans) -> Head | None:
     parts = found.groupdict("")
     note = split_at(split_at(spans, found.end("note"))[0], found.start("note"))[1] if parts.get("note") else ()
     name, number, end = (parts.get(part, "") for part in ("name", "number", "end"))
-    return Head(name, number, end, restyled(note, bold=False, italic=False), split_at(spans, found.end())[1])
+    return Head(name, number, end, restyled(note, bold=False, italic=False), *split_at(spans, found.end()))

@@ -1,4 +1,4 @@
-"""What every Word file needs: its archive, pictures and equations. Lengths are in twentieths of a point."""
+"""What every Word file needs: its archive, pictures and equations."""
 
 import io
 import re
@@ -29,11 +29,9 @@ class WordFile:
     def __init__(self) -> None:
         self._file = io.BytesIO()
         self._archive = zipfile.ZipFile(self._file, "w")
-        self._links: list[
-            tuple[str, str]
-        ] = []  # the kind and the name of each part or address that the document refers to
+        self._links: list[tuple[str, str]] = []  # the kind and the name of each part or address that is referred to
 
-    def picture(self, data: bytes, suffix: str, width: float, height: float) -> str:
+    def picture(self, data: bytes, suffix: str, width: float, height: float, description: str = "") -> str:
         """Store a PNG or a JPEG, and return the run that shows it."""
         number = len(self._links) + 1
         self._links.append(("image", f"media/image{number}.{suffix}"))
@@ -41,7 +39,7 @@ class WordFile:
         size = 'cx="{}" cy="{}"'.format(*(max(round(side * _EMU), 1) for side in (width, height)))
         name = f'id="{number}" name="Picture {number}"'
         return (
-            f"<w:r><w:drawing><wp:inline><wp:extent {size}/><wp:docPr {name}/>"
+            f'<w:r><w:drawing><wp:inline><wp:extent {size}/><wp:docPr {name} descr="{escape(description)}"/>'
             f'<a:graphic><a:graphicData uri="{_NAMESPACES["pic"]}"><pic:pic>'
             f"<pic:nvPicPr><pic:cNvPr {name}/><pic:cNvPicPr/></pic:nvPicPr>"
             f'<pic:blipFill><a:blip r:embed="rId{number}"/><a:stretch><a:fillRect/></a:stretch></pic:blipFill>'
@@ -59,6 +57,8 @@ class WordFile:
         types = f'<Override PartName="/word/document.xml" ContentType="{_WORD_TYPE}.document.main+xml"/>'
         for kind, content in {"document": f"<w:body>{body}</w:body>", **parts}.items():
             self._store(f"word/{kind}.xml", f"<w:{kind} {names}>{content}</w:{kind}>")
+        if "footnotes" in parts:  # which has its own list, of the same links and pictures
+            self._store("word/_rels/footnotes.xml.rels", _relationships(self._links))
         for kind in parts:
             self._links.append((kind, f"{kind}.xml"))
             types += f'<Override PartName="/word/{kind}.xml" ContentType="{_WORD_TYPE}.{kind}+xml"/>'
