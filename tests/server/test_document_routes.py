@@ -15,12 +15,6 @@ from unrender.document.model.blocks import Place
 from unrender.result import Document
 
 
-@pytest.fixture
-def prose(fake_pages, monkeypatch):
-    """Every picture counts as prose."""
-    monkeypatch.setattr("unrender.server.jobs.Job.read_unless_prose", lambda *_: None)
-
-
 def test_a_document_comes_as_markdown_blocks_and_figures(client, fake_pages, tiff_of, page_of):
     reply = client.post("/v1/document", files={"file": ("a.tif", tiff_of(3))}, data={"pages": "2-"}).json()
     assert reply["markdown"] == Document((page_of(2), page_of(3))).markdown

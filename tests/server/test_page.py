@@ -373,7 +373,7 @@ def test_a_stalled_read_holds_up_no_other_and_can_be_cancelled(visit, held_reads
     expect(visit.locator("#latex")).to_have_value(formula)
 
 
-def test_the_tab_keeps_its_results_and_edits_until_they_are_forgotten(visit, held_reads, png, picture, formula):
+def test_the_browser_keeps_its_results_and_edits_until_they_are_forgotten(visit, held_reads, png, picture, formula):
     choose(visit, **{"slow.png": held_reads.picture, "a.png": png, "b.png": png})
     expect(visit.locator("#tally")).to_contain_text("2 read")
     visit.click("#to-next")
@@ -384,27 +384,54 @@ def test_the_tab_keeps_its_results_and_edits_until_they_are_forgotten(visit, hel
     visit.go_back()
     expect(visit.locator("#latex")).to_have_value("y+1")
     expect(visit.locator("#picture")).to_have_js_property("naturalWidth", picture.width)
-    visit.locator("#history button", has_text="The page was left").click()
-    visit.click("#again")
+    held_reads.release.set()
+    visit.locator("#history button", has_text="slow.png").click()
     expect(visit.locator("#latex")).to_have_value(formula)
     visit.once("dialog", lambda dialog: dialog.accept())
     visit.click("#forget")
+    expect(visit.locator("#status")).to_have_text("Forgotten.")
     visit.reload()
     expect(visit.locator("#history li")).to_have_count(0)
 
 
-def test_when_the_tab_has_no_room_pictures_make_way_for_edits(visit, png, formula):
+def test_when_the_browser_has_no_room_pictures_make_way_for_edits(visit, png, formula):
+    refuse = """(times) => {
+        const { put } = IDBObjectStore.prototype;
+        IDBObjectStore.prototype.put = function (...given) {
+            if (times-- > 0) throw new DOMException("", "QuotaExceededError");
+            return put.apply(this, given);
+        };
+    }"""
     choose(visit, **{"a.png": png})
     expect(visit.locator("#latex")).to_have_value(formula)
-    visit.evaluate("""() => {
-        for (let size = 2 ** 23; size >= 1; size /= 2) try { sessionStorage[size] = "x".repeat(size) } catch {}
-    }""")
-    visit.fill("#latex", "y+1" * 99)
+    visit.evaluate(refuse, 1)
+    other = visit.context.new_page()
+    other.goto(visit.url)
+    visit.fill("#latex", "y+1")
+    expect(other.locator("#latex")).to_have_value("y+1")  # so it has been written
     visit.reload()
-    expect(visit.locator("#latex")).to_have_value("y+1" * 99)
+    expect(visit.locator("#latex")).to_have_value("y+1")
     expect(visit.locator("#picture")).to_be_hidden()
-    visit.fill("#latex", "%" + "y" * 19_000)
+    visit.evaluate(refuse, 2)
+    visit.fill("#latex", "y+{")
+    expect(visit.locator("#confidence")).to_have_text("Edited: it does not typeset")
     expect(visit.locator("#status")).to_contain_text("a reload will lose them")
+
+
+def test_a_phone_pastes_into_a_field_over_plain_http(phone, png, formula):
+    phone.tap("#paste")
+    expect(phone.locator("#paste-field")).to_be_focused()
+    phone.evaluate(SEND.replace("document.body", "document.activeElement"), ["paste", list(png)])
+    expect(phone.locator("#latex")).to_have_value(formula)
+
+
+def test_a_button_pastes_where_the_browser_allows_it(page, client, png, formula):
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.goto(str(client.base_url))
+    item = "new ClipboardItem({ 'image/png': new Blob([new Uint8Array(bytes)], { type: 'image/png' }) })"
+    page.evaluate(f"bytes => navigator.clipboard.write([{item}])", list(png))
+    page.click("#paste")
+    expect(page.locator("#latex")).to_have_value(formula)
 
 
 def test_an_equations_number_is_shown_beside_the_answer(visit, repository):

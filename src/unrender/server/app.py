@@ -16,7 +16,7 @@ from starlette.formparsers import MultiPartParser
 from unrender import __version__
 from unrender.errors import UnrenderError
 from unrender.pipeline.recognizer import Recognizer
-from unrender.server import compat_routes, document_routes, routes
+from unrender.server import compat_routes, document_routes, page_routes, routes
 from unrender.server.access import Access
 from unrender.server.api_docs import api_page
 from unrender.server.converter import Converter
@@ -35,7 +35,7 @@ def create_app(recognizer: Recognizer, access: Access, threads: int, room: int =
     app.state.recognizer, app.state.pool = recognizer, ThreadPoolExecutor(threads)
     app.state.threads, app.state.long_pool = threads, ThreadPoolExecutor(LONG_AT_ONCE)
     app.state.converter = Converter()
-    for module in (routes, document_routes, compat_routes, mathpix):
+    for module in (routes, document_routes, page_routes, compat_routes, mathpix):
         app.include_router(module.router)
     for kind in (RefusalError, UnrenderError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _refuse)

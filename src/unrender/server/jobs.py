@@ -72,9 +72,11 @@ class Job:
         return None if is_prose(reading.answer.latex, reading.answer.confidence, image) else reading
 
     def read_pages(self, opened: Pages, language: str | None = None) -> Iterator[PageResult]:
+        return link_pages(self.read_unlinked(opened, language))
+
+    def read_unlinked(self, opened: Pages, language: str | None = None) -> Iterator[PageResult]:
         check_language(language)
-        threads = self._request.app.state.threads
-        return link_pages(read_opened(self.recognizer, opened, threads, self._is_over.is_set, language))
+        return read_opened(self.recognizer, opened, self._request.app.state.threads, self._is_over.is_set, language)
 
     def read_prose(self, picture: Picture) -> PageResult:
         """Read a picture, or the only page of a PDF, as a document. Its warnings name each part that has no text."""

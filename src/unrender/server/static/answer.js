@@ -1,9 +1,9 @@
 // One result: the picture, its answer typeset, the editor with its marks, and the other readings.
 
 import { showDocument } from "./document.js";
-import { $, element, sentence } from "./dom.js";
+import { $, element, sentence, urlOf } from "./dom.js";
 import { markedSource, spansAfterEdit, typeset } from "./latex.js";
-import { confidenceOf, isDoubtful, isPending, readingOf } from "./result.js";
+import { confidenceOf, isDoubtful, isPending, pagesOf, readingOf } from "./result.js";
 
 let result = null;
 let onEdit = () => {};
@@ -11,18 +11,20 @@ let onEdit = () => {};
 export function showAnswer(shown, edited) {
   [result, onEdit] = [shown, edited];
   $("result").hidden = !result;
-  document.body.classList.toggle("wide", Boolean(result?.pages?.length));
-  showDocument(result ?? {}, edited);
+  showDocument(result ?? {}, afterEdit);
   if (!result) return;
+  const hasText = pagesOf(result).length > 0;
+  $("outcome").classList.toggle("wide", hasText);
   $("name").textContent = result.name;
-  $("picture").hidden = !result.url;
-  $("picture").parentNode.hidden = Boolean(result.pages?.length);
-  if (result.url && $("picture").getAttribute("src") !== result.url) $("picture").src = result.url;
-  $("crop").hidden = !(result.file && result.url);
+  $("picture").hidden = !result.picture;
+  $("picture").parentNode.hidden = hasText;
+  if (result.picture && $("picture").src !== urlOf(result.picture)) $("picture").src = urlOf(result.picture);
+  $("crop").hidden = !(result.file && result.picture);
   $("as-document").hidden = !result.file || result.isDocument || isPending(result);
-  $("as-formula").hidden = !(result.file && result.isDocument && result.total === 1);
+  $("as-formula").hidden = !(result.file && result.numbers?.length === 1);
   $("cancel").hidden = !isPending(result);
   $("again").hidden = !(result.file && result.error);
+  $("again").textContent = hasText ? "Go on reading" : "Read again";
   $("error").hidden = !result.error;
   $("error").textContent = result.error ? sentence(result.error) : "";
   $("number").hidden = !result.number;
@@ -32,6 +34,11 @@ export function showAnswer(shown, edited) {
   $("answer").hidden = !result.readings;
   if (result.readings) listReadings();
   refresh();
+}
+
+function afterEdit() {
+  refresh();
+  onEdit(result);
 }
 
 // The first reading is listed, last, only while it is not the one in the editor. So no button ever moves.
@@ -87,8 +94,7 @@ addEventListener("resize", fit);
 $("latex").oninput = () => {
   const latex = $("latex").value;
   Object.assign(result, { latex, doubts: spansAfterEdit(result.doubts, result.latex, latex) });
-  refresh();
-  onEdit(result);
+  afterEdit();
 };
 
 // Light ink on a transparent picture needs a dark backdrop.

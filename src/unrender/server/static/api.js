@@ -1,12 +1,15 @@
 // Calls to the server. Addresses are relative, so that they carry the token of the page's own address.
 
-const MAX_UPLOAD = 20e6;
+export const MAX_UPLOAD = 20e6;
+
+// The connection failed, and the request is not at fault.
+export class CutOff extends Error {}
 
 async function post(path, body, signal, headers = {}) {
   for (let tries = 1; ; tries++) {
     const response = await fetch(path, { method: "POST", body, headers, signal }).catch(() => {
       signal.throwIfAborted();
-      throw new Error("the server cannot be reached");
+      throw new CutOff("the server cannot be reached");
     });
     if (response.ok) return response;
     if (response.status !== 429 || tries === 10) {
@@ -34,13 +37,13 @@ export async function read(file, place, asFormula, signal) {
   return (await upload("page/read", file, { ...place, as_formula: Boolean(asFormula) }, signal)).json();
 }
 
-// Yields the number of pages, as `total`, and then each `page` with its `picture`.
-export async function* readDocument(file, place, signal) {
-  const reader = (await upload("page/document", file, place, signal)).body.pipeThrough(new TextDecoderStream()).getReader();
+// Yields the `numbers` of the chosen pages, and then each `page` with its `picture`.
+export async function* readDocument(file, fields, signal) {
+  const reader = (await upload("page/document", file, fields, signal)).body.pipeThrough(new TextDecoderStream()).getReader();
   for (let rest = ""; ; ) {
     const { value } = await reader.read().catch(() => ({}));
     signal.throwIfAborted();
-    if (value === undefined) throw new Error("the server broke off");
+    if (value === undefined) throw new CutOff("the server broke off");
     const lines = (rest + value).split("\n");
     rest = lines.pop();
     for (const line of lines.map((text) => JSON.parse(text))) {
@@ -51,15 +54,15 @@ export async function* readDocument(file, place, signal) {
   }
 }
 
-export async function exported(name, format, pages) {
-  const body = JSON.stringify({ name, format, pages });
+export async function exported(fields) {
+  const body = JSON.stringify(fields);
   return (await post("page/export", body, new AbortController().signal, { "Content-Type": "application/json" })).blob();
 }
 
 export async function preview(file, page, signal) {
   const response = await upload("page/preview", file, { page }, signal);
   const [pages, width, height] = ["Pages", "Width", "Height"].map((name) => +response.headers.get(`X-${name}`));
-  return { url: URL.createObjectURL(await response.blob()), pages, width, height };
+  return { image: await response.blob(), pages, width, height };
 }
 
 export async function convert(latex, format, signal) {

@@ -2,6 +2,7 @@
 
 import { preview } from "./api.js";
 import { $, complain, element, sentence } from "./dom.js";
+import { bytesOf } from "./files.js";
 
 const STEP = 0.005;
 const SLIP = 3; // pixels; a press that moves less is a tap
@@ -10,6 +11,7 @@ let shown = null; // file, page, pages, width, height, url, and the function to 
 let box = null; // left, top, right, bottom, as shares of the page
 let wanted = 1; // the page that is shown, or on its way
 let loading = new AbortController();
+let latestFile = null; // the one that is shown, or on its way
 
 export async function openCropper(file, page, choose) {
   if (!(await load(file, page, choose))) return;
@@ -17,17 +19,27 @@ export async function openCropper(file, page, choose) {
   $("sheet").focus({ preventScroll: true });
 }
 
+export function closeCropperUnless(file) {
+  if (file !== latestFile) close();
+}
+
+function close() {
+  loading.abort();
+  $("cropper").hidden = true;
+}
+
 // Returns false if another page has been asked for meanwhile.
 async function load(file, page, choose) {
   loading.abort();
   const { signal } = (loading = new AbortController());
+  latestFile = file;
   setWanted(page, true);
   try {
     const facts = await preview(file, page, signal);
     signal.throwIfAborted();
     if (shown) URL.revokeObjectURL(shown.url);
-    shown = { ...facts, file, page, choose };
-    $("sheet-image").src = facts.url;
+    shown = { ...facts, url: URL.createObjectURL(facts.image), file, page, choose };
+    $("sheet-image").src = shown.url;
     $("cropper-name").textContent = file.name;
     $("pager").hidden = facts.pages === 1;
     $("pages").textContent = $("page").max = facts.pages;
@@ -70,7 +82,8 @@ function chooseBox([left, top, right, bottom], isWhole = false) {
   canvas.getContext("2d").drawImage(image, -Math.round(left * width), -Math.round(top * height));
   const region = [left * shown.width, top * shown.height, right * shown.width, bottom * shown.height];
   const place = isWhole ? { page: shown.page } : { page: shown.page, region: region.map((side) => side.toFixed(2)).join() };
-  shown.choose({ file: shown.file, place, url: canvas.toDataURL(), suffix: shown.pages > 1 ? `, page ${shown.page}` : "" });
+  const picture = new Blob([bytesOf(canvas.toDataURL().split(",")[1])], { type: "image/png" });
+  shown.choose({ file: shown.file, place, picture, suffix: shown.pages > 1 ? `, page ${shown.page}` : "" });
 }
 
 function pointAt(event) {
@@ -129,7 +142,6 @@ $("page").onchange = () => turnTo($("page").valueAsNumber);
 $("zoom").onclick = () => $("zoom").setAttribute("aria-pressed", $("viewport").classList.toggle("large"));
 $("whole").onclick = () => chooseBox([0, 0, 1, 1], true);
 $("close").onclick = () => {
-  loading.abort();
-  $("cropper").hidden = true;
+  close();
   $("choose").focus();
 };

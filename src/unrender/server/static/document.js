@@ -1,108 +1,124 @@
-// A document: each page's picture beside what was read from it, and its downloads.
+// A document: each page's picture beside what was read from it.
 
-import { exported } from "./api.js";
-import { drawBlocks } from "./blocks.js";
-import { put } from "./clipboard.js";
-import { $, complain, element, say, sentence } from "./dom.js";
-import { closeEditor, openEditor, place } from "./formula-editor.js";
-import { formulasOf, isUnsure } from "./result.js";
+import { drawBlocks, nodeOf } from "./blocks.js";
+import { $, element, say, sentence, urlOf } from "./dom.js";
+import { doubtsOn } from "./doubts.js";
+import { offerDownloads } from "./downloads.js";
+import { closeEditor, isEditing, openEditor, openNextDoubt } from "./editor.js";
+import { pagesOf } from "./result.js";
+import { pathTo, walk } from "./tree.js";
+import { historyOf, step } from "./undo.js";
 
 let result = null;
-let pages = null; // those of `result` that are drawn; reading again makes new ones
 let onEdit = () => {};
-const buttons = new Map(); // from a formula to its button
+const sheets = new Map(); // from a page's number to its `article`, and the `page` that this shows
 
-// Pages are added as they arrive, and those that are there stay as they are.
-export function showDocument(shown, edited) {
-  if (shown.pages !== pages) {
+export function showDocument(shown, changed) {
+  if (shown !== result) {
     closeEditor();
-    buttons.clear();
+    sheets.clear();
     $("sheets").replaceChildren();
     $("chosen").value = shown.place?.pages ?? "";
   }
-  [result, pages, onEdit] = [shown, shown.pages, edited];
-  $("choice").hidden = !(result.isDocument && result.file && result.hasPages && !result.place.region);
-  $("document").hidden = !pages?.length;
-  if (!pages) return;
-  $("sheets").append(...pages.slice($("sheets").children.length).map(drawPage));
+  [result, onEdit] = [shown, changed];
+  $("choice").hidden = !(result.isDocument && result.file && result.hasPages && !result.place.page);
+  offerDownloads(result, edit);
+  draw();
+}
+
+// Only the pages that are new or changed are drawn.
+function draw(isOwnEdit = false) {
+  const pages = pagesOf(result);
+  $("document").hidden = !pages.length;
+  for (const [number, { article, page }] of sheets) {
+    if (page !== result.pages[number] && !isOwnEdit && isEditing(page)) closeEditor(); // another tab has changed it
+    if (result.numbers.includes(number)) continue;
+    if (isEditing(page)) closeEditor();
+    article.remove();
+    sheets.delete(number);
+  }
+  for (const [index, page] of pages.entries()) {
+    if (!sheets.has(page.number)) {
+      sheets.set(page.number, { article: drawSheet(page) });
+      $("sheets").insertBefore(sheets.get(page.number).article, $("sheets").children[index] ?? null);
+    }
+    drawText(sheets.get(page.number), page);
+  }
   const warnings = [...new Set(pages.flatMap((page) => page.warnings))];
   $("warnings").textContent = warnings.map(sentence).join(" ");
   $("warnings").hidden = !warnings.length;
-  offerDoubts();
+  $("to-doubt").hidden = $("next-doubt").hidden = !pages.some((page) => doubtsOn(page).length);
+  for (const direction of ["undo", "redo"]) $(`${direction}-edit`).disabled = !historyOf(result)[direction].length;
 }
 
-const offerDoubts = () => ($("to-doubt").hidden = $("next-doubt").hidden = !formulasOf(pages).some(isUnsure));
+function edited() {
+  draw(true);
+  onEdit(result);
+}
+
+const edit = (part, caret) => openEditor(result, part, edited, caret);
 
 // The number of the topmost page in view.
-export const pageInView = () => pages?.[[...$("sheets").children].findIndex((sheet) => sheet.getBoundingClientRect().bottom > 150)]?.number;
+export const pageInView = () => pagesOf(result).find(({ number }) => $(`page-${number}`).getBoundingClientRect().bottom > 150)?.number;
 
-const pictureOf = (number) => result.pictures?.[number] ?? (result.hasPages ? null : result.url);
-
-// The rest of a paragraph is shown where that began, so a formula's picture may be that of the next page.
-function edit(formula) {
-  const index = pages.findIndex((page) => page.number === formula.page);
-  const [url, spot] = [index < 0 ? null : pictureOf(formula.page), $("sheets").children[index]?.querySelector(".original i")];
-  openEditor({ formula, button: buttons.get(formula), page: pages.at(index), url, spot }, edited);
+function drawText(sheet, page) {
+  if (sheet.page === page) return;
+  const blocks = drawBlocks(page, !sheet.page);
+  const nothing = Object.assign(element("p", "Nothing is on this page."), { className: "quiet" });
+  sheet.article.querySelector(".typeset").replaceChildren(...(blocks.length ? blocks : [nothing]));
+  sheet.page = page;
 }
 
-function drawPage(page) {
-  const url = pictureOf(page.number);
-  const [original, read] = [element("div"), element("div", ...drawBlocks(page, buttons))];
-  [original.className, read.className] = ["original", "typeset"];
-  if (!read.children.length) read.append(Object.assign(element("p", "Nothing begins on this page."), { className: "quiet" }));
-  for (const formula of formulasOf(page)) buttons.get(formula).onclick = () => edit(formula);
-  if (url) {
-    const image = Object.assign(element("img"), { src: url, alt: `Page ${page.number}, as it was given`, loading: "lazy" });
-    image.style.aspectRatio = page.size.join("/");
-    image.onclick = ({ offsetX, offsetY }) => {
-      const [x, y] = [offsetX, offsetY].map((offset) => (offset * page.size[0]) / image.clientWidth);
-      const formulas = formulasOf(pages).filter((formula) => formula.page === page.number);
-      const hit = formulas.filter(({ box }) => box[0] <= x && x <= box[2] && box[1] <= y && y <= box[3]);
-      if (hit.length) edit(hit.sort((a, b) => area(a.box) - area(b.box))[0]);
-    };
-    original.append(image, Object.assign(element("i"), { hidden: true }));
-  }
-  const title = Object.assign(element("h3", `Page ${page.number}`), { hidden: !result.hasPages });
-  return element("article", title, ...(url ? [original] : []), read);
+function drawSheet({ number, size }) {
+  const title = Object.assign(element("h3", `Page ${number}`), { hidden: !result.hasPages });
+  const read = Object.assign(element("div"), { className: "typeset" });
+  read.onclick = read.onkeydown = (event) => editChosen(result.pages[number], event);
+  const article = Object.assign(element("article", title, read), { id: `page-${number}` });
+  if (!result.pictures[number]) return article;
+  const image = Object.assign(element("img"), { loading: "lazy", src: urlOf(result.pictures[number]), alt: `Page ${number}, as it was given` });
+  image.style.aspectRatio = size.join("/");
+  image.onclick = ({ offsetX, offsetY }) => editAt(result.pages[number], ...[offsetX, offsetY].map((offset) => (offset * size[0]) / image.clientWidth));
+  read.before(Object.assign(element("div", image, Object.assign(element("i"), { hidden: true })), { className: "original" }));
+  return article;
+}
+
+// A click that follows a link, or that ends a selection of text, opens nothing.
+function editChosen(page, event) {
+  const part = event.target.closest("a, button, [tabindex]");
+  if (!part || part.matches("a") || (event.type === "keydown" && event.key !== "Enter")) return;
+  const { isCollapsed, anchorNode, anchorOffset } = getSelection();
+  if (event.type === "click" && !isCollapsed && part.contains(anchorNode) && !part.matches("button")) return;
+  event.preventDefault();
+  const span = nodeOf(anchorNode?.parentElement?.closest(".text"));
+  edit({ page, path: pathTo(page, nodeOf(part)) }, span && { span, offset: anchorOffset });
+}
+
+// Opens the smallest formula or block at a point of the page.
+function editAt(page, x, y) {
+  const parts = [...walk(page)].filter(([node]) => !["furniture", "display", "picture"].includes(node.kind));
+  const boxes = parts.flatMap(([node, path]) => (node.box ? [node] : (node.places ?? [])).map(({ box }) => ({ box, path })));
+  const hits = boxes.filter(({ box }) => box[0] <= x && x <= box[2] && box[1] <= y && y <= box[3]);
+  if (hits.length) edit({ page, path: hits.sort((a, b) => area(a.box) - area(b.box))[0].path });
 }
 
 const area = ([left, top, right, bottom]) => (right - left) * (bottom - top);
 
-function edited() {
-  offerDoubts();
-  onEdit(result);
-}
+$("to-doubt").onclick = () => openNextDoubt(result, edited);
 
-function toNextDoubt() {
-  const formulas = formulasOf(pages);
-  buttons.get(formulas.slice(formulas.indexOf(place?.formula) + 1).find(isUnsure) ?? formulas.find(isUnsure)).click();
+function travel(direction) {
+  closeEditor();
+  const page = step(result, direction);
+  if (!page) return;
+  edited();
+  say(`${direction === "undo" ? "Undid" : "Redid"} an edit${result.hasPages ? ` on page ${page.number}` : ""}.`);
 }
-$("to-doubt").onclick = $("next-doubt").onclick = toNextDoubt;
+$("undo-edit").onclick = () => travel("undo");
+$("redo-edit").onclick = () => travel("redo");
 
-async function withFile(button, use) {
-  button.disabled = true;
-  try {
-    await use(await exported(result.name, button.dataset.format, pages));
-  } catch (error) {
-    complain(`That failed: ${error.message.replace(/\.$/, "")}.`);
-  } finally {
-    button.disabled = false;
-  }
-}
-
-$("copy-markdown").onclick = () =>
-  withFile($("copy-markdown"), async (file) => {
-    await put((await file.text()).trim());
-    say("Copied the Markdown.");
-  });
-
-for (const button of $("downloads").querySelectorAll(".download")) {
-  button.onclick = () => {
-    const stem = result.name.replace(/\.\w+(?=$|, page \d+$)/, "");
-    withFile(button, (file) => {
-      const [href, suffix] = [URL.createObjectURL(file), file.type === "application/zip" ? "zip" : button.dataset.format];
-      Object.assign(element("a"), { href, download: `${stem}.${suffix}` }).click();
-      setTimeout(() => URL.revokeObjectURL(href), 60e3);
-    });
-  };
-}
+// A field undoes its own typing.
+addEventListener("keydown", (event) => {
+  const direction = { z: event.shiftKey ? "redo" : "undo", y: "redo" }[event.key?.toLowerCase()];
+  if (!direction || !(event.ctrlKey || event.metaKey) || $("document").hidden || event.target.matches("textarea, input")) return;
+  event.preventDefault();
+  travel(direction);
+});

@@ -12,6 +12,10 @@ export const sentence = (text) => text[0].toUpperCase() + text.slice(1) + ".";
 
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
+const urls = new WeakMap();
+
+export const urlOf = (blob) => urls.get(blob) ?? urls.set(blob, URL.createObjectURL(blob)).get(blob);
+
 let clearing;
 
 export function say(message, isFailure = false) {

@@ -2,7 +2,7 @@
 
 import { element } from "./dom.js";
 
-const OPTIONS = { strict: false, maxSize: 50 };
+const options = () => ({ strict: false, maxSize: 50, macros: { "\\textsc": "\\text" } }); // KaTeX adds to the macros
 
 // The text in pieces, in which each of `spans` is what `wrap` makes of it.
 function pieces(text, spans, wrap) {
@@ -24,7 +24,7 @@ export function typeset(latex, into, { displayMode = false, isInLine = false, sp
   const trust = ({ command }) => spans.length > 0 && command === "\\htmlClass";
   into.classList.remove("error");
   try {
-    katex.render(isInLine ? marked : `\\displaystyle ${marked}`, into, { ...OPTIONS, displayMode, trust, macros: { "\\textsc": "\\text" } });
+    katex.render(isInLine ? marked : `\\displaystyle ${marked}`, into, { ...options(), displayMode, trust });
   } catch (error) {
     if (spans.length) return typeset(latex, into, { displayMode }); // such as a delimiter, which cannot be wrapped
     into.classList.add("error");
@@ -33,14 +33,36 @@ export function typeset(latex, into, { displayMode = false, isInLine = false, sp
   return into;
 }
 
-// Marks outside the edited stretch move with their text; those inside it are settled.
-export function spansAfterEdit(spans, before, after) {
+// Why the LaTeX does not typeset, or "" if it does.
+export function faultOf(latex, displayMode) {
+  try {
+    katex.__parse(latex, { ...options(), displayMode });
+    return "";
+  } catch (error) {
+    return error.rawMessage ?? error.message;
+  }
+}
+
+// The characters that a formula shows, or its LaTeX if it does not typeset.
+export function plainText(latex) {
+  if (faultOf(latex, true)) return latex;
+  const shown = typeset(latex, element("span"), { displayMode: true }).querySelector("semantics").firstChild.textContent;
+  return shown.replace(/[\u200b\u2061-\u2064]/g, "").replace(/\s+/g, " ");
+}
+
+// The stretch of `before` that an edit replaced, and by how much the text grew.
+export function changeBetween(before, after) {
   let [head, tail] = [0, 0];
   const shorter = Math.min(before.length, after.length);
   while (head < shorter && before[head] === after[head]) head++;
   while (tail < shorter - head && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
-  const shift = after.length - before.length;
+  return { start: head, end: before.length - tail, shift: after.length - before.length };
+}
+
+// Marks outside the edited stretch move with their text; those inside it are settled.
+export function spansAfterEdit(spans, before, after) {
+  const { start, end, shift } = changeBetween(before, after);
   return spans
-    .filter(({ start, end }) => end <= head || start >= before.length - tail)
-    .map((span) => (span.end <= head ? span : { start: span.start + shift, end: span.end + shift }));
+    .filter((span) => span.end <= start || span.start >= end)
+    .map((span) => (span.end <= start ? span : { start: span.start + shift, end: span.end + shift }));
 }

@@ -6,16 +6,17 @@ import { pageInView } from "./document.js";
 import { $, complain, counted, say } from "./dom.js";
 import { MAX_FILES, filesOf } from "./files.js";
 import { written } from "./pad.js";
-import { cancel, readPending } from "./queue.js";
+import { NO_PICTURE, onPasteButton } from "./paste.js";
+import { cancel, readPending, resume, thisTab } from "./queue.js";
 import { isPending } from "./result.js";
-import { add, clear, results, show, shown, update } from "./results.js";
+import { add, arrive, remove, results, show, shown } from "./results.js";
 import { followAnswer, startFollowing } from "./scroll.js";
-import { kept } from "./storage.js";
+import { follow, newId, shownBefore } from "./storage.js";
 
-// Each of `sources` has a `file`, and may have a `place` in it, a `url` to show and a `suffix` for its name.
+// Each of `sources` has a `file`, and may have a `place` in it, a `picture` to show and a `suffix` for its name.
 function addBatch(sources, anchor) {
-  const batch = (results.at(-1)?.batch ?? 0) + (results.some(isPending) ? 0 : 1);
-  const added = sources.map(({ suffix = "", ...source }) => add({ place: {}, name: (source.file.name || "Pasted picture") + suffix, ...source, batch }));
+  const batch = results.some(isPending) ? results.at(-1).batch : newId();
+  const added = sources.map(({ suffix = "", ...source }) => add({ place: {}, name: (source.file.name || "Pasted picture") + suffix, ...source, batch, tab: thisTab }));
   show(added[0]);
   startFollowing(anchor);
   readPending();
@@ -23,7 +24,7 @@ function addBatch(sources, anchor) {
 
 // As a new result, so that edits to the shown one stay.
 function readAgain(fields) {
-  addBatch([{ file: shown.file, place: shown.place, url: shown.url, name: shown.name, ...fields }]);
+  addBatch([{ file: shown.file, place: shown.place, picture: shown.picture, name: shown.name, ...fields }]);
   followAnswer();
 }
 
@@ -62,23 +63,31 @@ $("files").onchange = () => {
 $("read-pad").onclick = () => take([written()]);
 $("crop").onclick = () => crop(shown.file, shown.place.page ?? pageInView());
 $("as-document").onclick = () => readAgain({ isDocument: true });
-$("as-formula").onclick = () => readAgain({ asFormula: true, place: { ...shown.place, page: shown.pages?.[0]?.number ?? 1 } });
+$("as-formula").onclick = () => {
+  // A box is read as a document of one page, whichever page it lies on.
+  const [page] = shown.numbers;
+  readAgain({ asFormula: true, ...(shown.hasPages && !shown.place.page && { place: { page }, picture: shown.pictures[page] }) });
+};
 $("choice").onsubmit = (event) => {
   event.preventDefault();
   cancel(shown);
-  readAgain({ isDocument: true, place: { pages: $("chosen").value.trim() } });
+  resume(shown, { isWhole: false, place: { pages: $("chosen").value.trim() } });
 };
 $("cancel").onclick = () => cancel(shown);
 $("cancel-all").onclick = () => cancel(...results);
-$("again").onclick = () => {
-  update(shown, { error: null });
+$("again").onclick = () => resume(shown);
+$("forget").onclick = () => forget([...results], counted(results.length, "result"));
+$("forget-one").onclick = () => forget([shown], shown.name);
+onPasteButton(take);
+
+function forget(chosen, name) {
+  if (!confirm(`Forget ${name}, with any edits?`)) return;
+  remove(chosen).then(
+    () => say("Forgotten."),
+    () => complain("The browser could not delete what it keeps. Clear this site's data in its settings."),
+  );
   readPending();
-};
-$("forget").onclick = () => {
-  if (!confirm(`Forget ${counted(results.length, "result")}, with any edits?`)) return;
-  cancel(...results);
-  clear();
-};
+}
 
 // The first half of a double click may bring another button under the pointer, often the one that undoes it.
 let clicked = null;
@@ -95,7 +104,7 @@ document.onpaste = (event) => {
   if (isTyping) return;
   event.preventDefault();
   if (files.length) takeTransfer(event.clipboardData);
-  else complain("The clipboard holds no picture.");
+  else complain(NO_PICTURE);
 };
 document.ondragover = (event) => {
   event.preventDefault();
@@ -109,6 +118,16 @@ document.ondrop = (event) => {
   else complain("That is not a file. Copy the picture and paste it instead.");
 };
 
-const earlier = kept();
-for (const result of earlier.results) add(isPending(result) ? { ...result, error: "the page was left before this was read" } : result);
-if (results.length) show(results.find(({ id }) => id === earlier.shownId) ?? results.at(-1));
+// The tab that the user turns to reads what is pending, since the one that began it may be gone.
+function takeOver(isDue) {
+  for (const result of results.filter((result) => result.tab !== thisTab && isDue(result))) resume(result);
+}
+addEventListener("focus", () => takeOver((result) => isPending(result) && result.file));
+
+await follow((id, fields) => {
+  const result = arrive(id, fields);
+  readPending();
+  return result;
+});
+if (results.length && !shown) show(results.find(({ id }) => id === shownBefore) ?? results.at(-1));
+takeOver((result) => isPending(result) || result.isCutOff); // Firefox cuts a page's requests off before it is left

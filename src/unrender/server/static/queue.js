@@ -1,26 +1,38 @@
 // Has results read, a few at a time, so that one slow picture does not hold up the rest.
 
-import { preview, read, readDocument } from "./api.js";
+import { CutOff, preview, read, readDocument } from "./api.js";
 import { bytesOf, mayHavePages } from "./files.js";
 import { CANCELLED, isPending } from "./result.js";
 import { results, shown, update } from "./results.js";
-import { keepPicture } from "./storage.js";
+import { newId } from "./storage.js";
 
 const AT_ONCE = 3; // of a browser's six connections; copying and turning pages need some too
+export const thisTab = newId();
 const running = new Map(); // from a result to its AbortController
 
+const isDue = (result) => isPending(result) && result.tab === thisTab && results.includes(result);
+
+// Ends the reads that are no longer wanted here, and begins others.
 export function readPending() {
+  for (const [result, controller] of running) {
+    if (isDue(result)) continue;
+    controller.abort();
+    running.delete(result);
+  }
   for (const result of [shown, ...results]) {
-    if (running.size < AT_ONCE && result && isPending(result) && !running.has(result)) run(result);
+    if (running.size < AT_ONCE && result && isDue(result) && !running.has(result)) run(result);
   }
 }
 
 export function cancel(...chosen) {
-  for (const result of chosen.filter(isPending)) {
-    running.get(result)?.abort();
-    running.delete(result);
-    update(result, { error: CANCELLED });
-  }
+  for (const result of chosen.filter(isPending)) update(result, { error: CANCELLED });
+  readPending();
+}
+
+// A document goes on with the pages that it lacks.
+export function resume(result, fields) {
+  const error = result.file ? null : "the browser could not keep the file, so give it again";
+  update(result, { ...fields, tab: thisTab, isCutOff: false, error });
   readPending();
 }
 
@@ -38,40 +50,33 @@ async function run(result) {
 async function answerFor(result, signal) {
   try {
     const reply = result.isDocument ? { is_document: true } : await read(result.file, result.place, result.asFormula, signal);
+    signal.throwIfAborted();
     if (reply.is_document) return await readPages(result, signal);
     const { latex, confidence, doubts, number, warning, candidates } = reply;
     return { latex, doubts, number, warning, readings: [{ latex, confidence, doubts }, ...candidates] };
   } catch (error) {
-    return { error: error.message };
+    return { error: error.message, isCutOff: error instanceof CutOff };
   }
 }
 
+// A page that is there is never read again, so no edit is overwritten.
 async function readPages(result, signal) {
-  const [pages, pictures] = [[], {}];
-  update(result, { isDocument: true, hasPages: mayHavePages(result.file), pages, pictures });
-  for await (const { total = result.total, page, picture } of readDocument(result.file, result.place, signal)) {
-    if (page) pages.push(page);
-    if (picture) pictures[page.number] = URL.createObjectURL(new Blob([bytesOf(picture)], { type: "image/jpeg" }));
-    update(result, { total });
+  if (!result.numbers) update(result, { isDocument: true, hasPages: mayHavePages(result.file), numbers: [], pages: {}, pictures: {} });
+  const fields = { ...result.place, skip: Object.keys(result.pages).join() };
+  for await (const { numbers = result.numbers, page, picture } of readDocument(result.file, fields, signal)) {
+    signal.throwIfAborted();
+    if (page) result.pages[page.number] ??= page;
+    if (picture) result.pictures[page.number] = new Blob([bytesOf(picture)], { type: "image/jpeg" });
+    update(result, { numbers });
   }
   return { isWhole: true };
 }
 
-// The server draws what a browser cannot, such as HEIC, TIFF and PDF, or will not let a script copy, such as some SVG.
-function drawPicture(result, signal) {
-  const use = (image) => {
-    signal.throwIfAborted();
-    keepPicture(result, image);
-    update(result, { url: image.src });
-  };
-  return loaded(result.url ?? URL.createObjectURL(result.file))
-    .then(use)
-    .catch(() => preview(result.file, 1, signal).then(({ url }) => loaded(url)).then(use))
-    .catch(() => {}); // reading says what is wrong with it
-}
-
-function loaded(src) {
-  return new Promise((resolve, onerror) => {
-    const image = Object.assign(new Image(), { onload: () => resolve(image), onerror, src });
-  });
+// The server draws what a browser cannot, such as HEIC, SVG, TIFF and PDF.
+async function drawPicture(result, signal) {
+  if (result.picture) return;
+  const { file, place } = result;
+  const isDrawable = !mayHavePages(file) && (await createImageBitmap(file).then((bitmap) => bitmap.close() ?? true, () => false));
+  const picture = isDrawable ? file : await preview(file, place.page ?? 1, signal).then(({ image }) => image, () => null); // reading says what is wrong
+  if (picture && !signal.aborted) update(result, { picture });
 }

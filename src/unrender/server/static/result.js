@@ -1,20 +1,21 @@
 // What can be said of a result. It is a plain object, with these fields:
 //   id, name, batch    a batch is what was given at once, and whatever came while that was being read
 //   file, place        what to send, and the page and region in it
-//   url                the picture to show
-//   error              why there is no answer; or else, once it is read:
+//   picture            the blob to show
+//   tab                the tab that reads it
+//   error, isCutOff    why there is no answer, and whether that is the connection; or else, once it is read:
 //   readings, number   the answer, then other readings and earlier edits; the equation's number
 //   warning            why a part of the formula was not read
 //   latex, doubts      what is in the editor, and the spans to mark there
 //   asFormula          whether it is to be read as one formula, even if it looks like prose
 // A document has these in place of the last three lines:
 //   isDocument, hasPages    whether the file may have more than one page
-//   pages, total, isWhole   the pages so far, how many there will be, and whether all have come
-//   pictures                the address of each page's picture, by its number
+//   numbers, isWhole        those of the chosen pages, and whether all of them have come
+//   pages, pictures         each page that was ever read, as it is after its edits, and its picture; by its number
 
 import { counted } from "./dom.js";
-
-const LOW = 0.5;
+import { LOW, doubtsOn, formulasOn } from "./doubts.js";
+import { faultOf } from "./latex.js";
 
 export const CANCELLED = "reading was cancelled";
 
@@ -26,29 +27,27 @@ export const hasFailed = (result) => Boolean(result.error) && result.error !== C
 
 export const readingOf = (result) => result.readings?.find((reading) => reading.latex === result.latex);
 
-// Those in any part of a page's tree, in reading order.
-export function formulasOf(part) {
-  if (part?.kind === "formula") return [part];
-  return part && typeof part === "object" ? Object.values(part).flatMap(formulasOf) : [];
-}
+// The chosen pages that have been read, in order.
+export const pagesOf = ({ numbers = [], pages }) => numbers.flatMap((number) => pages[number] ?? []);
 
-export const isUnsure = (formula) => formula.confidence < LOW;
+const isBroken = (result) => Boolean(result.readings && !readingOf(result) && faultOf(result.latex, true));
 
-export const isDoubtful = (result) => (result.pages ? formulasOf(result.pages) : [readingOf(result) ?? {}]).some(isUnsure);
+export const isDoubtful = (result) => pagesOf(result).some((page) => doubtsOn(page).length) || readingOf(result)?.confidence < LOW || isBroken(result);
 
-function tallyOf({ pages, total, isWhole, error }) {
-  if (!isWhole && !error) return total > 1 ? `Reading page ${Math.min(pages.length + 1, total)} of ${total}…` : "Reading…";
+function tallyOf(result) {
+  const [{ numbers, isWhole, error }, pages] = [result, pagesOf(result)];
+  const unsure = pages.flatMap(doubtsOn).length;
+  if (!isWhole && !error) return numbers.length > 1 ? `Reading page ${Math.min(pages.length + 1, numbers.length)} of ${numbers.length}…` : "Reading…";
   if (!pages.length) return "";
-  const [formulas, failed] = [formulasOf(pages), pages.filter((page) => page.tree.some((block) => block.kind === "error")).length];
-  const unsure = formulas.filter(isUnsure).length;
-  const read = isWhole ? counted(total, "page") : `${pages.length} of ${total} pages`;
-  return [read, failed && `${failed} failed`, counted(formulas.length, "formula"), unsure && `${unsure} to check`].filter(Boolean).join(", ");
+  const failed = pages.filter((page) => page.tree.some((block) => block.kind === "error")).length;
+  const read = pages.length === numbers.length ? counted(pages.length, "page") : `${pages.length} of ${numbers.length} pages`;
+  return [read, failed && `${failed} failed`, counted(pages.flatMap(formulasOn).length, "formula"), unsure && `${unsure} to check`].filter(Boolean).join(", ");
 }
 
 export function confidenceOf(result) {
-  if (result.pages) return tallyOf(result);
+  if (result.numbers) return tallyOf(result);
   if (!result.readings) return result.error ? "" : "Reading…";
   const confidence = readingOf(result)?.confidence;
-  if (confidence === undefined) return "Edited";
+  if (confidence === undefined) return isBroken(result) ? "Edited: it does not typeset" : "Edited";
   return `Confidence ${Math.round(100 * confidence)}%${isDoubtful(result) ? ": check it" : ""}`;
 }

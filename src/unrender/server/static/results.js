@@ -1,24 +1,50 @@
-// The tab's results: their list, the one that is shown, and a line on how the latest batch has fared.
+// The results: their list, the one that is shown, and a line on how the latest batch has fared.
 
 import { showAnswer } from "./answer.js";
+import { closeCropperUnless } from "./cropper.js";
 import { $, counted, element, sentence } from "./dom.js";
 import { typeset } from "./latex.js";
 import { CANCELLED, confidenceOf, hasFailed, isDoubtful, isPending, isRead } from "./result.js";
 import { followAnswer, reveal } from "./scroll.js";
-import { forgetAll, keep, keepShown } from "./storage.js";
+import { forget, keep, keepShown, newId } from "./storage.js";
+import { forgetHistory } from "./undo.js";
 
 export const results = [];
 export let shown = null;
 const rows = new Map();
 
 export function add(fields) {
-  const result = { id: (results.at(-1)?.id ?? 0) + 1, ...fields };
+  const result = list({ id: newId(), ...fields });
+  changed(result);
+  return result;
+}
+
+// Results are in the order of their ids, and the latest is listed first.
+function list(result) {
   const row = element("button");
   row.onclick = () => open(result);
   rows.set(result, row);
-  results.push(result);
-  $("history").prepend(element("li", row));
-  changed(result);
+  const index = results.findLastIndex(({ id }) => id < result.id) + 1;
+  $("history").insertBefore(element("li", row), rows.get(results[index - 1])?.parentNode ?? null);
+  results.splice(index, 0, result);
+  return result;
+}
+
+function unlist(result) {
+  results.splice(results.indexOf(result), 1);
+  rows.get(result).parentNode.remove();
+  rows.delete(result);
+}
+
+// Takes a result's fields as they were kept, by this tab or another. There are none if it was forgotten.
+export function arrive(id, fields) {
+  const known = results.find((result) => result.id === id);
+  if (!fields) return known && drop([known]);
+  const result = known ?? list({ id });
+  if (Object.keys(fields.pages ?? {}).some((number) => result.pages?.[number])) forgetHistory(result);
+  Object.assign(result, fields, fields.pages && { pages: { ...result.pages, ...fields.pages } });
+  describe(result);
+  if (result === shown) show(result);
   return result;
 }
 
@@ -27,7 +53,9 @@ export function show(result) {
   rows.get(result)?.setAttribute("aria-current", true);
   shown = result;
   showAnswer(result, changed);
+  closeCropperUnless(result?.file);
   keepShown(result);
+  summarise();
 }
 
 export function update(result, fields) {
@@ -38,13 +66,14 @@ export function update(result, fields) {
   if (isRead(fields)) $("announcer").textContent = `Read ${result.name}.`;
 }
 
-export function clear() {
-  results.length = 0;
-  rows.clear();
-  $("history").replaceChildren();
-  show(null);
-  forgetAll();
-  summarise();
+function drop(chosen) {
+  chosen.forEach(unlist);
+  show(results.includes(shown) ? shown : (results.at(-1) ?? null));
+}
+
+export function remove(chosen) {
+  drop(chosen);
+  return forget(chosen, results);
 }
 
 function open(result) {
@@ -53,12 +82,16 @@ function open(result) {
 }
 
 function changed(result) {
+  keep(result, results);
+  describe(result);
+}
+
+function describe(result) {
   const summary = element("span", result.error ? sentence(result.error) : confidenceOf(result));
   summary.classList.toggle("error", hasFailed(result));
   const caption = element("small", result.name);
   if (result.readings && isDoubtful(result)) caption.append(" · ", Object.assign(element("span", confidenceOf(result)), { className: "low" }));
   rows.get(result).replaceChildren(result.readings ? typeset(result.latex, summary) : summary, caption);
-  keep(result);
   summarise();
 }
 
@@ -79,12 +112,13 @@ function summarise() {
   $("progress").hidden = batch.length < 2;
   $("to-failed").hidden = !count(hasFailed);
   $("cancel-all").hidden = !count(isPending);
-  $("earlier").hidden = results.length < 2;
+  $("earlier").hidden = results.every((result) => result === shown);
+  $("forget-one").hidden = results.length < 2 || !shown;
   $("forget").hidden = !results.length;
 }
 
 function openNext(candidates) {
-  open(candidates.find((result) => result.id > shown.id) ?? candidates[0]);
+  open(candidates.find((result) => result.id > shown?.id) ?? candidates[0]);
 }
 
 $("to-next").onclick = () => openNext(recent());
