@@ -32,7 +32,7 @@ def test_a_file_holds_its_figures(client, fake_pages, tiff_of):
 
 def test_bad_requests_and_too_many_pages_are_refused_before_any_is_read(client, fake_pages, tiff_of, monkeypatch):
     monkeypatch.setattr("unrender.server.uploads.MAX_PAGES", 2)
-    for fields, cause in [({}, "reads 2 at a time"), ({"pages": "9"}, "no page 9"), ({"format": "csv"}, "format")]:
+    for fields, cause in [({}, "reads 2 at a time"), ({"pages": "9"}, "no page 9"), ({"format": "odt"}, "format")]:
         reply = client.post("/v1/document", files={"file": tiff_of(3)}, data=fields)
         assert (reply.status_code, cause in reply.json()["error"]) == (422, True)
     assert "no document" in client.post("/page/export", json={"pages": [1]}).json()["error"]

@@ -22,7 +22,6 @@ export function showDocument(shown, changed) {
   }
   [result, onEdit] = [shown, changed];
   $("choice").hidden = !(result.isDocument && result.file && result.hasPages && !result.place.page);
-  offerDownloads(result, edit);
   draw();
 }
 
@@ -47,6 +46,7 @@ function draw(isOwnEdit = false) {
   const warnings = [...new Set(pages.flatMap((page) => page.warnings))];
   $("warnings").textContent = warnings.map(sentence).join(" ");
   $("warnings").hidden = !warnings.length;
+  offerDownloads(result, edit);
   $("to-doubt").hidden = $("next-doubt").hidden = !pages.some((page) => doubtsOn(page).length);
   for (const direction of ["undo", "redo"]) $(`${direction}-edit`).disabled = !historyOf(result)[direction].length;
 }

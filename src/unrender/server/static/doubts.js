@@ -25,4 +25,5 @@ export const checked = (node) => ({ ...node, confidence: 1, state: "Checked", ..
 const found = (test) => remembered((page) => [...walk(page)].filter(([node]) => test(node)).map(([node, path]) => ({ page, node, path })));
 
 export const formulasOn = found((node) => node.kind === "formula");
+export const tablesOn = found((node) => node.kind === "table");
 export const doubtsOn = found(isUnsure);

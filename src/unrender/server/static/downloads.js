@@ -3,7 +3,7 @@
 import { exported } from "./api.js";
 import { put } from "./clipboard.js";
 import { $, complain, counted, element, say } from "./dom.js";
-import { formulasOn, isBroken } from "./doubts.js";
+import { formulasOn, isBroken, tablesOn } from "./doubts.js";
 import { pagesOf } from "./result.js";
 
 const MOST_NAMED = 10;
@@ -15,6 +15,8 @@ let edit = () => {};
 export function offerDownloads(shown, openPart) {
   if (shown !== result) $("objections").close();
   [result, edit] = [shown, openPart];
+  const hasTables = pagesOf(result).some((page) => tablesOn(page).length);
+  for (const button of $("downloads").querySelectorAll(".tables")) button.hidden = !hasTables;
 }
 
 // The runs of pages that have not been read, each as its first number and its name.

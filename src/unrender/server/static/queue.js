@@ -2,7 +2,7 @@
 
 import { CutOff, preview, read, readDocument } from "./api.js";
 import { bytesOf, mayHavePages } from "./files.js";
-import { CANCELLED, isPending } from "./result.js";
+import { CANCELLED, isFailure, isPending } from "./result.js";
 import { results, shown, update } from "./results.js";
 import { newId } from "./storage.js";
 
@@ -59,13 +59,14 @@ async function answerFor(result, signal) {
   }
 }
 
-// A page that is there is never read again, so no edit is overwritten.
+// Only a page that is missing or has failed is read, so no edit is overwritten.
 async function readPages(result, signal) {
   if (!result.numbers) update(result, { isDocument: true, hasPages: mayHavePages(result.file), numbers: [], pages: {}, pictures: {} });
-  const fields = { ...result.place, skip: Object.keys(result.pages).join() };
+  const has = (number) => result.pages[number] && !isFailure(result.pages[number]);
+  const fields = { ...result.place, skip: Object.keys(result.pages).filter(has).join() };
   for await (const { numbers = result.numbers, page, picture } of readDocument(result.file, fields, signal)) {
     signal.throwIfAborted();
-    if (page) result.pages[page.number] ??= page;
+    if (page && !has(page.number)) result.pages[page.number] = page;
     if (picture) result.pictures[page.number] = new Blob([bytesOf(picture)], { type: "image/jpeg" });
     update(result, { numbers });
   }

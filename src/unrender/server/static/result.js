@@ -30,6 +30,8 @@ export const readingOf = (result) => result.readings?.find((reading) => reading.
 // The chosen pages that have been read, in order.
 export const pagesOf = ({ numbers = [], pages }) => numbers.flatMap((number) => pages[number] ?? []);
 
+export const isFailure = (page) => page.tree.some((block) => block.kind === "error");
+
 const isBroken = (result) => Boolean(result.readings && !readingOf(result) && faultOf(result.latex, true));
 
 export const isDoubtful = (result) => pagesOf(result).some((page) => doubtsOn(page).length) || readingOf(result)?.confidence < LOW || isBroken(result);
@@ -39,7 +41,7 @@ function tallyOf(result) {
   const unsure = pages.flatMap(doubtsOn).length;
   if (!isWhole && !error) return numbers.length > 1 ? `Reading page ${Math.min(pages.length + 1, numbers.length)} of ${numbers.length}…` : "Reading…";
   if (!pages.length) return "";
-  const failed = pages.filter((page) => page.tree.some((block) => block.kind === "error")).length;
+  const failed = pages.filter(isFailure).length;
   const read = pages.length === numbers.length ? counted(pages.length, "page") : `${pages.length} of ${numbers.length} pages`;
   return [read, failed && `${failed} failed`, counted(pages.flatMap(formulasOn).length, "formula"), unsure && `${unsure} to check`].filter(Boolean).join(", ");
 }
