@@ -239,6 +239,7 @@ def fake_pages(page_of, monkeypatch):
 
     monkeypatch.setattr("unrender.cli.document_job.read_opened", read_opened)
     monkeypatch.setattr("unrender.server.jobs.read_opened", read_opened)
+    monkeypatch.setattr("unrender.server.mathpix.shelf.read_opened", read_opened)
     return fake
 
 

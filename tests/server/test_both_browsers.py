@@ -12,6 +12,8 @@ from marionette_driver import By
 from marionette_driver.keys import Keys
 from marionette_driver.marionette import Marionette
 
+from unrender.server.downloads import FORMATS
+
 SECONDS = 30
 SHOWN = """(selector) => {
     const found = document.querySelector(selector);
@@ -163,7 +165,7 @@ def test_edits_outlast_a_reload_a_cancel_and_a_restart_and_are_in_every_download
 
     root = {"docx": "<m:rad>", "html": "<msqrt>", "jsonl": r"\\sqrt{q}"}
     formats = tab.run("() => [...document.querySelectorAll('.download')].map((button) => button.dataset.format)")
-    assert {"md", "tex", "docx", "jsonl"} <= set(formats)
+    assert sorted(formats) == sorted(FORMATS)
     for format in formats:
         name = f"my.book.{'zip' if format == 'tex' else format}"
         text = text_in(tab.download(f".download[data-format='{format}']", name))

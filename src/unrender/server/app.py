@@ -1,7 +1,6 @@
 """Put the page and the routes together, behind the gate."""
 
 import mimetypes
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -21,8 +20,10 @@ from unrender.server.access import Access
 from unrender.server.api_docs import api_page
 from unrender.server.converter import Converter
 from unrender.server.errors import RefusalError
-from unrender.server.jobs import LONG_AT_ONCE
+from unrender.server.jobs import queues
+from unrender.server.mathpix import pdf_routes
 from unrender.server.mathpix import route as mathpix
+from unrender.server.mathpix.shelf import Shelf
 from unrender.server.middleware import MAX_UPLOAD, MAX_WAITING, Admission, wants_json
 
 _STATIC = Path(__file__).parent / "static"
@@ -32,10 +33,9 @@ def create_app(recognizer: Recognizer, access: Access, threads: int, room: int =
     MultiPartParser.spool_max_size = 2 * MAX_UPLOAD  # or a large picture would be written to a temporary file
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise, and browsers then refuse it
     app = FastAPI(title="unrender", version=__version__, docs_url=None, redoc_url=None, redirect_slashes=False)
-    app.state.recognizer, app.state.pool = recognizer, ThreadPoolExecutor(threads)
-    app.state.threads, app.state.long_pool = threads, ThreadPoolExecutor(LONG_AT_ONCE)
-    app.state.converter = Converter()
-    for module in (routes, document_routes, page_routes, compat_routes, mathpix):
+    app.state.recognizer, app.state.threads, app.state.queues = recognizer, threads, queues(threads)
+    app.state.converter, app.state.shelf = Converter(), Shelf(recognizer, threads)
+    for module in (routes, document_routes, page_routes, compat_routes, mathpix, pdf_routes):
         app.include_router(module.router)
     for kind in (RefusalError, UnrenderError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _refuse)

@@ -57,7 +57,7 @@ async def document(
                 return _reply(Document(found, file.filename), options)
             return download(file.filename, found, format, options)
 
-    return await job.run(work, file.filename, is_long=True)
+    return await job.run(work, file.filename, queue="documents")
 
 
 def _reply(found: Document, options: Options) -> Response:

@@ -7,6 +7,7 @@ from starlette.responses import JSONResponse
 from unrender.util.files import printable
 
 MATHPIX_TEXT, MATHPIX_STROKES = "/v3/text", "/v3/strokes"
+MATHPIX_PDF, MATHPIX_CONVERTER = "/v3/pdf", "/v3/converter"
 _LONGEST = 400
 _MATHPIX_IDS = {401: "http_unauthorized", 403: "http_unauthorized", 413: "image_max_size", 429: "http_max_requests"}
 _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 408: {"Connection": "close"}, 429: {"Retry-After": "1"}}
@@ -24,10 +25,15 @@ class RefusalError(Exception):
 
     def response(self, path: str) -> JSONResponse:
         headers = _HEADERS.get(self.status)
+        if path.startswith((MATHPIX_PDF, MATHPIX_CONVERTER)):  # here mpxpy sees an error only by the status
+            return JSONResponse(self.for_mathpix(), self.status, headers)
         if path not in (MATHPIX_TEXT, MATHPIX_STROKES):
             body = {"source": self.source, "latex": None, "confidence": None, "error": str(self)}
             return JSONResponse(body, self.status, headers)
         # Mathpix keeps an error status for credentials and rate. It gives no request_id, by which mpxpy knows.
-        info = {"id": self.mathpix_id or _MATHPIX_IDS.get(self.status, "json_syntax"), "message": str(self)}
         status = self.status if self.status in (401, 403, 405, 429) else 200
-        return JSONResponse({"error": str(self), "error_info": info}, status, headers)
+        return JSONResponse(self.for_mathpix(), status, headers)
+
+    def for_mathpix(self) -> dict[str, object]:
+        info = {"id": self.mathpix_id or _MATHPIX_IDS.get(self.status, "json_syntax"), "message": str(self)}
+        return {"error": str(self), "error_info": info}

@@ -3,8 +3,9 @@
 import asyncio
 import threading
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import Annotated, TypeVar
+from typing import Annotated, Literal, TypeVar
 
 from fastapi import Depends, Request
 from msgspec.structs import replace
@@ -24,7 +25,17 @@ from unrender.server.errors import RefusalError
 
 T = TypeVar("T")
 
-LONG_AT_ONCE = 2
+Queue = Literal["pictures", "documents", "downloads"]
+_LONG_AT_ONCE = 2
+
+
+def queues(threads: int) -> dict[Queue, ThreadPoolExecutor]:
+    """Each kind of work has its own, so that nothing waits for a book to be read but another book."""
+    return {
+        "pictures": ThreadPoolExecutor(threads),
+        "documents": ThreadPoolExecutor(_LONG_AT_ONCE),
+        "downloads": ThreadPoolExecutor(_LONG_AT_ONCE),
+    }
 
 
 class Job:
@@ -34,13 +45,9 @@ class Job:
         self.recognizer: Recognizer = request.app.state.recognizer
         self._request, self._is_over = request, threading.Event()
 
-    async def run(self, work: Callable[[], T], source: str | None = None, is_long: bool = False) -> T:
-        """Do the request's work on a thread, once its body has been read. Bad input becomes a refusal.
-
-        Work that `is_long`, as on a whole document, has a queue of its own, so that no single picture waits for it.
-        """
-        state = self._request.app.state
-        done: asyncio.Future[T] = asyncio.wrap_future((state.long_pool if is_long else state.pool).submit(work))
+    async def run(self, work: Callable[[], T], source: str | None = None, queue: Queue = "pictures") -> T:
+        """Do the request's work on a thread, once its body has been read. Bad input becomes a refusal."""
+        done: asyncio.Future[T] = asyncio.wrap_future(self._request.app.state.queues[queue].submit(work))
         left = asyncio.ensure_future(self._request.receive())  # after the body, the only message is a disconnect
         try:
             await asyncio.wait((done, left), return_when=asyncio.FIRST_COMPLETED)

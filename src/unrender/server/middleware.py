@@ -118,4 +118,5 @@ def wants_json(headers: Headers) -> bool:
 
 def _preflight(headers: Headers) -> Response:
     allowed = headers.get("access-control-request-headers", "")
-    return Response(None, 204, {"Access-Control-Allow-Methods": "GET, POST", "Access-Control-Allow-Headers": allowed})
+    methods = "GET, POST, DELETE"
+    return Response(None, 204, {"Access-Control-Allow-Methods": methods, "Access-Control-Allow-Headers": allowed})

@@ -9,6 +9,7 @@ import base64
 import io
 import json
 from collections.abc import AsyncIterator, Callable
+from functools import partial
 from typing import Annotated
 
 import msgspec
@@ -76,9 +77,8 @@ async def stream(
 
     async def lines() -> AsyncIterator[bytes]:
         loop, waiting = asyncio.get_running_loop(), asyncio.Queue[Record | None]()
-        reading = asyncio.ensure_future(
-            job.run(lambda: work(lambda line: loop.call_soon_threadsafe(waiting.put_nowait, line)), is_long=True)
-        )
+        send = partial(loop.call_soon_threadsafe, waiting.put_nowait)
+        reading = asyncio.ensure_future(job.run(lambda: work(send), queue="documents"))
         reading.add_done_callback(lambda _: waiting.put_nowait(None))
         try:
             while line := await waiting.get():
@@ -116,4 +116,4 @@ async def export(job: ThisJob, request: Request) -> Response:
         except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
             raise UnrenderError(f"this is no document: {error}") from error
 
-    return await job.run(work, is_long=True)
+    return await job.run(work, queue="downloads")

@@ -21,11 +21,14 @@ def text_of(block: FlatBlock, maths: FormulaWriter) -> str:
     if isinstance(block.leaf, Table) and (slots := block.leaf.slots()):
         body = ""
         for row in slots:
-            texts = ["" if slot.is_continued else plain_text(slot.cell.spans, maths, _escaped) for slot in row]
+            texts = ["" if slot.is_continued else plain_text(slot.cell.spans, maths, escaped) for slot in row]
             body += f"\\hline {row_of(row, texts, lambda *_: '|l|')}\n"
         return f"\\begin{{tabular}}{{|{'l|' * width_of(slots[0])}}}\n{body}\\hline\n\\end{{tabular}}"
-    text = "".join(lines_of(block, maths, _escaped))
-    return rf"\section*{{{text}}}" if isinstance(block.leaf, Heading) else text
+    text = "".join(lines_of(block, maths, escaped))
+    if not isinstance(block.leaf, Heading):
+        return text
+    depth = min(max(block.leaf.level - 2, 0), 2)  # the first level is a title's
+    return rf"\{'sub' * depth}section*{{{text}}}"
 
 
 def confidences(formulas: Sequence[Formula]) -> dict[str, float]:
@@ -51,5 +54,5 @@ def line(kind: str, box: Box, fields: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def _escaped(text: str) -> str:
+def escaped(text: str) -> str:
     return re.sub(r"[\\$%&#_*{}<]", r"\\\g<0>", text)

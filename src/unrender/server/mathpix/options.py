@@ -1,8 +1,10 @@
 """The options of a request to Mathpix."""
 
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
+from fastapi import Request
 from pydantic import BaseModel, ValidationError, field_validator
+from starlette.datastructures import UploadFile
 
 from unrender.server.errors import RefusalError
 from unrender.writers.text import Delimiters
@@ -52,7 +54,34 @@ class Options(BaseModel):
         return format in (self.formats or [])
 
 
+class PdfOptions(Options):
+    page_ranges: str | None = None
+    conversion_formats: dict[str, bool] | None = None
+    include_page_breaks: bool | None = None
+    include_page_info: bool | None = None
+    callback_url: str | None = None
+
+    @property
+    def conversions(self) -> list[str]:
+        return [format for format, is_wanted in (self.conversion_formats or {}).items() if is_wanted]
+
+
+class File(NamedTuple):
+    name: str | None
+    data: bytes
+
+
 T = TypeVar("T", bound=Options)
+
+
+async def options_and_file(kind: type[T], request: Request) -> tuple[T, File | None]:
+    """A request is the options as JSON, or a form with `file` and `options_json`."""
+    if not request.headers.get("content-type", "").lower().startswith("multipart/"):
+        return parse_options(kind, await request.body()), None
+    async with request.form() as form:
+        file, text = form.get("file"), form.get("options_json") or "{}"
+        options = parse_options(kind, await text.read() if isinstance(text, UploadFile) else text)
+        return options, File(file.filename, await file.read()) if isinstance(file, UploadFile) else None
 
 
 def parse_options(kind: type[T], text: str | bytes) -> T:

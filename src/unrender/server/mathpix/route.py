@@ -4,7 +4,6 @@ import uuid
 from typing import Any
 
 from fastapi import APIRouter, Request
-from starlette.datastructures import UploadFile
 
 from unrender import __version__
 from unrender.decoding.hypothesis import Answer
@@ -12,7 +11,7 @@ from unrender.inputs.xml_files import MAX_BYTES
 from unrender.runtime.handwriting import NEEDS_PACKAGE
 from unrender.server.errors import MATHPIX_STROKES, MATHPIX_TEXT, RefusalError
 from unrender.server.jobs import Job, ThisJob
-from unrender.server.mathpix.options import Options, parse_options
+from unrender.server.mathpix.options import Options, options_and_file, parse_options
 from unrender.server.mathpix.picture import Opened, open_picture, refused_as
 from unrender.server.mathpix.replies import of_formula, of_prose
 from unrender.server.mathpix.strokes import StrokeOptions, open_strokes
@@ -28,14 +27,8 @@ async def mathpix(job: ThisJob, request: Request) -> dict[str, Any]:
 
     Errors come with status 200, as `error` and `error_info.id`.
     """
-    if request.headers.get("content-type", "").lower().startswith("multipart/"):
-        async with request.form() as form:
-            file, text = form.get("file"), form.get("options_json") or "{}"
-            options = parse_options(Options, await text.read() if isinstance(text, UploadFile) else text)
-            picture = await file.read() if isinstance(file, UploadFile) else None
-    else:
-        options, picture = parse_options(Options, await request.body()), None
-    return await job.run(lambda: _of_picture(job, picture, options))
+    options, file = await options_and_file(Options, request)
+    return await job.run(lambda: _of_picture(job, file.data if file else None, options))
 
 
 @router.post(MATHPIX_STROKES)
