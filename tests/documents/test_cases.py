@@ -8,10 +8,6 @@ import pytest
 
 CASES = Path(__file__).parent / "cases"
 MISSED = {
-    "fraction-in-cell.pdf": "the digits are read as one number",
-    "matrices-in-cells.pdf": "the rows are read apart",
-    "sideways-table.pdf": "it is a figure",
-    "turned-headings.pdf": "their letters are read as if level",
     "exam-dotted-lines.pdf": "the frame and its margin are read",
     "exam-frame.pdf": "the frame's dotted line is a figure",
     "rows-without-rules.pdf": "the rows are not found",

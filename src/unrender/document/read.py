@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from unrender.document.layout.page import find_layout
+from unrender.document.model.content import PageContent
 from unrender.document.model.page import PageResult
 from unrender.document.prepare.page import prepare
 from unrender.document.recognition.budget import with_page_budget
@@ -13,6 +14,8 @@ from unrender.document.recognition.clusters import with_clusters
 from unrender.document.recognition.glyphs.misnamed import misnamed_font, with_negations, without_names
 from unrender.document.recognition.misspelt import with_true_names
 from unrender.document.recognition.page import Misnamed, recognise
+from unrender.document.recognition.pi_fonts import with_signs_named
+from unrender.document.recognition.sideways import upright, with_sideways_tables
 from unrender.document.structure.blocks import build_blocks
 from unrender.document.structure.page_breaks import link_pages
 from unrender.errors import CancelledError, UnrenderError
@@ -27,18 +30,27 @@ from unrender.util.thread_map import map_in_order
 def read_page(
     recognizer: Recognizer, page: Page, is_cancelled: IsCancelled = never, language: str | None = None
 ) -> PageResult:
-    """Run the first four stages. They are run again, without its names, for each font that turns out misnamed."""
-    page = with_negations(with_true_names(with_clusters(page)))
+    """Run the first four stages."""
+    metered, page = with_page_budget(recognizer), upright(page)
+
+    def read(part: Page) -> PageContent:
+        return _content_of(metered, part, is_cancelled, language)
+
+    return build_blocks(with_sideways_tables(read(page), page, read))
+
+
+def _content_of(recognizer: Recognizer, page: Page, is_cancelled: IsCancelled, language: str | None) -> PageContent:
+    """Run the first three stages. They are run again, without its names, for each font that turns out misnamed."""
+    page = with_negations(with_signs_named(with_true_names(with_clusters(page))))
     while font := misnamed_font(page.glyphs):
         page = without_names(page, font)
-    recognizer = with_page_budget(recognizer)
     while True:
         prepared = prepare(page)
         if is_cancelled():
             raise CancelledError
         content = recognise(recognizer, prepared, find_layout(prepared), is_cancelled, language)
         if not isinstance(content, Misnamed):
-            return build_blocks(content)
+            return content
         page = without_names(page, content.font)
 
 

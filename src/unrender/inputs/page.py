@@ -1,6 +1,6 @@
 """A page of a document: its pixels and, where it has a text layer, its glyphs."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -33,6 +33,7 @@ class Glyph(NamedTuple):
     monospaced: bool = False  # as the font of code is
     link: str | None = None  # the address of a link that lies on it
     struck: bool = False  # a line runs through it
+    turns: int = 0  # the quarter turns by which it lies anticlockwise; none if it is aslant
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +43,7 @@ class Page:
     scale: float = 1.0  # pixels for each unit of `--region`: a point in a PDF, a pixel in a picture
     dpi: float | None = None  # unknown for a picture
     glyphs: tuple[Glyph, ...] = field(default=(), repr=False)  # in the order that they are drawn
+    turns: int = 0  # the quarter turns by which it lies clockwise from the page as it came
 
     @cached_property
     def pixels(self) -> NDArray[np.uint8]:
@@ -50,5 +52,32 @@ class Page:
 
     def region(self, box: Box) -> Box:
         """Convert a box from the page's pixels to the units of `--region`."""
-        left, top, right, bottom = (round(float(edge) / self.scale, 1) for edge in box)
+        left, top, right, bottom = (
+            round(float(edge) / self.scale, 1) for edge in _turned(box, self.image.size, -self.turns)
+        )
         return left, top, right, bottom
+
+    def pixels_of(self, region: Box) -> Box:
+        """The reverse of `region`."""
+        left, top, right, bottom = (edge * self.scale for edge in region)
+        width, height = self.image.size
+        return _turned((left, top, right, bottom), (height, width) if self.turns % 2 else (width, height), self.turns)
+
+    def turned(self, turns: int) -> "Page":
+        """Turn it clockwise, with its glyphs. Its rules are level no longer, and go."""
+
+        def moved(glyph: Glyph) -> Glyph:
+            x, baseline, _, _ = _turned((glyph.x, glyph.baseline) * 2, self.image.size, turns)
+            own = (glyph.turns - turns) % 4 if glyph.turns or glyph.upright else 0
+            box, upright = _turned(glyph.box, self.image.size, turns), glyph.turns == turns
+            return glyph._replace(box=box, x=x, baseline=baseline, upright=upright, turns=own, struck=False)
+
+        glyphs = tuple(moved(glyph) for glyph in self.glyphs if glyph.text != RULE)
+        return replace(self, image=self.image.rotate(-90 * turns, expand=True), glyphs=glyphs, turns=self.turns + turns)
+
+
+def _turned(box: Box, size: tuple[int, int], turns: int) -> Box:
+    """Where a box comes to lie when its page, of this size, is turned clockwise."""
+    for _ in range(turns % 4):
+        box, size = (size[1] - box[3], box[0], size[1] - box[1], box[2]), (size[1], size[0])
+    return box

@@ -26,6 +26,9 @@ _OVERHANG = 0.2  # ems of a slanted glyph, which pdfium counts to its advance
 _STROKE, _SHORT_OF_SIDE = (0.12, 0.45), 0.1  # ems: of a line that strikes out, above the baseline and within a side
 # A font that is not embedded is slanted as it is drawn, but not its boxes. No italic letter is as narrow as a stem.
 _STEM, _SLANT = 0.2, 0.3  # against the height
+_SHORT_LETTERS, _X_HEIGHT, _CAP_HEIGHT = frozenset(b"acegmnopqrsuvwxyz"), 0.45, 0.69  # ems
+_DIGITS, _FAR_TALLER = frozenset(b"0123456789"), 3
+_SIZE, _FONT = 6, 7  # their places in a character's mark
 _MAX_RULES = 2000
 _LONGEST_LABEL = 60  # glyphs of a link
 _FLAT_IN_OT1 = {"{": "–", "|": "—", "\\": "“", '"': "”"}  # what TeX's oldest fonts of text have at these codes
@@ -36,6 +39,9 @@ _SELECTORS = re.compile("[\ufe00-\ufe0f]")
 def glyphs_of(reply: dict[str, Any]) -> tuple[Glyph, ...]:
     """The glyphs in the worker's reply for a page."""
     fonts, characters = [_font(*font) for font in reply["fonts"]], [mark for mark in reply["marks"] if len(mark) > 1]
+    sizes = _true_sizes(characters, fonts)
+    for mark in characters if sizes else ():
+        mark[_SIZE] = sizes.get((mark[_FONT], mark[_SIZE]), mark[_SIZE])
     monospaced = _monospaced_fonts(characters, fonts)
     of_text = _unnamed_text_fonts(characters, fonts) | {font for font in monospaced if not fonts[font][0]}
     glyphs: list[Glyph] = []
@@ -44,24 +50,35 @@ def glyphs_of(reply: dict[str, Any]) -> tuple[Glyph, ...]:
         if not rest:
             glyphs.append(Glyph(RULE, box, left, (top + bottom) / 2, right - left, 0.0, ""))
             continue
-        code, is_mapped, x, baseline, advance, size, font, *state = rest
+        code, is_mapped, x, baseline, advance, size, font, *state, turns = rest
         if font in of_text and not is_mapped:
             text = text_character_of(code)
         else:
             text = character_of(fonts[font][0], code, is_mapped)
         name, is_bold, is_italic = fonts[font]
-        if not name and bottom - top < 0.4 * size and font not in monospaced:
+        if not (name or turns) and bottom - top < 0.4 * size and font not in monospaced:
             text = _FLAT_IN_OT1.get(text, text)
         if glyphs and glyphs[-1].box == box:  # a ligature's next letter, or the rest of a surrogate pair
             glyphs[-1] = glyphs[-1]._replace(text=glyphs[-1].text + text)
         else:
             name = f"{NAMELESS}{font}" if _NO_NAME.fullmatch(name) else name
-            if is_italic and text.isalpha() and right - left < _STEM * (bottom - top):
+            if is_italic and not turns and text.isalpha() and right - left < _STEM * (bottom - top):
                 box = left, top, right + _SLANT * (baseline - top), bottom
             glyph = Glyph(text, box, x, baseline, advance, size, name, is_bold, is_italic, *state)
-            glyphs.append(glyph._replace(monospaced=font in monospaced))
+            glyphs.append(glyph._replace(monospaced=font in monospaced, turns=turns))
     glyphs = [glyph if glyph.text.isascii() else glyph._replace(text=_whole(glyph.text)) for glyph in glyphs]
     return tuple(_with_strokes(_with_links(glyphs, reply["links"])))
+
+
+def _true_sizes(characters: list[Any], fonts: list[_Font]) -> dict[tuple[int, float], float]:
+    """Size by its letters each font whose glyphs are far taller than it says, as those of dvips's bitmap fonts are."""
+    sizes: dict[tuple[int, float], list[float]] = defaultdict(list)
+    for (_, top, _, bottom), code, _, _, baseline, _, size, font, is_upright, *_ in characters:
+        if is_upright and not fonts[font][0] and bottom - top > _FAR_TALLER * size:
+            height = _X_HEIGHT if code in _SHORT_LETTERS else _CAP_HEIGHT
+            sizes[font, size] += [(baseline - top) / height] * (code in _LETTERS or code in _DIGITS)
+    usual = median([size for own in sizes.values() for size in own] or [0])
+    return {font: median(own or [usual]) for font, own in sizes.items() if usual > 0}
 
 
 def _with_links(glyphs: list[Glyph], links: list[tuple[Box, str]]) -> list[Glyph]:

@@ -1,6 +1,6 @@
 """What a page holds once its words and formulas are read, and before anything is a paragraph."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -107,6 +107,16 @@ class Marginal(_Element):
 
 
 Element = Line | Equation | Remark | Listing | Grid | Drawing
+
+
+def parts_of(element: Element) -> Iterator[Part]:
+    match element:
+        case Line() | Remark():
+            yield from element.parts
+        case Equation():
+            yield element.maths
+        case Grid():
+            yield from (part for row in element.rows for cell in row for line in cell.lines for part in line)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,8 +1,8 @@
 """Read one line of text: its words and its formulas, in order and with the spaces between them."""
 
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -20,17 +20,27 @@ from unrender.document.recognition.choices import choice_mark, has_choices
 from unrender.document.recognition.clusters import is_shaped
 from unrender.document.recognition.direction import in_reading_order
 from unrender.document.recognition.end_signs import end_sign
+from unrender.document.recognition.plain import (
+    as_text,
+    has_maths_letters,
+    is_algebra,
+    is_number,
+    is_surely_read,
+    says_the_same,
+)
 from unrender.document.recognition.prose import UNREAD, IllegibleError, ProseReader
 from unrender.document.recognition.scripts import ILLEGIBLE
 from unrender.document.recognition.spaces import BLANK, Placed, with_spaces
+from unrender.document.recognition.stacks import with_stacks
 from unrender.document.recognition.text_or_maths import is_better_as_prose, with_ends_moved
 from unrender.document.recognition.words import Word
 from unrender.errors import UnrenderError
+from unrender.pipeline.confidence import LOW
 from unrender.runtime import ocr
 
 _Known = dict[tuple[float, float], Part]  # what was read between two columns
 
-_BETWEEN_CHOICES = 0.9  # ems
+_BETWEEN_CHOICES, _SPACE = 0.9, 0.2  # ems
 
 
 @dataclass(frozen=True)
@@ -39,23 +49,40 @@ class LineReader:
     prose: ProseReader
     formula: Callable[[Indices, float], Maths]  # reads some pieces, in type of a size
     picture: Callable[[PixelBox, str | None], Picture]  # keeps a part of the page, for a reason
+    is_plain: bool = False  # the page has next to no algebra
+    in_cell: bool = False
 
     @property
     def page(self) -> LabelledInk:
         return self.prepared.labelled
 
-    def line(self, region: Region) -> Parts:
+    def cell(self, lines: Sequence[Region]) -> tuple[Parts, ...]:
+        if lines and (turned := self.prose.turned_text(self.page.joined("text", list(lines)))):
+            return ((turned,),)
+        reader = replace(self, in_cell=True)
+        return tuple(reader.line(line, stacks) for line, stacks in with_stacks(self.page, lines))
+
+    def line(self, region: Region, stacks: Sequence[Indices] = ()) -> Parts:
+        """Its `stacks` are formulas, whatever the finder says."""
         try:
-            return self._line(region)
+            return self._line(region, stacks)
         except IllegibleError as error:
             return (self.picture(self.page.ink.box(np.concatenate(region.all_pieces)), str(error)),)
 
-    def _line(self, region: Region) -> Parts:
+    def _line(self, region: Region, stacks: Sequence[Indices]) -> Parts:
+        if self.prepared.text_layer and (turned := self.prose.turned_text(region)):
+            return (turned,)
         bullet, sign = bullet_of(self.page.ink, region) or (region.pieces[:0], "")
         line = self.page.region(region.role, np.setdiff1d(region.pieces, bullet))
         formulas = [pieces for is_maths, pieces in self.page.stretches(line) if is_maths]
         if layer := self.prepared.text_layer:
             formulas = [pieces for pieces in formulas if not is_shaped(layer.within(pieces))]
+        if region.kind == "code":
+            formulas = []
+        for stack in (np.intersect1d(stack, line.pieces) for stack in stacks):
+            touched = [pieces for pieces in formulas if np.isin(pieces, stack).any()]
+            formulas = [pieces for pieces in formulas if not np.isin(pieces, stack).any()]
+            formulas.append(np.unique(np.concatenate([stack, *touched])))
         read = self._read(line, formulas, {})
         if (wider := with_ends_moved(self.page, line, formulas, read)) is not None:
             read = self._read(line, wider, {(placed.left, placed.right): placed.part for placed in read})
@@ -83,8 +110,8 @@ class LineReader:
         gaps = np.union1d(blanks_of(self.page, line), bars)
         read, prose = [], line.pieces
         for pieces, part in (found for whole in formulas for found in self._apart(whole, line, known)):
-            if not (np.isin(pieces, gaps).all() or is_better_as_prose(part, pieces, line, self.prepared.text_layer)):
-                read.append(Placed(*self.page.ink.box(pieces)[::2], part))
+            if not (np.isin(pieces, gaps).all() or self._is_prose(part, pieces, line)):
+                read.append(Placed(*self.page.ink.box(pieces)[::2], part, spelt=self._spelt(part, pieces, line)))
                 prose = np.setdiff1d(prose, pieces)
         for gap in np.intersect1d(prose, gaps):
             read.append(Placed(*self.page.ink.box(np.array([gap]))[::2], Text(BAR if gap in bars else BLANK)))
@@ -92,6 +119,35 @@ class LineReader:
         words = self.prose.words(prose, line, taken)
         read += [Placed(word.left, word.right, self._part(word, prose, line), word.spaced) for word in words]
         return sorted(read, key=lambda placed: placed.left + placed.right)
+
+    def _is_prose(self, part: Maths | Picture, pieces: Indices, line: Region) -> bool:
+        """On a plain page, that is also what is no algebra, and what OCR is surer of than the network."""
+        layer = self.prepared.text_layer
+        if is_better_as_prose(part, pieces, line, layer):
+            return True
+        is_typed = layer is not None and bool(layer.covered[pieces].all())
+        is_unsure = isinstance(part, Picture) or part.confidence < LOW
+        flat = part.tokens if isinstance(part, Maths) and self._is_flat(part, pieces) else None
+        if not (is_typed or self.prose.has_ocr) or not (flat or (self.is_plain and is_unsure and not is_typed)):
+            return False
+        try:
+            words = self.prose.words(pieces, line)
+        except IllegibleError:
+            return False
+        return bool(flat and says_the_same(words, flat)) or (is_unsure and not is_typed and is_surely_read(words))
+
+    def _is_flat(self, maths: Maths, pieces: Indices) -> bool:
+        """Whether a formula is to be written as text, here."""
+        if not (not is_algebra(maths.tokens) if self.is_plain else self.in_cell and is_number(maths.tokens)):
+            return False
+        return not ((layer := self.prepared.text_layer) and has_maths_letters(layer.within(pieces)))
+
+    def _spelt(self, part: Part, pieces: Indices, line: Region) -> Text | None:
+        """Write as text a flat formula that only the network has read rightly."""
+        if not (isinstance(part, Maths) and part.confidence >= LOW and self._is_flat(part, pieces)):
+            return None
+        text = as_text(part.tokens, len(phrases(self.page.ink.boxes, pieces, _SPACE * line.size)) > 1)
+        return Text(text, confidence=part.confidence) if text else None
 
     def _part(self, word: Word, prose: Indices, line: Region) -> Text | Picture:
         if word.text != OBJECT:

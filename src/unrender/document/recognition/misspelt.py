@@ -20,6 +20,7 @@ from unrender.document.text_layer.drawing_order import SAME_BASELINE
 from unrender.document.text_layer.maths_evidence import is_maths
 from unrender.inputs.page import UNKNOWN, Glyph, Page
 from unrender.runtime import ocr
+from unrender.runtime.backend import Character
 
 _Place = tuple[Sequence[Glyph], int]  # a word, and a glyph of it
 
@@ -110,15 +111,21 @@ def _true_name(page: Page, places: list[_Place]) -> str | None:
     return ligature_of(glyph, page.pixels)
 
 
-def _read(page: Page, word: Sequence[Glyph], index: int) -> str | None:
-    """Tell what OCR surely reads in a glyph's place, if it agrees on the word's small letters."""
-    glyph, boxes = word[index], np.array([other.box for other in word])
+def characters_seen(page: Page, glyphs: Sequence[Glyph], glyph: Glyph) -> list[Character]:
+    """What OCR reads where some glyphs lie, on the line of one of them. Each `x` is a column of the page."""
+    boxes = np.array([other.box for other in glyphs])
     margin = _MARGIN * glyph.size
     left, top = (boxes[:, :2].min(0) - margin).clip(0).astype(int).tolist()
     right, bottom = (boxes[:, 2:].max(0) + margin).astype(int).tolist()
     if not (pixels := page.pixels[top:bottom, left:right]).size or right - left > ocr.MAX_ASPECT * glyph.size:
-        return None
-    characters = [read for read in Strip(pixels, glyph.size, glyph.baseline - top).characters if read.text != " "]
+        return []
+    characters = Strip(pixels, glyph.size, glyph.baseline - top).characters
+    return [read._replace(x=read.x + left) for read in characters if read.text != " "]
+
+
+def _read(page: Page, word: Sequence[Glyph], index: int) -> str | None:
+    """Tell what OCR surely reads in a glyph's place, if it agrees on the word's small letters."""
+    characters = characters_seen(page, word, glyph := word[index])
     parts = [other.text if other.text.isascii() and other.text.islower() else ".{1,3}?" for other in word]
     parts[index] = "(.{1,3})"
     if not (found := re.fullmatch("".join(parts), "".join(read.text[0] for read in characters))):

@@ -2,7 +2,7 @@
 
 import hashlib
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain, count
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from unrender.document.geometry.boxes import phrases
-from unrender.document.ink.region import Region
+from unrender.document.ink.region import Region, TableCell
 from unrender.document.layout.leaders import without_leader
 from unrender.document.model.box import PixelBox, around
 from unrender.document.model.content import (
@@ -26,6 +26,7 @@ from unrender.document.model.content import (
     Part,
     Parts,
     Remark,
+    parts_of,
     text_of,
 )
 from unrender.document.model.spans import Picture, Text
@@ -41,6 +42,7 @@ from unrender.document.recognition.row_numbers import numbers_of_rows
 from unrender.errors import CancelledError, UnrenderError
 from unrender.latex.languages import FOREIGN
 from unrender.pipeline.budget import IsCancelled, never
+from unrender.pipeline.confidence import LOW
 from unrender.pipeline.recognizer import Recognizer
 from unrender.runtime import ocr
 from unrender.util.text import is_full_width, runs_right_to_left
@@ -67,21 +69,28 @@ def recognise(
     is_cancelled: IsCancelled = never,
     language: str | None = None,
 ) -> PageContent | Misnamed:
-    """Read a page. Its prose is put together anew if the whole of it casts doubt on what OCR made of some line."""
+    """Read a page. It is put together anew if the whole of it casts doubt on what OCR read, or has no algebra."""
     prose, regions = ProseReader(prepared, language), list(affordable(regions, bool(prepared.text_layer)))
     formulas = PageFormulas(FormulaReader(recognizer, prepared, is_cancelled), prose)
     content = _content(prepared, regions, prose, formulas)
     if isinstance(content, Misnamed):
         return content
     is_changed = prose.settle()
-    is_changed |= any(formulas.is_invented(part) for element in content.body for part in _parts(element))
-    return _content(prepared, regions, prose, formulas) if is_changed else content
+    is_changed |= any(formulas.is_invented(part) for element in content.body for part in parts_of(element))
+    is_plain = formulas.is_plain(
+        sum(isinstance(found, Equation) and found.maths.confidence > LOW for found in content.body)
+    )
+    return _content(prepared, regions, prose, formulas, is_plain) if is_changed or is_plain else content
 
 
 def _content(
-    prepared: PreparedPage, regions: Sequence[Region], prose: ProseReader, formulas: PageFormulas
+    prepared: PreparedPage,
+    regions: Sequence[Region],
+    prose: ProseReader,
+    formulas: PageFormulas,
+    is_plain: bool = False,
 ) -> PageContent | Misnamed:
-    reader, view, read = _RegionReader(prepared, prose, formulas), prepared.view, {}
+    reader, view, read = _RegionReader(prepared, prose, formulas, is_plain), prepared.view, {}
     body, furniture = sort_furniture(prepared, regions, prose)
     # Lines come first: their short formulas confirm most of the glyphs that the displays and tables have.
     for region in sorted(body, key=lambda region: region.role not in ("text", "heading")):
@@ -89,7 +98,7 @@ def _content(
         if formulas.reader.misnamed:
             return Misnamed(formulas.reader.misnamed[0])
     lacks_ocr = not ocr.is_installed() and any(
-        map(_is_unread, (part for found in read.values() for part in _parts(found)))
+        map(_is_unread, (part for found in read.values() for part in parts_of(found)))
     )
     return PageContent(
         number=view.original.number,
@@ -102,12 +111,13 @@ def _content(
 
 
 class _RegionReader:
-    def __init__(self, prepared: PreparedPage, prose: ProseReader, formulas: PageFormulas) -> None:
+    def __init__(self, prepared: PreparedPage, prose: ProseReader, formulas: PageFormulas, is_plain: bool) -> None:
         self._view, self._page, self._formulas = prepared.view, prepared.labelled, formulas
-        self._lines = LineReader(prepared, prose, formulas.inline, self._picture)
+        self._lines = LineReader(prepared, prose, formulas.inline, self._picture, is_plain)
         self._picture_numbers = count(1)
 
     def element(self, region: Region) -> Element:
+        self._stop_if_cancelled()
         match region.role:
             case "text" | "heading":
                 return self._line(region)
@@ -122,14 +132,17 @@ class _RegionReader:
             case _:
                 return self._drawing(region.box, region.reason)
 
-    def _parts(self, line: Region) -> Parts:
+    def _cell(self, cell: TableCell) -> GridCell:
+        self._stop_if_cancelled()
+        return GridCell(self._lines.cell(cell.lines), cell.row_span, cell.column_span, cell.is_header)
+
+    def _stop_if_cancelled(self) -> None:
         if self._formulas.reader.is_cancelled():
             raise CancelledError
-        return self._lines.line(line)
 
     def _line(self, line: Region) -> Line:
         """One that runs from right to left is mirrored in its column, so that paragraphs need know no direction."""
-        parts, words = self._parts(line), phrases(self._page.ink.boxes, line.pieces, _WORD_SPACE * line.size)
+        parts, words = self._lines.line(line), phrases(self._page.ink.boxes, line.pieces, _WORD_SPACE * line.size)
         is_mirrored, axis = runs_right_to_left(text_of(parts)), sum(line.column)
         (left, _, right, _), *second = map(self._page.ink.box, (words[::-1] if is_mirrored else words)[:2])
         is_heading = line.kind in ("title", "heading") if line.kind else line.role == "heading"
@@ -168,13 +181,7 @@ class _RegionReader:
         return Equation(maths, place=self._view.region(box))
 
     def _table(self, table: Region) -> Grid | Drawing:
-        rows = tuple(
-            tuple(
-                GridCell(tuple(map(self._parts, cell.lines)), cell.row_span, cell.column_span, cell.is_header)
-                for cell in row
-            )
-            for row in table.cells
-        )
+        rows = tuple(tuple(map(self._cell, row)) for row in table.cells)
         cells = [min(map(_confidence, chain(*cell.lines))) for row in rows for cell in row if any(cell.lines)]
         if (read := sum(cells) / max(len(cells), 1)) < _LEAST_READ:
             return self._drawing(table.box, "next to nothing in the table could be read")
@@ -193,16 +200,6 @@ class _RegionReader:
         image.crop(tuple(corners.clip(0, image.size).ravel())).save(png, "PNG", compress_level=_PNG_EFFORT)
         name = f"page-{page}-{next(self._picture_numbers)}.png"
         return Picture(name=name, page=page, box=self._view.region(box), png=png.getvalue(), reason=reason)
-
-
-def _parts(element: Element) -> Iterator[Part]:
-    match element:
-        case Line() | Remark():
-            yield from element.parts
-        case Equation():
-            yield element.maths
-        case Grid():
-            yield from (part for row in element.rows for cell in row for line in cell.lines for part in line)
 
 
 def _confidence(part: Part) -> float:

@@ -6,11 +6,13 @@ from unrender.document.geometry.boxes import Indices
 from unrender.document.ink.region import Region
 from unrender.document.model.content import Maths, Part
 from unrender.document.recognition.formulas import FormulaReader
+from unrender.document.recognition.plain import has_maths_letters, has_variables, is_plain_page
 from unrender.document.recognition.prose import ProseReader
 from unrender.errors import UnrenderError
 from unrender.latex.languages import FOREIGN, is_cjk
 
 _SURE_OF_CHINESE = 0.7  # the confidence of a formula that has the only Chinese of its page
+_SURE, _DISPLAY = 0.8, 2  # that of one that counts as algebra; and how many a display counts for
 
 
 class PageFormulas:
@@ -19,9 +21,21 @@ class PageFormulas:
     def __init__(self, reader: FormulaReader, prose: ProseReader) -> None:
         self.reader, self._prose = reader, prose
         self._read: dict[Hashable, Maths | UnrenderError] = {}
+        self._algebra: set[tuple[str, ...]] = set()  # the inline formulas that surely are
 
     def inline(self, pieces: Indices, size: float) -> Maths:
-        return self._once((pieces.tobytes(), size), lambda: self.reader.read(pieces, size))
+        maths = self._once((pieces.tobytes(), size), lambda: self.reader.read(pieces, size))
+        layer = self.reader.prepared.text_layer
+        if (layer and has_maths_letters(layer.within(pieces))) or (
+            maths.confidence > _SURE and has_variables(maths.tokens)
+        ):
+            self._algebra.add(maths.tokens)
+        return maths
+
+    def is_plain(self, displays: int) -> bool:
+        """Whether the page has next to no algebra, by what has been read and by its count of displays."""
+        algebra, has_layer = len(self._algebra) + _DISPLAY * displays, bool(self.reader.prepared.text_layer)
+        return bool(self._read) and is_plain_page(algebra, len(self.reader.page.ink), has_layer)
 
     def display(self, display: Region) -> Maths:
         return self._once(display.pieces.tobytes(), lambda: self.reader.read_display(display))

@@ -9,6 +9,7 @@ from unrender.document.geometry.boxes import Indices
 from unrender.document.ink.labelled import LabelledInk
 from unrender.document.ink.region import Region
 from unrender.document.model.content import OBJECT
+from unrender.document.model.spans import Text
 from unrender.document.prepare.page import PreparedPage
 from unrender.document.recognition.direction import as_read
 from unrender.document.recognition.ocr_words import as_typed, ocr_words
@@ -19,7 +20,7 @@ from unrender.document.recognition.words import Word, words_of
 from unrender.document.text_layer.drawing_order import text_as_drawn
 from unrender.document.text_layer.layer import TextLayer
 from unrender.errors import UnrenderError
-from unrender.inputs.page import NAMELESS, UNKNOWN
+from unrender.inputs.page import NAMELESS, RULE, UNKNOWN
 from unrender.runtime import ocr
 from unrender.util.text import is_right_to_left
 
@@ -28,6 +29,7 @@ _COVERED = 0.6  # the share of a line's prose that the text layer must have
 _MARGIN, _RIM = 4, 2  # pixels: of paper around what OCR is shown, and of faint ink that `cut_out` keeps
 _TALLEST_LINE = 2.0  # ems; a stamp that runs upwards is taller
 _SURE, _FEWEST_LETTERS = 0.9, 2  # OCR's confidence in words that the text layer lacks; less than those is an emblem
+_TURNED, _FEWEST_TURNED = 1.8, 3  # the least height of a turned word against its width, and its fewest letters
 _SPACE = 0.17  # ems between the ink of two words
 
 _Gaps = Sequence[tuple[int, int]]  # the columns between which a line's formulas lie
@@ -76,6 +78,22 @@ class ProseReader:
             self.warning = self._scripts.warning if self._scripts else None
             raise IllegibleError(self.warning or ILLEGIBLE)
         return seen
+
+    def turned_text(self, region: Region) -> Text | None:
+        """Read words that do not run level, such as a table's turned heading. None if they are level."""
+        if self._layer and self._layer.covered[region.pieces].mean() > _COVERED:
+            glyphs = [glyph for glyph in self._layer.within(region.pieces) if glyph.text != RULE]
+            is_turned = 2 * sum(glyph.upright for glyph in glyphs) < len(glyphs)
+            return Text(text_as_drawn(glyphs), glyphs[0].bold) if is_turned else None
+        left, top, right, bottom = region.box
+        is_one_line = _TURNED * (right - left) < bottom - top and right - left < _TALLEST_LINE * self._page.em
+        if not (is_one_line and len(region.pieces) >= _FEWEST_TURNED and ocr.is_installed()):
+            return None
+        pixels = self._page.ink.cut_out(region.pieces, _MARGIN)
+        read = max((ocr.read_line(np.rot90(pixels, turns)) for turns in (-1, 1)), key=confidence)
+        text = "".join(character.text for character in read).strip()
+        is_word = confidence(read) > _SURE and sum(map(str.isalpha, text)) >= _FEWEST_TURNED
+        return Text(text, confidence=round(confidence(read), 4)) if is_word else None
 
     def furniture_text(self, region: Region) -> str:
         """Read furniture as plain text: a PDF's in the order of drawing, since it may run in any direction."""

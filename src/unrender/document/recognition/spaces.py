@@ -21,13 +21,14 @@ class Placed(NamedTuple):
     right: float
     part: Part
     spaced: bool = True  # from a word before it
+    spelt: Text | None = None  # what a formula is written as
 
 
 def with_spaces(line: Sequence[Placed], em: float) -> Iterator[Part]:
     for before, placed in zip([None, *line], line, strict=False):
         if before and _is_spaced(before, placed, em):
             yield Text(" ")
-        yield placed.part
+        yield placed.spelt or placed.part
 
 
 def _is_spaced(before: Placed, after: Placed, em: float) -> bool:

@@ -24,6 +24,7 @@ from unrender.runtime import ocr
 _UPRIGHT, _BOLD = (r"\mathrm", r"\text", r"\mathsf", r"\textsf"), (r"\mathbf", r"\textbf")
 _MARKS = (*symbols.ACCENTS, r"\underline")
 _AS_TEXT = re.compile(r"(?!-[^A-Za-z]*$)(?:[^\W_]|[-.,;:'()\[\] ]|\\[%&])+")
+_ABBREVIATION = re.compile(r"C\+\+|(?<=[A-Za-z])/(?=[A-Za-z])")
 _TUPLE = re.compile(r"[(\[][-\d.]+(?:,[-\d.]+)+[)\]]")
 _BOLD_WORD = 3  # letters; fewer may be vectors or matrices
 
@@ -48,7 +49,7 @@ def with_ends_moved(
 
 
 def _item(page: LabelledInk, line: Region, placed: Placed) -> Item:
-    left, right, part, _ = placed
+    left, right, part, *_ = placed
     if not isinstance(part, Text):
         return Item(left, right, tokens=part.tokens if isinstance(part, Maths) else ())
     pieces = page.between(left, right, line.pieces)
@@ -63,4 +64,4 @@ def is_only_text(tokens: Sequence[str]) -> bool:
     if any(font not in _UPRIGHT + _BOLD * has_words for font in fonts) or (CLOSE in tokens and len(fonts) < _BOLD_WORD):
         return False
     text = "".join(symbol.name for symbol in shown)
-    return bool(_AS_TEXT.fullmatch(text.replace("C++", "C"))) and not _TUPLE.fullmatch(text)
+    return bool(_AS_TEXT.fullmatch(_ABBREVIATION.sub("C", text))) and not _TUPLE.fullmatch(text)

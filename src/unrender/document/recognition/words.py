@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from itertools import compress
+from math import ceil
 from typing import NamedTuple
 
 from unrender.document.text_layer.contents import with_leader_shortened
@@ -22,10 +23,14 @@ _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in (*range
 _LIGATURES |= {0xAD: "-"}
 _JOINED = {unicodedata.normalize("NFKC", chr(code)) for code in (*range(0xFC00, 0xFDFC), *range(0xFEF5, 0xFEFD))}
 _JOINED |= {"لله"}
-_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-_MARKS = _RAISED | str.maketrans("abcdefgh", "ᵃᵇᶜᵈᵉᶠᵍʰ")
+SCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻₀₁₂₃₄₅₆₇₈₉"
+RAISED = str.maketrans("0123456789+-−–∗◦∘′", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻*°°′")
+LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_MARKS = RAISED | str.maketrans("abcdefgh", "ᵃᵇᶜᵈᵉᶠᵍʰ")
 _UNDERSCORE, _ON_BASELINE = 0.6, 0.05  # in ems: the widest one, and how near to the baseline it lies
 _SMALL, _RISE = 0.85, 0.2  # a raised mark's size and its height above the baseline, against its line's size
+_DROP = 0.08  # of a subscript
+_BODY = 0.75  # the quantile of a line's sizes that is its body's
 _SPACE = 0.14  # in ems: the least gap between the pens of two words
 _NARROW_SPACE = 0.04  # the same, where the text layer has a space
 
@@ -47,7 +52,7 @@ class Word(NamedTuple):
 def words_of(glyphs: Sequence[Glyph]) -> list[Word]:
     """Join the glyphs of one line's prose into words, from left to right."""
     ordered = _with_accents(_with_underscores(sorted(glyphs, key=_place)))
-    ordered = with_leader_shortened(_with_raised_marks(ordered))
+    ordered = with_leader_shortened(_with_scripts(ordered))
     words: list[Word] = []
     before = None
     for glyph in ordered:
@@ -113,11 +118,11 @@ def _with_underscores(glyphs: list[Glyph]) -> list[Glyph]:
     return kept
 
 
-def _with_raised_marks(glyphs: list[Glyph]) -> list[Glyph]:
-    """Keep the mark of a note or a citation raised, so that it is not taken for part of a number or a word."""
+def _with_scripts(glyphs: list[Glyph]) -> list[Glyph]:
+    """Keep a note's mark or a power raised, and an index lowered, so that neither is part of a number or a word."""
     if not (plain := [glyph for glyph in glyphs if glyph.text.isalnum()]):
         return glyphs
-    body = max(plain[(len(plain) - 1) // 2 :][:2], key=lambda glyph: glyph.size)
+    body = sorted(plain, key=lambda glyph: glyph.size)[ceil(_BODY * (len(plain) - 1))]
     is_raised = [
         glyph.size < _SMALL * body.size and glyph.baseline < body.baseline - _RISE * body.size for glyph in glyphs
     ]
@@ -126,10 +131,15 @@ def _with_raised_marks(glyphs: list[Glyph]) -> list[Glyph]:
         *(raised and glyph.text.isalpha() for raised, glyph in zip(is_raised, glyphs, strict=True)),
         False,
     ]
-    found = list(glyphs)
+    found = [
+        glyph._replace(text=glyph.text.translate(LOWERED))
+        if glyph.size < _SMALL * body.size and glyph.baseline > body.baseline + _DROP * body.size
+        else glyph
+        for glyph in glyphs
+    ]
     for index in compress(range(len(glyphs)), is_raised):
         is_suffix = is_letter[index] or is_letter[index + 2]  # as in 2nd
-        found[index] = glyphs[index]._replace(text=glyphs[index].text.translate(_RAISED if is_suffix else _MARKS))
+        found[index] = glyphs[index]._replace(text=glyphs[index].text.translate(RAISED if is_suffix else _MARKS))
     return found
 
 

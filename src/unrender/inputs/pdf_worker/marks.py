@@ -34,7 +34,7 @@ def marks_of(
     order: dict[bytes, int] = {}
     marks = list(_rules(page.raw, to_pixels, order, texts, 3 * width / page.get_width()))
     fonts: dict[_Font, int] = {}
-    styles: dict[bytes, tuple[float, int, bool, bool]] = {}
+    styles: dict[bytes, tuple[int, float, int, bool, bool]] = {}
     left, right, bottom, top, x, y = (ctypes.c_double() for _ in range(6))
     loose = raw.FS_RECTF()
     spaced = False
@@ -54,9 +54,10 @@ def marks_of(
         raw.FPDFText_GetLooseCharBox(handle, index, loose)
         box = on_box(to_pixels, left.value, bottom.value, right.value, top.value)
         origin = to_pixels.on_point(x.value, y.value)
-        advance = on_box(to_pixels, loose.left, loose.bottom, loose.right, loose.top)[2] - origin[0]
+        (turns, *style), cell = styles[owner], on_box(to_pixels, loose.left, loose.bottom, loose.right, loose.top)
+        advance = (cell[2] - origin[0], origin[1] - cell[1], origin[0] - cell[0], cell[3] - origin[1])[turns]
         marks.append(
-            (order.get(owner, 0), box, code, is_mapped, *origin, advance, *styles[owner], spaced, order.get(owner, -1))
+            (order.get(owner, 0), box, code, is_mapped, *origin, advance, *style, spaced, order.get(owner, -1), turns)
         )
         spaced = False
     marks.sort(key=lambda mark: mark[0])
@@ -96,14 +97,14 @@ def on_box(matrix: pdfium.PdfMatrix, left: float, bottom: float, right: float, t
 
 def _style(
     text: Any, index: int, to_pixels: pdfium.PdfMatrix, fonts: dict[_Font, int]
-) -> tuple[float, int, bool, bool]:
-    """A character's size and the index of its font, which is added to `fonts`; whether it is upright, and hidden."""
+) -> tuple[int, float, int, bool, bool]:
+    """A character's quarter turns, size and font, which is added to `fonts`; whether it is upright, and hidden."""
     name, flags, matrix = ctypes.create_string_buffer(256), ctypes.c_int(), raw.FS_MATRIX()
     raw.FPDFText_GetFontInfo(text, index, name, len(name), flags)
     raw.FPDFText_GetMatrix(text, index, matrix)
     a, b, c, d, _, _ = pdfium.PdfMatrix.from_raw(matrix).multiply(to_pixels).get()
     size = abs(raw.FPDFText_GetFontSize(text, index) * (a * d - b * c) / (math.hypot(a, b) or 1))
-    is_italic = bool(flags.value & 64) or abs(c) > 0.15 * abs(d)
+    is_italic = bool(flags.value & 64) or abs(a * c + b * d) > 0.15 * abs(a * d - b * c)
     owner = raw.FPDFText_GetTextObject(text, index)
     mode, handle = (
         raw.FPDFTextObj_GetTextRenderMode(owner),
@@ -111,4 +112,5 @@ def _style(
     )
     is_thickened = mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE  # as Word makes a font bold that has no bold
     font = fonts.setdefault((name.value.decode(errors="replace"), is_thickened, is_italic, handle), len(fonts))
-    return size, font, a > 10 * abs(b), mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE
+    turns = 1 if -b > 10 * abs(a) else 2 if -a > 10 * abs(b) else 3 if b > 10 * abs(a) else 0
+    return turns, size, font, a > 10 * abs(b), mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE

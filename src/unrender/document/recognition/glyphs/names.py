@@ -72,6 +72,12 @@ def latex_of(text: str, font: str, bold: bool, italic: bool) -> str:
         return UNKNOWN
 
 
+@lru_cache(maxsize=_CACHED_NAMES)
+def may_be_pi_font(font: str) -> bool:
+    """Whether its signs may bear the names of Latin letters and digits."""
+    return bool(_NOT_LATIN.search(font)) and not font.startswith(("AdvOT", "AdvTT"))
+
+
 def is_known_font(font: str) -> bool:
     """Whether a font's name tells its alphabet."""
     return is_italic_font(font) or bool(_PLAIN.search(font)) or any(pattern.search(font) for _, pattern in _ALPHABETS)
