@@ -121,7 +121,7 @@ def test_slides_are_beamers_frames(compiled, paper, hostile):
     rest = replace(paper[0], tree=paper[0].tree[5:]), replace(paper[1], tree=paper[1].tree[1:]), hostile
     source, text, _ = compiled([replace(page, size=(1600, 900)) for page in (title, *rest)])
     assert source.startswith(r"\documentclass[aspectratio=169,notheorems]{beamer}")
-    assert "\\begin{frame}\n\\titlepage" in source and r"\begin{frame}[shrink]{2 Crops}" in source
+    assert "\\date{May 4, 2020}\n\\titlepage\n\\end{frame}" in source and r"\begin{frame}[shrink]{2 Crops}" in source
     assert all(part in text for part in ("A. Gardener", "Theorem 1.1", "(1.3)", "(i) Ash", "some.", "First note"))
 
 

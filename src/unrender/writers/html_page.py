@@ -28,6 +28,7 @@ from unrender.writers.manuscript.parts import (
     Slide,
     Theorem,
     Title,
+    every_part,
 )
 from unrender.writers.manuscript.references import Citation, Reference
 from unrender.writers.pictures import embedded
@@ -64,7 +65,9 @@ def html_page(pages: Iterable[PageResult]) -> bytes:
 class _Writer:
     def __init__(self, manuscript: Manuscript) -> None:
         self._manuscript = manuscript
-        self._top = 1 + any(isinstance(part, Title) for part in manuscript.parts)  # the level of a section's heading
+        self._top = 1 + any(
+            isinstance(part, Title) for part in every_part(manuscript.parts)
+        )  # the level of a section's heading
         self.title = ""  # the first heading
         self.notes: list[str] = []
 

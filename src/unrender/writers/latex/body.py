@@ -119,7 +119,7 @@ class Body:
         text = "".join(f"\\{name}{{{value}}}\n" for name, value in fields.items())
         text = re.sub(r"\\protect\\footnotemark\[(\d+)\]", r"\\textsuperscript{\1}", text)
         if self._manuscript.slides:
-            return text + _environment("frame", r"\titlepage" + self._lines.waiting_notes())
+            return text + r"\titlepage"
         return text + (r"\maketitle" if title is self._manuscript.parts[0] else r"{\let\newpage\relax\maketitle}")
 
     def _section(self, section: Section) -> str:

@@ -42,7 +42,6 @@ from unrender.writers.manuscript.parts import (
     Section,
     Slide,
     Theorem,
-    Title,
 )
 from unrender.writers.manuscript.references import CITED, THEOREMS, Citation, Labels, Reference
 from unrender.writers.manuscript.slides import shape_of_slides
@@ -90,13 +89,17 @@ class Manuscript:
                 found.append(block)
         return found
 
-    def _slide(self, page: PageResult) -> Slide | Title:
+    def _slide(self, page: PageResult) -> Slide:
+        """The first of several is the title's, if it holds only short lines and pictures."""
         blocks = self._body(page.tree)
-        if not (blocks and isinstance(first := blocks[0], Heading)):
-            return Slide((), self._parts(blocks))
-        title, taken = front.title_of(first, blocks[1:])
-        is_title = page is self._pages[0] and page.number == 1 and len(self._pages) > 1 and taken == len(blocks) - 1
-        return title if is_title else Slide(title.spans, self._parts(blocks[1:]))
+        first, is_cover = next(iter(blocks), None), page is self._pages[0] and page.number == 1 < len(self._pages)
+        if is_cover and isinstance(first, Heading | Paragraph):
+            title, rest, _ = front.title_of(first, blocks[1:])
+            if all(isinstance(block, Figure) for block in rest):
+                return Slide((), (title, *self._parts(rest)))
+        if isinstance(first, Heading):
+            return Slide(restyled(first.spans, bold=False, italic=False), self._parts(blocks[1:]))
+        return Slide((), self._parts(blocks))
 
     def _article(self) -> Iterator[Part]:
         blocks = self._body(with_headings_apart(block for page in self._pages for block in page.tree))

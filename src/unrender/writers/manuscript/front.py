@@ -6,7 +6,7 @@ from itertools import islice, takewhile
 
 from unrender.document.model.blocks import Block, Heading, Item, List, Paragraph
 from unrender.document.model.content import text_of
-from unrender.document.model.spans import Spans, split_at
+from unrender.document.model.spans import Spans, Text, split_at
 from unrender.writers.manuscript.heads import entry_head, restyled, section_head
 from unrender.writers.manuscript.parts import Title
 
@@ -21,32 +21,42 @@ _KEY = re.compile(r"\[(\w+)\]|(\d+)\.")
 
 
 def split_at_title(blocks: Sequence[Block]) -> tuple[Sequence[Block], Title | None, Sequence[Block]]:
-    """The first heading is the title if it is on the first page, has no number and is above all that follow."""
-    headings = [(index, block) for index, block in enumerate(blocks) if isinstance(block, Heading)]
-    if not headings:
+    """The title is the first page's first heading or bold line, if it has no number.
+
+    It must be above all the headings that follow, or have a date or an abstract beneath it.
+    """
+    start = next((index for index, block in enumerate(blocks) if _stands_out(block)), 0)
+    if not (blocks and isinstance(first := blocks[start], Heading | Paragraph) and first.places[0].page == 1):
         return (), None, blocks
-    start, first = headings[0]
-    title, taken = title_of(first, blocks[start + 1 :])
-    head, end = section_head(first.spans), start + 1 + taken
-    is_above = first.level < min((heading.level for index, heading in headings if index >= end), default=2)
-    if is_above and first.places[0].page == 1 and not (head and (head.end or not head.number.isalpha())):
-        return blocks[:start], title, blocks[end:]
-    return (), None, blocks
+    title, rest, is_sure = title_of(first, blocks[start + 1 :])
+    highest = min((block.level for block in rest if isinstance(block, Heading)), default=2)
+    is_title = (is_sure and _stands_out(first)) or (isinstance(first, Heading) and first.level < highest)
+    is_numbered = (head := section_head(first.spans)) and (head.end or not head.number.isalpha())
+    return (blocks[:start], title, rest) if is_title and not is_numbered else ((), None, blocks)
 
 
-def title_of(heading: Heading, rest: Sequence[Block]) -> tuple[Title, int]:
-    """The title with the short lines beneath it, and how many of those there are.
+def title_of(first: Heading | Paragraph, rest: Sequence[Block]) -> tuple[Title, Sequence[Block], bool]:
+    """The title with the short lines beneath it, what remains, and whether a date or an abstract bears it out.
 
-    An author's name may look like a heading, and is told from one by the date or the abstract that follows.
+    Only then is a line that looks like a heading taken for an author's name.
     """
     lines = [block for block in takewhile(_is_short, rest[:_MOST_AUTHORS]) if isinstance(block, Paragraph | Heading)]
     dated = next((count for count, line in enumerate(lines, 1) if _DATE.fullmatch(text_of(line.spans).strip())), 0)
     following = rest[len(lines)] if len(rest) > len(lines) else None
-    if not (isinstance(following, Paragraph | Heading) and _ABSTRACT.match(text_of(following.spans))):
+    has_abstract = isinstance(following, Paragraph | Heading) and _ABSTRACT.match(text_of(following.spans))
+    if not has_abstract:
         lines[dated:] = takewhile(lambda line: isinstance(line, Paragraph), lines[dated:])
     authors = [restyled(line.spans, bold=False) for line in lines]
     date = authors.pop() if dated == len(lines) > 0 else ()
-    return Title(restyled(heading.spans, bold=False, italic=False), tuple(authors), date), len(lines)
+    title = Title(restyled(first.spans, bold=False, italic=False), tuple(authors), date)
+    return title, rest[len(lines) :], bool(dated or has_abstract)
+
+
+def _stands_out(block: Block) -> bool:
+    prose = [span for span in block.spans if isinstance(span, Text)] if isinstance(block, Paragraph) else []
+    return isinstance(block, Heading) or (
+        {run.bold for run in prose if run.text.strip()} == {True} and _is_short(block)
+    )
 
 
 def _is_short(block: Block) -> bool:

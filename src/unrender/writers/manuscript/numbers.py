@@ -7,7 +7,7 @@ Style = Literal["arabic", "alph", "Alph", "roman", "Roman"]  # LaTeX's names
 
 _NUMERALS = {"l": 50, "xl": 40, "x": 10, "ix": 9, "v": 5, "iv": 4, "i": 1}
 _HIGHEST_ROMAN = 89
-_COUNTED = re.compile(r"(?P<before>.*?)(?P<count>(?<![0-9])(?:[1-9][0-9]{0,5}|0)|[a-z]+|[A-Z]+)(?P<after>\W*)")
+_COUNTED = re.compile(r"(?P<before>.{0,24}?)(?P<count>(?<![0-9])(?:[1-9][0-9]{0,5}|0)|[a-z]+|[A-Z]+)(?P<after>\W*)")
 
 
 class Form(NamedTuple):

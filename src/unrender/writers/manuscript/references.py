@@ -1,7 +1,7 @@
 """Labels for what has a number, and the places where the prose refers to it."""
 
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from itertools import chain, pairwise
 from typing import NamedTuple
@@ -32,10 +32,10 @@ _KINDS = {name: name for name in THEOREMS} | {
 _KEY = r"[^\W_][\w+]*"
 _REFERENCE = re.compile(
     rf"(?<![A-Za-z])(?P<name>(?i:{'|'.join(_KINDS)}))s?\.? ?"
-    rf"(?P<numbers>{NUMBER}(?:(?:,? and |, ?| or | to |–){NUMBER})*)"
+    rf"(?P<numbers>{NUMBER}(?:(?:,? and |, ?| or | to |–){NUMBER})*+)"
     r"(?!,? (?:of|in|from) \[)"  # which is another work's
     r"|(?<![A-Za-z0-9])\((?P<equation>[^() ]{1,12})\)"
-    rf"|\[(?P<keys>{_KEY}(?:(?:, ?|[-–]){_KEY})*)(?:, (?P<note>[^\[\]\ufffc]+))?\]"
+    rf"|\[(?P<keys>{_KEY}(?:(?:, ?|[-–]){_KEY})*)(?:, (?P<note>[^\[\]\ufffc]{{1,60}}))?\]"
 )
 _LONGEST_LABEL = 16  # characters of a number in it
 
@@ -75,11 +75,14 @@ class Labels:
 
     def linked(self, runs: Sequence[Span]) -> Iterator[Span | Reference | Citation]:
         """Cut each reference out of its run of prose. Only one that has a single meaning is taken."""
-        found, start = list(self._found(text_of(runs))), 0
+        found, start = deque(self._found(text_of(runs))), 0
         for run in runs:
             end = start + len(text_of([run]))
+            within: dict[tuple[int, int], Reference | Citation] = {}
+            while found and found[0][0] < end:
+                first, last, target = found.popleft()
+                within |= {(first - start, last - start): target} if last <= end else {}
             if isinstance(run, Text) and not run.link:
-                within = {(a - start, b - start): target for a, b, target in found if start <= a and b <= end}
                 for cut in pairwise(sorted({0, end - start, *chain(*within)})):
                     text = run.with_text(run.text[slice(*cut)])
                     yield within[cut]._replace(text=text) if cut in within else text
