@@ -22,7 +22,7 @@ from unrender.document.model.blocks import (
     spans_of,
 )
 from unrender.document.model.content import text_of
-from unrender.document.model.page import PageResult, flattened
+from unrender.document.model.page import PageResult
 from unrender.document.model.patterns import CAPTION
 from unrender.document.model.spans import Formula, NoteMark, Picture, Span, Text
 from unrender.writers.inline import Run, latex_of, rows_in, runs_of
@@ -104,7 +104,7 @@ class Manuscript:
     def _article(self) -> Iterator[Part]:
         blocks = self._body(with_headings_apart(block for page in self._pages for block in page.tree))
         before, title, after = front.split_at_title(blocks)
-        headings = [block.leaf for block in flattened(after) if isinstance(block.leaf, Heading)]
+        headings = [block for block in after if isinstance(block, Heading)]
         self._outline = dict(zip(map(id, headings), outline(headings), strict=True))
         yield from (*self._parts(before), title) if title else ()
         rest = deque(after)
@@ -132,7 +132,7 @@ class Manuscript:
             case Heading() if id(block) in self._outline:
                 depth, head = self._outline[id(block)]
                 return [Section(depth, head, self._labels.new("section", head.number))]
-            case Heading():  # within a slide
+            case Heading():  # within a slide, a list or an environment
                 return [Paragraph(restyled(block.spans, bold=True), places=block.places)]
             case Display():
                 return [self._equation(block.formula)] if block.formula.latex.strip() else []

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from unrender.document.model.content import text_of
+from unrender.document.model.patterns import CAPTION
 from unrender.document.model.spans import Spans, Text, split_at
 
 NUMBER = r"(?:(?:[A-Z][.-]?)?[0-9]+(?:[.-][0-9]+)*[a-z]?|[IVX]+|[A-Z])(?![^\W_]|[.-][0-9])"
@@ -42,7 +43,9 @@ def section_head(spans: Spans) -> Head | None:
 
 
 def caption_head(spans: Spans) -> Head | None:
-    return _head(_CAPTION, spans)
+    """Only the name of a figure, a table or an algorithm makes one, and `Vitamin C` does not."""
+    head = _head(_CAPTION, spans)
+    return head if head and CAPTION.match(f"{head.name} 1") else None
 
 
 def theorem_head(spans: Spans) -> Head | None:
