@@ -42,7 +42,7 @@ def test_handwriting_is_read_once_the_package_that_the_warning_names_is_installe
     assert "non-commercial" in (tmp_path / "unrender_handwriting/NOTICE").read_text()
 
 
-@pytest.mark.parametrize("words", [["train", "recipe.toml", "--data", "data"], ["serve"]])
+@pytest.mark.parametrize("words", [["train", "recipe.toml", "--data", "data"], ["serve"], ["mcp", "."]])
 def test_a_command_that_needs_an_extra_says_how_to_install_it(installed, words):
     run = installed(*words)
     assert run.returncode == 1

@@ -1,5 +1,7 @@
 """The errors that unrender raises on purpose."""
 
+import re
+
 TOO_MUCH = "the picture holds more than a formula; crop it to one"
 
 
@@ -17,3 +19,8 @@ class CancelledError(Exception):
 
 class TooLongError(UnrenderError):
     """More than can be read: too many tokens, or too much work. No other view of the image would help."""
+
+
+def without_flags(message: str) -> str:
+    """Drop the options that a message names in brackets, for someone who is not at the command line."""
+    return re.sub(r" \(--[\w-]+\)", "", message)

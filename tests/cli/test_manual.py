@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-COMMANDS = ["serve", "explain", "eval", "dataset", "train", "finetune"]
+COMMANDS = ["serve", "mcp", "explain", "eval", "dataset", "train", "finetune"]
 FLAG = re.compile(r"(?<![\w-])--?[a-z][\w-]*")
 
 

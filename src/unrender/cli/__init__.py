@@ -13,10 +13,11 @@ from collections.abc import Sequence
 from unrender.cli.common import complain, discard
 from unrender.errors import UnrenderError
 
-_COMMANDS = ("serve", "explain", "finetune", "dataset", "train", "eval")
+_COMMANDS = ("serve", "mcp", "explain", "finetune", "dataset", "train", "eval")
 _EXTRA_OF = {
     **dict.fromkeys(("torch", "onnx", "safetensors", "matplotlib", "fontTools", "playwright", "sacrebleu"), "train"),
     **dict.fromkeys(("fastapi", "starlette", "pydantic", "uvicorn", "python_multipart"), "serve"),
+    "mcp": "mcp",
 }
 
 

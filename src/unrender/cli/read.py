@@ -73,7 +73,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_selection_options(parser)
     add_reader_options(parser)
     add("--version", action="version", version=f"unrender {__version__}", help="show the version and exit")
-    parser.epilog = "Other commands, each with its own --help: serve, explain, finetune, dataset, train and eval."
+    parser.epilog = "Other commands, each with its own --help: serve, mcp, explain, finetune, dataset, train and eval."
     parser.set_defaults(refuse=parser.error)
 
 

@@ -1,9 +1,8 @@
 """A request that gets no answer, and how each interface says so."""
 
-import re
-
 from starlette.responses import JSONResponse
 
+from unrender.errors import without_flags
 from unrender.util.files import printable
 
 MATHPIX_TEXT, MATHPIX_STROKES = "/v3/text", "/v3/strokes"
@@ -15,7 +14,7 @@ _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 408: {"Connection": "close"}, 4
 
 def _for_a_client(cause: str) -> str:
     """Reword a message for someone who is not at the server's command line."""
-    return re.sub(r" \(--[\w-]+\)", "", cause).replace("; run: ", "; on the server, run: ")
+    return without_flags(cause).replace("; run: ", "; on the server, run: ")
 
 
 class RefusalError(Exception):
