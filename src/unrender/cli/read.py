@@ -66,7 +66,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--tokens", action="store_true", help="add to JSON each token with its probability")
     add("--tags", action="store_true", help=r"write an equation's number as \tag{…}")
     add("--format", choices=FORMATS, metavar="F", help=f"one of {', '.join(FORMATS)} (default: latex)")
-    text = f"write {', '.join(_FILES)}; a .jsonl file is continued. With --document also .html, .xlsx, and DIR/ is continued"
+    text = f"write {', '.join(_FILES)}; with --document also .html, .xlsx or DIR/. A .jsonl or DIR/ is continued"
     add("-o", "--output", metavar="FILE", help=text)
     add("--clipboard", action="store_true", help="copy the answer; without IMAGE, read the clipboard's picture")
     add_shard_option(parser, "pictures")

@@ -9,7 +9,6 @@ import base64
 import io
 import json
 from collections.abc import AsyncIterator, Callable
-from functools import partial
 from typing import Annotated
 
 import msgspec
@@ -77,7 +76,10 @@ async def stream(
 
     async def lines() -> AsyncIterator[bytes]:
         loop, waiting = asyncio.get_running_loop(), asyncio.Queue[Record | None]()
-        send = partial(loop.call_soon_threadsafe, waiting.put_nowait)
+
+        def send(line: Record) -> None:
+            loop.call_soon_threadsafe(waiting.put_nowait, line)
+
         reading = asyncio.ensure_future(job.run(lambda: work(send), queue="documents"))
         reading.add_done_callback(lambda _: waiting.put_nowait(None))
         try:

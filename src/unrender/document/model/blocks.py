@@ -105,7 +105,7 @@ class Footnote(_Leaf, frozen=True):
 
 
 class Furniture(_Leaf, frozen=True):
-    """A running head or foot, the number of a page or a line, or a stamp. It is kept, and written only if that is asked for."""
+    """A running head or foot, the number of a page or a line, or a stamp. It is written only on request."""
 
     text: str  # empty if it could not be read
 
