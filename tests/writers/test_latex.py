@@ -79,6 +79,15 @@ def test_a_paper_is_written_as_its_author_would_and_shows_its_numbers(compiled, 
     assert [part for part in printed.split("|") if part not in text] == []
 
 
+def test_a_page_that_is_read_comes_back_as_its_commands_and_shows_its_numbers(compiled, reader, repository):
+    source, text, _ = compiled(reader.read_document(repository / "tests/writers/structure.pdf").pages)
+    commands = r"\section{Rain} \eqref{eq:1} \footnote{The \href{https://example.org/rain} {theorem} {proof} {align}"
+    assert [part for part in commands.split() if part not in source] == []
+    printed = "1 Rain|equation (1).|Theorem 1.|Algorithm 1 Filling|6: end for|Figure 1: A barrel|(2)|(3)|(4)"
+    assert [part for part in printed.split("|") if part not in text] == []
+    assert not re.search(r"\\tag|\\setcounter", source)
+
+
 def test_any_run_of_numbers_is_shown_as_it_was_printed(compiled, page_of):
     rng, blocks, wanted = random.Random(0), [], []
     numbers = "1 2 3 7 1.1 1.2 2.1 2.2 2.1.1 A.1 A.2 B.1".split()

@@ -139,8 +139,7 @@ class Manuscript:
             case List():
                 return counted(Entry(item.marker, self._parts(item.blocks)) for item in block.items)
             case Caption():
-                named = CAPTION.match(text_of(block.spans))
-                return self._environment(Environment((named and named.lastgroup) or "", (block,)))
+                return self._environment(Environment(_named_by(block), (block,)))
             case Environment():
                 return self._environment(block)
             case Furniture():
@@ -174,7 +173,7 @@ class Manuscript:
         parts = self._steps if name == "algorithm" else self._parts
         for index, block in enumerate(blocks if name in _FLOATS else ()):
             if isinstance(block, Caption):
-                head = caption_head(block.spans) or Head.absent(block.spans)
+                head, name = caption_head(block.spans) or Head.absent(block.spans), _named_by(block) or name
                 label = self._labels.new(name, head.number)
                 return (Float(name, head, label, tuple(parts(plain[:index])), tuple(parts(plain[index + 1 :]))),)
         if name in ("proof", *THEOREMS) and blocks and isinstance(first := blocks[0], Paragraph):
@@ -183,6 +182,12 @@ class Manuscript:
                 label, opening = self._labels.new(name, found.number), Paragraph(found.rest, places=first.places)
                 return (Theorem(name, found, label, self._parts([opening, *blocks[1:]])),)
         return tuple(parts(plain))
+
+
+def _named_by(caption: Caption) -> str:
+    """The kind of float that a caption says it is of, which counts for more than what it was found with."""
+    named = CAPTION.match(text_of(caption.spans))
+    return (named and named.lastgroup) or ""
 
 
 def _notes_by_mark(page: PageResult) -> Iterator[tuple[int, Footnote]]:
