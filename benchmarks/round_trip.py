@@ -1,7 +1,8 @@
 """Typeset documents whose source is known, read them, and check what is written of them.
 
 A command has come back if the written LaTeX has it with the same first letters, and shows the same number once it is
-compiled. Pandoc, 3.1.9 or later, reads each dialect of Markdown. `--schemas` names a folder of ECMA-376's schemas.
+compiled. Pandoc, 3.1.9 or later, reads each dialect of Markdown. `--schemas` names a folder of ECMA-376's schemas,
+such as `ooxml-xsds` in Debian's source package `libapache-poi-java`, and needs lxml.
 """
 
 import argparse

@@ -16,10 +16,11 @@ def test_a_folder_is_converted_on_a_cluster_although_a_worker_is_killed(reposito
         (folder / name).write_bytes(data)
     (folder / "notes.txt").write_text("passed over")
 
+    earlier = psutil.Process().net_connections()
     with runpy.run_path(example)["local_cluster"](2) as cluster, Client(cluster) as client:
         pids = client.run(os.getpid)
         sockets = (found for pid in (os.getpid(), *pids.values()) for found in psutil.Process(pid).net_connections())
-        assert {found.laddr.ip for found in sockets} == {"127.0.0.1"}
+        assert {found.laddr.ip for found in sockets if found not in earlier} == {"127.0.0.1"}
         command = [sys.executable, example, folder, output, "--scheduler", cluster.scheduler_address]
         with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as run:
             while not (busy := [worker for worker, tasks in client.processing().items() if len(tasks) > 1]):

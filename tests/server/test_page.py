@@ -110,6 +110,25 @@ def test_a_picture_is_shown_above_its_typeset_answer(visit, png, formula, kind):
     assert visit.locator("#picture").bounding_box()["y"] < visit.locator("#preview .katex-html").bounding_box()["y"]
 
 
+def test_a_phone_pastes_into_a_field_where_no_script_may_read_the_clipboard(phone, png, formula):
+    phone.tap("#paste")
+    expect(phone.locator("#paste-field")).to_be_focused()
+    phone.evaluate(SEND.replace("document.body", "document.activeElement"), ["paste", list(png)])
+    expect(phone.locator("#latex")).to_have_value(formula)
+
+
+def test_the_paste_button_reads_the_clipboard_where_it_may(page, client, png, formula):
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.goto(str(client.base_url))
+    page.evaluate("navigator.clipboard.writeText('words')")
+    page.click("#paste")
+    expect(page.locator("#status")).to_have_text("The clipboard holds no picture.")
+    picture = "new ClipboardItem({ 'image/png': new Blob([new Uint8Array(bytes)], { type: 'image/png' }) })"
+    page.evaluate(f"(bytes) => navigator.clipboard.write([{picture}])", list(png))
+    page.click("#paste")
+    expect(page.locator("#latex")).to_have_value(formula)
+
+
 def test_every_format_is_copied_as_edited(visit, png, formula):
     choose(visit, **{"a.png": png})
     expect(visit.locator("#latex")).to_have_value(formula)
