@@ -13,6 +13,7 @@ from unrender.document.ink.pieces import Ink, Kind, Labels
 from unrender.document.ink.region import Region, Role, boxes_of
 
 MATHS, WORDS = [Kind.INLINE, Kind.DISPLAY], [Kind.PROSE, Kind.HEADING]
+_NO_MATHS = [*WORDS, Kind.FIGURE, Kind.FURNITURE]  # the finder does not look for maths in the last two
 
 # Lengths are in ems, and costs in log-odds.
 _NARROWEST_GUTTER = 0.8
@@ -117,7 +118,7 @@ class LabelledInk:
         """
         boxes = self.ink.boxes
         pieces = line.pieces[np.argsort(boxes[line.pieces, 0] + boxes[line.pieces, 2], kind="stable")]
-        maths, words = (self.labels.chances[pieces][:, kinds].sum(1) + _DOUBT for kinds in (MATHS, WORDS))
+        maths, words = (self.labels.chances[pieces][:, kinds].sum(1) + _DOUBT for kinds in (MATHS, _NO_MATHS))
         left, top, right, bottom = (boxes[pieces] - [0, line.baseline, 0, line.baseline]).T / line.size
         gaps = np.minimum.accumulate(left[::-1])[-2::-1] - np.maximum.accumulate(right)[:-1]
         is_bracket = (top < -_BRACKET_RISE) & (bottom > _BRACKET_DROP) & (right - left < _BRACKET_WIDTH)

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from unrender.document.geometry.boxes import Floats
+from unrender.document.ink.panels import without_panels
 from unrender.preprocess.components import Integers, connected_components
 from unrender.preprocess.ops import Mask, Pixels, min_max_filter
 
@@ -98,6 +99,8 @@ class Labels:
 def find_ink(pixels: Pixels) -> Ink:
     """Cut a grey page into its pieces of ink. The paper may be of any shade, and darker than the ink."""
     ink = _cut(_darkness(pixels))
+    if (cleared := without_panels(pixels, ink.em)) is not pixels:
+        ink = _cut(_darkness(cleared))
     if not (banners := list(_banners(ink))):
         return ink
     darkness = ink.darkness.copy()

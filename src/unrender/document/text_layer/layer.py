@@ -94,6 +94,10 @@ class TextLayer:
         """Mark the glyphs whose pieces are marked."""
         return np.append(is_chosen, False)[self._pieces]
 
+    def grouped(self, groups: NDArray[np.intp]) -> NDArray[np.intp]:
+        """Give each glyph the group that its piece is in, or -1."""
+        return np.append(groups, -1)[self._pieces]
+
     def pieces_of(self, places: range) -> NDArray[np.intp]:
         """The pieces of the glyphs at some places in that order."""
         return np.flatnonzero(self.covered & (self._owners >= places.start) & (self._owners < places.stop))

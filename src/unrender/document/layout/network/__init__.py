@@ -1,0 +1,1 @@
+"""The layout network: what it is shown of a page, and what it says."""

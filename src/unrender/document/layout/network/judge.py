@@ -1,0 +1,86 @@
+"""Ask the layout network what each phrase of a page is, and what each pair shares."""
+
+import enum
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from unrender.document.geometry.boxes import Floats, Indices
+from unrender.document.layout.network.graph import Graphs
+from unrender.document.layout.network.phrases import find_phrases
+from unrender.document.prepare.page import PreparedPage
+from unrender.runtime.onnx_model import run_graph
+
+WEIGHTS = Path(__file__).with_name("layout.onnx")
+PROSE = ("text", "title", "authors", "heading", "item", "caption", "footnote", "code", "algorithm")
+ROLES = (*PROSE, "display", "table", "figure", "furniture", "decoration")
+_AT_ONCE = 640  # phrases, of which each pair takes 600 bytes
+_FAR_AFTER = 4.0  # the log-odds that a phrase is read after one that lies too far above to be judged with it
+
+
+class Trait(enum.IntEnum):
+    """Of a phrase in a table."""
+
+    HEADER = 0
+    SPANS_ROWS = 1
+    SPANS_COLUMNS = 2
+
+
+class Relation(enum.IntEnum):
+    BLOCK = 0  # one cell, heading, display or figure; or one paragraph, as far as it lies in one column
+    TABLE = 1
+    ROW = 2  # given that they are in one table, their cells share one
+    COLUMN = 3
+    BEFORE = 4  # the first is read before the second
+
+
+@dataclass(frozen=True)
+class Judgement:
+    phrases: Sequence[Indices]  # from the top
+    boxes: Indices  # (phrases, 4)
+    roles: Floats  # (phrases, roles): chances
+    traits: Floats  # (phrases, traits): log-odds
+    relations: Floats  # (relations, phrases, phrases): log-odds, and 0 for what was not judged
+    pieces: int  # of the page
+
+    @cached_property
+    def owners(self) -> Indices:
+        """For each piece, its phrase or -1."""
+        owners = np.full(self.pieces, -1)
+        for index, phrase in enumerate(self.phrases):
+            owners[phrase] = index
+        return owners
+
+    def phrases_in(self, pieces: Indices) -> Indices:
+        return np.setdiff1d(self.owners[pieces], -1)
+
+    def chances(self, pieces: Indices) -> dict[str, float]:
+        """For each role, the mean chance of those of some pieces that are in phrases. It is empty if none is."""
+        owners = self.owners[pieces]
+        return dict(zip(ROLES, self.roles[owners[owners >= 0]].mean(0).tolist(), strict=True)) if owners.max() >= 0 else {}
+
+
+def judge(prepared: PreparedPage, weights: Path = WEIGHTS) -> Judgement:
+    page, phrases = prepared.labelled, find_phrases(prepared.labelled)
+    count, boxes = len(phrases), np.array([page.ink.box(phrase) for phrase in phrases], np.intp).reshape(-1, 4)
+    roles, traits = (np.zeros((count, len(kinds)), np.float32) for kinds in (ROLES, Trait))
+    relations = np.zeros((len(Relation), count, count), np.float32 if count <= _AT_ONCE else np.float16)
+    relations[Relation.BEFORE] = _FAR_AFTER * (1 - 2 * np.tri(count, dtype=np.int8))
+    graphs = Graphs(page, prepared.view.page.pixels, prepared.text_layer, phrases) if phrases else None
+    for shown, kept in _bands(count):
+        assert graphs
+        found = run_graph(weights, graphs.of(np.arange(shown.start, shown.stop))._asdict())
+        within = slice(kept.start - shown.start, kept.stop - shown.start)
+        roles[kept], traits[kept], relations[:, shown, shown] = found[0][within], found[1][within], found[2]
+    return Judgement(phrases, boxes, roles, traits, relations, len(page.ink))
+
+
+def _bands(count: int) -> Iterator[tuple[slice, slice]]:
+    """Yield the phrases that are shown at once, and those of them that have enough around them to be judged there."""
+    margin = _AT_ONCE // 4
+    for start in range(0, max(count - 2 * margin, min(count, 1)), 2 * margin):
+        end = min(start + _AT_ONCE, count)
+        yield slice(max(end - _AT_ONCE, 0), end), slice(start and start + margin, count if end == count else end - margin)
