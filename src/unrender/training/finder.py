@@ -13,10 +13,8 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-import onnx
 import torch
 from numpy.typing import NDArray
-from onnx import numpy_helper
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -28,7 +26,7 @@ from unrender.synthesis.pages.marks import Trait
 from unrender.synthesis.pages.passages import Passages
 from unrender.synthesis.pages.sheets import typeset_sheets
 from unrender.synthesis.pages.views import View, random_views
-from unrender.training.export.model_folder import in_fp16, trace
+from unrender.training.export.model_folder import in_fp16, load_fp16, trace
 from unrender.training.hardware import has_bf16, tune_process
 from unrender.training.optimiser import Descent
 from unrender.training.warm_start import blend
@@ -152,16 +150,6 @@ def export(network: Finder) -> bytes:
     return in_fp16(trace(_OnePage(network), inputs, names, list(Scores._fields), axes))
 
 
-def load(path: Path) -> Finder:
-    """Read back the network that `export` wrote."""
-    network, weights = Finder(), onnx.load(path, load_external_data=False).graph.initializer
-    arrays = {
-        weight.name.removeprefix("network.").removesuffix(".fp16"): numpy_helper.to_array(weight) for weight in weights
-    }
-    network.load_state_dict({name: torch.tensor(array) for name, array in arrays.items()})
-    return network
-
-
 def main(argv: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(prog="python -m unrender.training.finder", description=__doc__)
     parser.add_argument("passages", type=Path, help="a folder of *.jsonl.xz, whose lines have a `text` in Markdown")
@@ -177,7 +165,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     rng = random.Random(arguments.seed)
     try:
         check_writable(arguments.output)
-        network = load(arguments.init) if arguments.init else Finder()
+        network = load_fp16(Finder(), arguments.init) if arguments.init else Finder()
         start = copy.deepcopy(network)
         examples = endless_examples(Passages(arguments.passages), rng)
         train(network, examples, arguments.steps, 60 * arguments.minutes, rng)

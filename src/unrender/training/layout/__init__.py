@@ -1,0 +1,1 @@
+"""Train the layout network: python -m unrender.training.layout."""

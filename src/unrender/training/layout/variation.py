@@ -1,0 +1,62 @@
+"""Vary an example in ways that leave its truth as it is, so that each page teaches many times. Lengths are in ems."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from unrender.document.geometry.boxes import Floats
+from unrender.document.ink.pieces import Kind
+from unrender.training.layout.examples import Example, bits
+
+_MOST_PHRASES = 420  # the work grows with their square
+_OF_FINDER = len(Kind) + 3  # the first so many looks
+
+
+def varied(example: Example, rng: np.random.Generator) -> Example:
+    graph, truth = example.only(_kept(example, rng))
+    boxes, page = _moved(graph.boxes, graph.page, rng)
+    looks = graph.looks + rng.normal(0, rng.choice((0.02, 0.12)), graph.looks.shape).astype(np.float32)
+    if rng.random() < 0.15:  # the finder errs more on real pages
+        is_blurred = rng.random(len(looks)) < rng.random()
+        looks[is_blurred, :_OF_FINDER] = looks[rng.integers(len(looks), size=is_blurred.sum()), :_OF_FINDER]
+    wording, marks = graph.wording, graph.marks.copy()
+    marks[:, 2] = _drawing_order(marks[:, 2], boxes, truth["block"], rng)
+    if rng.random() < 0.12:
+        wording, marks[:, 1:] = np.zeros_like(wording), -1
+    return Example(graph._replace(boxes=boxes, page=page, looks=looks, wording=wording, marks=marks), truth)
+
+
+def _kept(example: Example, rng: np.random.Generator) -> NDArray[np.intp]:
+    """Leave out the furniture, or some cells, or a stretch of a crowded page."""
+    truth = example.truth
+    is_kept = (truth["roles"] != bits("furniture")) | (rng.random() > 0.08)
+    if rng.random() < 0.2:
+        is_empty = rng.random(truth["block"].max() + 2) < rng.uniform(0, 0.3)
+        is_kept &= ~(is_empty[truth["block"]] & (truth["column"] > 0) & (truth["is_header"] == 0))
+    kept = np.flatnonzero(is_kept) if is_kept.sum() > 1 else np.arange(len(truth))
+    start = int(np.clip(rng.integers(-_MOST_PHRASES, len(kept)), 0, max(len(kept) - _MOST_PHRASES, 0)))
+    return kept[start : start + _MOST_PHRASES]
+
+
+def _moved(boxes: Floats, page: Floats, rng: np.random.Generator) -> tuple[Floats, Floats]:
+    """Stretch the page, change its margins, and shake and tilt it a little."""
+    axes = [0, 1, 0, 1, 1]
+    stretch = np.exp(rng.normal(0, 0.05) + rng.normal(0, (0.07, 0.04)))
+    margins = np.stack([boxes[:, :2].min(0), page - boxes[:, 2:4].max(0)])
+    wider = margins * rng.uniform(-0.7, 0.9, (2, 2)) * (rng.random() < 0.6)
+    shaken = rng.normal(0, rng.choice((0.005, 0.04)), (len(boxes), 2))
+    shaken += boxes[:, 1::-1] * (1, -1) * rng.normal(0, 0.002) * (rng.random() < 0.3)
+    moved = (boxes + (wider[0] + shaken)[:, axes]) * stretch[axes]
+    return moved.astype(np.float32), ((page + wider.sum(0)) * stretch).astype(np.float32)
+
+
+def _drawing_order(ranks: Floats, boxes: Floats, blocks: NDArray[np.int16], rng: np.random.Generator) -> Floats:
+    """Programs draw in the order of reading, or frame by frame in any order, or line by line across the page."""
+    way = rng.random()
+    if way < 0.45:
+        return ranks
+    if way < 0.75:
+        frames = (rng.random(blocks.max() + 2) < rng.uniform(0.05, 0.6)).cumsum()
+        order = np.lexsort((ranks, rng.random(frames[-1] + 1)[frames[blocks]]))
+    else:
+        order = np.lexsort((boxes[:, 0], (2 * boxes[:, 4]).round())[:: 1 if way < 0.94 else -1])
+    return np.where(ranks < 0, -1, np.argsort(order)).astype(np.float32)
