@@ -7,12 +7,15 @@ from unrender.document.geometry.boxes import Floats
 from unrender.document.ink.pieces import Kind
 from unrender.training.layout.examples import Example, bits
 
-_MOST_PHRASES = 420  # the work grows with their square
+_SIZES = (16, 32, 48, 64, 80, 96, 112, 128, 144, 160, 192, 224, 256, 288, 320, 384)  # of a page, in phrases
+_MOST_PHRASES = _SIZES[-1]  # the work grows with their square
 _OF_FINDER = len(Kind) + 3  # the first so many looks
 
 
 def varied(example: Example, rng: np.random.Generator) -> Example:
-    graph, truth = example.only(_kept(example, rng))
+    """Some phrases are repeated to reach one of a few sizes, since each new size sets up new kernels."""
+    kept = _kept(example, rng)
+    graph, truth = example.only(kept)
     boxes, page = _moved(graph.boxes, graph.page, rng)
     looks = graph.looks + rng.normal(0, rng.choice((0.02, 0.12)), graph.looks.shape).astype(np.float32)
     if rng.random() < 0.15:  # the finder errs more on real pages
@@ -22,7 +25,9 @@ def varied(example: Example, rng: np.random.Generator) -> Example:
     marks[:, 2] = _drawing_order(marks[:, 2], boxes, truth["block"], rng)
     if rng.random() < 0.12:
         wording, marks[:, 1:] = np.zeros_like(wording), -1
-    return Example(graph._replace(boxes=boxes, page=page, looks=looks, wording=wording, marks=marks), truth)
+    repeated = rng.integers(len(kept), size=_SIZES[np.searchsorted(_SIZES, len(kept))] - len(kept))
+    found = Example(graph._replace(boxes=boxes, page=page, looks=looks, wording=wording, marks=marks), truth)
+    return found.only(np.append(np.arange(len(kept)), repeated))
 
 
 def _kept(example: Example, rng: np.random.Generator) -> NDArray[np.intp]:
