@@ -115,7 +115,9 @@ class LayoutNetwork(nn.Module):
             phrases = layer(phrases, bias, nearest)
         phrases = self.norm(phrases)
         first, second = self.ends(phrases).T.chunk(2)
-        hidden = functional.relu((self.span.weight @ pairs).view(_PAIR, count, count) + first[..., None] + second[:, None])
+        hidden = functional.relu(
+            (self.span.weight @ pairs).view(_PAIR, count, count) + first[..., None] + second[:, None]
+        )
         queries, keys = self.match(phrases).view(count, 2, len(Relation), _MATCH).permute(1, 2, 0, 3)
         direct = (2 * self.relate.weight @ hidden.flatten(1)).view(-1, count, count)
         relations = torch.baddbmm(direct, queries * _MATCH**-0.5, keys.transpose(1, 2)).float()

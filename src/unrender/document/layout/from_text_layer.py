@@ -6,13 +6,12 @@ from unrender.document.ink.labelled import LabelledInk
 from unrender.document.ink.region import Region, Role
 from unrender.document.layout.listings import find_listings
 from unrender.document.layout.sideways import find_sideways
-from unrender.document.layout.tables.glossaries import find_glossaries
 from unrender.document.text_layer.layer import TextLayer
 from unrender.document.text_layer.margins import find_marginal
 
 
 def known_regions(page: LabelledInk, layer: TextLayer) -> list[Region]:
-    """Find the listings, the entries of a table of contents, what lies in the margins or sideways, and glossaries."""
+    """Find the listings, the entries of a table of contents, and what lies in the margins or sideways."""
     listings = find_listings(page, layer)
     places: dict[Role, list[range]] = {
         "text": [entry for entry, _ in layer.entries],
@@ -24,5 +23,4 @@ def known_regions(page: LabelledInk, layer: TextLayer) -> list[Region]:
             if set((pieces := layer.pieces_of(run))[:1].tolist()) - taken:
                 found.append(replace(page.region(role, pieces), baseline=layer.glyphs[run.start].baseline))
                 taken.update(pieces.tolist())
-    others = (*find_glossaries(page, layer), *find_sideways(page, layer))
-    return found + [region for region in others if taken.isdisjoint(region.pieces.tolist())]
+    return found + [region for region in find_sideways(page, layer) if taken.isdisjoint(region.pieces.tolist())]

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from unrender.document.geometry.boxes import Indices, Marks, centred_in, gather
 from unrender.document.ink.labelled import LabelledInk
 from unrender.document.ink.region import Region
-from unrender.document.layout.figures import is_drawing, paper_edges, pieces_inside
+from unrender.document.layout.shapes import is_drawing, paper_edges, pieces_inside
 from unrender.document.model.box import PixelBox, around
 from unrender.document.text_layer.drawing_order import text_as_drawn
 from unrender.document.text_layer.layer import TextLayer

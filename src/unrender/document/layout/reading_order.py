@@ -5,10 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from unrender.document.geometry.boxes import Indices
-from unrender.document.geometry.columns import LIKELY, find_columns
 from unrender.document.ink.labelled import LabelledInk
 from unrender.document.ink.region import Region, boxes_of
+from unrender.document.layout.column_order import ordered_columns
 from unrender.document.layout.drop_caps import with_drop_caps
+from unrender.document.layout.network.judge import PROSE, Judgement
 
 # Lengths are in ems.
 _NUMBER_REACH = 1.5  # above or below its display
@@ -22,13 +23,18 @@ _MOSTLY = 0.6  # the share of a line's pieces that are maths
 _RIGHT_EDGE = 92  # the percentile of where a column's lines end
 
 
-def in_reading_order(page: LabelledInk, regions: list[Region], from_right: bool = False) -> list[Region]:
-    boxes = boxes_of(regions)
-    if from_right:
-        boxes[:, ::2] = page.ink.owners.shape[1] - boxes[:, 2::-2]
-    is_text = np.array([region.role not in ("display", "rule") for region in regions], np.bool_)
-    columns = [[regions[at] for at in column] for column in find_columns(boxes, is_text, page.em, LIKELY)]
-    return [placed for column in _with_wide_numbers(columns) for placed in _placed(page, column)]
+def in_reading_order(
+    page: LabelledInk, judged: Judgement, regions: list[Region], from_right: bool = False
+) -> list[Region]:
+    columns = _with_wide_numbers(ordered_columns(page, judged, regions, from_right))
+    return [_labelled(judged, placed) for column in columns for placed in _placed(page, column)]
+
+
+def _labelled(judged: Judgement, region: Region) -> Region:
+    """Give a line its kind and its paragraph."""
+    if region.role not in ("text", "heading") or not (roles := judged.chances(region.pieces)):
+        return region
+    return replace(region, kind=max(PROSE, key=roles.__getitem__), block=judged.block_of(region.pieces))
 
 
 def _with_wide_numbers(columns: list[list[Region]]) -> list[list[Region]]:

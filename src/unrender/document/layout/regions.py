@@ -1,6 +1,7 @@
 """From labelled pieces of ink to what a page is laid out in: lines, displays, equation numbers, tables and figures."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,10 +10,11 @@ from unrender.document.ink.labelled import MATHS, LabelledInk
 from unrender.document.ink.pieces import Kind
 from unrender.document.ink.region import FEW_PIECES, Region, Role, boxes_of
 from unrender.document.layout.blanks import with_blanks_adopted
-from unrender.document.layout.figures import is_drawing, large_pieces, paper_edges, pieces_inside, with_figures
+from unrender.document.layout.figures import with_figures
 from unrender.document.layout.furniture import split_furniture
-from unrender.document.layout.tables.ruled import find_grids
-from unrender.document.layout.tables.unruled import with_tables
+from unrender.document.layout.network.judge import Judgement, Relation
+from unrender.document.layout.shapes import is_drawing, large_pieces, paper_edges, pieces_inside
+from unrender.document.layout.tables.find import find_tables
 from unrender.preprocess.components import merge
 
 _VOTES: dict[Role, list[Kind]] = {
@@ -31,36 +33,49 @@ _SHORTEST_RULE, _FLAT = 4.0, 0.3
 _ENDS = 0.6  # how far from a display its bracket may stand
 _ROOM = 5.0  # in a box, beside what it holds
 _SURE = 0.9
+_APART = -2.0  # the log-odds under which two phrases of a line are not of one block
 _SENTENCE = 20  # pieces
 
 
-def find_regions(page: LabelledInk, known: Collection[Region] = ()) -> tuple[list[Region], list[Region]]:
+def find_regions(
+    page: LabelledInk, judged: Judgement, known: Collection[Region] = ()
+) -> tuple[list[Region], list[Region]]:
     """Sort a page's ink into the regions of its body and of its furniture, in no order. Specks are left out.
 
     Some may be `known` from the text layer.
     """
-    large = large_pieces(page)
+    tables, is_free = list(find_tables(page, judged)), np.ones(len(page.ink), np.bool_)
+    for table in tables:
+        is_free[table.pieces] = False
+    known = [region for region in known if is_free[region.pieces].mean() > 0.5]
+    known = [replace(region, pieces=region.pieces[is_free[region.pieces]]) for region in known]
+    large = [piece for piece in large_pieces(page) if is_free[piece]]
     drawings = [piece for piece in large if is_drawing(page, piece)]
     frames = [piece for piece in large if piece not in drawings and not _is_maths(page, piece)]
-    taken = [*drawings, *frames, *paper_edges(page), *(piece for region in known for piece in region.pieces)]
-    sideways = [piece for region in known if region.text and region.role != "code" for piece in region.pieces]
-    grids = [
-        grid for grid in find_grids(page, frames) if np.isin(grid.pieces, np.setdiff1d(taken, sideways)).sum() == 1
-    ]
-    known = [region for region in known if not any(region.pieces[0] in grid.pieces for grid in grids)]
-    frames = [piece for piece in frames if not any(piece in grid.pieces for grid in grids)]
-    rest = np.setdiff1d(np.arange(len(page.ink)), np.concatenate([taken, *(grid.pieces for grid in grids)]))
-    lines = [page.region(_role(page, line), line) for line in members(rest, page.lines[rest])]
-    lines += [page.region("figure" if piece in drawings else "rule", np.array([piece])) for piece in drawings + frames]
+    is_free[[*drawings, *frames, *paper_edges(page), *(piece for region in known for piece in region.pieces)]] = False
+    lines = [page.region(_role(page, judged, line), line) for line in _lines(page, judged, np.flatnonzero(is_free))]
+    lines += [page.region(_role_of_drawing(judged, piece), np.array([piece])) for piece in drawings]
+    lines += [page.region("rule", np.array([piece])) for piece in frames]
     marginal = [region for region in known if region.role == "furniture"]
-    lines = [*_with_strays_adopted(page, lines), *(region for region in known if region not in marginal), *grids]
+    lines = [*_with_strays_adopted(page, lines), *(region for region in known if region not in marginal), *tables]
     lines, furniture = split_furniture(page, lines)
-    tables, lines = [line for line in lines if line.cells], [line for line in lines if not line.cells]
-    lines = with_blanks_adopted(page, with_tables(page, with_figures(page, lines))) + tables
+    lines = with_blanks_adopted(page, with_figures(page, judged, lines))
     regions = [
         part for line in _mended(page, lines) for part in ([line] if line in known else _without_number(page, line))
     ]
     return [region for region in regions if _counts(page, region)], furniture + marginal
+
+
+def _lines(page: LabelledInk, judged: Judgement, pieces: Indices) -> Iterator[Indices]:
+    """Yield the finder's lines, cut between phrases of prose that are in different blocks."""
+    for line in members(pieces, page.lines[pieces]):
+        parts = judged.phrases_in(line)
+        if len(parts) < 2 or page.chance(line, [Kind.DISPLAY, Kind.NUMBER]) > 0.5:
+            yield line
+            continue
+        parts = parts[np.argsort(judged.boxes[parts, 0])]
+        cuts = judged.boxes[parts[1:][judged.relations[Relation.BLOCK, parts[:-1], parts[1:]] < _APART], 0]
+        yield from members(line, np.searchsorted(cuts, page.ink.boxes[line, 0], "right"))
 
 
 def _is_maths(page: LabelledInk, piece: int) -> bool:
@@ -72,12 +87,24 @@ def _is_maths(page: LabelledInk, piece: int) -> bool:
     return bool(page.labels.chances[piece, MATHS].sum() >= 0.5 and is_filled and not has_prose)
 
 
-def _role(page: LabelledInk, line: Indices) -> Role:
-    chances = page.labels.chances[line].mean(0)
+def _role(page: LabelledInk, judged: Judgement, line: Indices) -> Role:
+    """The layout network says what is content. The finder says what is displayed, and what is dust or a rule."""
+    chances, roles = page.labels.chances[line].mean(0), judged.chances(line)
     role = max(_VOTES, key=lambda role: chances[_VOTES[role]].sum())
-    if role in ("text", "display") and page.labels.in_table[line].mean() > 0.5:
-        return "table"
-    return "heading" if role == "text" and chances[Kind.HEADING] > chances[Kind.PROSE] else role
+    if not roles or (roles["decoration"] > 0.5 and role in ("rule", "speck")):
+        return role
+    if roles["furniture"] > 0.5:
+        return "furniture"
+    if roles["figure"] > 0.5 or (role == "figure" and roles["figure"] + roles["decoration"] > 0.5):
+        return "figure"
+    if role == "display" or (role != "text" and roles["display"] > 0.5):
+        return "display"
+    return "heading" if roles["heading"] + roles["title"] > 0.5 else "text"
+
+
+def _role_of_drawing(judged: Judgement, piece: int) -> Role:
+    """A logo at the head or the foot is furniture."""
+    return "furniture" if judged.chances(np.array([piece])).get("furniture", 0) > 0.5 else "figure"
 
 
 def _with_strays_adopted(page: LabelledInk, lines: list[Region]) -> list[Region]:

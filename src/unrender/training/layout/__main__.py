@@ -46,13 +46,17 @@ def export(network: LayoutNetwork) -> bytes:
     """Write the network as ONNX, with its weights in fp16."""
     shapes = (3, 5), (2,), (3, LOOKS), (3, WORDING), (3, 3)
     inputs = (*map(torch.rand, shapes), torch.zeros(3, 3, 2, dtype=torch.uint8))
-    axes = {name: {0: "phrases"} for name in Graph._fields if name != "page"} | {"crossed": {0: "phrases", 1: "phrases"}}
+    axes = {name: {0: "phrases"} for name in Graph._fields if name != "page"} | {
+        "crossed": {0: "phrases", 1: "phrases"}
+    }
     return in_fp16(trace(_Chances(network), inputs, list(Graph._fields), list(Scores._fields), axes))
 
 
 def train(network: LayoutNetwork, folder: Path, minutes: float, rate: float, seed: int) -> None:
     """Learn for so much processor time. Pages that arrive in the folder meanwhile are taken in."""
-    matrices = [weight for weight in network.parameters() if weight.dim() > 1 and min(weight.shape) >= _NARROWEST_MATRIX]
+    matrices = [
+        weight for weight in network.parameters() if weight.dim() > 1 and min(weight.shape) >= _NARROWEST_MATRIX
+    ]
     descent, rng = Descent(network, matrices, rate, weight_decay=0.05, decay_share=0.7), np.random.default_rng(seed)
     kept: dict[str, list[Example]] = {name: [] for name in _SOURCES}
     start, sums, files = time.process_time(), Counter[str](), set[Path]()

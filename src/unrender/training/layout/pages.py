@@ -107,14 +107,17 @@ def real(folder: Path, rng: random.Random) -> Iterator[Example]:
                 truth["block"] = np.where(kinds == "Table", -1, numbers)
                 truth["table"] = np.where(kinds == "Table", numbers, -1)
                 corners = sides.reshape(-1, 2, 2).cumsum(1) * page.image.size / (_DOCLAYNET_SIDE * page.scale)
-                yield from _by_boxes(page, corners.reshape(-1, 4), truth, bits("decoration", "figure", "furniture"), rng)
+                yield from _by_boxes(
+                    page, corners.reshape(-1, 4), truth, bits("decoration", "figure", "furniture"), rng
+                )
 
 
 def _truth_of(parts: Sequence[Part]) -> NDArray[np.void]:
     """A paragraph is a new block in each column."""
     order = sorted(range(len(parts)), key=lambda index: parts[index].block)
     is_new = [
-        part.block != above.block or (part.role != "table" and part.box[3] < above.box[1] and part.box[0] > above.box[2])
+        part.block != above.block
+        or (part.role != "table" and part.box[3] < above.box[1] and part.box[0] > above.box[2])
         for above, part in pairwise(parts[index] for index in order)
     ]
     truth = unknown(len(parts))

@@ -1,4 +1,4 @@
-"""Find what parts one phrase from another to the eye: a rule, a dotted line or a change of shade. Lengths are in ems."""
+"""Find what parts two phrases to the eye: a rule, a dotted line or a change of shade. Lengths are in ems."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,7 +35,7 @@ class Dividers:
         self._ends, self._scale = boxes[:, 1::2] / step, step / em
 
     def crossed(self, chosen: Indices) -> NDArray[np.uint8]:
-        """For each pair of some boxes, count those that lie on the straight way from the first to the second's level."""
+        """For each pair of some boxes, count those on the straight way from the first to the second's level."""
         rows, columns = self._rows[chosen], self._columns[chosen, None]
         return np.abs(self._counts[rows, columns] - self._counts[rows[:, None], columns]).clip(max=3).astype(np.uint8)
 

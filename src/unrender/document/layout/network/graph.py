@@ -90,7 +90,7 @@ def _looks(page: LabelledInk, phrases: Sequence[Indices], boxes: Indices) -> tup
 
 
 def _ground(pixels: Pixels, boxes: Indices) -> Floats:
-    """Measure how far the ground behind each phrase is from the usual one, coarsely and finely, and how dark its ink."""
+    """Measure how far each phrase's ground is from the usual one, coarsely and finely, and how dark its ink is."""
     columns, rows = (
         (boxes[:, axis, None] + (np.diff(boxes[:, axis::2]) - 1) * _SAMPLES).astype(np.intp) for axis in (0, 1)
     )

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from unrender.document.geometry.boxes import Floats, Indices
+from unrender.document.geometry.boxes import Floats, Indices, cluster, members
 from unrender.document.layout.network.graph import Graphs
 from unrender.document.layout.network.phrases import find_phrases
 from unrender.document.prepare.page import PreparedPage
@@ -37,6 +37,10 @@ class Relation(enum.IntEnum):
     BEFORE = 4  # the first is read before the second
 
 
+_NEAREST = {Relation.BLOCK: 12, Relation.TABLE: 40}
+_SUREST = 20.0  # log-odds
+
+
 @dataclass(frozen=True)
 class Judgement:
     phrases: Sequence[Indices]  # from the top
@@ -54,16 +58,46 @@ class Judgement:
             owners[phrase] = index
         return owners
 
+    @cached_property
+    def _blocks(self) -> Indices:
+        blocks = np.zeros(len(self.phrases), np.intp)
+        for index, block in enumerate(self.groups(np.arange(len(blocks)), Relation.BLOCK)):
+            blocks[block] = index
+        return blocks
+
+    def block_of(self, pieces: Indices) -> int:
+        """Number the block that most of some pieces are in. It is -1 if they are in no phrase."""
+        owners = self.owners[pieces]
+        return int(np.bincount(self._blocks[owners[owners >= 0]]).argmax()) if owners.max() >= 0 else -1
+
     def phrases_in(self, pieces: Indices) -> Indices:
         return np.setdiff1d(self.owners[pieces], -1)
 
     def chances(self, pieces: Indices) -> dict[str, float]:
         """For each role, the mean chance of those of some pieces that are in phrases. It is empty if none is."""
         owners = self.owners[pieces]
-        return dict(zip(ROLES, self.roles[owners[owners >= 0]].mean(0).tolist(), strict=True)) if owners.max() >= 0 else {}
+        owners = owners[owners >= 0]
+        return dict(zip(ROLES, self.roles[owners].mean(0).tolist(), strict=True)) if len(owners) else {}
+
+    def groups(self, phrases: Indices, relation: Relation) -> list[Indices]:
+        """Sort some phrases into blocks or tables. Of blocks only the nearest pairs count, which are judged best."""
+        odds, boxes = self.relations[relation][phrases][:, phrases].astype(np.float32), self.boxes[phrases]
+        gaps = np.maximum(boxes[:, None, :2], boxes[:, :2]) - np.minimum(boxes[:, None, 2:], boxes[:, 2:])
+        ranks = np.argsort(gaps.clip(0).sum(2), axis=1)[:, 1 : _NEAREST[relation] + 1]
+        pairs = np.stack([np.indices(ranks.shape)[0].ravel(), ranks.ravel()], 1)
+        chances = 1 / (1 + np.exp(-odds[*pairs.T].clip(-_SUREST, _SUREST)))
+        return members(phrases, cluster(np.arange(len(phrases)), pairs, chances))
+
+    def between(self, groups: Sequence[Indices], relation: Relation) -> Floats:
+        """For each pair of groups of phrases, the mean log-odds of a relation."""
+        order, counts = np.concatenate(groups), np.array(list(map(len, groups)))
+        odds = self.relations[relation][order][:, order].astype(np.float32)
+        for axis in (0, 1):
+            odds = np.add.reduceat(odds, counts.cumsum() - counts, axis)
+        return odds / (counts * counts[:, None]).astype(np.float32)
 
 
-def judge(prepared: PreparedPage, weights: Path = WEIGHTS) -> Judgement:
+def judge(prepared: PreparedPage) -> Judgement:
     page, phrases = prepared.labelled, find_phrases(prepared.labelled)
     count, boxes = len(phrases), np.array([page.ink.box(phrase) for phrase in phrases], np.intp).reshape(-1, 4)
     roles, traits = (np.zeros((count, len(kinds)), np.float32) for kinds in (ROLES, Trait))
@@ -72,7 +106,7 @@ def judge(prepared: PreparedPage, weights: Path = WEIGHTS) -> Judgement:
     graphs = Graphs(page, prepared.view.page.pixels, prepared.text_layer, phrases) if phrases else None
     for shown, kept in _bands(count):
         assert graphs
-        found = run_graph(weights, graphs.of(np.arange(shown.start, shown.stop))._asdict())
+        found = run_graph(WEIGHTS, graphs.of(np.arange(shown.start, shown.stop))._asdict())
         within = slice(kept.start - shown.start, kept.stop - shown.start)
         roles[kept], traits[kept], relations[:, shown, shown] = found[0][within], found[1][within], found[2]
     return Judgement(phrases, boxes, roles, traits, relations, len(page.ink))
@@ -83,4 +117,7 @@ def _bands(count: int) -> Iterator[tuple[slice, slice]]:
     margin = _AT_ONCE // 4
     for start in range(0, max(count - 2 * margin, min(count, 1)), 2 * margin):
         end = min(start + _AT_ONCE, count)
-        yield slice(max(end - _AT_ONCE, 0), end), slice(start and start + margin, count if end == count else end - margin)
+        yield (
+            slice(max(end - _AT_ONCE, 0), end),
+            slice(start and start + margin, count if end == count else end - margin),
+        )

@@ -10,7 +10,7 @@ import numpy as np
 from unrender.document.geometry.boxes import Indices, Marks, members, phrases
 from unrender.document.ink.labelled import MATHS, LabelledInk
 from unrender.document.ink.pieces import Kind
-from unrender.document.layout.figures import is_drawing, large_pieces
+from unrender.document.layout.shapes import is_drawing, large_pieces
 
 _WIDEST_SPACE = 0.52
 _LONG, _TALL, _THIN = 1.6, 1.15, 0.25  # the least width or height of a rule, and its greatest thickness

@@ -1,0 +1,40 @@
+"""Tell the large pieces of ink apart: drawings, frames, and the edges of a scanned leaf. Lengths are in ems."""
+
+import numpy as np
+
+from unrender.document.geometry.boxes import Indices, centred_in
+from unrender.document.ink.labelled import LabelledInk
+from unrender.document.ink.pieces import Kind
+
+LARGE = 3.0  # on both sides, as no letter or bracket is
+_RADICAL = 1.7  # the width of its hook
+_LOOSE = 0.25  # the share of a drawing's ink that lies on no long straight line
+_EDGE, _PAGE_OF_PROSE = 1.5, 300  # ems from the side; and pieces
+_OUTERMOST = 0.5  # per cent of the prose, which may lie in the margins
+_SLENDER, _SHORTEST = 4, 1.6  # a streak's least height over its width, and its least height
+
+
+def is_drawing(page: LabelledInk, piece: int) -> bool:
+    """Whether a piece is too large for type, and is neither a frame, a table's lines nor a radical."""
+    left, top, right, bottom = page.ink.boxes[piece]
+    mask = page.ink.owners[top:bottom, left:right] == piece
+    loose = mask & (mask.mean(1) < 0.5)[:, None] & (mask.mean(0) < 0.5)
+    return bool(mask.mean() > 0.5 or loose[:, round(_RADICAL * page.em) :].sum() > _LOOSE * mask.sum())
+
+
+def large_pieces(page: LabelledInk) -> Indices:
+    return np.flatnonzero((page.ink.boxes[:, 2:] - page.ink.boxes[:, :2]).min(1) > LARGE * page.em)
+
+
+def paper_edges(page: LabelledInk) -> Indices:
+    """Find the streaks down a scan's sides, where a leaf ends or bends. A page without margins has none."""
+    left, top, right, bottom = page.ink.boxes.T / page.em
+    margins, is_prose = np.minimum(left, page.ink.owners.shape[1] / page.em - right), page.labels.kinds == Kind.PROSE
+    if is_prose.sum() < _PAGE_OF_PROSE or np.percentile(margins[is_prose], _OUTERMOST) < _EDGE:
+        return np.empty(0, np.intp)
+    is_streak = (right - left < LARGE) & (bottom - top > np.maximum(_SLENDER * (right - left), _SHORTEST))
+    return np.flatnonzero(is_streak & (margins < _EDGE))
+
+
+def pieces_inside(page: LabelledInk, frame: int) -> Indices:
+    return np.setdiff1d(np.flatnonzero(centred_in(page.ink.boxes[frame].tolist(), page.ink.boxes)), frame)

@@ -1,0 +1,71 @@
+"""Make tables of the phrases that the layout network takes for their cells. Lengths are in ems."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from unrender.document.geometry.boxes import Floats, Indices, centred_in, members
+from unrender.document.ink.labelled import LabelledInk
+from unrender.document.ink.region import Region, TableCell
+from unrender.document.layout.network.judge import ROLES, Judgement, Relation, Trait
+from unrender.document.layout.tables.grid import Axis, Slot, find_grid
+from unrender.document.model.box import around
+
+_ROW_GAP = 0.55  # the least distance between two baselines
+_WORST = 4  # one in so many cells, the least sure, give the table its confidence
+
+
+def find_tables(page: LabelledInk, judged: Judgement) -> Iterator[Region]:
+    """What lies among a table's cells is a cell too. What has only one row or column is no table."""
+    chances, is_free = judged.roles[:, ROLES.index("table")], np.ones(len(judged.phrases), np.bool_)
+    for group in sorted(judged.groups(np.flatnonzero(chances > 0.5), Relation.TABLE), key=len, reverse=True):
+        if not len(group := group[is_free[group]]):
+            continue
+        is_inside = centred_in(around(judged.boxes[group].tolist()), judged.boxes) & is_free
+        is_like = judged.relations[Relation.TABLE][:, group].mean(1) > 0
+        inside = np.union1d(group, np.flatnonzero(is_inside & ((chances <= 0.5) | is_like)))
+        if table := _table(page, judged, inside):
+            is_free[inside] = False
+            yield replace(table, confidence=table.confidence * float(chances[inside].mean()))
+
+
+def _table(page: LabelledInk, judged: Judgement, phrases: Indices) -> Region | None:
+    cells = judged.groups(phrases, Relation.BLOCK)
+    middles = np.array([around(judged.boxes[cell].tolist()) for cell in cells], np.float32).reshape(-1, 2, 2).mean(1)
+    traits = np.array([judged.traits[cell].mean(0) for cell in cells])
+    rows, chances = find_grid(
+        Axis(middles[:, 1], judged.between(cells, Relation.ROW), traits[:, Trait.SPANS_ROWS]),
+        Axis(middles[:, 0], judged.between(cells, Relation.COLUMN), traits[:, Trait.SPANS_COLUMNS]),
+    )
+    if len(rows) < 2 or sum(slot.column_span for slot in rows[0]) < 2:
+        return None
+    table = page.region("table", np.concatenate([judged.phrases[phrase] for phrase in phrases]))
+    heading = _heading_rows(rows, traits[:, Trait.HEADER])
+
+    def filled(slot: Slot, is_header: bool) -> TableCell:
+        parts = [judged.phrases[phrase] for cell in slot.cells for phrase in cells[cell]]
+        return TableCell(tuple(_lines(page, parts)), slot.row_span, slot.column_span, is_header)
+
+    return replace(
+        table,
+        cells=tuple(tuple(filled(slot, index < heading) for slot in row) for index, row in enumerate(rows)),
+        confidence=float(np.sort(chances)[: len(chances) // _WORST + 1].mean()),
+    )
+
+
+def _heading_rows(rows: list[list[Slot]], odds: Floats) -> int:
+    """Count the first rows, as many as are likeliest to be the heading. It ends within no cell."""
+    totals = np.cumsum([0, *(sum(odds[slot.cells].sum() for slot in row) for row in rows[:-1])])
+    count = int(totals.argmax())
+    for index, row in enumerate(rows):
+        count = max([count, *(index + slot.row_span for slot in row if index < count)])
+    return count
+
+
+def _lines(page: LabelledInk, phrases: list[Indices]) -> Iterator[Region]:
+    """Sort a cell's phrases into lines, from the top."""
+    parts = sorted((page.region("text", phrase) for phrase in phrases), key=lambda part: part.baseline)
+    steps = np.diff([part.baseline for part in parts], prepend=0) > [_ROW_GAP * part.size for part in parts]
+    for line in members(np.arange(len(parts)), steps.cumsum()):
+        yield page.joined("text", [parts[index] for index in line])
