@@ -9,6 +9,7 @@ from unrender.preprocess.ops import Mask, Pixels, mapped, min_max_filter
 
 _GREYS = np.arange(256)
 _PATCH, _FEWEST_PATCHES = 0.4, 6  # the side of one that is all of a panel's shade, and how many a panel has
+_STEPS = 3  # across a patch, at which it is sampled
 _SAME_SHADE, _CONTRAST = 12, 60  # greys: by which a panel's may vary, and by which its letters differ at least
 _MOST_SHADES, _SAMPLE = 5, 8  # on a page; and pixels between those that tell the paper's
 _DARKEST = 128  # greys below a dark panel's shade that count as black
@@ -35,9 +36,9 @@ def without_panels(pixels: Pixels, em: float) -> Pixels:
 
 def _shades(pixels: Pixels, em: float, paper: int) -> Iterator[int]:
     """Yield the greys that patches of the page are all of, from the commonest."""
-    step = max(round(_PATCH * em / 3), 1)
+    step = max(round(_PATCH * em / _STEPS), 1)
     samples = pixels[::step, ::step]
-    darkest, lightest = (min_max_filter(samples, 5, extreme)[::3, ::3] for extreme in (np.minimum, np.maximum))
+    darkest, lightest = (min_max_filter(samples, _STEPS + 2, extreme)[::_STEPS, ::_STEPS] for extreme in (np.minimum, np.maximum))
     counts = np.bincount(darkest[(lightest - darkest < _SAME_SHADE) & (lightest < paper - _CONTRAST)], minlength=1)
     for _ in range(_MOST_SHADES):
         if counts.max() >= _FEWEST_PATCHES:

@@ -16,6 +16,7 @@ from unrender.preprocess.ops import Pixels
 
 LOOKS = len(Kind) + 23
 _SMALL_LETTER, _DOT, _DESCENDER = 0.58, 0.25, 0.12  # the most above the baseline, of two; and the least below it
+_SPREAD = 4  # brings small measures to the range of the others. The weights were trained with it
 _SAMPLES = np.linspace(0, 1, 7)  # across and down a phrase, at which its ground is seen
 
 
@@ -35,7 +36,7 @@ class Graphs:
         boxes = np.array([page.ink.box(phrase) for phrase in phrases], np.intp)
         self._dividers = [Dividers(pixels, boxes, page.em, is_level) for is_level in (True, False)]
         looks, baselines = _looks(page, phrases, boxes)
-        distances = [np.log1p(4 * dividers.distances()) / 2 - 1 for dividers in self._dividers]
+        distances = [np.log1p(_SPREAD * dividers.distances()) / 2 - 1 for dividers in self._dividers]
         self._looks = np.column_stack([looks, *distances, _ground(pixels, boxes)]).astype(np.float32)
         self._boxes = (np.column_stack([boxes, baselines]) / page.em).astype(np.float32)
         self._page = np.array(pixels.shape[::-1], np.float32) / np.float32(page.em)
@@ -78,9 +79,9 @@ def _looks(page: LabelledInk, phrases: Sequence[Indices], boxes: Indices) -> tup
     columns = [
         mean(labels.chances[pieces]),
         mean(np.stack([labels.bold[pieces], labels.italic[pieces], labels.in_table[pieces]], 1)),
-        4 * np.log(sizes / page.em),
+        _SPREAD * np.log(sizes / page.em),
         np.log(counts) / 2 - 1,
-        4 * np.add.reduceat(page.ink.areas[pieces], firsts) / (boxes[:, 2:] - boxes[:, :2]).prod(1) - 1,
+        _SPREAD * np.add.reduceat(page.ink.areas[pieces], firsts) / (boxes[:, 2:] - boxes[:, :2]).prod(1) - 1,
         mean(is_of_shape),
         np.log(mean(bottom - top) / page.em) * 2 + 1,
         2 * shapes[firsts].clip(-1, 2) - 1,
@@ -96,4 +97,4 @@ def _ground(pixels: Pixels, boxes: Indices) -> Floats:
     )
     greys = pixels[rows[:, :, None], columns[:, None]].reshape(len(boxes), -1)
     apart = np.abs((grounds := np.median(greys, 1)) - np.median(grounds)) / 255
-    return np.stack([2 * apart, np.tanh(16 * apart), np.ptp(greys, axis=1) / 255], 1).astype(np.float32)
+    return np.stack([2 * apart, np.tanh(_SPREAD**2 * apart), np.ptp(greys, axis=1) / 255], 1).astype(np.float32)

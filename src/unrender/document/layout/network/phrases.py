@@ -1,6 +1,6 @@
 """Cut a page's ink into what the layout network judges: phrases, and drawings. Lengths are in ems.
 
-A phrase is a run of a line with no wide blank and no rule in it, so it never reaches from one cell or column to the next.
+A phrase is a run of a line with no wide blank and no rule in it, so it lies in one cell or column.
 """
 
 from collections.abc import Iterator
