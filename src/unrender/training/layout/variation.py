@@ -9,6 +9,7 @@ from unrender.training.layout.examples import Example, bits
 
 _SIZES = (16, 32, 48, 64, 80, 96, 112, 128, 144, 160, 192, 224, 256, 288, 320, 384)  # of a page, in phrases
 _MOST_PHRASES = _SIZES[-1]  # the work grows with their square
+_NARROWEST_GAP = 0.7  # between columns
 _OF_FINDER = len(Kind) + 3  # the first so many looks
 
 
@@ -16,15 +17,16 @@ def varied(example: Example, rng: np.random.Generator) -> Example:
     """Some phrases are repeated to reach one of a few sizes, since each new size sets up new kernels."""
     kept = _kept(example, rng)
     graph, truth = example.only(kept)
-    boxes, page = _moved(graph.boxes, graph.page, rng)
+    boxes, page = _moved(_spread(graph.boxes, truth, graph.page[0], rng), graph.page, rng)
     looks = graph.looks + rng.normal(0, rng.choice((0.02, 0.12)), graph.looks.shape).astype(np.float32)
     if rng.random() < 0.15:  # the finder errs more on real pages
         is_blurred = rng.random(len(looks)) < rng.random()
         looks[is_blurred, :_OF_FINDER] = looks[rng.integers(len(looks), size=is_blurred.sum()), :_OF_FINDER]
     wording, marks = graph.wording, graph.marks.copy()
     marks[:, 2] = _drawing_order(marks[:, 2], boxes, truth["block"], rng)
-    if rng.random() < 0.12:
-        wording, marks[:, 1:] = np.zeros_like(wording), -1
+    if rng.random() < 0.17:  # all of the page is a picture, or only one table
+        is_pictured = (truth["table"] == truth["table"].max()) | (rng.random() < 0.7)
+        wording, marks[is_pictured, 1:] = wording * ~is_pictured[:, None], -1
     repeated = rng.integers(len(kept), size=_SIZES[np.searchsorted(_SIZES, len(kept))] - len(kept))
     found = Example(graph._replace(boxes=boxes, page=page, looks=looks, wording=wording, marks=marks), truth)
     return found.only(np.append(np.arange(len(kept)), repeated))
@@ -40,6 +42,25 @@ def _kept(example: Example, rng: np.random.Generator) -> NDArray[np.intp]:
     kept = np.flatnonzero(is_kept) if is_kept.sum() > 1 else np.arange(len(truth))
     start = int(np.clip(rng.integers(-_MOST_PHRASES, len(kept)), 0, max(len(kept) - _MOST_PHRASES, 0)))
     return kept[start : start + _MOST_PHRASES]
+
+
+def _spread(boxes: Floats, truth: NDArray[np.void], width: float, rng: np.random.Generator) -> Floats:
+    """Move the columns of each table apart, or together, as far as there is room."""
+    boxes = boxes.copy()
+    for table in np.unique(truth["table"][truth["column"] > 0]) if rng.random() < 0.6 else ():
+        cells = truth["table"] == table
+        own, first, end = boxes[cells], truth["column"][cells], truth["column_end"][cells]
+        is_beside = (boxes[:, 3] > own[:, 1].min()) & (boxes[:, 1] < own[:, 3].max()) & (boxes[:, 0] > own[:, 2].max())
+        room = max(boxes[is_beside, 0].min(initial=width) - own[:, 2].max() - 2, 0)
+        gaps = [
+            own[first >= column, 0].min(initial=width) - own[end <= column, 2].max(initial=0)
+            for column in range(1, end.max())
+        ]
+        narrower = (np.array(gaps) - _NARROWEST_GAP).clip(0) * rng.random(len(gaps)) * (rng.random() < 0.6)
+        wider = rng.dirichlet(np.ones(len(gaps))) * rng.random() * (room + narrower.sum()) * (rng.random() < 0.6)
+        shifts = np.cumsum([0, *(wider - narrower)])
+        boxes[cells, 0:3:2] += (shifts[first, None] + shifts[end - 1, None]) / 2
+    return boxes
 
 
 def _moved(boxes: Floats, page: Floats, rng: np.random.Generator) -> tuple[Floats, Floats]:

@@ -4,6 +4,7 @@ A phrase is a run of a line with no wide blank and no rule in it, so it lies in 
 """
 
 from collections.abc import Iterator
+from statistics import median
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from unrender.document.layout.shapes import is_drawing, large_pieces
 
 _WIDEST_SPACE = 0.52
 _LONG, _TALL, _THIN = 1.6, 1.15, 0.25  # the least width or height of a rule, and its greatest thickness
+_LOWEST_ROW = 0.5
 _SPECK = 0.35  # the longer side of one is less
 MOST_PHRASES = 4000  # of a page; the smallest are left out
 
@@ -27,7 +29,7 @@ def find_phrases(page: LabelledInk) -> list[Indices]:
     found = [
         part
         for line in members(type_, page.lines[type_])
-        for phrase in phrases(page.ink.boxes, line, _WIDEST_SPACE * float(np.median(page.labels.sizes[line])))
+        for phrase in _phrases(page, line, _WIDEST_SPACE * median(page.labels.sizes[line].tolist()))
         for part in _between_rules(page, phrase, is_rule)
         if not _is_speck(page, part)
     ]
@@ -43,6 +45,22 @@ def rules_of(page: LabelledInk) -> Marks:
     is_drawn = page.labels.chances[:, [Kind.RULE, Kind.FIGURE, Kind.SPECK]].sum(1) > 0.5
     is_alone = np.bincount(page.lines)[page.lines] == 1
     return np.asarray((is_level & (is_drawn | is_alone)) | (is_upright & is_drawn))
+
+
+def _phrases(page: LabelledInk, line: Indices, gap: float) -> Iterator[Indices]:
+    """The finder may take a table's tight rows for one formula, so those are cut apart too."""
+    for phrase in phrases(page.ink.boxes, line, gap):
+        rows = _rows(page, phrase)
+        yield from (part for row in rows for part in phrases(page.ink.boxes, row, gap)) if rows[1:] else rows
+
+
+def _rows(page: LabelledInk, phrase: Indices) -> list[Indices]:
+    """Cut it at each blank that runs right across, unless that leaves a fraction's bar, an accent or a limit alone."""
+    if np.ptp(page.ink.boxes[phrase, 1::2]) < 2 * _LOWEST_ROW * page.em:
+        return [phrase]
+    rows = phrases(page.ink.boxes[:, [1, 0, 3, 2]], phrase, 0)
+    is_whole = all(np.ptp(page.ink.boxes[row, 1::2]) > _LOWEST_ROW * page.em for row in rows)
+    return rows if is_whole else [phrase]
 
 
 def _between_rules(page: LabelledInk, phrase: Indices, is_rule: Marks) -> Iterator[Indices]:

@@ -1,4 +1,4 @@
-"""Make tables of the phrases that the layout network takes for their cells. Lengths are in ems."""
+"""Make tables of the phrases that the layout network takes for their cells."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -11,8 +11,9 @@ from unrender.document.ink.region import Region, TableCell
 from unrender.document.layout.network.judge import ROLES, Judgement, Relation, Trait
 from unrender.document.layout.tables.grid import Axis, Slot, find_grid
 from unrender.document.model.box import around
+from unrender.preprocess.components import merge
 
-_ROW_GAP = 0.55  # the least distance between two baselines
+_LEVEL = 0.45  # the least share of the lower of two phrases in one line that lies beside the other
 _WORST = 4  # one in so many cells, the least sure, give the table its confidence
 
 
@@ -64,8 +65,10 @@ def _heading_rows(rows: list[list[Slot]], odds: Floats) -> int:
 
 
 def _lines(page: LabelledInk, phrases: list[Indices]) -> Iterator[Region]:
-    """Sort a cell's phrases into lines, from the top."""
-    parts = sorted((page.region("text", phrase) for phrase in phrases), key=lambda part: part.baseline)
-    steps = np.diff([part.baseline for part in parts], prepend=0) > [_ROW_GAP * part.size for part in parts]
-    for line in members(np.arange(len(parts)), steps.cumsum()):
-        yield page.joined("text", [parts[index] for index in line])
+    """Sort a cell's phrases into lines, from the top. All that lies beside a tall bracket is one."""
+    top, bottom = np.array([page.ink.box(phrase) for phrase in phrases]).reshape(-1, 4).T[1::2]
+    shared = np.minimum(bottom, bottom[:, None]) - np.maximum(top, top[:, None])
+    is_level = shared > _LEVEL * np.minimum(bottom - top, (bottom - top)[:, None])
+    lines = members(np.arange(len(phrases)), merge(len(phrases), *is_level.nonzero()))
+    for line in sorted(lines, key=lambda line: top[line].min()):
+        yield page.region("text", np.concatenate([phrases[index] for index in line]))
