@@ -38,7 +38,9 @@ def _shades(pixels: Pixels, em: float, paper: int) -> Iterator[int]:
     """Yield the greys that patches of the page are all of, from the commonest."""
     step = max(round(_PATCH * em / _STEPS), 1)
     samples = pixels[::step, ::step]
-    darkest, lightest = (min_max_filter(samples, _STEPS + 2, extreme)[::_STEPS, ::_STEPS] for extreme in (np.minimum, np.maximum))
+    darkest, lightest = (
+        min_max_filter(samples, _STEPS + 2, extreme)[::_STEPS, ::_STEPS] for extreme in (np.minimum, np.maximum)
+    )
     counts = np.bincount(darkest[(lightest - darkest < _SAME_SHADE) & (lightest < paper - _CONTRAST)], minlength=1)
     for _ in range(_MOST_SHADES):
         if counts.max() >= _FEWEST_PATCHES:

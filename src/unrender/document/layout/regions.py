@@ -95,7 +95,10 @@ def _role(page: LabelledInk, judged: Judgement, line: Indices) -> Role:
         return role
     if roles["furniture"] > 0.5:
         return "furniture"
-    if roles["figure"] > 0.5 or (role == "figure" and roles["figure"] + roles["decoration"] > 0.5):
+    is_sentence = role == "text" and len(line) > _SENTENCE
+    if roles["figure"] > (_SURE if is_sentence else 0.5) or (
+        role == "figure" and roles["figure"] + roles["decoration"] > 0.5
+    ):
         return "figure"
     if role == "display" or (role != "text" and roles["display"] > 0.5):
         return "display"

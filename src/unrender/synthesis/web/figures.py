@@ -7,8 +7,10 @@ from unrender.synthesis.web.styles import COLOURS, SANS, TINTS
 
 
 def figure(page: Draft, width: float, height: float, is_photograph: bool = False) -> str:
-    draw = _photograph if is_photograph else page.rng.choice((_plot, _plot, _plot, _diagram, _sketch, _photograph))
-    across, down = (max(min(int(side / page.rng.uniform(90, 300)), 3), 1) for side in (width, height))
+    kinds = _plot, _plot, _plot, _diagram, _blocks, _blocks, _sketch, _photograph
+    draw = _photograph if is_photograph else page.rng.choice(kinds)
+    most = 1 if draw is _blocks else 3
+    across, down = (max(min(int(side / page.rng.uniform(90, 300)), most), 1) for side in (width, height))
     dx, dy, gap = width / across, height / down, 4 * (across * down > 1)
     panels = (
         f'<g transform="translate({x * dx:.1f} {y * dy:.1f})">{draw(page, dx - gap, dy - gap)}</g>'
@@ -45,8 +47,10 @@ def _line(points: list[tuple[float, float]], colour: str = "#000", width: float 
     return f'<polyline points="{path}" fill="none" stroke="{colour}" stroke-width="{width}"/>'
 
 
-def _rectangle(x: float, y: float, width: float, height: float, fill: str, stroke: str = "none") -> str:
-    size = f'x="{x:.1f}" y="{y:.1f}" width="{width:.1f}" height="{height:.1f}"'
+def _rectangle(
+    x: float, y: float, width: float, height: float, fill: str, stroke: str = "none", corner: int = 0
+) -> str:
+    size = f'x="{x:.1f}" y="{y:.1f}" width="{width:.1f}" height="{height:.1f}" rx="{corner}"'
     return f'<rect {size} fill="{fill}" stroke="{stroke}" stroke-width=".6"/>'
 
 
@@ -93,6 +97,27 @@ def _diagram(page: Draft, width: float, height: float) -> str:
             shapes.append(_rectangle(x - 0.4 * dx, y - 0.32 * dy, 0.8 * dx, 0.64 * dy, fill, "#000"))
             shapes += _text(x, y - 1, page.say("{Words 1-1}")), _text(x, y + 7, page.say("{words 0-1}"))
     return "".join(shapes)
+
+
+def _blocks(page: Draft, width: float, height: float) -> str:
+    """Boxes with some lines of words, in framed groups and joined by arrows. They look much like a table."""
+    rng, across = page.rng, max(int(width / page.rng.uniform(70, 130)), 1)
+    dx, is_framed, corner = width / across, page.chance(0.6), rng.choice((0, 0, 3, 12))
+    arrows, boxes, before = list[str](), list[str](), list[tuple[float, float]]()
+    for column in range(across):
+        down, fill = max(int(height / rng.uniform(34, 60)), 1), rng.choice(("#fff", "#fff", *TINTS))
+        arrows.append(_rectangle(column * dx + 1, 1, dx - 4, height - 2, "none", "#000") * is_framed)
+        middles = [((column + rng.uniform(0.42, 0.58)) * dx, (row + 0.5) * height / down) for row in range(down)]
+        for row, (x, y) in enumerate(middles):
+            lines = [page.say("{Words 1-2}") for _ in range(rng.randint(1, 3))]
+            wide, tall = min(4.4 * max(map(len, lines)) + 8, 0.8 * dx), 8.5 * len(lines) + 5
+            other = rng.choice([*before, middles[max(row - 1, 0)]])
+            arrows.append(_line([(x, y), *[(x, other[1])] * rng.randrange(2), other]))
+            boxes.append(_rectangle(x - wide / 2, y - tall / 2, wide, tall, fill, "#000", corner))
+            boxes.append(_line([(x - 2, y - tall / 2 - 4), (x, y - tall / 2), (x + 2, y - tall / 2 - 4)], width=1.2))
+            boxes += (_text(x, y - tall / 2 + 9 + 8.5 * n, line) for n, line in enumerate(lines))
+        before = middles
+    return "".join(arrows + boxes)
 
 
 def _sketch(page: Draft, width: float, height: float) -> str:
