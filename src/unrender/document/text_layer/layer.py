@@ -98,6 +98,10 @@ class TextLayer:
         """Give each glyph the group that its piece is in, or -1."""
         return np.append(groups, -1)[self._pieces]
 
+    def places_of(self, pieces: NDArray[np.integer]) -> NDArray[np.intp]:
+        """The place of each piece's glyph in the order of drawing, or -1."""
+        return np.where(self.covered[pieces], self._owners[pieces], -1)
+
     def pieces_of(self, places: range) -> NDArray[np.intp]:
         """The pieces of the glyphs at some places in that order."""
         return np.flatnonzero(self.covered & (self._owners >= places.start) & (self._owners < places.stop))

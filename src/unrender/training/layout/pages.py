@@ -158,7 +158,7 @@ def _pictured(page: Page, rng: random.Random) -> PreparedPage:
 
 
 def _example(prepared: PreparedPage, of_pieces: NDArray[np.void]) -> Iterator[Example]:
-    phrases = find_phrases(prepared.labelled)
+    phrases = find_phrases(prepared.labelled, prepared.text_layer)
     if 1 < len(phrases) <= _MOST_PHRASES:
         graphs = Graphs(prepared.labelled, prepared.view.page.pixels, prepared.text_layer, phrases)
         truth = np.concatenate([_agreed(of_pieces, phrase) for phrase in phrases])

@@ -10,11 +10,13 @@ from unrender.training.layout.examples import Example, bits
 _SIZES = (16, 32, 48, 64, 80, 96, 112, 128, 144, 160, 192, 224, 256, 288, 320, 384)  # of a page, in phrases
 _MOST_PHRASES = _SIZES[-1]  # the work grows with their square
 _NARROWEST_GAP = 0.7  # between columns
+_AXES = [0, 1, 0, 1, 1]  # along which the sides of a box and its baseline are measured
 _OF_FINDER = len(Kind) + 3  # the first so many looks
 
 
 def varied(example: Example, rng: np.random.Generator) -> Example:
     """Some phrases are repeated to reach one of a few sizes, since each new size sets up new kernels."""
+    example = _cropped(example, rng) if rng.random() < 0.22 else example
     kept = _kept(example, rng)
     graph, truth = example.only(kept)
     boxes, page = _moved(_spread(graph.boxes, truth, graph.page[0], rng), graph.page, rng)
@@ -30,6 +32,27 @@ def varied(example: Example, rng: np.random.Generator) -> Example:
     repeated = rng.integers(len(kept), size=_SIZES[np.searchsorted(_SIZES, len(kept))] - len(kept))
     found = Example(graph._replace(boxes=boxes, page=page, looks=looks, wording=wording, marks=marks), truth)
     return found.only(np.append(np.arange(len(kept)), repeated))
+
+
+def _cropped(example: Example, rng: np.random.Generator) -> Example:
+    """Make a small page of some blocks that are read one after another, as a screenshot or a short note has them."""
+    truth = example.truth
+    if truth["order"].max() < 0:
+        return example
+    units = np.unique(np.where(truth["table"] < 0, truth["order"], -2 - truth["table"]), return_inverse=True)[1]
+    read = units[np.argsort(truth["order"])][np.sort(truth["order"]) >= 0]
+    read = read[np.diff(read, prepend=-1) != 0]
+    first = max(np.flatnonzero(read == rng.choice(units[truth["order"] >= 0]))[0] - rng.integers(3), 0)
+    is_kept = np.isin(units, read[first : first + rng.integers(1, 8)])
+    is_kept &= truth["row"] < rng.choice((3, 4, 6, 10, 99, 99))
+    if is_kept.sum() < 2:
+        return example
+    graph, truth = example.only(np.flatnonzero(is_kept))
+    start = graph.boxes[:, :2].min(0) - rng.uniform(0.3, rng.choice((2, 10)), 2)
+    page = graph.boxes[:, 2:4].max(0) - start + rng.uniform(0.3, rng.choice((2, 10)), 2)
+    page[1] += rng.choice((0, rng.uniform(0, 40)))
+    boxes = (graph.boxes - start[_AXES]).astype(np.float32)
+    return Example(graph._replace(boxes=boxes, page=page.astype(np.float32)), truth)
 
 
 def _kept(example: Example, rng: np.random.Generator) -> NDArray[np.intp]:
@@ -65,13 +88,12 @@ def _spread(boxes: Floats, truth: NDArray[np.void], width: float, rng: np.random
 
 def _moved(boxes: Floats, page: Floats, rng: np.random.Generator) -> tuple[Floats, Floats]:
     """Stretch the page, change its margins, and shake and tilt it a little."""
-    axes = [0, 1, 0, 1, 1]
     stretch = np.exp(rng.normal(0, 0.05) + rng.normal(0, (0.07, 0.04)))
     margins = np.stack([boxes[:, :2].min(0), page - boxes[:, 2:4].max(0)])
     wider = margins * rng.uniform(-0.7, 0.9, (2, 2)) * (rng.random() < 0.6)
     shaken = rng.normal(0, rng.choice((0.005, 0.04)), (len(boxes), 2))
     shaken += boxes[:, 1::-1] * (1, -1) * rng.normal(0, 0.002) * (rng.random() < 0.3)
-    moved = (boxes + (wider[0] + shaken)[:, axes]) * stretch[axes]
+    moved = (boxes + (wider[0] + shaken)[:, _AXES]) * stretch[_AXES]
     return moved.astype(np.float32), ((page + wider.sum(0)) * stretch).astype(np.float32)
 
 

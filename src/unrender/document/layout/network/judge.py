@@ -98,7 +98,7 @@ class Judgement:
 
 
 def judge(prepared: PreparedPage) -> Judgement:
-    page, phrases = prepared.labelled, find_phrases(prepared.labelled)
+    page, phrases = prepared.labelled, find_phrases(prepared.labelled, prepared.text_layer)
     count, boxes = len(phrases), np.array([page.ink.box(phrase) for phrase in phrases], np.intp).reshape(-1, 4)
     roles, traits = (np.zeros((count, len(kinds)), np.float32) for kinds in (ROLES, Trait))
     relations = np.zeros((len(Relation), count, count), np.float32 if count <= _AT_ONCE else np.float16)

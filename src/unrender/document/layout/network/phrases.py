@@ -12,15 +12,17 @@ from unrender.document.geometry.boxes import Indices, Marks, members, phrases
 from unrender.document.ink.labelled import MATHS, LabelledInk
 from unrender.document.ink.pieces import Kind
 from unrender.document.layout.shapes import is_drawing, large_pieces
+from unrender.document.text_layer.layer import TextLayer
 
 _WIDEST_SPACE = 0.52
 _LONG, _TALL, _THIN = 1.6, 1.15, 0.25  # the least width or height of a rule, and its greatest thickness
 _LOWEST_ROW = 0.5
+_GLYPHS_OF_PIECE = 6  # the most, where letters touch
 _SPECK = 0.35  # the longer side of one is less
 MOST_PHRASES = 4000  # of a page; the smallest are left out
 
 
-def find_phrases(page: LabelledInk) -> list[Indices]:
+def find_phrases(page: LabelledInk, layer: TextLayer | None) -> list[Indices]:
     """List the pieces of each, from left to right. Rules, frames and specks are in none."""
     large, is_rule = large_pieces(page), rules_of(page)
     large = large[page.labels.chances[large][:, MATHS].sum(1) < 0.5]
@@ -29,7 +31,7 @@ def find_phrases(page: LabelledInk) -> list[Indices]:
     found = [
         part
         for line in members(type_, page.lines[type_])
-        for phrase in _phrases(page, line, _WIDEST_SPACE * median(page.labels.sizes[line].tolist()))
+        for phrase in _phrases(page, layer, line, _WIDEST_SPACE * median(page.labels.sizes[line].tolist()))
         for part in _between_rules(page, phrase, is_rule)
         if not _is_speck(page, part)
     ]
@@ -47,20 +49,26 @@ def rules_of(page: LabelledInk) -> Marks:
     return np.asarray((is_level & (is_drawn | is_alone)) | (is_upright & is_drawn))
 
 
-def _phrases(page: LabelledInk, line: Indices, gap: float) -> Iterator[Indices]:
+def _phrases(page: LabelledInk, layer: TextLayer | None, line: Indices, gap: float) -> Iterator[Indices]:
     """The finder may take a table's tight rows for one formula, so those are cut apart too."""
     for phrase in phrases(page.ink.boxes, line, gap):
-        rows = _rows(page, phrase)
+        rows = _rows(page, layer, phrase)
         yield from (part for row in rows for part in phrases(page.ink.boxes, row, gap)) if rows[1:] else rows
 
 
-def _rows(page: LabelledInk, phrase: Indices) -> list[Indices]:
-    """Cut it at each blank that runs right across, unless that leaves a fraction's bar, an accent or a limit alone."""
+def _rows(page: LabelledInk, layer: TextLayer | None, phrase: Indices) -> list[Indices]:
+    """Cut it at each blank that runs right across, unless that leaves a fraction's bar, an accent or a limit alone.
+
+    Rows that touch are told apart in a PDF, which draws other things between them.
+    """
     if np.ptp(page.ink.boxes[phrase, 1::2]) < 2 * _LOWEST_ROW * page.em:
         return [phrase]
-    rows = phrases(page.ink.boxes[:, [1, 0, 3, 2]], phrase, 0)
-    is_whole = all(np.ptp(page.ink.boxes[row, 1::2]) > _LOWEST_ROW * page.em for row in rows)
-    return rows if is_whole else [phrase]
+    ways = [[phrase[row] for row in phrases(page.ink.boxes[phrase][:, [1, 0, 3, 2]], np.arange(len(phrase)), 0)]]
+    if layer and (places := layer.places_of(phrase)).min() >= 0:
+        order = np.argsort(places)
+        ways.append(np.split(phrase[order], np.flatnonzero(np.diff(places[order]) > _GLYPHS_OF_PIECE) + 1))
+    whole = [rows for rows in ways if all(np.ptp(page.ink.boxes[row, 1::2]) > _LOWEST_ROW * page.em for row in rows)]
+    return max(whole, key=len, default=[phrase])
 
 
 def _between_rules(page: LabelledInk, phrase: Indices, is_rule: Marks) -> Iterator[Indices]:
