@@ -67,15 +67,17 @@ def find_regions(
 
 
 def _lines(page: LabelledInk, judged: Judgement, pieces: Indices) -> Iterator[Indices]:
-    """Yield the finder's lines, cut between phrases of prose that are in different blocks."""
+    """Yield the finder's lines, cut where they reach from one block of prose into another."""
     for line in members(pieces, page.lines[pieces]):
         parts = judged.phrases_in(line)
-        if len(parts) < 2 or page.chance(line, [Kind.DISPLAY, Kind.NUMBER]) > 0.5:
+        if len(parts) < 2 or judged.chances(line)["display"] > 0.5:
             yield line
             continue
-        parts = parts[np.argsort(judged.boxes[parts, 0])]
-        cuts = judged.boxes[parts[1:][judged.relations[Relation.BLOCK, parts[:-1], parts[1:]] < _APART], 0]
-        yield from members(line, np.searchsorted(cuts, page.ink.boxes[line, 0], "right"))
+        groups = merge(len(parts), *(judged.relations[Relation.BLOCK][parts][:, parts] > _APART).nonzero())
+        middles, boxes = page.ink.boxes[line].reshape(-1, 1, 2, 2).mean(2), judged.boxes[parts]
+        nearest = np.maximum(boxes[:, :2] - middles, middles - boxes[:, 2:]).max(2).argmin(1)
+        owners = judged.owners[line]
+        yield from members(line, groups[np.where(owners < 0, nearest, np.searchsorted(parts, owners))])
 
 
 def _is_maths(page: LabelledInk, piece: int) -> bool:
