@@ -20,14 +20,21 @@ from pathlib import Path
 import numpy as np
 import pypdfium2
 from document_scores import Tally, against_tests, against_truth
+from numpy.typing import NDArray
 from PIL import Image
 
 from unrender import Reader
 from unrender.result import Document
 from unrender.util.thread_map import map_in_order, usable_cores
 
-_AS_PICTURES, _DPI = "arxiv_math", 150  # the set that is also read without its text layer, and lengthened
-_LENGTHS = (50, 500)
+_AS_PICTURES, _DPI = ("arxiv_math", "tables"), 150  # the sets that are also read without their text layer
+_LENGTHENED, _LENGTHS = "arxiv_math", (50, 500)
+_ALL = "all with tests"
+_CATEGORIES = {  # of which olmOCR-bench's overall score is the mean
+    (_ALL, "baseline"),
+    *((name, "tests passed") for name in ("arxiv_math", "old_scans_math", "tables", "old_scans")),
+    *((name, "tests passed") for name in ("headers_footers", "multi_column", "long_tiny_text")),
+}
 _RESAMPLES = 2000
 _MEASURE = """
 import resource, subprocess, sys
@@ -43,26 +50,29 @@ def main() -> None:
     parser.add_argument("--model", type=Path)
     parser.add_argument("--threads", type=int, default=usable_cores())
     parser.add_argument("--every", type=int, default=1, metavar="N", help="take every Nth page")
-    parser.add_argument("--no-pictures", action="store_true", help=f"do not read {_AS_PICTURES} as pictures too")
+    parser.add_argument("--no-pictures", action="store_true", help="read no set as pictures too")
     parser.add_argument("--no-scaling", action="store_true", help="do not compare {1} pages with {0}".format(*_LENGTHS))
     parser.add_argument("--misses", action="store_true", help="list them on stderr")
     arguments = parser.parse_args()
     reader = Reader(arguments.model, threads=1)
     sets = [found for folder in arguments.folders for found in sets_in(folder)]
     baselines: list[tuple[Path, Tally]] = []
+    scores: dict[tuple[str, str], NDArray[np.float64]] = {}
     print("| set | figure | % | 95% interval | count | pages |\n" + "|---" * 6 + "|")
     for folder in sets:
         sources = sources_in(folder)[:: arguments.every]
-        for as_pictures in (False, True)[: 1 + (folder.name == _AS_PICTURES and not arguments.no_pictures)]:
+        for as_pictures in (False, True)[: 1 + (folder.name in _AS_PICTURES and not arguments.no_pictures)]:
             title = f"{folder.name}, as pictures of {_DPI} dpi" if as_pictures else folder.name
             pictures = (picture_of(source) if as_pictures else source for source in sources)
             documents = list(map_in_order(reader.read_document, pictures, arguments.threads))
             tallies = list(judged(folder, sources, documents))
-            report(title, (found for found in tallies if found[1].figure != "baseline"), arguments.misses)
+            scores |= report(title, (found for found in tallies if found[1].figure != "baseline"), arguments.misses)
             baselines += [found for found in tallies if found[1].figure == "baseline" and not as_pictures]
-    report("all with tests", iter(baselines), arguments.misses)
+    scores |= report(_ALL, iter(baselines), arguments.misses)
+    if scores.keys() >= _CATEGORIES:
+        print(f"| the eight categories | mean | {_shown(np.mean([scores[key] for key in _CATEGORIES], 0))} | | |")
     for folder in sets:
-        if folder.name == _AS_PICTURES and not arguments.no_scaling:
+        if folder.name == _LENGTHENED and not arguments.no_scaling:
             _compare_lengths(sources_in(folder), arguments.model, arguments.threads)
 
 
@@ -91,8 +101,11 @@ def judged(folder: Path, sources: Sequence[Path], documents: Sequence[Document])
         yield from ((source, tally) for tally in against_tests(tests[source.name], document.markdown))
 
 
-def report(title: str, tallies: Iterator[tuple[Path, Tally]], lists_misses: bool) -> None:
-    figures = defaultdict(list)
+def report(
+    title: str, tallies: Iterator[tuple[Path, Tally]], lists_misses: bool
+) -> dict[tuple[str, str], NDArray[np.float64]]:
+    """Print a set's rows. Return each figure's percentage, followed by that of each resampling."""
+    figures, scores = defaultdict(list), {}
     for source, tally in tallies:
         figures[tally.figure].append((tally.passed, tally.of))
         for miss in tally.misses if lists_misses else ():
@@ -100,10 +113,14 @@ def report(title: str, tallies: Iterator[tuple[Path, Tally]], lists_misses: bool
     for figure, counts in figures.items():
         passed, of = np.sum(counts, 0)
         if of:
-            samples = np.random.default_rng(0).choice(counts, (_RESAMPLES, len(counts))).sum(1)
-            low, high = np.percentile(100 * samples[:, 0] / np.maximum(samples[:, 1], 1), (2.5, 97.5))
-            cells = f"{100 * passed / of:.1f} | {low:.1f}–{high:.1f} | {passed:,} of {of:,} | {len(counts)}"
-            print(f"| {title} | {figure} | {cells} |", flush=True)
+            samples = np.random.default_rng(list(title.encode())).choice(counts, (_RESAMPLES, len(counts))).sum(1)
+            score = scores[title, figure] = 100 * np.append(passed / of, samples[:, 0] / np.maximum(samples[:, 1], 1))
+            print(f"| {title} | {figure} | {_shown(score)} | {passed:,} of {of:,} | {len(counts)} |", flush=True)
+    return scores
+
+
+def _shown(score: NDArray[np.float64]) -> str:
+    return "{:.1f} | {:.1f}–{:.1f}".format(score[0], *np.percentile(score[1:], (2.5, 97.5)))
 
 
 def _compare_lengths(pdfs: Sequence[Path], model: Path | None, threads: int) -> None:

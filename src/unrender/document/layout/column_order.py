@@ -3,7 +3,6 @@
 Gutters give a first order. The layout network overrules it where it is sure, block by block.
 """
 
-import os
 from collections import defaultdict
 from typing import NamedTuple
 
@@ -16,7 +15,7 @@ from unrender.document.ink.region import Region, boxes_of
 from unrender.document.layout.network.judge import Judgement, Relation
 from unrender.document.model.box import PixelBox, around
 
-_BY_GUTTERS = float(os.environ.get("BG", 1.5))  # log-odds for the order that they give
+_BY_GUTTERS = 1.5  # log-odds for the order that they give
 _SUREST = 20.0
 _BESIDE = 1.5  # the least height over which two blocks lie side by side, for the second to begin a column
 
