@@ -13,6 +13,7 @@ from unrender.writers.pictures import Link, description_of
 
 # A citation's brackets stay as they are, since many programs take `\[1\]` for maths. They make no link without `](`.
 _MARKUP = re.compile(r"[\\$*<`~]|(?<![^\W_])_|_(?![^\W_])|\](?=[(:])|&(?=#?\w*(?:;|$))")
+_LAST_STARS = re.compile(r"(?<=[^\s*\\])(?:\\\*)+(?= |$)")  # of a word, such as 0.31**: they can open no emphasis
 _ENTITY = re.compile(r"&(?=#?\w+;)")
 _BRACKETS = {"[": "&#91;", "]": "&#93;"}  # within a link, where `\[` might open a display
 _BARS = re.compile(r"\\begin\{array\}\{[^{}]*\}|\\.|\|")
@@ -35,7 +36,8 @@ def line_of(spans: Iterable[Span], link: Link, dialect: Dialect, in_table: bool 
         if text and is_struck:  # beside some signs tildes would be text, and the words would seem to stand
             text = f"<del>{text}</del>"
         line = _joined(line, " " * printed.startswith(" ") + text + " " * printed.endswith(" "))
-    return line
+    has_emphasis = "*" in re.sub(r"\\.", "", line)
+    return line if has_emphasis else _LAST_STARS.sub(lambda stars: stars[0].replace("\\", ""), line)
 
 
 def _enclosure(run: Run) -> tuple[str | None, bool]:

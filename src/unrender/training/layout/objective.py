@@ -29,7 +29,7 @@ def losses(network: LayoutNetwork, example: Example) -> dict[str, Tensor]:
     )
     found = {"role": 0.5 * (wrong / (_USUAL * counts[groups]).sqrt()).sum(), "traits": _total(traits.sum(1), is_cell)}
     for relation, (is_so, weights) in _relations(inputs[0], truth).items():
-        if (sums := weights.fill_diagonal_(0).sum(1)).any():
+        if (sums := weights.fill_diagonal_(0).sum(1)).any() or relation is Relation.BLOCK:  # so all have a gradient
             each = functional.binary_cross_entropy_with_logits(
                 scores.relations[relation], is_so.float(), weights, reduction="none"
             )
