@@ -58,6 +58,10 @@ def field(page: Draft, measure: float) -> list[str]:
     if page.chance(0.3):
         boxes = "".join(page.say("&emsp; □ {Words 1-2}") for _ in range(page.rng.randint(2, 4)))
         return [tag("p", page.say("{Words 2-9}{?|:}") + boxes, css, "text")]
+    if page.habit("filled").random() < 0.35:
+        return [tag("p", page.say("{{label}|{Words 1-4}}: {{person}|{date}|{words 1-4}|{1-900}}"), css, "text")]
+    if page.chance(0.15):
+        return [item(page.say("{☐|☐|☒}"), page.say("{Words 2-8}"), 1.4, css=css) for _ in range(page.rng.randint(2, 4))]
     pairs = (
         tag("span", page.say("{{label}|{Words 1-3}}:")) + leader(page, "_", "_", ".", "")
         for _ in range(page.rng.randint(1, 3 if measure > 300 else 1))
@@ -84,7 +88,7 @@ def position(page: Draft, measure: float) -> list[str]:
 
 
 def question(page: Draft, measure: float) -> list[str]:
-    rng, css = page.rng, "margin:.9em 0 .4em"
+    rng, css = page.rng, page.habit("questions").choice(("margin:.9em 0 .4em", "margin:.4em 0 .2em", ""))
 
     def ask() -> str:
         return sentences(page, rng.choice((20, 90))) + page.say(" {Find|Show that|Solve} ") + formula(page, 40) + "."
@@ -100,6 +104,12 @@ def question(page: Draft, measure: float) -> list[str]:
         marker, has_maths = page.habit("letters").choice(("({})", "{}.", "<b>{}</b>", "{})")), page.chance(0.5)
         answers = (formula(page, 14) if has_maths else page.say("{{1-200}|{words 1-2}}") for _ in range(4))
         choices = (item(marker.format(letter), answer, 2) for letter, answer in zip("ABCD", answers, strict=True))
+        if page.habit("run in").random() < 0.4:
+            row = (f"{marker.format(letter)} {answer}" for letter, answer in zip("ABCD", answers, strict=True))
+            return [
+                *blocks,
+                tag("p", page.say("&emsp;{|&emsp;}").join(row), f"margin-left:{2.3 * rng.randrange(2)}em", "item"),
+            ]
         across = rng.choice((1, 2, 4, 4) if measure > 300 else (1, 2))
         return [*blocks, box(choices, f"display:grid;grid-template-columns:repeat({across},1fr);margin-left:2.3em")]
     for letter in "abc"[: rng.randint(1, 3)]:

@@ -26,6 +26,17 @@ def table(page: Draft, measure: float, rows: int = 0, captioned: float = 0.75, i
     return [tag("figure", _table(page, measure, rows, captioned, is_long))]
 
 
+def small_table(page: Draft, measure: float) -> list[str]:
+    """Write one of a few rows and columns, in the body's type."""
+    html = page.material.tables.html(
+        page.rng, min(measure / page.style.size, page.rng.uniform(12, 30)), page.rng.randint(3, 7)
+    )
+    parts = [box(html, "line-height:1.2", "tabular")]
+    parts.insert(page.chance(0.3), caption(page, "Table") * page.chance(0.4))
+    place = page.rng.choice(("", "width:fit-content;max-width:100%;margin-inline:auto"))
+    return [tag("figure", "".join(parts), place)]
+
+
 def _table(page: Draft, measure: float, rows: int, captioned: float, is_long: bool = False) -> str:
     rng, style = page.habit("tables"), page.style
     size = max(min(style.size, 12) * rng.uniform(0.78, 1), 6)

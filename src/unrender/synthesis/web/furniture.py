@@ -4,7 +4,7 @@ from unrender.synthesis.web.draft import Draft, box, tag
 from unrender.synthesis.web.figures import logo
 from unrender.synthesis.web.styles import COLOURS, SANS, TINTS
 
-_BARE = 0.2  # the share of pages without furniture, besides screenshots
+_BARE, _USUALLY_BARE = {"screenshot": 1.0, "card": 0.7}, 0.2  # the share of pages without furniture, by their form
 _PLACES = ("left", "center", "right")
 # What stands at the left, centre and right: f is the page number, t text, and g a logo.
 _HEADS = "t.f f.t .tf ft. t.t .t. t.. ..t ..f f.. .f. ttf ttt t.f f.t g.t t.g g.. ..g gt.".split()
@@ -14,7 +14,7 @@ _LETTERHEADS = "g.t t.g gt. .t. gtg t.t .g. t..".split()
 
 def furnish(page: Draft, body: str, has_letterhead: bool = False) -> str:
     """Put furniture round the body of a page."""
-    if page.style.paper.form == "screenshot" or page.chance(_BARE):
+    if page.chance(_BARE.get(page.style.paper.form, _USUALLY_BARE)):
         return body
     has_head, has_foot = page.rng.choice(((True, True), (True, True), (True, False), (False, True)))
     head = _strip(page, True, has_letterhead) if has_head or has_letterhead else ""

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from unrender.synthesis.web import floats, prose
+from unrender.synthesis.web import floats, maths, prose
 from unrender.synthesis.web.draft import Draft, Maker, box
 
 _WRAP_EM = 36  # the least measure in which text runs round a table
@@ -28,13 +28,15 @@ def flow(
         start = prose.continued(page) if not opening and page.chance(0.5) else []
     story = start + page.write(mix, measure, length)
     count = rng.choice((1, 1, 1, 1, 2, 2, 3)) * page.chance(tables)
-    spanning: list[str] = []
+    spanning, places = list[str](), (6, 1, 2)  # and how often it lies at the top, the middle and the bottom
     if columns > 1 and not opening:
         if count and page.chance(0.5):
             spanning = [block for _ in range(count) for block in floats.table(page, style.width)]
             count = page.chance(0.15)
         elif page.chance(0.2):
             spanning = floats.illustration(page, style.width)
+        elif maths.display in mix and page.chance(0.15):
+            spanning, places = maths.display(page, style.width)[-1:], (0, 1, 0)
     at = 0
     for n in range(count):
         if not n or page.chance(0.55):  # or else it follows the one before
@@ -54,7 +56,7 @@ def flow(
     if not spanning:
         return opening + last
     gap = rng.uniform(0.7, 2.2)
-    place = rng.choices(("top", "middle", "bottom"), (6, 1, 2))[0]
+    place = rng.choices(("top", "middle", "bottom"), places)[0]
     margins = f"margin:{gap * (place != 'top'):.1f}em 0 {gap * (place != 'bottom'):.1f}em"
     frame = page.fit(spanning, 0.45 if place == "middle" else 0.7, margins)
     return {"top": frame + last, "middle": band(False) + frame + last, "bottom": last + frame}[place]

@@ -7,7 +7,12 @@ from unrender.synthesis.web.layouts import flow
 
 _REPORT: dict[Maker, float] = {
     prose.paragraph: 8, prose.section: 4, prose.heading: 0.6, prose.items: 2.5, floats.illustration: 0.8,
-    floats.wrapped: 0.3, entries.particulars: 0.25, prose.quotation: 0.3,
+    floats.wrapped: 0.3, entries.particulars: 0.25, prose.quotation: 0.3, prose.remarks: 0.8,
+}  # fmt: skip
+_HANDOUT: dict[Maker, float] = {
+    prose.paragraph: 2, prose.remarks: 5, prose.heading: 1.5, prose.items: 2, maths.passage: 2, maths.display: 2,
+    maths.theorem: 1.5, maths.code: 0.3, entries.question: 1.2, entries.field: 0.8, floats.small_table: 3.5,
+    floats.illustration: 0.6,
 }  # fmt: skip
 _ROW_EM = 1.3  # the least height of a table's row
 
@@ -87,6 +92,13 @@ def screenshot(page: Draft) -> str:
         return page.fill(floats.table(page, style.width, rows, page.rng.choice((0, 0, 1)), is_long=True) + _spare(page))
     mix: dict[Maker, float] = {prose.paragraph: 3, maths.passage: 3, maths.display: 1, prose.section: 1, prose.items: 1}
     return page.fill(page.write(mix, style.width, style.height))
+
+
+def handout(page: Draft) -> str:
+    """Write a little of everything, which may leave most of the page blank."""
+    length = page.rng.uniform(60, min(page.style.height, page.rng.choice((200, 400, 700))))
+    story = prose.heading(page, 0) * page.chance(0.4) + page.write(_HANDOUT, page.style.width, length)
+    return _titled(page, 0.15) + page.fill(story + _spare(page)) + (prose.footnotes(page) if page.chance(0.1) else "")
 
 
 def _spare(page: Draft) -> list[str]:

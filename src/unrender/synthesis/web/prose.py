@@ -26,6 +26,13 @@ def paragraph(page: Draft, measure: float) -> list[str]:
     return [tag("p", lead * page.chance(0.08) + sentences(page, length), role="text", classes="prose")]
 
 
+def remarks(page: Draft, measure: float) -> list[str]:
+    """Write some paragraphs of about a line each, or each on a line of its own."""
+    css = page.habit("remarks").choice(("", "", "text-indent:0", "text-indent:0;margin-bottom:.5em"))
+    texts = (page.say("{Words 3-11}{.|.|.|:|?}") for _ in range(page.rng.choice((1, 1, 2, 4))))
+    return [tag("p", text, css, "text", "prose") for text in texts]
+
+
 def continued(page: Draft) -> list[str]:
     """Write the end of a paragraph that began on the page before."""
     words = sentences(page, page.rng.choice((30, 150, 400, 800))).split(" ", 3)[-1]
@@ -40,7 +47,8 @@ def quotation(page: Draft, measure: float) -> list[str]:
 def heading(page: Draft, measure: float, text: str = "") -> list[str]:
     level, style = page.rng.randrange(2), page.style
     rng = page.habit(f"heading {level}")
-    plain = ("font-weight:bold;",) * 6 + ("font-style:italic;", "font-weight:bold;font-style:italic;")
+    plain: tuple[str, ...] = ("font-weight:bold;",) * 6 + ("font-style:italic;", "font-weight:bold;font-style:italic;")
+    plain += ("font-variant:small-caps;text-align:center;",)
     css = rng.choice((*plain, "text-transform:uppercase;", "font-weight:bold;text-decoration:underline;"))
     css += (
         f"font-family:'{style.heading_font}';color:{style.colour};line-height:1.2;"
@@ -76,7 +84,7 @@ def items(page: Draft, measure: float, depth: int = 0, indent: float = 0) -> lis
     gap, length = rng.choice((0, 0, 0.3, 0.6, 1)), page.rng.choice((0, 0, 60, 120, 300))
     count = page.rng.randint(2, 4 if depth else 8)
     for n in range(count):
-        text = sentences(page, page.rng.randint(20, length)) if length else page.say("{Words 1-9}")
+        text = sentences(page, page.rng.randint(20, length)) if length else page.say("{{Words 1-9}|{words 2-8}{,|;|.}}")
         css = f"text-align:var(--align);margin-bottom:{max(gap, 0.6 * (n == count - 1 and not depth))}em"
         blocks.append(item(marker.format(n=n + 1, a=chr(97 + n), i=_ROMAN[n]), text, hang, indent, css))
         if depth < 1 + is_wide and page.chance(0.13):

@@ -13,7 +13,7 @@ SANS += ("DejaVu Sans", "TeX Gyre Heros Cn", "URW Gothic")
 MONO = ("Liberation Mono", "Liberation Mono", "DejaVu Sans Mono", "KaTeX_Typewriter")
 COLOURS = ("#1f3f7a", "#0b63a5", "#8a1c1c", "#16663a", "#c2560c", "#555", "#5b2a86", "#007c89", "#c00")
 TINTS = ("#eee", "#ddd", "#e4edf7", "#fbf3d9", "#e6f2e4", "#f9e6e2")
-FORMS = ("portrait", "book", "landscape", "newspaper", "screenshot")
+FORMS = ("portrait", "book", "landscape", "newspaper", "screenshot", "card")
 
 
 class Paper(NamedTuple):
@@ -23,13 +23,14 @@ class Paper(NamedTuple):
 
 
 def random_paper(rng: random.Random) -> Paper:
-    form = rng.choices(FORMS, (75, 8, 9, 2, 6))[0]
+    form = rng.choices(FORMS, (68, 7, 8, 2, 7, 8))[0]
     sizes = {
         "portrait": ((612, 792), (594, 843), (594, 843), (594, 792), (567, 756)),
         "book": ((432, 648), (420, 594), (468, 684), (504, 720)),
         "landscape": ((792, 612), (843, 594), (720, 540), (720, 405)),
         "newspaper": ((792, 1080), (720, 960)),
         "screenshot": ((3 * rng.randint(90, 220), 3 * rng.randint(45, 130)),),
+        "card": ((3 * rng.randint(95, 150), 3 * rng.randint(60, 150)),),
     }
     return Paper(*rng.choice(sizes[form]), form)
 

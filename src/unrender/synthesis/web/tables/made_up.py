@@ -10,6 +10,7 @@ from unrender.synthesis.web.tables.headings import headings
 from unrender.synthesis.web.tables.words import Words
 
 Maker = Callable[[Random, Words], Column]
+_SHORT_VALUES: list[Maker] = [c.number, c.text, c.code, c.date, c.statistic]
 
 
 class MadeUp:
@@ -19,7 +20,7 @@ class MadeUp:
     def any(self) -> Grid:
         weights = {
             self.study: 20, self.regression: 5, self.statement: 12, self.listing: 12, self.directory: 17,
-            self.descriptions: 15, self.pairs: 7, self.questionnaire: 5, self.triangle: 3, self.formulas: 4,
+            self.descriptions: 15, self.pairs: 9, self.questionnaire: 5, self.triangle: 3, self.formulas: 4,
         }  # fmt: skip
         return self.rng.choices(list(weights), list(weights.values()))[0]()
 
@@ -145,7 +146,7 @@ class MadeUp:
     def pairs(self) -> Grid:
         """Keys and values: a glossary, a specification, or a form with two pairs to a row."""
         rng = self.rng
-        values = self._draw(rng.choice([[c.text], [c.text, c.prose], [c.number, c.text, c.code, c.date, c.statistic]]))
+        values = self._draw(rng.choice([[c.text], [c.text, c.prose], [c.formula], _SHORT_VALUES, _SHORT_VALUES]))
         key, colon = (
             rng.choice([c.label, c.label, c.term, c.code, c.symbol])(rng, self.words),
             rng.choice(["", "", ":"]),
@@ -187,7 +188,7 @@ class MadeUp:
         rest = rng.choices([c.formula, c.symbol, c.text, c.number], k=rng.randint(0, 3))
         columns = self._fitting(self._draw([rng.choice([c.symbol, c.text, c.serial, c.formula]), c.formula, *rest]))
         head = self._head(columns, [0, 1, 1, 1])
-        return self._grid(columns, head, self._body(columns, min(8, self.rows // 2)), "tall")
+        return self._grid(columns, head, self._body(columns, min(8, self.rows * 2 // 3)), rng.choice(["tall", ""]))
 
     def _draw(self, makers: Sequence[Maker]) -> list[Column]:
         return [maker(self.rng, self.words) for maker in makers]
