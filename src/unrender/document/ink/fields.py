@@ -23,12 +23,8 @@ def with_fields_as_prose(page: LabelledInk) -> LabelledInk:
         label = centred_in((left - _FROM_LABEL * page.em, top, left, bottom), boxes) & (kinds == Kind.PROSE)
         if kinds[piece] == Kind.FIGURE and label.sum() >= _SHORTEST_LABEL and _is_oblong(page, piece):
             chances[centred_in(box, boxes) & (kinds == Kind.FIGURE)] = np.eye(len(Kind))[Kind.PROSE]
-            chances[piece] = np.eye(len(Kind))[Kind.RULE]
             fields.append(piece)
-    if not fields:
-        return page
-    same_line = page.labels.same_line * ~np.isin(page.labels.pairs, fields).any(1)
-    return LabelledInk(page.ink, replace(page.labels, chances=chances, same_line=same_line))
+    return LabelledInk(page.ink, replace(page.labels, chances=chances)).with_rules(fields) if fields else page
 
 
 def _is_oblong(page: LabelledInk, piece: int) -> bool:

@@ -69,6 +69,13 @@ class LabelledInk:
             return lines
         return cluster(everything, self.labels.pairs, chances * ~crosses)
 
+    def with_rules(self, pieces: list[int]) -> "LabelledInk":
+        """Take some pieces for rules, which are in no line."""
+        chances = self.labels.chances.copy()
+        chances[pieces] = np.eye(len(Kind))[Kind.RULE]
+        same_line = self.labels.same_line * ~np.isin(self.labels.pairs, pieces).any(1)
+        return LabelledInk(self.ink, replace(self.labels, chances=chances, same_line=same_line))
+
     def region(self, role: Role, pieces: Indices) -> Region:
         size, baseline = (median(values[pieces].tolist()) for values in (self.labels.sizes, self.labels.baselines))
         return Region(role, pieces, self.ink.box(pieces), size, baseline)

@@ -55,6 +55,7 @@ class Ink:
     areas: Integers  # in pixels
     em: float  # the size of the page's type in pixels, roughly, by the heights of its pieces
     bars: tuple[int, ...] = ()  # the pieces that black out some text
+    dotted: tuple[int, ...] = ()  # those that are a whole line of dots or dashes
 
     def __len__(self) -> int:
         return len(self.boxes)
@@ -139,7 +140,7 @@ def _cut(darkness: Pixels) -> Ink:
     owners, boxes, areas = connected_components(marked)
     if len(boxes) > _MANY_PIECES:
         owners, boxes, areas = connected_components(marked | _halftones(boxes, marked.shape))
-    return Ink(darkness, owners, boxes, areas, _type_size(boxes))
+    return Ink(darkness, owners, boxes, areas, type_size(boxes))
 
 
 def _halftones(boxes: Integers, shape: tuple[int, ...]) -> Mask:
@@ -169,7 +170,7 @@ def _darkness(pixels: Pixels) -> Pixels:
     return np.asarray(Image.fromarray(behind - np.minimum(pixels, behind)).point(levels.tolist()))
 
 
-def _type_size(boxes: Integers) -> float:
+def type_size(boxes: Integers) -> float:
     """Estimate the size of the type from the heights of the pieces, among which specks and figures count little."""
     widths, heights = (boxes[:, 2:] - boxes[:, :2]).T
     if not len(heights):

@@ -8,8 +8,8 @@ from unrender.document.ink.labelled import LabelledInk
 from unrender.document.ink.region import Region, boxes_of
 
 # Lengths are in ems.
-_SHORTEST, _THICKEST = 1.4, 0.2
-_ABOVE, _BELOW = 0.1, 0.4  # the baseline, where a blank may lie
+_SHORTEST, _THICKEST = 1.4, 0.22
+_ABOVE, _BELOW = 0.2, 0.4  # the baseline, where a blank may lie
 _NEAR = 1.0
 _LETTER_HEIGHT, _COVERED = 0.7, 0.1  # how far above a blank ink is sought, and the share of it that may have some
 

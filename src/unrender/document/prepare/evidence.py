@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from unrender.document.geometry.boxes import Floats
+from unrender.document.geometry.boxes import Floats, Marks
 from unrender.document.ink.labelled import MATHS, WORDS
 from unrender.document.ink.pieces import Kind, Labels
 from unrender.document.text_layer.layer import TextLayer
@@ -26,15 +26,22 @@ def with_evidence(labels: Labels, layer: TextLayer) -> Labels:
     chances[layer.covered, Kind.SPECK] *= _DRAWN
     chances[layer.in_leader] = np.eye(len(Kind))[Kind.PROSE]
     one, other = layer.phrase_of[labels.pairs].T
+    same_line = np.maximum(labels.same_line * ~_reach_next_line(labels, layer), (one == other) & (one >= 0))
     sure, level = (np.ones(len(links), np.float32) for links in (layer.ties, layer.neighbours))
     return replace(
         labels,
         chances=chances / chances.sum(1, keepdims=True),
         sizes=_with_true_sizes(labels, layer.sizes),
         pairs=np.concatenate([labels.pairs, layer.ties, layer.neighbours]).astype(np.int32),
-        same_line=np.concatenate([np.maximum(labels.same_line, (one == other) & (one >= 0)), sure, level]),
+        same_line=np.concatenate([same_line, sure, level]),
         same_formula=np.concatenate([labels.same_formula, sure, level / 2]),
     )
+
+
+def _reach_next_line(labels: Labels, layer: TextLayer) -> Marks:
+    """Mark the links between two lines of prose, as from a fraction to what it nearly touches beneath."""
+    is_displayed = (labels.kinds[labels.pairs] == Kind.DISPLAY).all(1)
+    return np.asarray((np.ptp(layer.line_of[labels.pairs], axis=1) == 1) & ~is_displayed)
 
 
 def _with_true_sizes(labels: Labels, sizes: Floats) -> Floats:

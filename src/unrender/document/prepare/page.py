@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from unrender.document.geometry.boxes import Marks
 from unrender.document.ink.bars import with_bars_detached, with_bars_in_lines, with_hiding_bars_as_dots
+from unrender.document.ink.dotted import with_dots_as_rules, with_dots_joined
 from unrender.document.ink.fields import with_fields_as_prose
 from unrender.document.ink.finder import label
 from unrender.document.ink.labelled import MATHS, WORDS, LabelledInk
@@ -44,18 +45,23 @@ def prepare(page: Page) -> PreparedPage:
     ink = _ink_of(View(lit), _NONE_HIDDEN if is_scan else hidden)
     if len(ink) and (layer := TextLayer.of(page, ink.boxes)):
         labelled = LabelledInk(ink, with_evidence(label(with_hiding_bars_as_dots(ink, hidden)), layer))
-        return PreparedPage(View(page), with_fields_as_prose(with_bars_in_lines(labelled, hidden)), layer)
+        return PreparedPage(View(page), _corrected(labelled, hidden), layer)
     view, found = _upright(*_level(View(lit), ink))
     if len(found.ink) <= _MOST_PIECES and (bend := find_bend(found)):
         view = replace(view, bend=bend)
         found = LabelledInk(ink := _ink_of(view), label(ink))
     view = view if lit.image is page.image else replace(view, original=page)
-    return PreparedPage(view, with_fields_as_prose(with_bars_in_lines(found, _NONE_HIDDEN)))
+    return PreparedPage(view, _corrected(found, _NONE_HIDDEN))
+
+
+def _corrected(page: LabelledInk, hidden: NDArray[np.floating]) -> LabelledInk:
+    return with_dots_as_rules(with_fields_as_prose(with_bars_in_lines(page, hidden)))
 
 
 def _ink_of(view: View, hidden: NDArray[np.floating] = _NONE_HIDDEN) -> Ink:
     pixels = view.page.pixels
-    return with_pale_pictures(with_rules_detached(with_bars_detached(find_ink(pixels), hidden)), pixels)
+    ink = with_dots_joined(with_bars_detached(find_ink(pixels), hidden))
+    return with_pale_pictures(with_rules_detached(ink), pixels)
 
 
 def _turned_by(view: View, angle: float) -> tuple[View, LabelledInk]:

@@ -30,7 +30,7 @@ from unrender.document.recognition.plain import (
 )
 from unrender.document.recognition.prose import UNREAD, IllegibleError, ProseReader
 from unrender.document.recognition.scripts import ILLEGIBLE
-from unrender.document.recognition.spaces import BLANK, Placed, with_spaces
+from unrender.document.recognition.spaces import BLANK, DOTS, Placed, with_spaces
 from unrender.document.recognition.stacks import with_stacks
 from unrender.document.recognition.text_or_maths import is_better_as_prose, with_ends_moved
 from unrender.document.recognition.words import Word
@@ -114,7 +114,8 @@ class LineReader:
                 read.append(Placed(*self.page.ink.box(pieces)[::2], part, spelt=self._spelt(part, pieces, line)))
                 prose = np.setdiff1d(prose, pieces)
         for gap in np.intersect1d(prose, gaps):
-            read.append(Placed(*self.page.ink.box(np.array([gap]))[::2], Text(BAR if gap in bars else BLANK)))
+            sign = BAR if gap in bars else DOTS if gap in self.page.ink.dotted else BLANK
+            read.append(Placed(*self.page.ink.box(np.array([gap]))[::2], Text(sign)))
         prose, taken = np.setdiff1d(prose, gaps), sorted((int(placed.left), int(placed.right)) for placed in read)
         words = self.prose.words(prose, line, taken)
         read += [Placed(word.left, word.right, self._part(word, prose, line), word.spaced) for word in words]

@@ -7,7 +7,7 @@ from unrender.document.model.content import Part
 from unrender.document.model.spans import Text
 from unrender.document.recognition.bars import BAR
 
-BLANK = "____"  # to fill in
+BLANK, DOTS = "____", "…"  # a line to fill in; and a dotted one, which may also lead to a number
 # The least gap in the ink that is a space: between a formula and a word, its punctuation, or anything else.
 _BESIDE_WORD, _BESIDE_PUNCTUATION, _SPACE = 0.08, 0.45, 0.17
 _CLOSING, _OPENING = tuple(",.;:!?)]}’”-–%，。；：、）"), tuple("([{‘“-–（，。；：、")
@@ -33,7 +33,7 @@ def with_spaces(line: Sequence[Placed], em: float) -> Iterator[Part]:
 
 def _is_spaced(before: Placed, after: Placed, em: float) -> bool:
     texts = [placed.part.text for placed in (before, after) if isinstance(placed.part, Text)]
-    if len(texts) > 1 and not {BLANK, BAR} & set(texts):
+    if len(texts) > 1 and not {BLANK, DOTS, BAR} & set(texts):
         return after.spaced
     closes = isinstance(after.part, Text) and after.part.text.startswith(_CLOSING)
     opens = isinstance(before.part, Text) and before.part.text.endswith(_OPENING)

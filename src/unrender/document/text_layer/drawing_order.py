@@ -4,11 +4,14 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
 from unrender.inputs.page import RULE, Glyph
 
 _WIDEST_SPACE, _WIDEST_OVERLAP = 0.6, 0.3  # ems
 SAME_BASELINE, NEARLY_LEVEL = 0.05, 0.1  # ems between two baselines
+_FULL_RETURN, _SAME_START = 8.0, 2.5  # ems from a line's end back to the next one's start, and between their starts
+_LEADING = 0.8, 2.0  # ems
 
 
 def rows_of(glyphs: Sequence[Glyph]) -> list[list[int]]:
@@ -23,6 +26,18 @@ def rows_of(glyphs: Sequence[Glyph]) -> list[list[int]]:
         elif glyph.text != RULE:
             rows.append([index])
     return rows
+
+
+def line_numbers(glyphs: Sequence[Glyph], rows: Sequence[list[int]], is_word: NDArray[np.bool_]) -> NDArray[np.intp]:
+    """Number each glyph's line of prose, with all that rises or drops in it. Only a line and the next differ by one."""
+    steps, start = np.zeros(len(glyphs), np.intp), glyphs[0]
+    for row in rows[1:]:
+        first, em = glyphs[row[0]], max(glyphs[row[0]].size, 1)
+        drop = (first.baseline - start.baseline) / em
+        if is_word[row].any() and (glyphs[row[0] - 1].x - first.x > _FULL_RETURN * em or abs(drop) > _LEADING[1]):
+            is_next = _LEADING[0] < drop < _LEADING[1] and abs(first.x - start.x) < _SAME_START * em
+            steps[row[0]], start = 1 if is_next else 2, first
+    return steps.cumsum()
 
 
 def phrases_of(glyphs: Sequence[Glyph]) -> list[range]:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from unrender.document.text_layer.contents import find_entries
-from unrender.document.text_layer.drawing_order import NEARLY_LEVEL, phrases_of, rows_of
+from unrender.document.text_layer.drawing_order import NEARLY_LEVEL, line_numbers, phrases_of, rows_of
 from unrender.document.text_layer.maths_evidence import find_stretches, goes_on, is_maths, maths_evidence
 from unrender.inputs.page import RULE, UNKNOWN, Glyph, Page
 from unrender.util.text import is_only_of_prose
@@ -63,6 +63,8 @@ class TextLayer:
         numbers = np.repeat(range(len(self.phrases)), list(map(len, self.phrases)))
         self._pieces = _with_strays_placed(self._pieces, boxes, glyph_boxes, sizes, numbers)
         self.phrase_of = np.where(self.covered, np.append(numbers, -1)[owners], -1)  # for each piece, or -1
+        lines = line_numbers(glyphs, self.rows, self._evidence < 0)
+        self.line_of = np.where(self.covered, np.append(lines, np.nan)[owners], np.nan)
         order = np.flatnonzero(self.covered)[np.argsort(owners[self.covered], kind="stable")]
         is_next = np.diff(self.phrase_of[order]) == 0
         self.neighbours = np.stack([order[:-1], order[1:]], 1)[is_next]  # pairs of pieces in one phrase

@@ -2,7 +2,7 @@
 
 from unrender.synthesis.web.draft import Draft, box, tag
 from unrender.synthesis.web.figures import figure
-from unrender.synthesis.web.maths import display, formula
+from unrender.synthesis.web.maths import display, formula, inline
 from unrender.synthesis.web.prose import heading, item, sentences
 
 
@@ -91,11 +91,16 @@ def question(page: Draft, measure: float) -> list[str]:
     rng, css = page.rng, page.habit("questions").choice(("margin:.9em 0 .4em", "margin:.4em 0 .2em", ""))
 
     def ask() -> str:
-        return sentences(page, rng.choice((20, 90))) + page.say(" {Find|Show that|Solve} ") + formula(page, 40) + "."
+        asked = inline(page.say(r"{a}=\dfrac{a}{2-9}+{1-9}")) if page.chance(0.2) else formula(page, 40)
+        return sentences(page, rng.choice((0, 20, 90))) + page.say(" {Find|Show that|Solve} ") + asked + "."
 
     blocks = [
         item(page.say(page.habit("question").choice(("<b>{1-30}</b>", "{1-30}.", "Q{1-9}."))), ask(), 2.3, css=css)
     ]
+    for _ in range(rng.choice((0, 0, 1, 3))):
+        blocks.append(
+            tag("p", page.say("{Words 3-12}."), f"{css};padding-left:{page.habit('parts').choice((0, 2.3))}em", "text")
+        )
     if page.chance(0.2):
         blocks.append(tag("figure", figure(page, measure * rng.uniform(0.35, 0.6), rng.uniform(70, 130))))
     elif page.chance(0.2):
@@ -112,12 +117,18 @@ def question(page: Draft, measure: float) -> list[str]:
             ]
         across = rng.choice((1, 2, 4, 4) if measure > 300 else (1, 2))
         return [*blocks, box(choices, f"display:grid;grid-template-columns:repeat({across},1fr);margin-left:2.3em")]
+    place = page.habit("marks").choice(("after", "after", "beside"))
     for letter in "abc"[: rng.randint(1, 3)]:
-        blocks.append(item(f"({letter})", ask(), 2.2, 2.3, css))
-        count, marks = rng.choice((0, 1, 2, 3, 6)), tag("span", page.say("{[{1-6}]|[{1-6}]|({2-6} marks)}"))
+        count = rng.choice((0, 1, 2, 3, 6, 12))
+        marks = page.say(page.habit("marks' look").choice(("[{1-6}]", "<b>({1-6})</b>", "({2-6} marks)")))
+        beside = tag("span", marks, "float:right;text-indent:0") * (place == "beside")
+        blocks.append(item(f"({letter})", ask() + beside, 2.2, page.habit("parts").choice((0, 2.3)), css))
+        marks = tag("span", marks if place == "after" else page.say("{||cm|kg|%}"))
         for n in range(count):
             line = leader(page, ".", ".", "_", "") + marks * (n == count - 1)
-            blocks.append(tag("div", line, "margin:1.1em 0 0 4.5em", "text", "line"))
+            start = rng.choice(("4.5em", "65%")) if count == 1 else "4.5em"
+            blocks.append(tag("div", line, f"margin:1.1em 0 0 {start}", "text", "line"))
         if not count:
             blocks.append(tag("div", marks, f"text-align:right;margin-bottom:{rng.randint(0, 7)}em", "text"))
-    return blocks
+    total = page.say("<b>{(Total for Question {1-30} is {2-9} marks)|[Total: {2-12}]}</b>")
+    return blocks + [tag("p", total, "text-align:right;margin:.6em 0", "text")] * (page.habit("totals").random() < 0.4)

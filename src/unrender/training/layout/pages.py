@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from unrender.document.geometry.boxes import Indices
+from unrender.document.ink.dotted import with_dots_as_rules, with_dots_joined
 from unrender.document.ink.finder import label
 from unrender.document.ink.labelled import LabelledInk
 from unrender.document.ink.pieces import Kind, find_ink
@@ -153,8 +154,8 @@ def _pictured(page: Page, rng: random.Random) -> PreparedPage:
     size = [round(side * scale / page.scale) for side in page.image.size]
     pixels = np.asarray(page.image.convert("L").resize((size[0], size[1]), Image.Resampling.HAMMING))
     pixels = (scanned if is_scan else on_screen)(pixels, _BODY_POINTS * scale, rng)
-    ink = with_rules_detached(find_ink(pixels))
-    return PreparedPage(View(Page(1, Image.fromarray(pixels), scale)), LabelledInk(ink, label(ink)))
+    ink = with_rules_detached(with_dots_joined(find_ink(pixels)))
+    return PreparedPage(View(Page(1, Image.fromarray(pixels), scale)), with_dots_as_rules(LabelledInk(ink, label(ink))))
 
 
 def _example(prepared: PreparedPage, of_pieces: NDArray[np.void]) -> Iterator[Example]:

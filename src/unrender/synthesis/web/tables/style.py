@@ -97,6 +97,8 @@ class Style:
         stubs = "left" if any(row.cells[0].role == "indent" for row in grid.body) or grid.look == "ledger" else words
         prose = rng.choice([words, "left", "justify"])
         by_kind = {"number": numbers, "mark": "center", "stub": stubs, "prose": prose}
+        if words == "left" and not hanging and rng.random() < 0.2:  # as TeX sets a narrow column
+            by_kind |= dict.fromkeys(("stub", "text", "prose"), "justify")
         centred_head = not grid.aligns and rng.random() < 0.35
         css = []
         for at, kind in enumerate(grid.kinds):
