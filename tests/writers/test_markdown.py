@@ -155,6 +155,14 @@ def test_a_formula_stays_between_its_own_dollars(spans, expected):
     assert to_markdown([paragraph(*spans)]) == expected + "\n\n"
 
 
+@pytest.mark.parametrize(
+    ("spans", "expected"),
+    [(["0.31** and 2*"], "0.31** and 2*"), (["2* a *b"], r"2* a \*b"), ([Text("a", italic=True), " 2*"], r"*a* 2\*")],
+)
+def test_stars_of_significance_are_escaped_only_where_they_might_be_markup(spans, expected):
+    assert to_markdown([paragraph(*spans)]) == expected + "\n\n"
+
+
 def test_a_bar_in_a_formula_does_not_end_its_cell():
     rows = (((Text("a|b"),), ()), ((formula(r"|x|"),), (formula(r"\|y\|"),)))
     assert to_markdown([Table(tuple(tuple(map(Cell, row)) for row in rows), **AT)]).splitlines()[:3] == [

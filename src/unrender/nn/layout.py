@@ -6,8 +6,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from unrender.document.layout.network.answers import ROLES, Relation, Trait
 from unrender.document.layout.network.graph import LOOKS
-from unrender.document.layout.network.judge import ROLES, Relation, Trait
 from unrender.document.layout.network.wording import WORDING
 
 _WIDTH, _HEADS, _LAYERS, _PAIR, _MATCH = 128, 4, 6, 32, 24

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 import torch
 
-from unrender.document.layout.network.judge import ROLES, Relation
+from unrender.document.layout.network.answers import ROLES, Relation
 from unrender.nn.layout import LayoutNetwork
 from unrender.runtime.onnx_model import run_graph
 from unrender.synthesis.web.labels import Part
@@ -27,7 +27,10 @@ PASSAGES = [
 @pytest.fixture(scope="module")
 def printed(tmp_path_factory):
     data = tmp_path_factory.mktemp("data")
-    table = {"document": "plots", "latex": r"\begin{tabular}{lr} Plot & Yield \\ North & 12 \\ South & 15 \end{tabular}"}
+    table = {
+        "document": "plots",
+        "latex": r"\begin{tabular}{lr} Plot & Yield \\ North & 12 \\ South & 15 \end{tabular}",
+    }
     for name, lines in {"passages/prose": [{"text": text} for text in PASSAGES], "structures/tables": [table]}.items():
         (path := data / f"{name}.jsonl.xz").parent.mkdir()
         path.write_bytes(lzma.compress("\n".join(map(json.dumps, lines)).encode()))

@@ -12,7 +12,8 @@ from unrender.document.geometry.boxes import Indices
 from unrender.document.geometry.columns import LIKELY, find_columns
 from unrender.document.ink.labelled import LabelledInk
 from unrender.document.ink.region import Region, boxes_of
-from unrender.document.layout.network.judge import Judgement, Relation
+from unrender.document.layout.network.answers import Relation
+from unrender.document.layout.network.judge import Judgement
 from unrender.document.model.box import PixelBox, around
 
 _BY_GUTTERS = 1.5  # log-odds for the order that they give

@@ -9,7 +9,8 @@ from unrender.document.ink.labelled import LabelledInk
 from unrender.document.ink.region import Region, boxes_of
 from unrender.document.layout.column_order import ordered_columns
 from unrender.document.layout.drop_caps import with_drop_caps
-from unrender.document.layout.network.judge import PROSE, Judgement
+from unrender.document.layout.network.answers import PROSE
+from unrender.document.layout.network.judge import Judgement
 
 # Lengths are in ems.
 _NUMBER_REACH = 1.5  # above or below its display

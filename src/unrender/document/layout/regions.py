@@ -12,7 +12,8 @@ from unrender.document.ink.region import FEW_PIECES, Region, Role, boxes_of
 from unrender.document.layout.blanks import with_blanks_adopted
 from unrender.document.layout.figures import with_figures
 from unrender.document.layout.furniture import split_furniture
-from unrender.document.layout.network.judge import Judgement, Relation
+from unrender.document.layout.network.answers import Relation
+from unrender.document.layout.network.judge import Judgement
 from unrender.document.layout.shapes import is_drawing, large_pieces, paper_edges, pieces_inside
 from unrender.document.layout.tables.find import find_tables
 from unrender.preprocess.components import merge

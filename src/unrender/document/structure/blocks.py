@@ -84,7 +84,8 @@ def _indented(leaf: Leaf, unit: Unit, em: float) -> Indented:
         return Indented(leaf)
     indents = [(line.box[0] - line.column[0]) / em for line in unit]
     after_marker = (unit[0].after_marker - unit[0].column[0]) / em
-    return Indented(leaf, indents[0], after_marker, min(indents), unit[0].kind == "algorithm")
+    is_step = unit[0].kind == "algorithm" and not isinstance(leaf, Caption)
+    return Indented(leaf, indents[0], after_marker, min(indents), is_step)
 
 
 def _is_inked(lines: Lines) -> bool:

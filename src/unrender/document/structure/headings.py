@@ -16,13 +16,16 @@ from unrender.document.model.spans import Text
 _TITLE, _SECTION, _SUBSECTION, _DEEPEST = 1, 2, 3, 6  # levels
 _TITLE_SIZE, _SECTION_SIZE = 1.5, 1.12  # against the body
 _SAME_SIZE = 1.08  # the ratio between two sizes that may be one
+_SET_OFF = 3.0  # ems, from the column's edge
 _IN_CAPITALS = re.compile(r"[IVX]+\.\s|[A-Z]{4}[^a-z]*$")
 
 
 def is_heading(line: Line, em: float) -> bool:
-    """Whatever the layout says, a numbered line in the very type of the body is an item or a step."""
+    """Whatever the layout says, a numbered line in the very type of the body is an item or a step, unless centred."""
     is_styled = any(isinstance(part, Text) and (part.bold or part.italic) for part in line.parts)
-    is_like_body = not (is_styled or line.text.isupper() or line.size > _SAME_SIZE * em)
+    before, after = line.box[0] - line.column[0], line.column[1] - line.box[2]
+    is_centred = abs(before - after) < em and before > _SET_OFF * em
+    is_like_body = not (is_styled or is_centred or line.text.isupper() or line.size > _SAME_SIZE * em)
     marker = MARKER.match(line.text)
     return line.is_heading and not (marker and (is_like_body or marker[0].rstrip().endswith(":")))
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from unrender.document.layout.network.answers import ROLES
 from unrender.document.layout.network.graph import Graph
-from unrender.document.layout.network.judge import ROLES
 from unrender.util.files import write_atomically
 
 # `roles` has a bit for each that the phrase may have. -1 is unknown, and a row or a column ends before its `_end`.

@@ -5,7 +5,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from unrender.document.layout.network.judge import ROLES, Relation
+from unrender.document.layout.network.answers import ROLES, Relation
 from unrender.nn.layout import LayoutNetwork, Scores
 from unrender.training.hardware import has_bf16
 from unrender.training.layout.examples import TRUTH, Example, bits

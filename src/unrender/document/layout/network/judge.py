@@ -1,6 +1,5 @@
 """Ask the layout network what each phrase of a page is, and what each pair shares."""
 
-import enum
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,34 +8,15 @@ from pathlib import Path
 import numpy as np
 
 from unrender.document.geometry.boxes import Floats, Indices, cluster, members
+from unrender.document.layout.network.answers import ROLES, Relation, Trait
 from unrender.document.layout.network.graph import Graphs
 from unrender.document.layout.network.phrases import find_phrases
 from unrender.document.prepare.page import PreparedPage
 from unrender.runtime.onnx_model import run_graph
 
 WEIGHTS = Path(__file__).with_name("layout.onnx")
-PROSE = ("text", "title", "authors", "heading", "item", "caption", "footnote", "code", "algorithm")
-ROLES = (*PROSE, "display", "table", "figure", "furniture", "decoration")
 _AT_ONCE = 640  # phrases, of which each pair takes 600 bytes
 _FAR_AFTER = 4.0  # the log-odds that a phrase is read after one that lies too far above to be judged with it
-
-
-class Trait(enum.IntEnum):
-    """Of a phrase in a table."""
-
-    HEADER = 0
-    SPANS_ROWS = 1
-    SPANS_COLUMNS = 2
-
-
-class Relation(enum.IntEnum):
-    BLOCK = 0  # one cell, heading, display or figure; or one paragraph, as far as it lies in one column
-    TABLE = 1
-    ROW = 2  # given that they are in one table, their cells share one
-    COLUMN = 3
-    BEFORE = 4  # the first is read before the second
-
-
 _NEAREST = {Relation.BLOCK: 12, Relation.TABLE: 40}
 _SUREST = 20.0  # log-odds
 

@@ -8,7 +8,8 @@ import numpy as np
 from unrender.document.geometry.boxes import Floats, Indices, centred_in, members
 from unrender.document.ink.labelled import LabelledInk
 from unrender.document.ink.region import Region, TableCell
-from unrender.document.layout.network.judge import ROLES, Judgement, Relation, Trait
+from unrender.document.layout.network.answers import ROLES, Relation, Trait
+from unrender.document.layout.network.judge import Judgement
 from unrender.document.layout.tables.grid import Axis, Slot, find_grid
 from unrender.document.model.box import around
 from unrender.preprocess.components import merge
