@@ -16,6 +16,7 @@ from unrender.inputs.image import OpenFile, Picture, snapshot
 from unrender.inputs.selection import Selection
 from unrender.latex.languages import FOREIGN, is_cjk
 from unrender.latex.packages import packages_of
+from unrender.pipeline.borrowed_scale import BorrowedScale
 from unrender.pipeline.budget import IsCancelled
 from unrender.pipeline.print_or_hand import PrintOrHand
 from unrender.pipeline.recognizer import MAX_BEAM, Reading, Recognizer
@@ -85,7 +86,10 @@ def load_recognizer(model: str | os.PathLike[str] | None = None, beam: int | Non
     """
     read_word = partial(ocr.read_line, only=is_cjk)
     if model is not None:
-        return Recognizer(OnnxModel(Path(model), fast=beam is None), beam, read_word)
+        backend = OnnxModel(Path(model), fast=beam is None)
+        if backend.capabilities.borrows_scale:
+            return BorrowedScale(backend, beam, Recognizer(OnnxModel(SHIPPED, fast=True)))
+        return Recognizer(backend, beam, read_word)
 
     @cache
     def load_hand() -> Recognizer | None:

@@ -5,13 +5,16 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from unrender.document.layout.handwritten_rows import find_rows
 from unrender.document.layout.page import find_layout
 from unrender.document.model.content import PageContent
 from unrender.document.model.page import PageResult
+from unrender.document.prepare.exercise_book import handwritten_ink
 from unrender.document.prepare.page import prepare
 from unrender.document.recognition.budget import with_page_budget
 from unrender.document.recognition.clusters import with_clusters
 from unrender.document.recognition.glyphs.misnamed import misnamed_font, with_negations, without_names
+from unrender.document.recognition.handwritten import read_handwritten
 from unrender.document.recognition.misspelt import with_true_names
 from unrender.document.recognition.page import Misnamed, recognise
 from unrender.document.recognition.pi_fonts import with_signs_named
@@ -31,12 +34,20 @@ def read_page(
     recognizer: Recognizer, page: Page, is_cancelled: IsCancelled = never, language: str | None = None
 ) -> PageResult:
     """Run the first four stages."""
+    if written := _as_handwritten(recognizer, page, is_cancelled):
+        return build_blocks(written)
     metered, page = with_page_budget(recognizer), upright(page)
 
     def read(part: Page) -> PageContent:
         return _content_of(metered, part, is_cancelled, language)
 
     return build_blocks(with_sideways_tables(read(page), page, read))
+
+
+def _as_handwritten(recognizer: Recognizer, page: Page, is_cancelled: IsCancelled) -> PageContent | None:
+    if page.glyphs or not recognizer.for_handwriting() or not (found := handwritten_ink(page)):
+        return None
+    return read_handwritten(recognizer, *found, find_rows(found[1]), is_cancelled)
 
 
 def _content_of(recognizer: Recognizer, page: Page, is_cancelled: IsCancelled, language: str | None) -> PageContent:

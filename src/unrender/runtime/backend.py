@@ -21,6 +21,7 @@ class Capabilities:
     read_at: Sequence[int] = (95, 122)  # the least and the most dpi, for 12 pt type, at which it reads well
     estimates_scale: bool = False
     fixed_zoom: float = 1.0  # for one that does not, and so takes every image for one of 100 dpi
+    borrows_scale: bool = False  # unless the shipped model is to find the size for it
     takes_fallbacks: bool = False  # False for the paper's networks, which are read once, as the paper reads them
     has_greedy_loop: bool = False
     has_prior: bool = False

@@ -56,6 +56,7 @@ def capabilities_of(description: dict[str, Any], fast: bool) -> Capabilities:
         read_at=read_at or Capabilities.read_at,
         estimates_scale=bool(description.get("rescales")),
         fixed_zoom=sum(read_at) / 200 if read_at else 1.0,
+        borrows_scale=bool(description.get("borrows_scale")),
         takes_fallbacks=network.get("encoder") == "sparse",
         has_greedy_loop=fast and FAST_ENCODER in description["checksums"],
         has_prior=PRIOR in description["checksums"],

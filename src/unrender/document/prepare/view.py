@@ -24,6 +24,11 @@ class View:
     def page(self) -> Page:
         return replace(self._turned, image=self.bend.straightened(self._turned.image)) if self.bend else self._turned
 
+    @property
+    def size(self) -> tuple[float, float]:
+        """That of the original page, in the units of `--region`."""
+        return self.original.region((0, 0, *self.original.image.size))[2:]
+
     def region(self, box: Box) -> Box:
         """Convert a box in its pixels to the units of `--region` on the original page."""
         box = self.bend.bent_back(box) if self.bend else box

@@ -1,18 +1,14 @@
 """Read each region of a page. Lengths are in ems."""
 
-import hashlib
-import io
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import chain, count
+from itertools import chain
 from typing import NamedTuple
-
-import numpy as np
 
 from unrender.document.geometry.boxes import phrases
 from unrender.document.ink.region import Region, TableCell
 from unrender.document.layout.leaders import without_leader
-from unrender.document.model.box import PixelBox, around
+from unrender.document.model.box import around
 from unrender.document.model.content import (
     Drawing,
     Element,
@@ -37,6 +33,7 @@ from unrender.document.recognition.formulas import FormulaReader
 from unrender.document.recognition.furniture import sort_furniture
 from unrender.document.recognition.lines import LineReader
 from unrender.document.recognition.page_formulas import PageFormulas
+from unrender.document.recognition.pictures import Pictures
 from unrender.document.recognition.prose import UNREAD, ProseReader
 from unrender.document.recognition.row_numbers import numbers_of_rows
 from unrender.errors import CancelledError, UnrenderError
@@ -47,13 +44,10 @@ from unrender.pipeline.recognizer import Recognizer
 from unrender.runtime import ocr
 from unrender.util.text import is_full_width, runs_right_to_left
 
-_MARGIN = 0.3  # of paper around a picture
 _WORD_SPACE = 0.22
 _DOUBTFUL_TABLE = 0.75  # the confidence under which a table keeps its picture
 _LEAST_READ = 0.2  # the mean confidence of its cells under which it is only a picture
 _GREEK, _LARGER = "\u0370", 1.15  # the first letter after Latin; and the size of a heading that is not bold
-_PNG_EFFORT = 3  # of 9
-_DIGEST = 16  # characters
 
 
 class Misnamed(NamedTuple):
@@ -102,7 +96,7 @@ def _content(
     )
     return PageContent(
         number=view.original.number,
-        size=view.original.region((0, 0, *view.original.image.size))[2:],
+        size=view.size,
         em=prepared.labelled.em,
         body=tuple(read[region] for region in body),
         furniture=tuple(furniture),
@@ -113,8 +107,8 @@ def _content(
 class _RegionReader:
     def __init__(self, prepared: PreparedPage, prose: ProseReader, formulas: PageFormulas, is_plain: bool) -> None:
         self._view, self._page, self._formulas = prepared.view, prepared.labelled, formulas
-        self._lines = LineReader(prepared, prose, formulas.inline, self._picture, is_plain)
-        self._picture_numbers = count(1)
+        self._pictures = Pictures(self._view, self._page.em)
+        self._lines = LineReader(prepared, prose, formulas.inline, self._pictures.picture, is_plain)
 
     def element(self, region: Region) -> Element:
         self._stop_if_cancelled()
@@ -130,7 +124,7 @@ class _RegionReader:
             case "table":
                 return self._table(region)
             case _:
-                return self._drawing(region.box, region.reason)
+                return self._pictures.drawing(region.box, region.reason)
 
     def _cell(self, cell: TableCell) -> GridCell:
         self._stop_if_cancelled()
@@ -174,7 +168,7 @@ class _RegionReader:
             maths = self._formulas.display(without_leader(self._page, display) if display.numbers else display)
             maths = with_bars_written(maths, display.pieces, self._page.ink)
         except UnrenderError as error:
-            return replace(self._drawing(box, str(error)), floats=False)
+            return replace(self._pictures.drawing(box, str(error)), floats=False)
         numbers = {number: text for number in display.numbers if (text := self._lines.number(number))}
         of_rows = numbers_of_rows(self._page.ink, display, maths.tokens, numbers)
         maths = maths._replace(number=", ".join(numbers.values()) or maths.number, numbers=of_rows)
@@ -184,22 +178,10 @@ class _RegionReader:
         rows = tuple(tuple(map(self._cell, row)) for row in table.cells)
         cells = [min(map(_confidence, chain(*cell.lines))) for row in rows for cell in row if any(cell.lines)]
         if (read := sum(cells) / max(len(cells), 1)) < _LEAST_READ:
-            return self._drawing(table.box, "next to nothing in the table could be read")
+            return self._pictures.drawing(table.box, "next to nothing in the table could be read")
         confidence = round(table.confidence * read, 4)
-        picture = self._picture(table.box, "the table is doubtful") if confidence < _DOUBTFUL_TABLE else None
+        picture = self._pictures.picture(table.box, "the table is doubtful") if confidence < _DOUBTFUL_TABLE else None
         return Grid(rows, confidence, picture, place=self._view.region(table.box))
-
-    def _drawing(self, box: PixelBox, reason: str | None) -> Drawing:
-        picture = self._picture(box, reason)
-        digest = hashlib.sha256(self._view.page.image.crop(box).tobytes()).hexdigest()[:_DIGEST]
-        return Drawing(picture, digest=digest, place=picture.box)
-
-    def _picture(self, box: PixelBox, reason: str | None) -> Picture:
-        image, page, png = self._view.page.image, self._view.original.number, io.BytesIO()
-        corners = np.array(box).reshape(2, 2) + np.array([[-1], [1]]) * round(_MARGIN * self._page.em)
-        image.crop(tuple(corners.clip(0, image.size).ravel())).save(png, "PNG", compress_level=_PNG_EFFORT)
-        name = f"page-{page}-{next(self._picture_numbers)}.png"
-        return Picture(name=name, page=page, box=self._view.region(box), png=png.getvalue(), reason=reason)
 
 
 def _confidence(part: Part) -> float:
