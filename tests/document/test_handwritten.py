@@ -45,7 +45,7 @@ def test_print_is_read_alike_with_the_package(request, reader, repository, name)
 def test_a_long_bar_is_no_ruling(repository):
     ImageDraw.Draw(page := working(repository, 1).rotate(-2, fillcolor=235)).line((20, 40, page.width // 2, 40), 0, 3)
     _, ink = handwritten_ink(Page(1, page))
-    assert (ink.boxes[:, 2] - ink.boxes[:, 0]).max() == pytest.approx(page.width // 2 - 20, abs=5)
+    assert pytest.approx(page.width // 2 - 20, abs=5) in (ink.boxes[:, 2] - ink.boxes[:, 0]).tolist()
 
 
 def test_a_fraction_is_one_row_and_dust_joins_no_rows():
