@@ -38,6 +38,8 @@ def summary_lines(summary: Summary) -> list[str]:
         lines.append(f"Same is of the {summary['same_scored']:,} labels that KaTeX accepts.")
     if "calibration_error" in summary:
         lines.append(f"Calibration error {summary['calibration_error']:.3f}")
+    if "same_calibration_error" in summary:
+        lines.append(f"Calibration error against Same {summary['same_calibration_error']:.3f}")
     for key, measure in (("groups", "exact"), ("same_groups", "same")):
         if groups := summary.get(key):
             lines.append(f"\n{'':<24} share {_NAMES[measure]:>6}")

@@ -34,6 +34,8 @@ def summarise(outcomes: Sequence[Outcome]) -> Summary:
         summary |= _tex_measures(by_tex)
     if by_katex:
         summary |= {"same": _share(by_katex, "same"), "same_scored": len(by_katex)}
+    if rated := [(o.answer.confidence, bool(o.same)) for o in by_katex if o.answer.confidence is not None]:
+        summary["same_calibration_error"] = round(calibration_error(rated), 4)
     for key, scored, measure in (("groups", by_tex, "exact"), ("same_groups", by_katex, "same")):
         if any(outcome.groups or outcome.answer.confidence is not None for outcome in scored):
             summary[key] = _groups(scored, measure)
