@@ -43,6 +43,8 @@ _NO, _NONE, _NOTHING, _FIRST, _SECOND = _returns(False), _returns(None), _return
 # For each stage, each rule's function in `unrender.document`, and what stands in for it when it is off.
 _PREPARE: _Rules = {
     "light letters on a banner": ("ink.pieces._banners", _NOTHING),
+    "light letters on a panel": ("ink.pieces.without_panels", _FIRST),
+    "dotted lines": ("prepare.page.with_dots_joined", _FIRST),
     "letters that touch a rule": ("prepare.page.with_rules_detached", _FIRST),
     "black bars": ("prepare.page.with_bars_detached", _FIRST),
     "pale pictures": ("prepare.page.with_pale_pictures", _FIRST),
@@ -55,6 +57,7 @@ _PREPARE: _Rules = {
     "the text layer's evidence": ("prepare.page.with_evidence", _FIRST),
     "sizes from fonts": ("prepare.evidence._with_true_sizes", lambda labels, _: labels.sizes),
     "a page's fonts of maths": ("prepare.evidence._font_odds", lambda _, fonts: np.ones(len(fonts), np.float32)),
+    "lines of prose kept apart": ("prepare.evidence._reach_next_line", _returns(np.False_)),
     "entries of the contents": ("text_layer.layer.find_entries", _NOTHING),
     # These also cut the lines, which a prepared page keeps.
     "numbers that hang": ("geometry.columns._hanging", lambda _, is_left, *__: np.zeros_like(is_left)),
@@ -64,14 +67,10 @@ _PREPARE: _Rules = {
 _LAYOUT: _Rules = {
     "listings": ("layout.from_text_layer.find_listings", _NOTHING),
     "sideways text": ("layout.from_text_layer.find_sideways", _NOTHING),
-    "glossaries": ("layout.from_text_layer.find_glossaries", _NOTHING),
     "what a PDF has in its margins": ("layout.from_text_layer.find_marginal", _NOTHING),
     "rulers": ("text_layer.margins._rulers", _NOTHING),
     "numbers of lines": ("text_layer.margins._line_numbers", lambda *_: []),
     "a leaf's edge": ("layout.regions.paper_edges", _returns(np.empty(0, np.intp))),
-    "tables with lines": ("layout.regions.find_grids", _NOTHING),
-    "tables between rules": ("layout.tables.unruled._ruled", _NOTHING),
-    "rows that collide": ("layout.tables.unruled._rows_collide", _NO),
     "stray pieces": ("layout.regions._with_strays_adopted", _SECOND),
     "furniture amid the body": ("layout.furniture._is_amid", _NO),
     "blanks": ("layout.regions.with_blanks_adopted", _SECOND),
@@ -114,6 +113,7 @@ RULES = {"prepare": _PREPARE, "find_layout": _LAYOUT, "recognise": _RECOGNITION,
 _ALL = {name: rule for rules in RULES.values() for name, rule in rules.items()}
 _NETWORKS = (
     "document.ink.finder.run_graph",
+    "document.layout.network.judge.run_graph",
     "runtime.ocr.read_line",
     "pipeline.recognizer.Recognizer.read_clean",
     "pipeline.recognizer.Recognizer.alternatives",
