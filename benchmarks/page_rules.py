@@ -99,10 +99,7 @@ _RECOGNITION: _Rules = {
     "raised marks": ("recognition.words._with_raised_marks", _FIRST),
 }
 _STRUCTURE: _Rules = {
-    "a change of size": ("structure.paragraphs._has_other_size", _NO),
-    "a gap between lines": ("structure.paragraphs._is_set_apart", _NO),
     "a short line": ("structure.paragraphs._ends_short", _NO),
-    "an indent": ("structure.paragraphs._is_indented", _NO),
     "an item's marker": ("structure.paragraphs._begins_item", _NO),
     "an entry's end": ("structure.paragraphs._is_next_entry", _NO),
     "past a column's end": ("structure.paragraphs._interrupted", _NONE),

@@ -176,9 +176,8 @@ def test_a_formula_that_cannot_be_read_is_kept_as_a_picture(reader, screenshot, 
 
 @pytest.mark.parametrize("size", [(1, 1), (300, 200)])
 def test_a_blank_picture_has_no_blocks(size):
-    assert unrender.read_document(Image.new("L", size, 255)).pages == (
-        PageResult(number=1, total=1, size=size, tree=()),
-    )
+    [page] = unrender.read_document(Image.new("L", size, 255)).pages
+    assert (page.number, page.total, page.size, page.tree, page.warnings) == (1, 1, size, (), ())
 
 
 def blank_pages(count):

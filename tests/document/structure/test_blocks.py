@@ -30,9 +30,9 @@ def outline(page):
         (f"{FULL}\n{FULL}\n{FULL}\n\nThe End.", 2),
         ("A short line.\nThe End.", 2),
         ("A short line, but\nthe sentence goes on.", 1),
-        (f"{FULL}\n{FULL}\n   An indented line.", 2),
-        (f"   {FULL[3:]}\nThe first line may be indented.", 1),
-        (f"{FULL}\n_Smaller type.", 2),
+        (f"{FULL}\n{FULL}\n+Another block.", 2),
+        ("A narrow block has an\nend of its own there.\nIt goes on.", 1),
+        ("1. Name the sum\n2. Name the product", 2),
         (f"{FULL}\n(3) is no item here.", 1),
         (f"{FULL}\n• This is one.", 2),
     ],
@@ -88,7 +88,7 @@ def test_items_hold_lists_displays_and_the_prose_after_those(typed, lines, expec
         ("Proof. One.\n#2 Next\nProse. □", "proof:paragraph heading paragraph"),
         ("Theorem 1.2 says so.\nExample sheets are due.", "paragraph paragraph"),
         (
-            "Algorithm 1 Sum\nInput: n.\n1: Add.\nProse.",
+            "Algorithm 1 Sum\n+Input: n.\n1: Add.\nProse.",
             "algorithm:caption algorithm:paragraph .algorithm:item paragraph",
         ),
         (
@@ -147,12 +147,12 @@ def laid_out(*lines):
 def test_the_layouts_kinds_and_paragraphs_are_taken_where_it_gives_them():
     rows = [("title", 0), ("title", 0), ("text", 1), ("text", 1), ("text", 2), ("caption", 3), ("code", 4)]
     lines = (
-        line(row, Text("Short."), kind=kind, block=block, is_heading=kind == "title")
+        line(row, Text("Short"), kind=kind, block=block, is_heading=kind == "title")
         for row, (kind, block) in enumerate([*rows, ("algorithm", 5), ("algorithm", 5), ("footnote", 6)])
     )
     page = laid_out(*lines)
     assert outline(page) == "heading paragraph paragraph caption code .algorithm:item .algorithm:item footnote"
-    assert texts(page)[:2] == ["# Short. Short.", "Short. Short."]
+    assert texts(page)[:2] == ["# Short Short", "Short Short"]
 
 
 def test_furniture_is_kept_around_the_body_and_is_not_written(typed):

@@ -20,6 +20,7 @@ _CLOSE_ROWS, _FAR_ROWS = 0.7, 1.6  # nearer rows are one display whatever the fi
 _SHORT = 5  # pieces
 _SAME_LINE, _LOOK_BACK = 0.4, 4  # the most between the baselines of its parts; and regions among which they are sought
 _LOWEST_LETTER, _SHORTEST_WORD = 0.35, 0.6
+_CAUTION = {"code": 0.2, "algorithm": 0.5, "caption": 0.5}  # against the kinds that do most harm where they are wrong
 _MOSTLY = 0.6  # the share of a line's pieces that are maths
 _RIGHT_EDGE = 92  # the percentile of where a column's lines end
 
@@ -35,7 +36,8 @@ def _labelled(judged: Judgement, region: Region) -> Region:
     """Give a line its kind and its paragraph."""
     if region.role not in ("text", "heading") or not (roles := judged.chances(region.pieces)):
         return region
-    return replace(region, kind=max(PROSE, key=roles.__getitem__), block=judged.block_of(region.pieces))
+    kind = max(PROSE, key=lambda kind: roles[kind] * _CAUTION.get(kind, 1))
+    return replace(region, kind=kind, block=judged.block_of(region.pieces))
 
 
 def _with_wide_numbers(columns: list[list[Region]]) -> list[list[Region]]:

@@ -96,7 +96,7 @@ def _role(page: LabelledInk, judged: Judgement, line: Indices) -> Role:
     role = max(_VOTES, key=lambda role: chances[_VOTES[role]].sum())
     if not roles or (roles["decoration"] > 0.5 and role in ("rule", "speck")):
         return role
-    if roles["furniture"] > 0.5:
+    if roles["furniture"] > 0.5 and judged.block_chances(line)["furniture"] > 0.5:
         return "furniture"
     is_sentence = role == "text" and len(line) > _SENTENCE
     if roles["figure"] > (_SURE if is_sentence else 0.5) or (

@@ -2,10 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
-from typing import NamedTuple
-
-import numpy as np
 
 from unrender.document.model.content import Drawing, Element, Equation, Grid, Line, Listing, Remark
 from unrender.document.model.patterns import CAPTION, MARKER, SECTION, SENTENCE_END
@@ -19,31 +15,20 @@ _RUNNING = (None, "text", "item")  # the kinds of line whose paragraph may be br
 _ENTRY = re.compile(r"… \w{1,4}$")  # of a table of contents
 _TABLES_NAME, _UNDER_NAME = re.compile(r"(?i:table) [\dIVXL.]+:?"), 1.5  # on a line above its caption's words
 _MAY_BE_PROSE = "-–*∗([0123456789p"  # a line may begin with such a marker in the midst of a sentence
-_OTHER_SIZE = 0.14  # the share by which the type of two paragraphs may differ
+_BULLETS = frozenset("•◦▪□☐☑☒")
 _INDENT = 0.6
-_WIDER_LEADING, _CLEAR_GAP = 0.25, 0.3  # between paragraphs: more than between baselines, and more than between ink
-_MID_SENTENCE_LEADING = 1.0  # that a line may have beyond that, as under a tall formula
-_TIGHT = 35  # the percentile of the distances between lines that is taken for those within a paragraph
-_DOUBLE_SPACED = 2.2  # the widest leading of a paragraph
 _SPARE = 1.5  # at a line's end, beside a word that would surely have fitted
 _RAGGED = 3.0  # by which a full line may fall short of its column's edge
 _FURTHEST_BACK = 6  # notes, floats and captions that may lie within a paragraph
 
 
-class _Spacing(NamedTuple):
-    """How far apart the lines of a paragraph lie."""
-
-    leading: float = 1.2  # their baselines
-    gap: float = 0.3  # their ink
-
-
 def find_paragraphs(body: Sequence[Element]) -> list[Unit]:
     """Join the lines that belong together, also past a column's end and what floats there. All else stays alone."""
-    spacing, units = _usual_spacing(body), list[Unit]()
+    units = list[Unit]()
     for element in body:
         if not isinstance(element, Line):
             units.append(element)
-        elif units and isinstance(above := units[-1], list) and _goes_on(above, element, spacing):
+        elif units and isinstance(above := units[-1], list) and _goes_on(above, element):
             above.append(element)
         else:
             units.append([element])
@@ -56,63 +41,29 @@ def find_paragraphs(body: Sequence[Element]) -> list[Unit]:
     return whole
 
 
-def _spacing(above: Line, line: Line) -> _Spacing:
-    return _Spacing((line.baseline - above.baseline) / line.size, (line.box[1] - above.box[3]) / line.size)
-
-
-def _usual_spacing(body: Sequence[Element]) -> _Spacing:
-    steps = [
-        _spacing(above, line)
-        for above, line in pairwise(body)
-        if isinstance(above, Line) and isinstance(line, Line)
-        if not (above.is_heading or line.is_heading or line.starts_column)
-    ]
-    leading, gap = np.percentile(steps or [_Spacing()], _TIGHT, axis=0)
-    return _Spacing(min(leading, _DOUBLE_SPACED), max(gap, 0.0))
-
-
-def _goes_on(paragraph: Lines, line: Line, usual: _Spacing) -> bool:
-    """Whether a line continues the paragraph just above it."""
+def _goes_on(paragraph: Lines, line: Line) -> bool:
+    """Whether a line continues the paragraph just above it. The layout network says so, unless the words tell more."""
     above = paragraph[-1]
     if "algorithm" in (above.kind, line.kind):
         return above.kind == line.kind and is_rest_of(paragraph[0], line)
     if _is_next_entry(above, line):
         return False
-    if _TABLES_NAME.fullmatch(above.text) and abs(_spacing(above, line).gap) < _UNDER_NAME:
+    if _TABLES_NAME.fullmatch(above.text) and abs(line.box[1] - above.box[3]) < _UNDER_NAME * line.size:
         return True
-    if min(above.block, line.block) >= 0:
-        return above.block == line.block and not (_begins_item(paragraph, line) and _has_ended(above))
-    if line.starts_column or line.is_heading != above.is_heading or _has_other_size(above, line):
+    if line.block < 0 or above.block != line.block:
         return False
-    if _is_set_apart(above, line, usual):
-        return False
-    if line.is_heading:
-        return not SECTION.match(line.text)
-    if _begins_item(paragraph, line):
-        return False
-    return _is_mid_sentence(above, line) or not (_ends_short(paragraph, line) or _is_indented(paragraph, line))
+    if line.is_heading or line.kind == "code":
+        return not (line.is_heading and all(SECTION.match(own.text) for own in (paragraph[0], line)))
+    signs = _has_ended(above), _ends_short(paragraph, line), _begins_item(paragraph, line), line.text[:1] in _BULLETS
+    return sum(signs) < 2
 
 
 def _has_ended(line: Line) -> bool:
     return bool(SENTENCE_END.search(line.text))
 
 
-def _is_mid_sentence(above: Line, line: Line) -> bool:
-    return not _has_ended(above) and line.text[:1].islower()
-
-
-def _has_other_size(above: Line, line: Line) -> bool:
-    return abs(above.size / line.size - 1) >= _OTHER_SIZE
-
-
 def _is_next_entry(above: Line, line: Line) -> bool:
     return bool(_ENTRY.search(above.text) or (_ENTRY.search(line.text) and above.text[-1:].isdigit()))
-
-
-def _is_set_apart(above: Line, line: Line, usual: _Spacing) -> bool:
-    leading, gap = _spacing(above, line)
-    allowed = _WIDER_LEADING + _MID_SENTENCE_LEADING * _is_mid_sentence(above, line)
-    return leading - usual.leading > allowed and gap - usual.gap > _CLEAR_GAP
 
 
 def _begins_item(paragraph: Lines, line: Line) -> bool:
@@ -125,16 +76,8 @@ def _begins_item(paragraph: Lines, line: Line) -> bool:
 
 def _ends_short(paragraph: Lines, line: Line) -> bool:
     """Whether the line's first word would have fitted at the paragraph's end."""
-    needed = paragraph[-1].box[2] + line.first_word + _SPARE * line.size
-    is_narrow = len(paragraph) > 1 and needed >= max(other.box[2] for other in (*paragraph, line))
-    return needed < line.column[1] and (_has_ended(paragraph[-1]) or not is_narrow)
-
-
-def _is_indented(paragraph: Lines, line: Line) -> bool:
-    """Whether a line begins elsewhere than those above it, of which the first may be indented itself."""
-    above = paragraph[-1]
-    is_centred = abs(above.box[0] + above.box[2] - line.box[0] - line.box[2]) < line.size
-    return len(paragraph) > 1 and not is_centred and abs(line.box[0] - above.box[0]) >= _INDENT * line.size
+    edge = max(other.box[2] for other in (*paragraph, line)) if paragraph[1:] else line.column[1]
+    return paragraph[-1].box[2] + line.first_word + _SPARE * line.size < edge
 
 
 def _floats(unit: Unit) -> bool:

@@ -59,6 +59,11 @@ class Judgement:
         owners = owners[owners >= 0]
         return dict(zip(ROLES, self.roles[owners].mean(0).tolist(), strict=True)) if len(owners) else {}
 
+    def block_chances(self, pieces: Indices) -> dict[str, float]:
+        """The same, of the whole block that most of them are in."""
+        phrases = np.flatnonzero(self._blocks == self.block_of(pieces))
+        return self.chances(np.concatenate([pieces, *(self.phrases[phrase] for phrase in phrases)]))
+
     def groups(self, phrases: Indices, relation: Relation) -> list[Indices]:
         """Sort some phrases into blocks or tables. Of blocks only the nearest pairs count, which are judged best."""
         odds, boxes = self.relations[relation][phrases][:, phrases].astype(np.float32), self.boxes[phrases]
