@@ -13,7 +13,7 @@ from unrender.document.ink.pieces import Ink, Kind, Labels
 from unrender.document.ink.region import Region, Role, boxes_of
 
 MATHS, WORDS = [Kind.INLINE, Kind.DISPLAY], [Kind.PROSE, Kind.HEADING]
-_NO_MATHS = [*WORDS, Kind.FIGURE, Kind.FURNITURE]  # the finder does not look for maths in the last two
+_UNSEEN = [Kind.FIGURE, Kind.FURNITURE]  # the finder does not look for maths in these
 
 # Lengths are in ems, and costs in log-odds.
 _NARROWEST_GUTTER = 0.8
@@ -118,14 +118,17 @@ class LabelledInk:
         sides[one], sides[other] = _ONE_SIDE, _OTHER_SIDE
         return self.labels.same_formula[sides[self.labels.pairs].sum(1) == _ONE_SIDE + _OTHER_SIDE]
 
-    def stretches(self, line: Region) -> list[tuple[bool, Indices]]:
+    def stretches(self, line: Region, is_set_as_maths: Marks | None = None) -> list[tuple[bool, Indices]]:
         """Cut a line into prose and maths, from left to right: whether each stretch is maths, and its pieces.
 
         It is the likeliest such cut, by Viterbi's algorithm, given that the kind seldom changes within a word.
+        Where the finder has not looked for maths, a PDF may tell which of the page's pieces are set as that.
         """
         boxes = self.ink.boxes
         pieces = line.pieces[np.argsort(boxes[line.pieces, 0] + boxes[line.pieces, 2], kind="stable")]
-        maths, words = (self.labels.chances[pieces][:, kinds].sum(1) + _DOUBT for kinds in (MATHS, _NO_MATHS))
+        maths, words, unseen = (self.labels.chances[pieces][:, kinds].sum(1) for kinds in (MATHS, WORDS, _UNSEEN))
+        told = 0 if is_set_as_maths is None else unseen * is_set_as_maths[pieces]
+        maths, words = maths + told + _DOUBT, words + unseen - told + _DOUBT
         left, top, right, bottom = (boxes[pieces] - [0, line.baseline, 0, line.baseline]).T / line.size
         gaps = np.minimum.accumulate(left[::-1])[-2::-1] - np.maximum.accumulate(right)[:-1]
         is_bracket = (top < -_BRACKET_RISE) & (bottom > _BRACKET_DROP) & (right - left < _BRACKET_WIDTH)

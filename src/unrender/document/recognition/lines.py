@@ -74,8 +74,10 @@ class LineReader:
             return (turned,)
         bullet, sign = bullet_of(self.page.ink, region) or (region.pieces[:0], "")
         line = self.page.region(region.role, np.setdiff1d(region.pieces, bullet))
-        formulas = [pieces for is_maths, pieces in self.page.stretches(line) if is_maths]
-        if layer := self.prepared.text_layer:
+        layer = self.prepared.text_layer
+        stretches = self.page.stretches(line, layer.maths_evidence > 0 if layer else None)
+        formulas = [pieces for is_maths, pieces in stretches if is_maths]
+        if layer:
             formulas = [pieces for pieces in formulas if not is_shaped(layer.within(pieces))]
         if region.kind == "code":
             formulas = []
