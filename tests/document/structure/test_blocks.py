@@ -2,7 +2,7 @@
 
 import pytest
 
-from unrender.document.model.content import Line, Marginal, Maths, PageContent
+from unrender.document.model.content import Grid, GridCell, Line, Marginal, Maths, PageContent
 from unrender.document.model.patterns import CAPTION
 from unrender.document.model.spans import Formula, NoteMark, Text
 from unrender.document.structure.blocks import build_blocks
@@ -153,6 +153,12 @@ def test_the_layouts_kinds_and_paragraphs_are_taken_where_it_gives_them():
     page = laid_out(*lines)
     assert outline(page) == "heading paragraph paragraph caption code .algorithm:item .algorithm:item footnote"
     assert texts(page)[:2] == ["# Short Short", "Short Short"]
+
+
+def test_a_cell_loses_the_dots_that_lead_to_the_next():
+    row = tuple(GridCell(((Text(text),),)) for text in ("Wheat . . . . .", "Rye......", "And so on...", "....."))
+    [table] = laid_out(Grid((row,), place=BOX)).tree
+    assert [cell.spans[0].text for cell in table.rows[0]] == ["Wheat", "Rye", "And so on...", "....."]
 
 
 def test_furniture_is_kept_around_the_body_and_is_not_written(typed):

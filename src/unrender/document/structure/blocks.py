@@ -1,5 +1,6 @@
 """Build a page's tree of blocks from what it holds."""
 
+import re
 from collections.abc import Container, Iterator
 from dataclasses import replace
 from itertools import pairwise
@@ -26,14 +27,16 @@ from unrender.document.model.content import (
     Element,
     Equation,
     Grid,
+    GridCell,
     Line,
     Listing,
     Marginal,
     PageContent,
     Remark,
+    text_of,
 )
 from unrender.document.model.page import PageResult
-from unrender.document.model.spans import Text
+from unrender.document.model.spans import Spans, Text, split_at
 from unrender.document.structure.algorithms import with_steps_marked
 from unrender.document.structure.captions import with_captions_joined
 from unrender.document.structure.footnotes import as_footnote, with_marks_linked
@@ -45,6 +48,7 @@ from unrender.document.structure.runs import formula_from, spans_from
 from unrender.document.structure.theorems import with_theorems
 
 _DECIMALS = 5
+_LEADER = re.compile(r"(?<=[^.\s])(?: ?\.){4,}$")
 
 
 def build_blocks(page: PageContent) -> PageResult:
@@ -151,9 +155,16 @@ def _rows(grid: Grid, page: int) -> Iterator[tuple[Cell, ...]]:
     )
     for index, row in enumerate(grid.rows):
         yield tuple(
-            Cell(spans_from(cell.lines, page), cell.row_span, cell.column_span, cell.is_header or index < heading)
+            Cell(_cell_spans(cell, page), cell.row_span, cell.column_span, cell.is_header or index < heading)
             for cell in row
         )
+
+
+def _cell_spans(cell: GridCell, page: int) -> Spans:
+    """Leave out the dots that lead from its words to the next column."""
+    spans = spans_from(cell.lines, page)
+    leader = _LEADER.search(text_of(spans))
+    return split_at(spans, leader.start())[0] if leader else spans
 
 
 def _furniture(marginal: Marginal, page: PageContent) -> Furniture:
