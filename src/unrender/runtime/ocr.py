@@ -81,5 +81,5 @@ def _weights() -> Path | None:
 def _recogniser() -> tuple[onnxruntime.InferenceSession, list[str]]:
     if not (weights := _weights()):
         raise UnrenderError(INSTALL)
-    session = open_session(weights)
+    session = open_session(weights, has_arena=False)  # which would grow with each longer line
     return session, ["", *session.get_modelmeta().custom_metadata_map["character"].splitlines(), " "]

@@ -115,14 +115,14 @@ def _on_gpu(path: Path) -> onnxruntime.InferenceSession | None:
     return None
 
 
-def open_session(path: Path, providers: Sequence[str] = ()) -> onnxruntime.InferenceSession:
+def open_session(path: Path, providers: Sequence[str] = (), has_arena: bool = True) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.log_severity_level = 4
     # A plan of memory is kept for every shape of the inputs. Only the loop's are few, and are used many times over.
     options.enable_mem_pattern = path.name == FAST_DECODER
     # An arena would hold twice a large picture's need, and is slower than malloc for the loop's small values.
-    options.enable_cpu_mem_arena = not path.name.endswith((ENCODER, FAST_DECODER))
+    options.enable_cpu_mem_arena = has_arena and not path.name.endswith((ENCODER, FAST_DECODER))
     if path.name in (FAST_ENCODER, FAST_DECODER):  # they are stored optimised
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
     try:

@@ -12,7 +12,7 @@ from unrender.runtime.onnx_model import run_graph
 
 WEIGHTS = Path(__file__).with_name("finder.onnx")
 MAX_PIECES = 60_000  # ten times as many as a dense page of a journal has
-_AT_ONCE, _CONTEXT = 12_000, 1500  # pieces, of which each takes 19 kB; and so many more on either side of a part
+_AT_ONCE, _CONTEXT = 10_000, 1500  # pieces, of which each takes 19 kB; and so many more on either side of a part
 
 
 def label(ink: Ink, weights: Path = WEIGHTS) -> Labels:

@@ -11,7 +11,7 @@ from unrender.preprocess.ink import Ink
 from unrender.runtime.backend import Encoded
 
 _FOR_LINES, _FOR_FORMULAS = 280_000, 150_000
-_LINE, _SEEN_PIECE, _TYPED_PIECE = 100, 13, 3  # what a line costs, and each of its pieces by OCR or from a text layer
+_LINE, _SEEN_PIECE, _TYPED_PIECE = 100, 19, 3  # what a line costs, and each of its pieces by OCR or from a text layer
 _FORMULA = 100  # beside the network's work
 
 
