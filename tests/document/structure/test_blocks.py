@@ -31,6 +31,7 @@ def outline(page):
         ("A short line.\nThe End.", 2),
         ("A short line, but\nthe sentence goes on.", 1),
         (f"{FULL}\n{FULL}\n+Another block.", 2),
+        (f"{FULL}\n+the midst of a sentence.", 1),
         ("A narrow block has an\nend of its own there.\nIt goes on.", 1),
         ("1. Name the sum\n2. Name the product", 2),
         (f"{FULL}\n(3) is no item here.", 1),

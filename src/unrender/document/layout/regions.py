@@ -98,6 +98,8 @@ def _role(page: LabelledInk, judged: Judgement, line: Indices) -> Role:
         return role
     if roles["furniture"] > 0.5 and judged.block_chances(line)["furniture"] > 0.5:
         return "furniture"
+    if role == "display" and chances[Kind.DISPLAY] > _SURE:  # a figure still takes what lies within it
+        return role
     is_sentence = role == "text" and len(line) > _SENTENCE
     if roles["figure"] > (_SURE if is_sentence else 0.5) or (
         role == "figure" and roles["figure"] + roles["decoration"] > 0.5

@@ -16,7 +16,7 @@ _ENTRY = re.compile(r"… \w{1,4}$")  # of a table of contents
 _TABLES_NAME, _UNDER_NAME = re.compile(r"(?i:table) [\dIVXL.]+:?"), 1.5  # on a line above its caption's words
 _MAY_BE_PROSE = "-–*∗([0123456789p"  # a line may begin with such a marker in the midst of a sentence
 _BULLETS = frozenset("•◦▪□☐☑☒")
-_INDENT = 0.6
+_INDENT, _DOUBLE_SPACED = 0.6, 2.2  # the second is the widest leading of a paragraph
 _SPARE = 1.5  # at a line's end, beside a word that would surely have fitted
 _RAGGED = 3.0  # by which a full line may fall short of its column's edge
 _FURTHEST_BACK = 6  # notes, floats and captions that may lie within a paragraph
@@ -51,7 +51,7 @@ def _goes_on(paragraph: Lines, line: Line) -> bool:
     if _TABLES_NAME.fullmatch(above.text) and abs(line.box[1] - above.box[3]) < _UNDER_NAME * line.size:
         return True
     if line.block < 0 or above.block != line.block:
-        return False
+        return _is_mid_sentence(above, line)
     if line.is_heading or line.kind == "code":
         return not (line.is_heading and all(SECTION.match(own.text) for own in (paragraph[0], line)))
     signs = _has_ended(above), _ends_short(paragraph, line), _begins_item(paragraph, line), line.text[:1] in _BULLETS
@@ -60,6 +60,14 @@ def _goes_on(paragraph: Lines, line: Line) -> bool:
 
 def _has_ended(line: Line) -> bool:
     return bool(SENTENCE_END.search(line.text))
+
+
+def _is_mid_sentence(above: Line, line: Line) -> bool:
+    """Whether a line with a small letter follows right beneath a full one that has not ended."""
+    is_beneath = 0 < line.baseline - above.baseline < _DOUBLE_SPACED * line.size and not line.starts_column
+    is_like = {above.kind, line.kind} <= {*_RUNNING} and not (above.is_heading or MARKER.match(line.text))
+    is_full = above.box[2] > above.column[1] - _RAGGED * line.size
+    return is_beneath and is_like and is_full and line.text[:1].islower() and not _has_ended(above)
 
 
 def _is_next_entry(above: Line, line: Line) -> bool:

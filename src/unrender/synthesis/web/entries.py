@@ -58,8 +58,12 @@ def field(page: Draft, measure: float) -> list[str]:
     if page.chance(0.3):
         boxes = "".join(page.say("&emsp; □ {Words 1-2}") for _ in range(page.rng.randint(2, 4)))
         return [tag("p", page.say("{Words 2-9}{?|:}") + boxes, css, "text")]
-    if page.habit("filled").random() < 0.35:
-        return [tag("p", page.say("{{label}|{Words 1-4}}: {{person}|{date}|{words 1-4}|{1-900}}"), css, "text")]
+    if page.habit("filled").random() < 0.5:
+        frame = f"display:inline-block;border:.7pt solid;padding:1pt 2pt;width:{page.rng.uniform(8, 16):.0f}em"
+        value = tag(
+            "span", page.say("{{person}|{date}|{words 1-3}|{1-900}}"), frame * (page.habit("boxed").random() < 0.5)
+        )
+        return [tag("p", page.say("{{label}|{Words 1-4}}: ") + value, css, "text")]
     if page.chance(0.15):
         return [item(page.say("{☐|☐|☒}"), page.say("{Words 2-8}"), 1.4, css=css) for _ in range(page.rng.randint(2, 4))]
     pairs = (

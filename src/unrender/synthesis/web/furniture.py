@@ -23,12 +23,12 @@ def furnish(page: Draft, body: str, has_letterhead: bool = False) -> str:
 
 
 def line_numbers(page: Draft) -> str:
-    step, first = page.style.size * page.style.leading, page.rng.choice((1, 1, page.rng.randint(20, 600)))
-    numbers = (tag("p", str(first + n), role="furniture") for n in range(int(page.style.height / step) - 5))
-    rule = page.rng.choice(("", "border-right:3px double;padding-right:.4em"))
-    return box(
-        numbers, f"position:absolute;right:{page.style.paper.width - page.style.left + 9:.0f}pt;text-align:right;{rule}"
-    )
+    rng, style = page.rng, page.style
+    step, first = style.size * style.leading, rng.choice((1, 1, rng.randint(20, 600)))
+    numbers = (tag("p", str(first + n), role="furniture") for n in range(int(style.height / step) - 5))
+    rule = rng.choice(("", "", "border-right:3px double;padding-right:.4em"))
+    look = f"font-size:{rng.choice((0.5, 0.6, 0.8, 1, 1))}em;line-height:{step:.2f}pt;text-align:right;{rule}"
+    return box(numbers, f"position:absolute;right:{style.paper.width - style.left + rng.uniform(6, 22):.0f}pt;{look}")
 
 
 def _strip(page: Draft, is_head: bool, is_large: bool) -> str:

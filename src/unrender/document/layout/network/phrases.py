@@ -46,7 +46,8 @@ def rules_of(page: LabelledInk) -> Marks:
     is_level, is_upright = (widths > _LONG) & (heights < _THIN), (heights > _TALL) & (widths < _THIN)
     is_drawn = page.labels.chances[:, [Kind.RULE, Kind.FIGURE, Kind.SPECK]].sum(1) > 0.5
     is_alone = np.bincount(page.lines)[page.lines] == 1
-    return np.asarray((is_level & (is_drawn | is_alone)) | (is_upright & is_drawn))
+    is_known = page.labels.chances[:, Kind.RULE] == 1  # such as the box of a form's field
+    return np.asarray(is_known | (is_level & (is_drawn | is_alone)) | (is_upright & is_drawn))
 
 
 def _phrases(page: LabelledInk, layer: TextLayer | None, line: Indices, gap: float) -> Iterator[Indices]:

@@ -51,10 +51,11 @@ def headings(
                     rows[level].cells[-1].rows = below + 1
                     left += 1
 
-        for index in range(stubs):
+        single = stubs if period else min(stubs + rng.choice((0, 0, 1, 1, 2, 3)), len(columns) - 2)
+        for index in range(single):
             rows[0].cells.append(leaf(index))
             rows[0].cells[-1].rows = levels
-        fill(0, stubs, len(columns))
+        fill(0, single, len(columns))
     if columns[0].kind == "stub" and rng.random() < 0.35:
         rows[0].cells[0].html = ""
     return rows

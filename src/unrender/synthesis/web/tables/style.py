@@ -77,7 +77,7 @@ class Style:
             f"&{{width:{width};max-width:100%;line-height:{rng.uniform(1.08, 1.35):.2f}}}",
             f"{CELLS}{{padding:{above}em {side:.2f}em;vertical-align:{valign}}}",
             f"th{{padding-block:{above + rng.choice([0, 0.1, 0.25]):.2f}em}}",
-            f"th{{vertical-align:{rng.choice(['top', 'middle', 'bottom', 'bottom'])}}}",
+            f"th{{vertical-align:{rng.choice(['top', 'middle', 'middle', 'bottom', 'bottom'])}}}",
             f"th.wide{{vertical-align:bottom}} td.high{{vertical-align:{'middle' if self.rules == 'own' else spans}}}",
             *self._alignment(side, hanging),
         ]
