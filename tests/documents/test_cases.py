@@ -7,22 +7,10 @@ from pathlib import Path
 import pytest
 
 CASES = Path(__file__).parent / "cases"
-MISSED = {
-    "exam-dotted-lines.pdf": "the frame and its margin are read",
-    "exam-frame.pdf": "the frame's dotted line is a figure",
-    "rows-without-rules.pdf": "the rows are not found",
-    "wrapped-cells.pdf": "the cells are not found",
-    "tight-fraction.pdf": "the fraction joins the line beneath",
-}
+EXPECTED = list(map(json.loads, (CASES / "expect.jsonl").read_text(encoding="utf-8").splitlines()))
 
 
-def cases():
-    for case in map(json.loads, (CASES / "expect.jsonl").read_text(encoding="utf-8").splitlines()):
-        marks = [pytest.mark.xfail(reason=MISSED[case["file"]])] if case["file"] in MISSED else []
-        yield pytest.param(case, id=Path(case["file"]).stem, marks=marks)
-
-
-@pytest.mark.parametrize("case", list(cases()))
+@pytest.mark.parametrize("case", EXPECTED, ids=lambda case: Path(case["file"]).stem)
 def test_a_case_is_read_as_it_is_described(reader, case):
     markdown = reader.read_document(CASES / case["file"]).markdown
     assert [pattern for pattern in case["has"] if not re.search(pattern, markdown)] == [], (case["what"], markdown)

@@ -149,7 +149,7 @@ def test_the_layouts_kinds_and_paragraphs_are_taken_where_it_gives_them():
     rows = [("title", 0), ("title", 0), ("text", 1), ("text", 1), ("text", 2), ("caption", 3), ("code", 4)]
     lines = (
         line(row, Text("Short"), kind=kind, block=block, is_heading=kind == "title")
-        for row, (kind, block) in enumerate([*rows, ("algorithm", 5), ("algorithm", 5), ("footnote", 6)])
+        for row, (kind, block) in enumerate([*rows, ("code", 4), ("algorithm", 5), ("algorithm", 5), ("footnote", 6)])
     )
     page = laid_out(*lines)
     assert outline(page) == "heading paragraph paragraph caption code .algorithm:item .algorithm:item footnote"

@@ -129,7 +129,7 @@ def _prose(lines: Lines, page: PageContent, vocabulary: Container[str], index: i
     paragraph = Paragraph(spans, places=places)
     if lines[0].kind == "algorithm":
         return paragraph
-    if lines[0].kind == "code" and all(isinstance(span, Text) for span in spans):
+    if lines[1:] and lines[0].kind == "code" and all(isinstance(span, Text) for span in spans):
         return Code(_as_typed(lines), places=places)
     return as_footnote(paragraph, lines, page, f"{page.number}-{index}") or paragraph
 
