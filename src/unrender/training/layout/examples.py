@@ -31,7 +31,7 @@ def bits(*roles: str) -> int:
 
 
 def unknown(count: int) -> NDArray[np.void]:
-    truth = np.full((count, len(TRUTH)), -1, np.int16).view(TRUTH)[:, 0]
+    truth = np.full((count, len(TRUTH.names or ())), -1, np.int16).view(TRUTH)[:, 0]
     truth["roles"] = bits(*ROLES)
     return truth
 

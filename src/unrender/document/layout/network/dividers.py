@@ -29,7 +29,7 @@ class Dividers:
         for marked in (changes > _FAINTEST, changes < -_FAINTEST):
             starts = np.logical_and.reduce([np.roll(marked, -shift, 1) for shift in range(length)])
             edges |= np.logical_or.reduce([np.roll(starts, shift, 1) for shift in range(length)])
-        self._grid = edges.reshape(-1, step, edges.shape[1]).any(1)
+        self._grid = np.asarray(edges.reshape(-1, step, edges.shape[1]).any(1))
         self._counts = (np.diff(self._grid.view(np.int8), axis=0, prepend=0) > 0).cumsum(0, dtype=np.int16)
         self._columns, self._rows = ((boxes[:, :2] + boxes[:, 2:] - 1) // (2 * step)).T
         self._ends, self._scale = boxes[:, 1::2] / step, step / em

@@ -61,7 +61,7 @@ class Judgement:
 
     def block_chances(self, pieces: Indices) -> dict[str, float]:
         """The same, of the whole block that most of them are in."""
-        phrases = np.flatnonzero(self._blocks == self.block_of(pieces))
+        phrases = np.flatnonzero(self._blocks == self.block_of(pieces)).tolist()
         return self.chances(np.concatenate([pieces, *(self.phrases[phrase] for phrase in phrases)]))
 
     def groups(self, phrases: Indices, relation: Relation) -> list[Indices]:
