@@ -25,9 +25,10 @@ _POINTS = 12
 _FULL = 0.85  # of the page's width or height; a formula that takes more may have been squeezed to fit
 _MARK_OF_AN_ERROR = "¿"
 _OASIS = "urn:oasis:names:tc:opendocument:xmlns"
-_NAMES = f"""xmlns:office="{_OASIS}:office:1.0" xmlns:style="{_OASIS}:style:1.0" xmlns:text="{_OASIS}:text:1.0"
-xmlns:draw="{_OASIS}:drawing:1.0" xmlns:fo="{_OASIS}:xsl-fo-compatible:1.0" xmlns:xlink="http://www.w3.org/1999/xlink"
-"""
+_PREFIXES = {"office": "office", "style": "style", "text": "text", "table": "table", "draw": "drawing"}
+NAMESPACES = {f"xmlns:{prefix}": f"{_OASIS}:{name}:1.0" for prefix, name in _PREFIXES.items()}
+NAMESPACES |= {"xmlns:fo": f"{_OASIS}:xsl-fo-compatible:1.0", "xmlns:xlink": "http://www.w3.org/1999/xlink"}
+_NAMES = " ".join(f'{attribute}="{address}"' for attribute, address in NAMESPACES.items())
 _TYPE = "application/vnd.oasis.opendocument"
 _STYLES = f"""<office:document-styles {_NAMES}><office:styles>
 <style:style style:name="alone" style:family="paragraph"><style:paragraph-properties fo:break-before="page"/>
@@ -57,7 +58,7 @@ def draw(formulas: Sequence[str], font: str, ems: Sequence[float]) -> Iterator[t
             )
     if not written:
         return
-    with pdfium.PdfDocument(_as_pdf(_document(written))) as pdf:
+    with pdfium.PdfDocument(as_pdf(_document(written), "odt")) as pdf:
         for index, page in zip(written, pdf, strict=True):
             if _MARK_OF_AN_ERROR not in page.get_textpage().get_text_bounded():
                 pixels = rasterise(page, ems[index] * 72 / _POINTS)
@@ -86,15 +87,15 @@ def _profile() -> tempfile.TemporaryDirectory[str]:
     return tempfile.TemporaryDirectory(prefix="unrender-")
 
 
-def _as_pdf(document: bytes) -> bytes:
+def as_pdf(document: bytes, suffix: str) -> bytes:
     if not shutil.which("soffice"):
         raise UnrenderError(
             f"LibreOffice is not installed; on Debian or Ubuntu: apt-get install {fonts.OFFICE_PACKAGES}"
         )
     profile = f"-env:UserInstallation={Path(_profile().name).as_uri()}"
     with tempfile.TemporaryDirectory(prefix="unrender-") as folder:
-        Path(folder, "job.odt").write_bytes(document)
-        command = ["soffice", profile, "--headless", "--convert-to", "pdf", "job.odt"]
+        Path(folder, f"job.{suffix}").write_bytes(document)
+        command = ["soffice", profile, "--headless", "--convert-to", "pdf", f"job.{suffix}"]
         try:
             subprocess.run(command, cwd=folder, check=True, capture_output=True, timeout=300)
             return Path(folder, "job.pdf").read_bytes()

@@ -26,7 +26,12 @@ from unrender.training.layout.variation import varied
 from unrender.training.optimiser import Descent
 from unrender.util.files import check_writable, write_atomically
 
-_SOURCES = {"printed": (pages.printed, 80), "typeset": (pages.typeset, 10), "real": (pages.real, 10)}  # and shares
+_SOURCES = {  # and their shares
+    "printed": (pages.printed, 74),
+    "typed": (pages.typed, 10),
+    "typeset": (pages.typeset, 8),
+    "real": (pages.real, 8),
+}
 _IN_A_FILE = 100  # pages
 _BATCH, _REPORT = 6, 250  # pages; and steps
 _NARROWEST_MATRIX = 64  # that Muon trains

@@ -1,9 +1,9 @@
-"""Make examples for the layout network: of pages that Chromium prints, of those that TeX sets, and of DocLayNet's."""
+"""Make examples for the layout network: of pages by Chromium, LibreOffice and TeX, and of DocLayNet's."""
 
 import json
 import random
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
 
@@ -30,10 +30,12 @@ from unrender.synthesis.pages.marks import Trait
 from unrender.synthesis.pages.passages import Passages
 from unrender.synthesis.pages.sheets import typeset_sheets
 from unrender.synthesis.pages.views import random_views
-from unrender.synthesis.web.sheets import Material, Part, print_sheets
+from unrender.synthesis.web.sheets import Material, Part, Sheet, print_sheets
+from unrender.synthesis.writer.sheets import writer_sheets
 from unrender.training.layout.examples import Example, bits, unknown
 
 _AT_ONCE = 8  # pages that are printed or typeset together
+_TYPED_BLOCKS = 16  # in a document, which then has about four pages
 _MOST_PHRASES, _MOST_PIECES = 900, 9000
 _PICTURED, _SCANNED = 0.33, 0.3  # the share of pages that lose their text layer, and of those that are scanned
 _BODY_POINTS = 10
@@ -67,9 +69,19 @@ _OF_KINDS = {
 
 
 def printed(data: Path, rng: random.Random) -> Iterator[Example]:
-    material, idle = Material(data), IdleWorkers()
+    material = Material(data)
+    return _of_sheets(lambda: print_sheets(rng, material, _AT_ONCE), rng)
+
+
+def typed(data: Path, rng: random.Random) -> Iterator[Example]:
+    material = Material(data)
+    return _of_sheets(lambda: writer_sheets(rng, material, _TYPED_BLOCKS), rng)
+
+
+def _of_sheets(next_sheets: Callable[[], list[Sheet]], rng: random.Random) -> Iterator[Example]:
+    idle = IdleWorkers()
     while True:
-        sheets = print_sheets(rng, material, _AT_ONCE)
+        sheets = next_sheets()
         with Pages(sheets[0].pdf, idle=idle) as pages:
             for sheet, page in zip(sheets, pages, strict=True):
                 if isinstance(page, Page) and sheet.parts:

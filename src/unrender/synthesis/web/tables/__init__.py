@@ -35,9 +35,9 @@ class Tables:
 
     def html(self, rng: Random, width_em: float, max_rows: int) -> str:
         """One `<table>` with its own style, of two to `max_rows` rows, estimated to fit `width_em`."""
-        return markup(rng, self._grid(rng, width_em, min(max(2, max_rows), MOST_ROWS)), width_em)
+        return markup(rng, self.grid(rng, width_em, min(max(2, max_rows), MOST_ROWS)), width_em)
 
-    def _grid(self, rng: Random, width_em: float, max_rows: int) -> Grid:
+    def grid(self, rng: Random, width_em: float, max_rows: int) -> Grid:
         for _ in range(REAL_ATTEMPTS if rng.random() < REAL_SHARE else 0):
             with suppress(LatexError):
                 grid = grid_of(rng.choice(self._tabulars), max_rows, rng.random() < OWN_LOOK_SHARE)
