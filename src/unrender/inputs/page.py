@@ -14,6 +14,15 @@ NAMELESS = "#"  # begins the name of a font that has none, as TeX's bitmap fonts
 RULE = "─"  # that of a level line, such as a fraction's bar; it has no font and no size
 
 
+class Tag(NamedTuple):
+    """What a tagged PDF says of some text. The numbers tell what belongs together on a page, and -1 is unknown."""
+
+    kind: str  # such as "P", "H1" or "TD"; or "Artifact" or "Pagination" for what is no part of the text
+    block: int = -1
+    row: int = -1
+    table: int = -1
+
+
 class Glyph(NamedTuple):
     """One drawn character of a text layer. All lengths are in the page's pixels."""
 
@@ -34,6 +43,7 @@ class Glyph(NamedTuple):
     link: str | None = None  # the address of a link that lies on it
     struck: bool = False  # a line runs through it
     turns: int = 0  # the quarter turns by which it lies anticlockwise; none if it is aslant
+    tag: Tag | None = None
 
 
 @dataclass(frozen=True, eq=False)

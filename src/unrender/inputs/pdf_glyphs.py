@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from unrender.inputs.font_encodings import character_of, text_character_of
-from unrender.inputs.page import NAMELESS, RULE, UNKNOWN, Box, Glyph
+from unrender.inputs.page import NAMELESS, RULE, UNKNOWN, Box, Glyph, Tag
 from unrender.preprocess.ops import runs
 
 _Font = tuple[str, bool, bool]  # its name, and whether it is bold and italic
@@ -44,6 +44,7 @@ def glyphs_of(reply: dict[str, Any]) -> tuple[Glyph, ...]:
         mark[_SIZE] = sizes.get((mark[_FONT], mark[_SIZE]), mark[_SIZE])
     monospaced = _monospaced_fonts(characters, fonts)
     of_text = _unnamed_text_fonts(characters, fonts) | {font for font in monospaced if not fonts[font][0]}
+    tags = {place: Tag(*tag) for place, tag in reply["tags"]}
     glyphs: list[Glyph] = []
     for (left, top, right, bottom), *rest in reply["marks"]:
         box = left, top, right, bottom
@@ -65,7 +66,7 @@ def glyphs_of(reply: dict[str, Any]) -> tuple[Glyph, ...]:
             if is_italic and not turns and text.isalpha() and right - left < _STEM * (bottom - top):
                 box = left, top, right + _SLANT * (baseline - top), bottom
             glyph = Glyph(text, box, x, baseline, advance, size, name, is_bold, is_italic, *state)
-            glyphs.append(glyph._replace(monospaced=font in monospaced, turns=turns))
+            glyphs.append(glyph._replace(monospaced=font in monospaced, turns=turns, tag=tags.get(glyph.drawn_by)))
     glyphs = [glyph if glyph.text.isascii() else glyph._replace(text=_whole(glyph.text)) for glyph in glyphs]
     return tuple(_with_strokes(_with_links(glyphs, reply["links"])))
 

@@ -11,6 +11,7 @@ import pypdfium2.raw as raw
 
 from .drawing import Reply, draw, resolution_of, unit_of
 from .marks import MAX_OBJECTS, map_to_pixels, marks_of, on_box
+from .tags import tags_of
 
 _MAX_ANNOTATIONS, _LONGEST_ADDRESS = 2000, 4096
 _PALE, _LARGE = 0.45, 20  # the most darkness of a watermark, and its least size in points
@@ -36,7 +37,8 @@ class Sheet:
         width, height = reply["pixels"]
         to_pixels = map_to_pixels(self._page, width, height)
         reply["links"] = [(on_box(to_pixels, *box), address) for box, address in self._links]
-        return reply | marks_of(self._page, to_pixels, width, height, self._texts), pixels
+        reply |= marks_of(self._page, to_pixels, width, height, self._texts)
+        return reply | {"tags": tags_of(self._page, self._texts)}, pixels
 
     def redraw(self, shown: list[int]) -> Reply:
         chosen = set(shown)

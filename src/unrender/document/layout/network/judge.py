@@ -11,6 +11,7 @@ from unrender.document.geometry.boxes import Floats, Indices, cluster, members
 from unrender.document.layout.network.answers import ROLES, Relation, Trait
 from unrender.document.layout.network.graph import Graphs
 from unrender.document.layout.network.phrases import find_phrases
+from unrender.document.layout.network.tags import add_tags
 from unrender.document.prepare.page import PreparedPage
 from unrender.runtime.onnx_model import run_graph
 
@@ -94,6 +95,8 @@ def judge(prepared: PreparedPage) -> Judgement:
         found = run_graph(WEIGHTS, graphs.of(np.arange(shown.start, shown.stop))._asdict())
         within = slice(kept.start - shown.start, kept.stop - shown.start)
         roles[kept], traits[kept], relations[:, shown, shown] = found[0][within], found[1][within], found[2]
+    if prepared.text_layer:
+        add_tags(prepared.text_layer, phrases, roles, traits, relations)
     return Judgement(phrases, boxes, roles, traits, relations, len(page.ink))
 
 
