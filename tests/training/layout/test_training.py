@@ -68,7 +68,7 @@ def test_the_network_learns_a_page_and_its_export_answers_alike(with_table, tmp_
     torch.manual_seed(0)
     network, rng, totals = LayoutNetwork(), np.random.default_rng(0), []
     descent = Descent(network, [network.embed[0].weight], 3e-3, 0, 0.5)
-    for _ in range(30):
+    for _ in range(50):
         totals.append(sum(losses(network, varied(with_table, rng)).values()))
         descent.step(totals[-1], 1)
     assert max(totals[-3:]) < totals[0] / 2

@@ -31,6 +31,12 @@ def test_cells_span_rows_and_columns_and_empty_places_stay():
     ]
 
 
+def test_a_cell_that_is_out_of_line_makes_no_column_but_a_sparse_one_with_a_heading_stays():
+    body = [(row, column, 1, 1) for row in range(3) for column in (0, 2)]
+    assert grid_of([*body, (3, 1, 1, 1), (3, 2, 1, 1)])[0][3] == [([6], 1, 1), ([7], 1, 1)]
+    assert grid_of([*body, (3, 1, 1, 1), (3, 2, 1, 1), (0, 1, 1, 1)])[0][3] == [([], 1, 1), ([6], 1, 1), ([7], 1, 1)]
+
+
 def test_wrong_pairs_are_outvoted():
     cells = [(row, column, 1, 1) for row in range(9) for column in range(8)]
     assert grid_of(cells, noise=2.5)[0] == grid_of(cells)[0]

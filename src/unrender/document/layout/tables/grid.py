@@ -5,10 +5,12 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from unrender.document.geometry.boxes import Floats, Indices, Marks, members
 
 _SUREST = 5.0  # log-odds; no one pair outweighs many
+_OUTNUMBERED = 2  # times, at least, by the cells of the column that takes them in
 _MAY_SPAN = -2.0  # the least log-odds that a cell spans several tracks, for it to be given more than one
 
 
@@ -33,7 +35,8 @@ class _Tracks(NamedTuple):
 
 def find_grid(rows: Axis, columns: Axis) -> tuple[list[list[Slot]], Floats]:
     """List the slots of each row, as HTML does. Also give each cell's chance to be in its right place."""
-    down, across = _tracks(rows), _tracks(columns)
+    down = _tracks(rows, _homes(rows))
+    across = _without_strays(columns, _tracks(columns, _homes(columns)), down.homes)
     height, width = down.odds.shape[1], across.odds.shape[1]
     places = members(np.arange(len(rows.middles)), down.homes * width + across.homes)
     owners = np.full((height, width), -1)
@@ -47,11 +50,16 @@ def find_grid(rows: Axis, columns: Axis) -> tuple[list[list[Slot]], Floats]:
     return [list(_slots(owners, row, places)) for row in range(height)], 1 / (1 + np.exp(-margins))
 
 
-def _tracks(axis: Axis) -> _Tracks:
-    """Cut the cells, in the order of their middles, where the pairs within the parts have the highest odds in all."""
-    order, shared = np.argsort(axis.middles, kind="stable"), axis.shared.clip(-_SUREST, _SUREST).astype(np.float64)
+def _weighed(axis: Axis) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """The odds of each pair, and how much each cell's count: one that spans says little of any one track."""
+    shared = axis.shared.clip(-_SUREST, _SUREST).astype(np.float64)
     np.fill_diagonal(shared, 0)
-    weights = np.where(axis.spans > 0, 1 / _SUREST, 1.0)
+    return shared, np.where(axis.spans > 0, 1 / _SUREST, 1.0)
+
+
+def _homes(axis: Axis) -> Indices:
+    """Cut the cells, in the order of their middles, where the pairs within the parts have the highest odds in all."""
+    order, (shared, weights) = np.argsort(axis.middles, kind="stable"), _weighed(axis)
     sums = np.pad((shared * weights * weights[:, None])[order][:, order].cumsum(0).cumsum(1), ((1, 0), (1, 0)))
     best, starts = np.zeros(len(sums)), np.zeros(len(sums), np.intp)
     for end in range(1, len(sums)):
@@ -60,10 +68,32 @@ def _tracks(axis: Axis) -> _Tracks:
     cuts = [len(order)]
     while cuts[0]:
         cuts.insert(0, starts[cuts[0]])
-    homes = np.repeat(range(len(cuts) - 1), np.diff(cuts))[np.argsort(order)]
-    votes = (homes[:, None] == np.arange(len(cuts) - 1)) * weights[:, None]
+    return np.repeat(range(len(cuts) - 1), np.diff(cuts))[np.argsort(order)]
+
+
+def _tracks(axis: Axis, homes: Indices) -> _Tracks:
+    shared, weights = _weighed(axis)
+    votes = (homes[:, None] == np.arange(homes.max() + 1)) * weights[:, None]
     others = votes.sum(0) - votes
     return _Tracks(homes, np.where(others > 0, shared @ votes / np.maximum(others, weights.min()), _SUREST))
+
+
+def _without_strays(columns: Axis, across: _Tracks, rows: Indices) -> _Tracks:
+    """A few cells that are set out of line make no column, if one beside them has room for them all."""
+    homes, counts = across.homes, np.bincount(across.homes)
+    for stray in np.argsort(counts, kind="stable").tolist():
+        hosts = [
+            host
+            for host in (stray - 1, stray + 1)
+            if 0 <= host < len(counts)
+            and counts[host] >= _OUTNUMBERED * counts[stray]
+            and not np.isin(rows[homes == stray], rows[homes == host]).any()
+        ]
+        if hosts:
+            host = max(hosts, key=lambda host: across.odds[homes == stray, host].mean())
+            merged = np.unique(np.where(homes == stray, host, homes), return_inverse=True)[1]
+            return _without_strays(columns, _tracks(columns, merged), rows)
+    return across
 
 
 def _widen(owners: Indices, index: int, is_wanted: Marks) -> None:
