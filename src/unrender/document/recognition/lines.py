@@ -41,6 +41,7 @@ from unrender.runtime import ocr
 _Known = dict[tuple[float, float], Part]  # what was read between two columns
 
 _BETWEEN_CHOICES, _SPACE = 0.9, 0.2  # ems
+_DASH = (0.2, 0.0), (1.1, 0.25)  # ems: the least and the greatest width and height of one
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,8 @@ class LineReader:
     def cell(self, lines: Sequence[Region]) -> tuple[Parts, ...]:
         if lines and (turned := self.prose.turned_text(self.page.joined("text", list(lines)))):
             return ((turned,),)
+        if len(lines) == 1 and not self.prepared.text_layer and _is_dashed(self.page, lines[0]):
+            return ((Text("-" * len(lines[0].pieces)),),)
         reader = replace(self, in_cell=True)
         return tuple(reader.line(line, stacks) for line, stacks in with_stacks(self.page, lines))
 
@@ -180,3 +183,9 @@ class LineReader:
             return with_bars_written(self.formula(pieces, size), pieces, self.page.ink)
         except UnrenderError as error:
             return self.picture(self.page.ink.box(pieces), str(error))
+
+
+def _is_dashed(page: LabelledInk, line: Region) -> bool:
+    """Whether it is nothing but dashes, in which OCR would see letters."""
+    sides = (page.ink.boxes[line.pieces, 2:] - page.ink.boxes[line.pieces, :2]) / page.em
+    return bool(((sides > _DASH[0]) & (sides < _DASH[1])).all())

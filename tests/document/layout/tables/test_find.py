@@ -1,3 +1,5 @@
+import pypdfium2
+
 PROSE = "Some words of running text fill the lines of this page. " * 4
 
 
@@ -21,3 +23,11 @@ def test_a_third_column_is_not_merged_into_the_second(reader, compile_latex):
 def test_a_list_is_no_table(reader, compile_latex):
     items = r"\begin{enumerate}\item the first;\item the second;\item the third.\end{enumerate}"
     assert "2. the second;" in markdown_of(reader, compile_latex, items)
+
+
+def test_dashes_in_a_pictured_cell_are_no_letters(reader, compile_latex):
+    rows = r"\\".join(rf"Sample {name}&\texttt{{-{{}}-{{}}-{{}}-{{}}-{{}}-}}&2.98" for name in "ABCDE")
+    table = rf"\begin{{tabular}}{{lll}}Name&Error&Level\\\hline {rows}\end{{tabular}}"
+    pdf = compile_latex(rf"\documentclass{{article}}\begin{{document}}{PROSE}\par {table}\end{{document}}")
+    picture = pypdfium2.PdfDocument(pdf)[0].render(200 / 72).to_pil()
+    assert reader.read_document(picture).markdown.count("| ------ | 2.98 |") == 5
