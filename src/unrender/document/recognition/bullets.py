@@ -1,11 +1,14 @@
-"""Find the disc, ring or box that a line begins with, which no font need name and OCR may misread.
+"""Find the disc, ring, pointer or box that a line begins with, which no font need name and OCR may misread.
 
 Lengths are in ems.
 """
 
+import numpy as np
+
 from unrender.document.geometry.boxes import Indices, phrases
 from unrender.document.ink.pieces import Ink
 from unrender.document.ink.region import Region
+from unrender.preprocess.ops import Mask
 
 BULLET, _EMPTY, _TICKED = "•", "☐", "☒"
 _TOUCHING, _APART = 0.02, 0.2  # gaps to the next ink
@@ -15,6 +18,10 @@ _SIDE, _SIDE_PIXELS = 0.8, 2  # the share of such a box's side that is inked, wi
 _RIM, _TICK = 0.25, 0.05  # the share of its side that is its line, and the share of the rest that a tick inks
 _SOLID = 0.72  # the share of its box that a disc fills
 _HIGHEST_RING, _RAISED = 0.4, (0.05, 0.3)  # and its height above the baseline
+_AXIS, _OFF_SLOPE = (
+    0.6,
+    0.08,
+)  # shares: of its fullest row that a pointer inks, as only the boldest > does; and of its height
 
 
 def bullet_of(ink: Ink, line: Region) -> tuple[Indices, str] | None:
@@ -35,5 +42,12 @@ def bullet_of(ink: Ink, line: Region) -> tuple[Indices, str] | None:
         if is_apart:  # as no Chinese character in a frame is
             return first, _TICKED
     is_ring = height < _HIGHEST_RING and _RAISED[0] < (line.baseline - bottom) / line.size < _RAISED[1]
-    is_bullet = len(first) == 1 and height < _HEIGHTS[1] and is_apart and (inked.mean() > _SOLID or is_ring)
-    return (first, BULLET) if is_bullet else None
+    is_shaped = inked.mean() > _SOLID or is_ring or (line.kind == "item" and _is_pointer(inked))
+    return (first, BULLET) if len(first) == 1 and height < _HEIGHTS[1] and is_apart and is_shaped else None
+
+
+def _is_pointer(inked: Mask) -> bool:
+    """Whether its upper and its lower edge both run straight from the left corners to the middle of the right side."""
+    margins = np.stack([inked.argmax(0), inked[::-1].argmax(0)]) / len(inked)
+    off = np.abs(margins - np.linspace(0, 0.5, inked.shape[1])).mean(1)
+    return bool(inked.mean(1).max() > _AXIS and off.max() < _OFF_SLOPE)
