@@ -100,8 +100,8 @@ def _role(page: LabelledInk, judged: Judgement, line: Indices) -> Role:
         return "furniture"
     if role == "display" and chances[Kind.DISPLAY] > _SURE:  # a figure still takes what lies within it
         return role
-    is_sentence = role == "text" and len(line) > _SENTENCE
-    if roles["figure"] > (_SURE if is_sentence else 0.5) or (
+    is_content = page.chance(line, MATHS) > _SURE or (role == "text" and len(line) > _SENTENCE)
+    if roles["figure"] > (_SURE if is_content else 0.5) or (
         role == "figure" and roles["figure"] + roles["decoration"] > 0.5
     ):
         return "figure"

@@ -37,6 +37,15 @@ def test_a_cell_that_is_out_of_line_makes_no_column_but_a_sparse_one_with_a_head
     assert grid_of([*body, (3, 1, 1, 1), (3, 2, 1, 1), (0, 1, 1, 1)])[0][3] == [([], 1, 1), ([6], 1, 1), ([7], 1, 1)]
 
 
+def test_a_free_place_goes_to_the_cell_that_wants_it_surely():
+    """A heading over two columns is faintly drawn to a third, whose own heading spans both rows."""
+    rows = axis_of([(0, 1), (0.2, 2), (1, 2), (1, 2), (2, 3), (2, 3), (2, 3)])
+    columns = axis_of([(1, 3), (0, 1), (1, 2), (2, 3), (0, 1), (1, 2), (2, 3)])
+    columns.shared[0, [1, 4]] = columns.shared[[1, 4], 0] = 0.5
+    head = find_grid(rows, columns)[0][0]
+    assert [(slot.cells.tolist(), slot.row_span, slot.column_span) for slot in head] == [([1], 2, 1), ([0], 1, 2)]
+
+
 def test_wrong_pairs_are_outvoted():
     cells = [(row, column, 1, 1) for row in range(9) for column in range(8)]
     assert grid_of(cells, noise=2.5)[0] == grid_of(cells)[0]

@@ -1,7 +1,7 @@
 """Put a table's cells in rows and columns, by the odds that each pair shares one."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +12,7 @@ from unrender.document.geometry.boxes import Floats, Indices, Marks, members
 _SUREST = 5.0  # log-odds; no one pair outweighs many
 _OUTNUMBERED = 2  # times, at least, by the cells of the column that takes them in
 _MAY_SPAN = -2.0  # the least log-odds that a cell spans several tracks, for it to be given more than one
+_CLAIMS = (2.5, 0.0)  # log-odds at which free places are given out: first to the cells that surely want them
 
 
 class Axis(NamedTuple):
@@ -42,10 +43,10 @@ def find_grid(rows: Axis, columns: Axis) -> tuple[list[list[Slot]], Floats]:
     owners = np.full((height, width), -1)
     for index, cells in enumerate(places):
         owners[down.homes[cells[0]], across.homes[cells[0]]] = index
-    for grid, axis, tracks in ((owners, columns, across), (owners.T, rows, down)):
+    for least, (grid, axis, tracks) in product(_CLAIMS, ((owners, columns, across), (owners.T, rows, down))):
         for index in np.argsort([-axis.spans[cells].mean() for cells in places]):
             if axis.spans[places[index]].mean() > _MAY_SPAN:
-                _widen(grid, index, tracks.odds[places[index]].mean(0) > 0)
+                _widen(grid, index, tracks.odds[places[index]].mean(0) > least)
     margins = np.minimum(*(tracks.odds[np.arange(len(tracks.homes)), tracks.homes] for tracks in (down, across)))
     return [list(_slots(owners, row, places)) for row in range(height)], 1 / (1 + np.exp(-margins))
 
