@@ -10,7 +10,7 @@ from unrender.preprocess.dither import undither
 from unrender.preprocess.grain import without_grain
 from unrender.preprocess.ink import FLOOR, ink_levels
 from unrender.preprocess.lighting import evenly_lit
-from unrender.preprocess.ops import Pixels, bounds, mapped, min_max_filter, reduced, stroke_width
+from unrender.preprocess.ops import Pixels, bounds, cropped, mapped, min_max_filter, reduced, stroke_width
 
 _MAX_PIXELS = 3_000_000  # within the ink's bounds; more are reduced, which loses nothing that the network could see
 _MAX_FRAMES = 3
@@ -34,7 +34,7 @@ def remove_background(image: Image.Image) -> CleanImage:
         inked = mapped(pixels, ink_levels(pixels, paper))
         if (inside := inside_frame(pixels, inked)) is None:
             break
-        image = image.crop((inside[1].start, inside[0].start, inside[1].stop, inside[0].stop))
+        image = cropped(image, (inside[1].start, inside[0].start, inside[1].stop, inside[0].stop))
     rows, columns = bounds(inked)
     box = (
         max(columns.start - 8, 0),
@@ -42,7 +42,7 @@ def remove_background(image: Image.Image) -> CleanImage:
         min(columns.stop + 8, grey.width),
         min(rows.stop + 8, grey.height),
     )
-    pixels = black_on_white(reduced(image.crop(box), _MAX_PIXELS), paper, noise)
+    pixels = black_on_white(reduced(cropped(image, box), _MAX_PIXELS), paper, noise)
     rows, columns = bounds(mapped(pixels, ink_levels(pixels, 255)))
     touches = rows.start == 0, rows.stop == len(pixels), columns.start == 0, columns.stop == pixels.shape[1]
     return CleanImage(pixels[rows, columns], touches)

@@ -1,8 +1,8 @@
 """Small operations on arrays of pixels."""
 
 import math
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterable
+from typing import Any, SupportsInt
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +18,12 @@ def bounds(marked: Pixels | Mask) -> tuple[slice, slice]:
         return slice(0, 0), slice(0, 0)
     columns = marked.max(0).nonzero()[0]
     return slice(rows[0], rows[-1] + 1), slice(columns[0], columns[-1] + 1)
+
+
+def cropped(image: Image.Image, box: Iterable[SupportsInt]) -> Image.Image:
+    """Crop to edges that NumPy may have computed. Pillow 13.1 refuses its integers."""
+    left, top, right, bottom = map(int, box)
+    return image.crop((left, top, right, bottom))
 
 
 def mapped(pixels: Pixels, levels: NDArray[Any]) -> Pixels:

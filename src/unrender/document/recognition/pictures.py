@@ -10,6 +10,7 @@ from unrender.document.model.box import PixelBox
 from unrender.document.model.content import Drawing
 from unrender.document.model.spans import Picture
 from unrender.document.prepare.view import View
+from unrender.preprocess.ops import cropped
 
 _MARGIN = 0.3  # ems of paper around one
 _PNG_EFFORT = 3  # of 9
@@ -24,12 +25,12 @@ class Pictures:
 
     def drawing(self, box: PixelBox, reason: str | None) -> Drawing:
         picture = self.picture(box, reason)
-        digest = hashlib.sha256(self._view.page.image.crop(box).tobytes()).hexdigest()[:_DIGEST]
+        digest = hashlib.sha256(cropped(self._view.page.image, box).tobytes()).hexdigest()[:_DIGEST]
         return Drawing(picture, digest=digest, place=picture.box)
 
     def picture(self, box: PixelBox, reason: str | None) -> Picture:
         image, page, png = self._view.page.image, self._view.original.number, io.BytesIO()
         corners = np.array(box).reshape(2, 2) + np.array([[-1], [1]]) * self._margin
-        image.crop(tuple(corners.clip(0, image.size).ravel())).save(png, "PNG", compress_level=_PNG_EFFORT)
+        cropped(image, corners.clip(0, image.size).ravel()).save(png, "PNG", compress_level=_PNG_EFFORT)
         name = f"page-{page}-{next(self._numbers)}.png"
         return Picture(name=name, page=page, box=self._view.region(box), png=png.getvalue(), reason=reason)
