@@ -73,6 +73,7 @@ _LAYOUT: _Rules = {
     "a leaf's edge": ("layout.regions.paper_edges", _returns(np.empty(0, np.intp))),
     "stray pieces": ("layout.regions._with_strays_adopted", _SECOND),
     "furniture amid the body": ("layout.furniture._is_amid", _NO),
+    "an exercise's number": ("layout.furniture._labels_a_line", _NO),
     "blanks": ("layout.regions.with_blanks_adopted", _SECOND),
     "parts of a line": ("layout.regions._mended", _SECOND),
     "a figure's labels": ("layout.figures._with_labels", _FIRST),
@@ -101,6 +102,8 @@ _RECOGNITION: _Rules = {
 _STRUCTURE: _Rules = {
     "a short line": ("structure.paragraphs._ends_short", _NO),
     "an item's marker": ("structure.paragraphs._begins_item", _NO),
+    "justified text": ("structure.paragraphs._shows_no_break", _NO),
+    "the next exercise": ("structure.paragraphs._counts_on", _NO),
     "an entry's end": ("structure.paragraphs._is_next_entry", _NO),
     "past a column's end": ("structure.paragraphs._interrupted", _NONE),
     "broken words": ("structure.hyphens._is_one_word", _NO),

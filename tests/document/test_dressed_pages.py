@@ -36,7 +36,7 @@ def test_the_text_is_that_of_the_plain_page(reader, compile_latex, preamble, bod
 def test_the_numbers_of_exercises_are_kept(reader, compile_latex):
     items = "".join(rf"\item[{n}] Find all the whole numbers that divide this one." for n in range(1, 7))
     found = reader.read_document(compile_latex(PAGE % ("", rf"\begin{{itemize}}{items}\end{{itemize}}"))).markdown
-    assert all(f"{n} Find all" in found for n in range(1, 7))
+    assert [paragraph[:10] for paragraph in found.strip().split("\n\n")] == [f"{n} Find all" for n in range(1, 7)]
 
 
 def test_the_edge_of_a_scanned_leaf_is_left_out(reader, compile_latex):

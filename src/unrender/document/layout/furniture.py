@@ -13,6 +13,7 @@ from unrender.document.layout.blanks import is_bar
 _LOWEST_PAGE = 18  # a lower picture was cut from a page, and has no running head
 _LONGEST_NUMBER = 4  # pieces
 _TALLEST_WORDS = 1.5
+_LABEL_GAP, _LEVEL = 0.8, 0.25  # the most between an item's number and its text, and between their baselines
 _MARGINS = 0.18, 0.8  # the shares of the page's height between which no running head or foot stands
 _BODY = ("text", "display", "code", "table")
 
@@ -24,7 +25,11 @@ def split_furniture(page: LabelledInk, lines: list[Region]) -> tuple[list[Region
         inner = (0, 0, *page.ink.owners.shape[::-1])
     else:
         inner = page.joined("text", body).box
-    furniture = [line for line in lines if line.role == "furniture" and not _is_amid(page, line, inner)]
+    furniture = [
+        line
+        for line in lines
+        if line.role == "furniture" and not (_is_amid(page, line, inner) or _labels_a_line(line, body))
+    ]
     rest = [line for line in lines if line.role != "speck" and line not in furniture]
     rest = [
         replace(line, role="rule" if is_bar(line) else "text") if line.role == "furniture" else line for line in rest
@@ -41,4 +46,14 @@ def _is_amid(page: LabelledInk, line: Region, body: Sequence[int]) -> bool:
     head, foot = np.multiply(_MARGINS, len(page.ink.owners))
     return bool(
         centred_in((0, min(body[1], head), np.inf, max(body[3], foot)) if is_words else body, boxes_of([line]))[0]
+    )
+
+
+def _labels_a_line(label: Region, body: Sequence[Region]) -> bool:
+    """Whether it begins a line of text, as an exercise's number does. The numbers of lines stand further off."""
+    return any(
+        0 <= line.box[0] - label.box[2] < _LABEL_GAP * line.size
+        and abs(line.baseline - label.baseline) < _LEVEL * line.size
+        for line in body
+        if line.role == "text"
     )

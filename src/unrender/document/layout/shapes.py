@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from unrender.document.geometry.boxes import Indices, centred_in
+from unrender.document.geometry.boxes import Indices, centred_in, within
 from unrender.document.ink.labelled import LabelledInk
 from unrender.document.ink.pieces import Kind
+from unrender.document.model.box import PixelBox, around
 
 LARGE = 3.0  # on both sides, as no letter or bracket is
 _RADICAL = 1.7  # the width of its hook
@@ -12,6 +13,8 @@ _LOOSE = 0.25  # the share of a drawing's ink that lies on no long straight line
 _EDGE, _PAGE_OF_PROSE = 1.5, 300  # ems from the side; and pieces
 _OUTERMOST = 0.5  # per cent of the prose, which may lie in the margins
 _SLENDER, _SHORTEST = 4, 1.6  # a streak's least height over its width, and its least height
+_BEYOND_WORDS = 4.0, 1.2  # how far past its words a table's lines may reach, across and down
+_SPANNED = 0.9  # the least share of its width or height that such a line spans
 
 
 def is_drawing(page: LabelledInk, piece: int) -> bool:
@@ -24,6 +27,14 @@ def is_drawing(page: LabelledInk, piece: int) -> bool:
 
 def large_pieces(page: LabelledInk) -> Indices:
     return np.flatnonzero((page.ink.boxes[:, 2:] - page.ink.boxes[:, :2]).min(1) > LARGE * page.em)
+
+
+def with_its_lines(page: LabelledInk, table: PixelBox) -> PixelBox:
+    """Widen the box of a table's words to the rules and the frame around them."""
+    boxes, reach = page.ink.boxes, np.multiply(_BEYOND_WORDS, page.em)
+    is_long = (boxes[:, 2:] - boxes[:, :2] > np.subtract(table[2:], table[:2]) * _SPANNED).any(1)
+    is_near = within(np.add(table, np.concatenate([-reach, reach])).tolist(), boxes, 0)
+    return around([table, *boxes[is_long & is_near].tolist()])
 
 
 def paper_edges(page: LabelledInk) -> Indices:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from unrender.document.geometry.boxes import phrases
 from unrender.document.ink.region import Region, TableCell
 from unrender.document.layout.leaders import without_leader
+from unrender.document.layout.shapes import with_its_lines
 from unrender.document.model.box import around
 from unrender.document.model.content import (
     Drawing,
@@ -176,12 +177,13 @@ class _RegionReader:
 
     def _table(self, table: Region) -> Grid | Drawing:
         rows = tuple(tuple(map(self._cell, row)) for row in table.cells)
+        box = with_its_lines(self._page, table.box)
         cells = [min(map(_confidence, chain(*cell.lines))) for row in rows for cell in row if any(cell.lines)]
         if (read := sum(cells) / max(len(cells), 1)) < _LEAST_READ:
-            return self._pictures.drawing(table.box, "next to nothing in the table could be read")
+            return self._pictures.drawing(box, "next to nothing in the table could be read")
         confidence = round(table.confidence * read, 4)
-        picture = self._pictures.picture(table.box, "the table is doubtful") if confidence < _DOUBTFUL_TABLE else None
-        return Grid(rows, confidence, picture, place=self._view.region(table.box))
+        picture = self._pictures.picture(box, "the table is doubtful") if confidence < _DOUBTFUL_TABLE else None
+        return Grid(rows, confidence, picture, place=self._view.region(box))
 
 
 def _confidence(part: Part) -> float:

@@ -13,12 +13,14 @@ Unit = Lines | Equation | Remark | Listing | Grid | Drawing  # what becomes one 
 NOTE_SIZE = 0.93  # the largest type of a note, against the text's
 _RUNNING = (None, "text", "item")  # the kinds of line whose paragraph may be broken off and taken up
 _ENTRY = re.compile(r"… \w{1,4}$")  # of a table of contents
+_BARE_NUMBER = re.compile(r"([0-9]{1,3}) [A-Z]")  # of an exercise
 _TABLES_NAME, _UNDER_NAME = re.compile(r"(?i:table) [\dIVXL.]+:?"), 1.5  # on a line above its caption's words
 _MAY_BE_PROSE = "-–*∗([0123456789p"  # a line may begin with such a marker in the midst of a sentence
 _BULLETS = frozenset("•◦▪□☐☑☒")
 _INDENT, _DOUBLE_SPACED = 0.6, 2.2  # the second is the widest leading of a paragraph
 _SPARE = 1.5  # at a line's end, beside a word that would surely have fitted
 _RAGGED = 3.0  # by which a full line may fall short of its column's edge
+_JUSTIFIED, _FLUSH = 3, 0.15  # so many lines that end within so much of each other show justified text
 _FURTHEST_BACK = 6  # notes, floats and captions that may lie within a paragraph
 
 
@@ -46,12 +48,12 @@ def _goes_on(paragraph: Lines, line: Line) -> bool:
     above = paragraph[-1]
     if "algorithm" in (above.kind, line.kind):
         return above.kind == line.kind and is_rest_of(paragraph[0], line)
-    if _is_next_entry(above, line):
+    if _is_next_entry(above, line) or (_has_ended(above) and _counts_on(paragraph[0], line)):
         return False
     if _TABLES_NAME.fullmatch(above.text) and abs(line.box[1] - above.box[3]) < _UNDER_NAME * line.size:
         return True
     if line.block < 0 or above.block != line.block:
-        return _is_mid_sentence(above, line)
+        return _is_mid_sentence(above, line) or _shows_no_break(paragraph, line)
     if line.is_heading or line.kind == "code":
         return not (line.is_heading and all(SECTION.match(own.text) for own in (paragraph[0], line)))
     signs = _has_ended(above), _ends_short(paragraph, line), _begins_item(paragraph, line), line.text[:1] in _BULLETS
@@ -70,8 +72,23 @@ def _is_mid_sentence(above: Line, line: Line) -> bool:
     return is_beneath and is_like and is_full and line.text[:1].islower() and not _has_ended(above)
 
 
+def _shows_no_break(paragraph: Lines, line: Line) -> bool:
+    """Whether justified text goes on with no short line, no indent and no gap."""
+    if len(paragraph) < _JUSTIFIED or line.kind not in _RUNNING or line.is_heading or MARKER.match(line.text):
+        return False
+    first, before, above = paragraph[-_JUSTIFIED:]
+    gap = (line.baseline - above.baseline) - (above.baseline - before.baseline)
+    offsets = gap, line.box[0] - above.box[0], above.box[2] - before.box[2], above.box[2] - first.box[2]
+    return line.kind == above.kind and max(map(abs, offsets)) < _FLUSH * line.size
+
+
 def _is_next_entry(above: Line, line: Line) -> bool:
     return bool(_ENTRY.search(above.text) or (_ENTRY.search(line.text) and above.text[-1:].isdigit()))
+
+
+def _counts_on(first: Line, line: Line) -> bool:
+    before, after = (_BARE_NUMBER.match(own.text) for own in (first, line))
+    return bool(before and after and int(after[1]) == int(before[1]) + 1)
 
 
 def _begins_item(paragraph: Lines, line: Line) -> bool:
