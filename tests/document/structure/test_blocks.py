@@ -136,6 +136,12 @@ def test_a_notes_mark_is_no_exponent_and_an_exponent_no_mark(parts, expected):
     assert "".join(shown[type(span)].format(span) for span in paragraph.spans) == expected
 
 
+def test_the_entries_of_a_bibliography_at_the_foot_are_no_footnotes():
+    entries = (line(row, Text(f"[{row}] A. Writer. A book."), kind="footnote") for row in (1, 2))
+    (listed,) = laid_out(*entries).tree
+    assert [item.marker for item in listed.items] == ["[1]", "[2]"]
+
+
 def line(row, *parts, **fields):
     box = 0, 12 * row, 100, 12 * row + 9
     return Line(parts, box, 10, box[3], (0, 200), 20, place=box, **fields)

@@ -14,6 +14,7 @@ from unrender.document.structure.paragraphs import NOTE_SIZE
 
 _MARK = re.compile(rf"[{RAISED_DIGITS}]+|[ᵃᵇᶜᵈᵉᶠᵍʰ]|[*∗⋆†‡]+")
 _NOTE = re.compile(rf"{_MARK.pattern}|\d{{1,2}}(?= ?[A-Z])")  # OCR does not tell that a digit is raised
+_REFERENCE = re.compile(r"\[\d+\] ")  # in small type at the foot, a bibliography looks like notes
 _BEFORE_POWER = re.compile(r"(?:\b(?:[kcdmμµn]?m|ft|s|R|r|χ)|[×x] ?10|⁻)$")
 _SIGNS = {r"\dagger": "†", r"\ddagger": "‡", r"\ast": "*", r"\star": "*"}
 _RAISED = re.compile(r"(?P<base>.*?)(?:\{\})?\^\{(?P<mark>\d{1,2}|\*+|\\(?:d?dagger|ast|star))\}")
@@ -24,6 +25,8 @@ _UNRAISED = r"(?:(?<=[a-z]{{3}})|(?<=[a-z]{{3}}[.,;:)”’]))(?:{})(?![\w.,]\w)
 
 def as_footnote(paragraph: Paragraph, lines: Sequence[Line], page: PageContent, id: str) -> Footnote | None:
     """Unless the layout knows it for one, a footnote has a mark and is in small type, with no larger type beneath."""
+    if _REFERENCE.match(lines[0].text):
+        return None
     mark, spans = _opening(paragraph.spans)
     left, top, right, _ = lines[0].box
     beneath = (

@@ -67,11 +67,9 @@ class Judgement:
 
     def groups(self, phrases: Indices, relation: Relation) -> list[Indices]:
         """Sort some phrases into blocks or tables. Of blocks only the nearest pairs count, which are judged best."""
-        odds, boxes = self.relations[relation][phrases][:, phrases].astype(np.float32), self.boxes[phrases]
-        gaps = np.maximum(boxes[:, None, :2], boxes[:, :2]) - np.minimum(boxes[:, None, 2:], boxes[:, 2:])
-        ranks = np.argsort(gaps.clip(0).sum(2), axis=1)[:, 1 : _NEAREST[relation] + 1]
-        pairs = np.stack([np.indices(ranks.shape)[0].ravel(), ranks.ravel()], 1)
-        chances = 1 / (1 + np.exp(-odds[*pairs.T].clip(-_SUREST, _SUREST)))
+        pairs = _nearest(self.boxes[phrases], _NEAREST[relation])
+        odds = self.relations[relation][*phrases[pairs].T].astype(np.float32)
+        chances = 1 / (1 + np.exp(-odds.clip(-_SUREST, _SUREST)))
         return members(phrases, cluster(np.arange(len(phrases)), pairs, chances))
 
     def between(self, groups: Sequence[Indices], relation: Relation) -> Floats:
@@ -98,6 +96,16 @@ def judge(prepared: PreparedPage) -> Judgement:
     if prepared.text_layer:
         add_tags(prepared.text_layer, phrases, roles, traits, relations)
     return Judgement(phrases, boxes, roles, traits, relations, len(page.ink))
+
+
+def _nearest(boxes: Indices, count: int) -> Indices:
+    """Pair each box with those nearest to it. They are taken in parts, to bound the memory."""
+    ranks = []
+    for part in np.array_split(boxes, len(boxes) // _AT_ONCE + 1):
+        gaps = np.maximum(part[:, None, :2], boxes[:, :2]) - np.minimum(part[:, None, 2:], boxes[:, 2:])
+        ranks.append(np.argsort(gaps.clip(0).sum(2), axis=1)[:, 1 : count + 1].copy())
+    others = np.concatenate(ranks)
+    return np.stack([np.indices(others.shape)[0].ravel(), others.ravel()], 1)
 
 
 def _bands(count: int) -> Iterator[tuple[slice, slice]]:
