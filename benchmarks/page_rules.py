@@ -57,7 +57,7 @@ _PREPARE: _Rules = {
     "the text layer's evidence": ("prepare.page.with_evidence", _FIRST),
     "sizes from fonts": ("prepare.evidence._with_true_sizes", lambda labels, _: labels.sizes),
     "a page's fonts of maths": ("prepare.evidence._font_odds", lambda _, fonts: np.ones(len(fonts), np.float32)),
-    "lines of prose kept apart": ("prepare.evidence._reach_next_line", _returns(np.False_)),
+    "lines of prose kept apart": ("prepare.evidence._reach_next_line", _returns(np.zeros(1, np.bool_))),
     "entries of the contents": ("text_layer.layer.find_entries", _NOTHING),
     # These also cut the lines, which a prepared page keeps.
     "numbers that hang": ("geometry.columns._hanging", lambda _, is_left, *__: np.zeros_like(is_left)),
@@ -97,7 +97,6 @@ _RECOGNITION: _Rules = {
     "misnamed fonts": ("recognition.glyphs.check.contradicted_font", _NONE),
     "small capitals": ("recognition.prose.as_typed", _FIRST),
     "unnamed glyphs by OCR": ("recognition.prose._spelt_by", _FIRST),
-    "raised marks": ("recognition.words._with_raised_marks", _FIRST),
 }
 _STRUCTURE: _Rules = {
     "a short line": ("structure.paragraphs._ends_short", _NO),

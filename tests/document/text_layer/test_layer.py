@@ -72,6 +72,25 @@ def test_a_part_of_a_formula_is_not_whole(sheet):
 
 
 @pytest.mark.parametrize(
+    ("text", "part", "is_whole"),
+    [
+        (r"so $x+y$ is", slice(2, 5), True),
+        (r"of $x+y$ be", slice(0, 5), False),
+        (r"of $x+y$ be", slice(2, 7), False),
+        (r"$a\times b$", slice(1, 3), False),
+        (r"$x+n!$", slice(0, 3), False),
+    ],
+)
+def test_a_formula_with_a_word_of_prose_or_without_its_neighbour_is_not_whole(compile_latex, text, part, is_whole):
+    with Pages(
+        compile_latex(rf"\documentclass{{article}}\pagestyle{{empty}}\begin{{document}}{text}\end{{document}}")
+    ) as pages:
+        page = pages.load(1)
+    layer = TextLayer.of(page, find_ink(page.pixels).boxes)
+    assert layer.is_whole_formula(layer.pieces_of(range(len(layer.glyphs))[part])) == is_whole
+
+
+@pytest.mark.parametrize(
     "spoil",
     [
         lambda glyph: glyph._replace(hidden=True),

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from unrender.document.text_layer.contents import find_entries
 from unrender.document.text_layer.drawing_order import NEARLY_LEVEL, line_numbers, phrases_of, rows_of
-from unrender.document.text_layer.maths_evidence import find_stretches, goes_on, is_maths, maths_evidence
+from unrender.document.text_layer.maths_evidence import find_stretches, goes_on, has_open_end, is_maths, maths_evidence
 from unrender.inputs.page import RULE, UNKNOWN, Glyph, Page
 from unrender.util.text import is_only_of_prose
 
@@ -125,7 +125,7 @@ class TextLayer:
         """Whether some pieces hold maths, and nothing around them may belong to it."""
         is_chosen = np.isin(self._pieces, pieces)
         places = np.flatnonzero(is_chosen)
-        if not (self._evidence[places] > 0).any():
+        if not (self._evidence[places] > 0).any() or has_open_end(list(compress(self.glyphs, is_chosen))):
             return False
         is_left_out = ((self._evidence > 0) & (self._pieces >= 0) & ~is_chosen)[places[0] : places[-1]]
         return not (

@@ -30,6 +30,7 @@ _PUNCTUATION, _OF_PROSE = frozenset(",.;:?"), frozenset('-–—‘’“”"')
 _SUFFIXES = frozenset(["s", "th", "st", "nd", "rd", "es"])
 _ENDINGS = _SUFFIXES | {"a", "e", "er", "o", "os", "r", "re"}  # that are raised, as in nº
 _SHORT_WORDS = frozenset("a an as at be by do if in is it of on or so to we".split())  # of theorems and algorithms
+_PRODUCTS = frozenset("·⋅×")
 _OPENING, _CLOSING = frozenset("([{"), frozenset(")]}")
 # Ems between two pens: inside a word, after a comma, after an operator's name, beside a relation, and in a `\quad`.
 _CLOSE, _THIN, _AFTER_NAME, _THICK, _QUAD = 0.1, 0.185, 0.3, 0.5, 0.8
@@ -81,12 +82,33 @@ def goes_on(glyphs: Sequence[Glyph], evidence: NDArray[np.float32], end: int) ->
     are_maths = evidence[end] > 0 and evidence[end - 1 - (is_punctuated and end > 1)] > 0
     if gap < -0.5 or _height_between(before, after) > _OTHER_LINE:
         return bool(are_maths and _height_between(before, after) < _FAR and not _is_sign(before))
+    if gap < _THIN and all(_may_be_operand(glyph.text) for glyph in (before, after)):
+        return True
     if _QUAD < gap < _FAR:
         return bool(are_maths or before.text not in ".?:" or not after.text.isalpha())
     if evidence[end] == 0 and after.text.isalpha() and not is_punctuated and gap < _THICK:
         is_letter = end + 1 == len(glyphs) or not _are_one_word(after, glyphs[end + 1])
-        return before.text.isdigit() or (after.italic and is_letter)  # a unit, or a variable in the prose's font
+        is_variable = (after.italic or after.bold) and is_letter  # in the prose's font
+        return before.text.isdigit() or is_variable  # a digit may have a unit
     return bool(are_maths and gap < _FAR and (evidence[end - 1] > 0 or gap < _THIN))
+
+
+def _may_be_operand(text: str) -> bool:
+    return text == "!" or (text.isalnum() and not _is_chinese(text))
+
+
+def has_open_end(glyphs: Sequence[Glyph]) -> bool:
+    """Whether a formula's glyphs begin with a product's sign, or have at an end a word that may be the sentence's."""
+    words = list(_runs(glyphs, _are_one_word))
+    ends = ((words[0], words[0].stop), (words[-1], words[-1].start)) if words[1:] else ()
+    return glyphs[0].text in _PRODUCTS or any(
+        _is_plain_word(glyphs, word) and _gap(glyphs[cut - 1], glyphs[cut]) > _THIN for word, cut in ends
+    )
+
+
+def _is_plain_word(glyphs: Sequence[Glyph], word: range) -> bool:
+    text = _text(glyphs, word)
+    return len(text) > 1 and text.islower() and text not in _NAMES and not is_maths(glyphs[word.start])
 
 
 def maths_evidence(glyphs: Sequence[Glyph], stretches: Sequence[range]) -> NDArray[np.float32]:
