@@ -107,8 +107,8 @@ def has_open_end(glyphs: Sequence[Glyph]) -> bool:
 
 
 def _is_plain_word(glyphs: Sequence[Glyph], word: range) -> bool:
-    text = _text(glyphs, word)
-    return len(text) > 1 and text.islower() and text not in _NAMES and not is_maths(glyphs[word.start])
+    text, first = _text(glyphs, word), glyphs[word.start]
+    return len(text) > 1 and text.islower() and text not in _NAMES and not (first.italic or is_maths(first))
 
 
 def maths_evidence(glyphs: Sequence[Glyph], stretches: Sequence[range]) -> NDArray[np.float32]:
