@@ -27,6 +27,7 @@ from unrender import Reader
 from unrender.result import Document
 from unrender.util.thread_map import map_in_order, usable_cores
 
+REPORT_HEAD = "| set | figure | % | 95% interval | count | pages |\n" + "|---" * 6 + "|"
 _AS_PICTURES, _DPI = ("arxiv_math", "tables"), 150  # the sets that are also read without their text layer
 _LENGTHENED, _LENGTHS = "arxiv_math", (50, 500)
 _ALL = "all with tests"
@@ -58,7 +59,7 @@ def main() -> None:
     sets = [found for folder in arguments.folders for found in sets_in(folder)]
     baselines: list[tuple[Path, Tally]] = []
     scores: dict[tuple[str, str], NDArray[np.float64]] = {}
-    print("| set | figure | % | 95% interval | count | pages |\n" + "|---" * 6 + "|")
+    print(REPORT_HEAD)
     for folder in sets:
         sources = sources_in(folder)[:: arguments.every]
         for as_pictures in (False, True)[: 1 + (folder.name in _AS_PICTURES and not arguments.no_pictures)]:

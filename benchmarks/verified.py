@@ -8,7 +8,7 @@ from itertools import cycle
 from pathlib import Path
 
 from document_scores import Tally, against_truth
-from documents import report
+from documents import REPORT_HEAD, report
 
 from unrender import Reader
 from unrender.data.formula_lists import read_lines
@@ -53,7 +53,7 @@ def main() -> None:
     sample = rng.sample(usable, arguments.sample)
     failed, forms = typeset(sample).errors, same_forms(sample)
     formulas = [formula for index, formula in enumerate(sample) if forms[index] and index not in failed]
-    print("| set | figure | % | 95% interval | count | pages |\n" + "|---" * 6 + "|")
+    print(REPORT_HEAD)
     report(arguments.formulas.name, _tallies(formulas, rng), arguments.misses)
 
 

@@ -125,7 +125,7 @@ class TextLayer:
         """Whether some pieces hold maths, and nothing around them may belong to it."""
         is_chosen = np.isin(self._pieces, pieces)
         places = np.flatnonzero(is_chosen)
-        if not (self._evidence[places] > 0).any() or has_open_end(list(compress(self.glyphs, is_chosen))):
+        if not (self._evidence[places] > 0).any() or has_open_end([self.glyphs[at] for at in places.tolist()]):
             return False
         is_left_out = ((self._evidence > 0) & (self._pieces >= 0) & ~is_chosen)[places[0] : places[-1]]
         return not (
