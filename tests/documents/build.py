@@ -53,6 +53,14 @@ def curved(page: Image.Image, rng: np.random.Generator) -> Image.Image:
     return photographed(Image.fromarray(np.stack(columns, axis=1).astype(np.uint8)), rng)
 
 
+def shrunk(page: Image.Image, rng: np.random.Generator) -> Image.Image:
+    """A small, sharpened scan of grey paper, whose ink has spread."""
+    heavy = page.filter(ImageFilter.GaussianBlur(0.7)).point(lambda grey: 40 + max(grey - 110, 0) * 1.15)
+    grey = np.asarray(heavy.resize((page.width * 3 // 5, page.height * 3 // 5), Image.Resampling.LANCZOS))
+    grainy = Image.fromarray((grey + rng.normal(0, 4, grey.shape)).clip(0, 255).astype(np.uint8))
+    return grainy.filter(ImageFilter.UnsharpMask(1, 80, 0))
+
+
 def turned(degrees: int) -> Wear:
     return lambda page, _: page.rotate(degrees, expand=True)
 
@@ -65,6 +73,7 @@ WORN: dict[str, tuple[str, Wear]] = {  # each is made from the first page of a P
     "office-formulas-upside-down.png": ("office-formulas", turned(180)),
     "tables-scan.png": ("tables", scanned),
     "lists-sideways.png": ("lists", turned(270)),
+    "tight-lines-scan.jpg": ("tight-lines", shrunk),
     "chinese-photo.jpg": ("chinese", photographed),
 }
 SCREENSHOTS: dict[str, tuple[str, Scheme]] = {

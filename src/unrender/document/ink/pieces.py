@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
 
 from unrender.document.geometry.boxes import Floats
+from unrender.document.ink.darkness import LEAST_CONTRAST, darkness_of
 from unrender.document.ink.panels import without_panels
 from unrender.preprocess.components import Integers, connected_components
 from unrender.preprocess.ops import Mask, Pixels, min_max_filter
@@ -16,12 +16,7 @@ from unrender.preprocess.ops import Mask, Pixels, min_max_filter
 _MANY_PIECES = 15_000
 _TILE, _CROWDED = 16, 8  # pixels on a side, and how many pieces in such a square are no text
 _FAINTEST = 44  # of 255; a hairline on a screen is little darker
-_GREYS, _LEAST_CONTRAST = 256, 48
-_DARKEST_RANK, _LIGHTER_PIXELS = 10, 9  # the tenth pixel from either end counts, as those beyond it may be noise
-_SOLID = 0.55  # of the contrast; a darker patch is ink, however wide
 _FRINGE = 5  # pixels on a side of the square around a piece's pixel in which faint ones are its own
-_BLOCK = 4  # pixels on a side, in which the paper's shade is measured
-_WIDEST_INK = 5  # blocks; a grey patch that is wider lies behind the ink
 _RIM = 2  # pixels around a banner that are neither it nor paper
 _LOWEST_BANNER, _BANNERS_TO_PAGE = 8, 4  # rims; and the fewest of a head or foot that fit in the page's height
 _FILLED, _EVEN, _FULL_WIDTH = 0.7, 0.7, 0.98  # a banner's least shares: of its box, in its shade, and of the page
@@ -99,9 +94,9 @@ class Labels:
 
 def find_ink(pixels: Pixels) -> Ink:
     """Cut a grey page into its pieces of ink. The paper may be of any shade, and darker than the ink."""
-    ink = _cut(_darkness(pixels))
+    ink = _cut(darkness_of(pixels))
     if (cleared := without_panels(pixels, ink.em)) is not pixels:
-        ink = _cut(_darkness(cleared))
+        ink = _cut(darkness_of(cleared))
     if not (banners := list(_banners(ink))):
         return ink
     darkness = ink.darkness.copy()
@@ -109,7 +104,7 @@ def find_ink(pixels: Pixels) -> Ink:
         darkness[window] = 0
         inside = darkness[window][_RIM:-_RIM, _RIM:-_RIM]
         lightness = shade - np.minimum(ink.darkness[window][_RIM:-_RIM, _RIM:-_RIM], shade)
-        inside[:] = lightness * (255 / shade.clip(_LEAST_CONTRAST))
+        inside[:] = lightness * (255 / shade.clip(LEAST_CONTRAST))
     return _cut(darkness)
 
 
@@ -148,26 +143,6 @@ def _halftones(boxes: Integers, shape: tuple[int, ...]) -> Mask:
     counts = np.zeros([side // _TILE + 1 for side in shape], np.intp)
     np.add.at(counts, (boxes[:, 1] // _TILE, boxes[:, 0] // _TILE), 1)
     return (counts >= _CROWDED).repeat(_TILE, 0).repeat(_TILE, 1)[: shape[0], : shape[1]]
-
-
-def _darkness(pixels: Pixels) -> Pixels:
-    """Measure each pixel against the paper around it."""
-    image = Image.fromarray(pixels)
-    counts = np.cumsum(image.histogram())
-    ranks = [min(_DARKEST_RANK, counts[-1]), counts[-1] / 2, counts[-1] - _LIGHTER_PIXELS]
-    darkest, paper, lightest = np.searchsorted(counts, ranks).tolist()
-    if lightest - paper > paper - darkest:
-        pixels, darkest, paper = 255 - pixels, 255 - lightest, 255 - paper
-    contrast = max(paper - darkest, _LEAST_CONTRAST)
-    blocks = np.pad(pixels, [(0, -side % _BLOCK) for side in pixels.shape], "edge")
-    for _ in range(2):
-        blocks = np.maximum.reduce([blocks[start::_BLOCK] for start in range(_BLOCK)]).T
-    # Ink is closed over. The edge of a shaded box takes the darker side, or it would be drawn as a line.
-    blocks = min_max_filter(min_max_filter(blocks, _WIDEST_INK, np.maximum), _WIDEST_INK + 2, np.minimum)
-    blocks = np.where(blocks < paper - _SOLID * contrast, paper, blocks)  # that is solid ink
-    behind = np.ascontiguousarray(blocks).repeat(_BLOCK, 1).repeat(_BLOCK, 0)[: len(pixels), : pixels.shape[1]]
-    levels = np.minimum(np.arange(_GREYS) * 255 // contrast, 255)
-    return np.asarray(Image.fromarray(behind - np.minimum(pixels, behind)).point(levels.tolist()))
 
 
 def type_size(boxes: Integers) -> float:

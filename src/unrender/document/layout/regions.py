@@ -116,22 +116,25 @@ def _role_of_drawing(judged: Judgement, piece: int) -> Role:
 
 
 def _with_strays_adopted(page: LabelledInk, lines: list[Region]) -> list[Region]:
-    """Give each line the few pieces in its box, or at a display's ends, that were linked to none."""
+    """Give each line the few pieces in its box, or at a display's ends, that were linked to none.
+
+    Where lines lie close, they go to the one whose middle is nearest.
+    """
     strays = [
         line for line in lines if len(line.pieces) <= FEW_PIECES and page.chance(line.pieces, [Kind.SPECK]) < _SURE
     ]
-    boxes, is_free = boxes_of(strays), np.ones(len(strays), np.bool_)
-    found = []
-    for line in (line for line in lines if line not in strays):
-        ends = np.add(line.box, np.multiply((-1, 0, 1, 0), _ENDS * page.em * (line.role == "display")))
-        if (
-            line.role in ("text", "heading", "display")
-            and (inside := within(ends.tolist(), boxes, page.em) & is_free).any()
-        ):
-            line = page.joined(line.role, [line, *(strays[index] for index in np.flatnonzero(inside))])
-            is_free &= ~inside
-        found.append(line)
-    return found + [strays[index] for index in np.flatnonzero(is_free)]
+    boxes, hosts = boxes_of(strays), [line for line in lines if line not in strays]
+    distances = np.full((len(hosts) + 1, len(strays)), np.inf)  # the first row is for those that stay alone
+    for row, line in zip(distances[1:], hosts, strict=True):
+        if line.role in ("text", "heading", "display"):
+            ends = np.add(line.box, np.multiply((-1, 0, 1, 0), _ENDS * page.em * (line.role == "display")))
+            inside, (top, bottom) = within(ends.tolist(), boxes, page.em), line.box[1::2]
+            row[inside] = np.abs(boxes[inside, 1::2].sum(1) - top - bottom) / (bottom - top)
+    owners = distances.argmin(0)
+    alone, *taken = ([strays[at] for at in np.flatnonzero(owners == index)] for index in range(len(distances)))
+    return [
+        page.joined(line.role, [line, *own]) if own else line for line, own in zip(hosts, taken, strict=True)
+    ] + alone
 
 
 def _mended(page: LabelledInk, lines: list[Region]) -> list[Region]:

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from unrender.document.geometry.boxes import Marks
 from unrender.document.ink.bars import with_bars_detached, with_bars_in_lines, with_hiding_bars_as_dots
+from unrender.document.ink.bridges import with_lines_parted
 from unrender.document.ink.dotted import with_dots_as_rules, with_dots_joined
 from unrender.document.ink.fields import with_fields_as_prose
 from unrender.document.ink.finder import label
@@ -51,7 +52,7 @@ def prepare(page: Page) -> PreparedPage:
         view = replace(view, bend=bend)
         found = LabelledInk(ink := _ink_of(view), label(ink))
     view = view if lit.image is page.image else replace(view, original=page)
-    return PreparedPage(view, _corrected(found, _NONE_HIDDEN))
+    return PreparedPage(view, _corrected(with_lines_parted(found), _NONE_HIDDEN))
 
 
 def _corrected(page: LabelledInk, hidden: NDArray[np.floating]) -> LabelledInk:
