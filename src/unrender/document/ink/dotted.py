@@ -15,6 +15,7 @@ from unrender.preprocess.ops import runs
 _SOLID, _LONGEST_DASH = 0.6, 9  # the least share of a dot's box that is ink; and a dash's length, in its heights
 _CLOSE, _WIDEST = 2.6, 10  # the most between the dots of a close line and of any, in their widths
 _FEWEST_CLOSE, _FEWEST = 12, 30  # dots; fewer may be those of a formula
+_FEWEST_OF_LEADER, _FEWEST_LEADERS, _RAGGED = 5, 3, 1.5  # dots; lines; and steps between the starts of two
 _UNEVEN = 0.3  # by how much of the usual step one may differ, beside a pixel
 _PATTERN = 2.0  # steps; lines that lie nearer to each other are a shading
 _THICKEST = 0.25  # ems
@@ -22,7 +23,7 @@ _THICKEST = 0.25  # ems
 
 def with_dots_joined(ink: Ink) -> Ink:
     """No pixel changes."""
-    if not (lines := list(_lines(ink))):
+    if not (lines := _lines(ink)):
         return ink
     is_other = np.ones(len(ink), np.bool_)
     is_other[np.concatenate(lines)] = False
@@ -51,31 +52,46 @@ def with_dots_as_rules(page: LabelledInk) -> LabelledInk:
     return page.with_rules(rules) if rules else page
 
 
-def _lines(ink: Ink) -> Iterator[Indices]:
+def _lines(ink: Ink) -> list[Indices]:
+    """Fewer dots suffice for the leaders of a table or a list, which end beneath each other and begin apart."""
+    if not (found := list(_runs(ink))):
+        return []
+    left, _, right, _ = np.array([ink.box(line) for line, _ in found]).T
+    steps = ((right - left) / [len(line) for line, _ in found])[:, None]
+    is_stacked = np.abs(right - right[:, None]) < steps
+    is_ragged = (is_stacked & (np.abs(left - left[:, None]) > _RAGGED * steps)).any(1)
+    is_leader = is_ragged & (is_stacked.sum(1) >= _FEWEST_LEADERS)
+    return [line for (line, is_long), leads in zip(found, is_leader, strict=True) if is_long or leads]
+
+
+def _runs(ink: Ink) -> Iterator[tuple[Indices, bool]]:
+    """Yield each even run of dots, and whether it is long enough to be a line by itself."""
     widths, heights = (ink.boxes[:, 2:] - ink.boxes[:, :2]).T
     is_dot = (ink.areas >= _SOLID * widths * heights) & (heights <= widths + 1) & (widths <= _LONGEST_DASH * heights)
     dots = np.flatnonzero(is_dot)
     # A row's dots have their tops in one row of pixels, or in the next.
-    is_crowded = np.bincount(ink.boxes[dots, 1], minlength=len(ink.owners)) >= _FEWEST_CLOSE / 2
+    is_crowded = np.bincount(ink.boxes[dots, 1], minlength=len(ink.owners)) >= _FEWEST_OF_LEADER
     rows = np.zeros(len(is_crowded), np.intp)
     for number, (start, end) in enumerate(runs(is_crowded), 1):
         rows[max(start - 1, 0) : end + 1] = number
     dots = dots[rows[ink.boxes[dots, 1]] > 0]
     for row in members(dots, rows[ink.boxes[dots, 1]]):
         row = row[np.argsort(ink.boxes[row, 0])]
-        if len(row) >= _FEWEST_CLOSE:
+        if len(row) >= _FEWEST_OF_LEADER:
             yield from _even_runs(ink, row, float(np.median(widths[row])))
 
 
-def _even_runs(ink: Ink, row: Indices, width: float) -> Iterator[Indices]:
+def _even_runs(ink: Ink, row: Indices, width: float) -> Iterator[tuple[Indices, bool]]:
     """Other ink between the dots, such as the digits of a table, makes them no line."""
     steps = np.diff(ink.boxes[row, 0])
     step = float(np.median(steps))
     fewest = _FEWEST_CLOSE if step - width < _CLOSE * width else _FEWEST
     for start, last in runs((np.abs(steps - step) <= _UNEVEN * step + 1) & (step - width < _WIDEST * width)):
-        left, top, right, bottom = ink.box(line := row[start : last + 1])
-        if len(line) >= fewest and np.isin(ink.owners[top:bottom, left:right], [-1, *line]).all():
-            yield line
+        if len(line := row[start : last + 1]) < _FEWEST_OF_LEADER:
+            continue
+        left, top, right, bottom = ink.box(line)
+        if np.isin(ink.owners[top:bottom, left:right], [-1, *line]).all():
+            yield line, len(line) >= fewest
 
 
 def _in_pattern(boxes: Indices, counts: Indices) -> Marks:

@@ -3,13 +3,14 @@
 import numpy as np
 
 from unrender.document.geometry.boxes import Indices, centred_in, within
-from unrender.document.ink.labelled import LabelledInk
+from unrender.document.ink.labelled import WORDS, LabelledInk
 from unrender.document.ink.pieces import Kind
 from unrender.document.model.box import PixelBox, around
 
 LARGE = 3.0  # on both sides, as no letter or bracket is
 _RADICAL = 1.7  # the width of its hook
 _LOOSE = 0.25  # the share of a drawing's ink that lies on no long straight line
+_NO_FIGURE, _FEWEST_IN_GRID = 0.1, 30  # a chance; and pieces
 _EDGE, _PAGE_OF_PROSE = 1.5, 300  # ems from the side; and pieces
 _OUTERMOST = 0.5  # per cent of the prose, which may lie in the margins
 _SLENDER, _SHORTEST = 4, 1.6  # a streak's least height over its width, and its least height
@@ -22,7 +23,15 @@ def is_drawing(page: LabelledInk, piece: int) -> bool:
     left, top, right, bottom = page.ink.boxes[piece]
     mask = page.ink.owners[top:bottom, left:right] == piece
     loose = mask & (mask.mean(1) < 0.5)[:, None] & (mask.mean(0) < 0.5)
-    return bool(mask.mean() > 0.5 or loose[:, round(_RADICAL * page.em) :].sum() > _LOOSE * mask.sum())
+    is_loose = loose[:, round(_RADICAL * page.em) :].sum() > _LOOSE * mask.sum()
+    return bool(mask.mean() > 0.5 or (is_loose and not _is_grid(page, piece)))
+
+
+def _is_grid(page: LabelledInk, piece: int) -> bool:
+    """Whether the finder sees no figure in it, and words within. Few of its lines run through if cells are merged."""
+    if page.labels.chances[piece, Kind.FIGURE] > _NO_FIGURE:
+        return False
+    return len(inside := pieces_inside(page, piece)) > _FEWEST_IN_GRID and page.chance(inside, WORDS) > 0.5
 
 
 def large_pieces(page: LabelledInk) -> Indices:

@@ -26,7 +26,8 @@ def with_evidence(labels: Labels, layer: TextLayer) -> Labels:
     chances[layer.covered, Kind.SPECK] *= _DRAWN
     chances[layer.in_leader] = np.eye(len(Kind))[Kind.PROSE]
     one, other = layer.phrase_of[labels.pairs].T
-    same_line = np.maximum(labels.same_line * ~_reach_next_line(labels, layer), (one == other) & (one >= 0))
+    is_apart = _reach_next_line(labels, layer) | layer.in_dots[labels.pairs].any(1)
+    same_line = np.maximum(labels.same_line * ~is_apart, (one == other) & (one >= 0))
     sure, level = (np.ones(len(links), np.float32) for links in (layer.ties, layer.neighbours))
     return replace(
         labels,

@@ -1,4 +1,4 @@
-"""The entries of a PDF's table of contents. The finder takes their rows of dots for drawings, maths or columns."""
+"""A PDF's rows of dots, as in a table of contents. The finder takes them for drawings, maths or columns."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,6 +6,13 @@ from collections.abc import Iterator, Sequence
 from unrender.inputs.page import Glyph
 
 _LEADER = re.compile(r"\.{4,}(?=(?:\d{1,4}|[ivx]{1,4})$)")
+_DOTS = re.compile(r"\.{5,}")
+
+
+def find_dots(glyphs: Sequence[Glyph]) -> list[int]:
+    """List the places of the full stops that are more in a row than an ellipsis has."""
+    runs = _DOTS.finditer("".join(glyph.text[:1] or " " for glyph in glyphs))
+    return [place for run in runs for place in range(*run.span())]
 
 
 def find_entries(glyphs: Sequence[Glyph], rows: Sequence[list[int]]) -> Iterator[tuple[range, list[int]]]:

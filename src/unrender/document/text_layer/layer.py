@@ -8,7 +8,7 @@ from itertools import compress, pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from unrender.document.text_layer.contents import find_entries
+from unrender.document.text_layer.contents import find_dots, find_entries
 from unrender.document.text_layer.drawing_order import NEARLY_LEVEL, line_numbers, phrases_of, rows_of
 from unrender.document.text_layer.maths_evidence import find_stretches, goes_on, has_open_end, is_maths, maths_evidence
 from unrender.inputs.page import RULE, UNKNOWN, Glyph, Page
@@ -73,6 +73,7 @@ class TextLayer:
         self.entries = list(find_entries(glyphs, self.rows))
         leaders = [index for _, dots in self.entries for index in dots]
         self.in_leader = np.isin(owners, leaders) & self.covered  # for each piece
+        self.in_dots = np.isin(owners, find_dots(glyphs)) & self.covered  # of any leader
 
     @classmethod
     def of(cls, page: Page, boxes: NDArray[np.integer]) -> "TextLayer | None":

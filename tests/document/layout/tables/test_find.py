@@ -1,5 +1,7 @@
 import pypdfium2
+import pytest
 
+NAMES = ("Ash", "Beech", "Cedar", "Elm", "Fir")
 PROSE = "Some words of running text fill the lines of this page. " * 4
 
 
@@ -31,3 +33,20 @@ def test_dashes_in_a_pictured_cell_are_no_letters(reader, compile_latex):
     pdf = compile_latex(rf"\documentclass{{article}}\begin{{document}}{PROSE}\par {table}\end{{document}}")
     picture = pypdfium2.PdfDocument(pdf)[0].render(200 / 72).to_pil()
     assert reader.read_document(picture).markdown.count("| ------ | 2.98 |") == 5
+
+
+@pytest.mark.parametrize("width", ["2.2cm", "5cm"])
+def test_dots_that_lead_to_the_next_cell_are_dropped(reader, compile_latex, width):
+    rows = r"\\".join(rf"\makebox[{width}]{{{name}\dotfill}}&{n}.5&{n}0" for n, name in enumerate(NAMES, 1))
+    markdown = markdown_of(
+        reader, compile_latex, rf"\begin{{tabular}}{{lrr}}Tree&Age&Height\\\hline {rows}\end{{tabular}}"
+    )
+    assert "".join(f"| {name} | {n}.5 | {n}0 |\n" for n, name in enumerate(NAMES, 1)) in markdown
+
+
+def test_a_label_that_has_a_row_to_itself_leaves_the_table_in_pipes(reader, compile_latex):
+    rows = r"\\".join(rf"\quad {name} of the hills&{n}.5&{n}0" for n, name in enumerate(NAMES, 1))
+    body = rf"Tree&Age&Height\\\hline\textbf{{North}}\\{rows}\\\textbf{{South}}\\{rows}"
+    assert "| **South** |  |  |" in markdown_of(
+        reader, compile_latex, rf"\begin{{tabular}}{{lrr}}\hline {body}\\\hline\end{{tabular}}"
+    )

@@ -8,9 +8,11 @@ import numpy as np
 from unrender.document.geometry.boxes import Floats, Indices, centred_in, members
 from unrender.document.ink.labelled import LabelledInk
 from unrender.document.ink.region import Region, TableCell
+from unrender.document.layout.leaders import before_leader
 from unrender.document.layout.network.answers import ROLES, Relation, Trait
 from unrender.document.layout.network.judge import Judgement
 from unrender.document.layout.tables.grid import Axis, Slot, find_grid
+from unrender.document.layout.tables.group_headings import hold_group_headings, with_group_headings_apart
 from unrender.document.model.box import around
 from unrender.preprocess.components import merge
 
@@ -33,17 +35,23 @@ def find_tables(page: LabelledInk, judged: Judgement) -> Iterator[Region]:
 
 
 def _table(page: LabelledInk, judged: Judgement, phrases: Indices) -> Region | None:
-    cells = judged.groups(phrases, Relation.BLOCK)
-    middles = np.array([around(judged.boxes[cell].tolist()) for cell in cells], np.float32).reshape(-1, 2, 2).mean(1)
-    traits = np.array([judged.traits[cell].mean(0) for cell in cells])
-    rows, chances = find_grid(
-        Axis(middles[:, 1], judged.between(cells, Relation.ROW), traits[:, Trait.SPANS_ROWS]),
-        Axis(middles[:, 0], judged.between(cells, Relation.COLUMN), traits[:, Trait.SPANS_COLUMNS]),
-    )
+    is_filled = [len(before_leader(page, page.region("text", judged.phrases[phrase]))) > 0 for phrase in phrases]
+    if sum(is_filled) < 2:
+        return None
+    cells = judged.groups(phrases[is_filled], Relation.BLOCK)
+    is_header = np.array([judged.traits[cell, Trait.HEADER].mean() > 0 for cell in cells])
+    cells = list(with_group_headings_apart(cells, is_header, judged.boxes, page.em))
+    boxes = np.array([around(judged.boxes[cell].tolist()) for cell in cells], np.float32)
+    middles, traits = boxes.reshape(-1, 2, 2).mean(1), np.array([judged.traits[cell].mean(0) for cell in cells])
+    down = Axis(middles[:, 1], judged.between(cells, Relation.ROW), traits[:, Trait.SPANS_ROWS])
+    across = Axis(middles[:, 0], judged.between(cells, Relation.COLUMN), traits[:, Trait.SPANS_COLUMNS])
+    hold_group_headings(down, across, traits[:, Trait.HEADER] > 0, boxes, page.em)
+    rows, chances = find_grid(down, across)
     if len(rows) < 2 or sum(slot.column_span for slot in rows[0]) < 2:
         return None
     table = page.region("table", np.concatenate([judged.phrases[phrase] for phrase in phrases]))
     heading = _heading_rows(rows, traits[:, Trait.HEADER])
+    rows[heading:] = _with_labels_in_stub(rows[heading:], boxes)
 
     def filled(slot: Slot, is_header: bool) -> TableCell:
         parts = [judged.phrases[phrase] for cell in slot.cells for phrase in cells[cell]]
@@ -54,6 +62,16 @@ def _table(page: LabelledInk, judged: Judgement, phrases: Indices) -> Region | N
         cells=tuple(tuple(filled(slot, index < heading) for slot in row) for index, row in enumerate(rows)),
         confidence=float(np.sort(chances)[: len(chances) // _WORST + 1].mean()),
     )
+
+
+def _with_labels_in_stub(rows: list[list[Slot]], boxes: Floats) -> Iterator[list[Slot]]:
+    """A label that has a row to itself spans it only if it reaches past the first column, so that pipes may suffice."""
+    second = min((boxes[slot.cells, 0].min(initial=np.inf) for row in rows for slot in row[1:]), default=0)
+    for row in rows:
+        if len(row) == 1 and row[0].row_span == 1 and boxes[row[0].cells, 2].max(initial=0) < second:
+            yield [Slot(row[0].cells), *[Slot(row[0].cells[:0])] * (row[0].column_span - 1)]
+        else:
+            yield row
 
 
 def _heading_rows(rows: list[list[Slot]], odds: Floats) -> int:
@@ -72,4 +90,5 @@ def _lines(page: LabelledInk, phrases: list[Indices]) -> Iterator[Region]:
     is_level = shared > _LEVEL * np.minimum(bottom - top, (bottom - top)[:, None])
     lines = members(np.arange(len(phrases)), merge(len(phrases), *is_level.nonzero()))
     for line in sorted(lines, key=lambda line: top[line].min()):
-        yield page.region("text", np.concatenate([phrases[index] for index in line]))
+        if len(kept := before_leader(page, page.region("text", np.concatenate([phrases[index] for index in line])))):
+            yield page.region("text", kept)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from unrender.document.geometry.boxes import Floats, Indices, Marks, members
 
-_SUREST = 5.0  # log-odds; no one pair outweighs many
+SUREST = 5.0  # log-odds; no one pair outweighs many
 _OUTNUMBERED = 2  # times, at least, by the cells of the column that takes them in
 _MAY_SPAN = -2.0  # the least log-odds that a cell spans several tracks, for it to be given more than one
 _CLAIMS = (2.5, 0.0)  # log-odds at which free places are given out: first to the cells that surely want them
@@ -53,9 +53,9 @@ def find_grid(rows: Axis, columns: Axis) -> tuple[list[list[Slot]], Floats]:
 
 def _weighed(axis: Axis) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     """The odds of each pair, and how much each cell's count: one that spans says little of any one track."""
-    shared = axis.shared.clip(-_SUREST, _SUREST).astype(np.float64)
+    shared = axis.shared.clip(-SUREST, SUREST).astype(np.float64)
     np.fill_diagonal(shared, 0)
-    return shared, np.where(axis.spans > 0, 1 / _SUREST, 1.0)
+    return shared, np.where(axis.spans > 0, 1 / SUREST, 1.0)
 
 
 def _homes(axis: Axis) -> Indices:
@@ -76,7 +76,7 @@ def _tracks(axis: Axis, homes: Indices) -> _Tracks:
     shared, weights = _weighed(axis)
     votes = (homes[:, None] == np.arange(homes.max() + 1)) * weights[:, None]
     others = votes.sum(0) - votes
-    return _Tracks(homes, np.where(others > 0, shared @ votes / np.maximum(others, weights.min()), _SUREST))
+    return _Tracks(homes, np.where(others > 0, shared @ votes / np.maximum(others, weights.min()), SUREST))
 
 
 def _without_strays(columns: Axis, across: _Tracks, rows: Indices) -> _Tracks:
