@@ -25,6 +25,7 @@ from PIL import Image
 
 from unrender import Reader
 from unrender.result import Document
+from unrender.runtime import ocr
 from unrender.util.thread_map import map_in_order, usable_cores
 
 REPORT_HEAD = "| set | figure | % | 95% interval | count | pages |\n" + "|---" * 6 + "|"
@@ -54,7 +55,10 @@ def main() -> None:
     parser.add_argument("--no-pictures", action="store_true", help="read no set as pictures too")
     parser.add_argument("--no-scaling", action="store_true", help="do not compare {1} pages with {0}".format(*_LENGTHS))
     parser.add_argument("--misses", action="store_true", help="list them on stderr")
+    parser.add_argument("--no-extra", action="store_true", help="read as if the ocr extra were not installed")
     arguments = parser.parse_args()
+    if arguments.no_extra:
+        vars(ocr).update(is_installed=lambda: False)
     reader = Reader(arguments.model, threads=1)
     sets = [found for folder in arguments.folders for found in sets_in(folder)]
     baselines: list[tuple[Path, Tally]] = []

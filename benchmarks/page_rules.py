@@ -113,6 +113,7 @@ _ALL = {name: rule for rules in RULES.values() for name, rule in rules.items()}
 _NETWORKS = (
     "document.ink.finder.run_graph",
     "document.layout.network.judge.run_graph",
+    "runtime.line_network.read_line",
     "runtime.ocr.read_line",
     "pipeline.recognizer.Recognizer.read_clean",
     "pipeline.recognizer.Recognizer.alternatives",

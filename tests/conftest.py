@@ -1,5 +1,7 @@
 import io
 import itertools
+import json
+import lzma
 import os
 import random
 import subprocess
@@ -265,3 +267,25 @@ def screenshot(notes):
     """A PNG of the theorem in `notes`, with the sentence before it."""
     open_opaque(notes, Selection(1, (40, 70, 380, 165))).save(file := io.BytesIO(), "PNG")
     return file.getvalue()
+
+
+_PASSAGES = [
+    "The river carries sand towards the harbour every spring. Nobody has measured how much of it stays there.",
+    "Several gardeners compared their methods of watering. The results differ between northern and southern plots.",
+    r"Let $a_n = 2n$ count the steps. Then $$\sum_{n=1}^{k} a_n = k(k+1)$$ holds for every $k > 0$ of the walk.",
+]
+
+
+@pytest.fixture(scope="session")
+def passages_and_tables(tmp_path_factory):
+    """A data folder with what pages are made of."""
+    data = tmp_path_factory.mktemp("data")
+    table = r"\begin{tabular}{lr} Plot & Yield \\ North & 12 \\ South & 15 \end{tabular}"
+    for name, lines in {
+        "passages/prose": [{"text": text} for text in _PASSAGES],
+        "structures/tables": [{"document": "plots", "latex": table}],
+    }.items():
+        path = data / f"{name}.jsonl.xz"
+        path.parent.mkdir()
+        path.write_bytes(lzma.compress("\n".join(map(json.dumps, lines)).encode()))
+    return data

@@ -4,6 +4,7 @@ from PIL import Image
 
 from unrender.document.ink import finder
 from unrender.document.ink.pieces import find_ink
+from unrender.document.ink.region import Region
 from unrender.document.recognition import budget
 from unrender.inputs.pages import Pages
 
@@ -19,6 +20,13 @@ def test_lines_past_the_budget_are_kept_as_pictures(reader, notes, monkeypatch):
     document = reader.read_document(notes, 1)
     assert document.blocks[0].kind == "heading" and document.blocks[-1].kind == "figure"
     assert "the page holds more than can be read" in {figure.reason for figure in document.figures}
+
+
+def test_the_recogniser_is_asked_only_with_what_the_lines_leave(monkeypatch):
+    monkeypatch.setattr(budget, "_FOR_LINES", 1000)
+    left, line = budget.LineBudget(), Region("text", np.arange(100), (0, 0, 900, 20), 20, 16)
+    assert left.affordable(line, has_text_layer=False) is line
+    assert [left.may_ask(length) for length in (5, 5, 2)] == [True, False, True]
 
 
 def test_formulas_past_the_budget_are_kept_as_pictures_and_the_next_page_has_its_own(reader, screenshot, monkeypatch):

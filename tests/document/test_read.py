@@ -157,19 +157,26 @@ def test_a_word_that_the_pdf_does_not_name_is_read_by_ocr(drawn):
     assert "Every student learns" in Document((page,)).markdown
 
 
-def test_without_ocr_the_formulas_are_read_and_the_prose_is_marked_as_missing(reader, screenshot, monkeypatch):
+def test_clean_print_needs_no_extra(reader, screenshot, monkeypatch):
+    expected = reader.read_document(screenshot).markdown
     monkeypatch.setattr(ocr, "is_installed", lambda: False)
     found = reader.read_document(screenshot)
-    assert found.markdown.startswith("[…]")
+    assert (found.markdown, found.warnings) == (expected, [])
     assert [(r"\geq4ab" in formula.latex, formula.number) for formula in found.formulas] == [(True, "1")]
-    assert found.warnings == [ocr.INSTALL]
+
+
+def test_without_the_extra_chinese_is_kept_as_pictures_and_the_page_says_what_to_install(
+    reader, repository, monkeypatch
+):
+    monkeypatch.setattr(ocr, "is_installed", lambda: False)
+    found = reader.read_document(repository / "tests/documents/pages/chinese-photo.jpg")
+    assert found.figures and ocr.INSTALL in found.warnings
 
 
 def test_a_formula_that_cannot_be_read_is_kept_as_a_picture(reader, screenshot, monkeypatch):
     def refuse(*_):
         raise TooLongError("too long")
 
-    monkeypatch.setattr(ocr, "is_installed", lambda: False)
     monkeypatch.setattr(FormulaReader, "read", refuse)
     assert [figure.reason for figure in reader.read_document(screenshot).figures] == ["too long"]
 

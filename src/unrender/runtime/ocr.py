@@ -19,7 +19,7 @@ from unrender.runtime.offline import onnxruntime
 from unrender.runtime.onnx_model import open_session
 
 NEEDS_EXTRA = "needs the ocr extra; in a clone, run: pip install '.[ocr]'"
-INSTALL = f"prose in a picture or a scan {NEEDS_EXTRA}"
+INSTALL = f"reading Chinese, or worn print more surely, {NEEDS_EXTRA}"
 MAX_ASPECT = 200  # a line's width over its height
 # Every release that the extra allows has this one file in its wheel. RapidOCR downloads other recognisers beside it.
 _BUNDLED = "models/PP-OCRv6_rec_small.onnx"

@@ -60,6 +60,15 @@ def test_a_turned_page_is_righted_and_its_boxes_stay_in_its_own_pixels(picture, 
     assert whole(view, found) == pytest.approx(extent(given), abs=2)
 
 
+def test_a_page_that_reads_worse_upside_down_is_not_turned_whatever_the_finder_says(picture, monkeypatch):
+    doubts = iter([1.0, 0.0, 1.0])  # of the page, of it turned, and of the page again
+    monkeypatch.setattr("unrender.document.prepare.page._doubt", lambda found: next(doubts))
+    monkeypatch.setattr("unrender.document.prepare.page._LEGIBLE", 2.0)
+    view, _, _ = labelled(Page(1, picture))
+    assert view.page.image is picture
+    assert not list(doubts)
+
+
 def test_lines_that_curve_into_the_binding_are_straightened(picture):
     rows, columns = np.indices(picture.size[::-1])
     sunk = (rows / picture.height - 0.4) * 120 * np.exp(-columns / 250)

@@ -11,6 +11,7 @@ import pytest
 from PIL import Image, ImageDraw, ImageFont
 
 from unrender.document.read import read_page
+from unrender.document.recognition import two_readers
 from unrender.document.recognition.chinese import Chinese
 from unrender.document.recognition.other_scripts import choose_language
 from unrender.document.recognition.scripts import ILLEGIBLE, OTHER_SCRIPT
@@ -19,7 +20,7 @@ from unrender.errors import UnrenderError
 from unrender.inputs.pages import Pages
 from unrender.reader import load_recognizer
 from unrender.result import Document
-from unrender.runtime import ocr, tesseract
+from unrender.runtime import line_network, ocr, tesseract
 from unrender.runtime.backend import Character
 
 FONT = ImageFont.truetype(Path(matplotlib.get_data_path(), "fonts/ttf/DejaVuSerif.ttf"), 24)
@@ -114,9 +115,9 @@ def test_words_that_a_text_layer_lacks_stand_in_their_place(compile_latex, monke
     start = len("".join(words[:chosen]))
     page = replace(page, glyphs=page.glyphs[:start] + page.glyphs[start + len(words[chosen]) :])
     assert Document((read_page(load_recognizer(), page),)).markdown.split()[:13] == words[:13]
-    monkeypatch.setattr(ocr, "is_installed", lambda: False)
+    monkeypatch.setattr(two_readers, "read_line", lambda *_: [])
     found = Document((read_page(load_recognizer(), page),))
-    assert [figure.reason for figure in found.figures] == [ocr.INSTALL]
+    assert [figure.reason for figure in found.figures] == [ILLEGIBLE]
     assert found.markdown.split()[chosen].startswith("![")
 
 
@@ -146,5 +147,6 @@ def test_chinese_that_is_made_of_noise_is_read_again(reader, monkeypatch):
         return found if only else [Character("品", read.x, 0.6) if read.text == "g" else read for read in found]
 
     real = ocr.read_line
+    monkeypatch.setattr(line_network, "read_line", lambda pixels: [])
     monkeypatch.setattr(ocr, "read_line", with_noise)
     assert reader.read_document(scan(ENGLISH)).markdown.strip() == " ".join(ENGLISH)

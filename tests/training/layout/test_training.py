@@ -1,5 +1,3 @@
-import json
-import lzma
 import random
 from itertools import islice
 
@@ -18,23 +16,10 @@ from unrender.training.layout.objective import losses
 from unrender.training.layout.variation import varied
 from unrender.training.optimiser import Descent
 
-PASSAGES = [
-    "The river carries sand towards the harbour every spring. Nobody has measured how much of it stays there.",
-    r"Let $a_n = 2n$ count the steps. Then $$\sum_{n=1}^{k} a_n = k(k+1)$$ holds for every $k > 0$ of the walk.",
-]
-
 
 @pytest.fixture(scope="module")
-def printed(tmp_path_factory):
-    data = tmp_path_factory.mktemp("data")
-    table = {
-        "document": "plots",
-        "latex": r"\begin{tabular}{lr} Plot & Yield \\ North & 12 \\ South & 15 \end{tabular}",
-    }
-    for name, lines in {"passages/prose": [{"text": text} for text in PASSAGES], "structures/tables": [table]}.items():
-        (path := data / f"{name}.jsonl.xz").parent.mkdir()
-        path.write_bytes(lzma.compress("\n".join(map(json.dumps, lines)).encode()))
-    return list(islice(pages.printed(data, random.Random(0)), 6))
+def printed(passages_and_tables):
+    return list(islice(pages.printed(passages_and_tables, random.Random(0)), 6))
 
 
 @pytest.fixture(scope="module")

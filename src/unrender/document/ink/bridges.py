@@ -18,7 +18,8 @@ _TALLEST = 12.0  # of a piece that may be of several lines
 _BESIDE, _LEVEL = 4.0, 0.1  # the farthest letters whose baselines count, and the most between two that agree
 _LEADING = 0.65, 1.45
 _SHORT_OF_BASELINE, _DESCENDER, _SMALL_LETTER = 0.2, 0.24, 0.5
-_WIDEST_STEM = 0.26  # at the start of a line, where what is wider may be a dropped capital
+_WIDEST_STEM, _SPACE = 0.26, 0.2
+_WIDEST_CAPITAL = 1.4  # times its height
 _SURE = 0.9  # that it is a figure or a rule
 
 
@@ -52,7 +53,7 @@ def _waists(page: LabelledInk, piece: int, letters: Indices) -> Iterator[int]:
     if not len(near):
         return
     em, baselines = float(np.median(page.labels.sizes[near])), page.labels.baselines[near] - top
-    mask, is_amid = _mask(page.ink, piece), (page.ink.boxes[near, 0] < left).any()
+    mask = _mask(page.ink, piece)
     inked = mask.sum(1)
     strokes = (np.diff(mask.view(np.int8), prepend=0) > 0).sum(1)  # a bracket or a rule has one in each row
     for upper, lower in pairwise(sorted(_commonest(baselines, em))):
@@ -60,8 +61,16 @@ def _waists(page: LabelledInk, piece: int, letters: Indices) -> Iterator[int]:
         if lower - upper < _LEADING[1] * em and len(rows):
             row = int(rows[np.argmin(inked[rows] + np.abs(rows - upper - _DESCENDER * em) / 2)])
             has_letters = strokes[max(round(upper - _SMALL_LETTER * em), 0) : round(lower)].max() > 1
-            if has_letters and (is_amid or max(b - a for a, b in runs(mask[row])) < _WIDEST_STEM * em + 1):
+            beside = near[np.abs(baselines - lower) < _LEADING[0] * em]
+            if has_letters and not _may_be_dropped_capital(page.ink, piece, mask[row], beside, em):
                 yield row
+
+
+def _may_be_dropped_capital(ink: Ink, piece: int, waist: Mask, letters: Indices, em: float) -> bool:
+    """It begins its lines, and has a thick stem or stands off from the letters of the lower one."""
+    (left, top, right, bottom), start = ink.boxes[piece].tolist(), ink.boxes[letters, 0].min()
+    stands_off = start - right > _SPACE * em and right - left < _WIDEST_CAPITAL * (bottom - top)
+    return start > left and (stands_off or max(end - first for first, end in runs(waist)) > _WIDEST_STEM * em + 1)
 
 
 def _commonest(baselines: Floats, em: float) -> Iterator[float]:

@@ -45,7 +45,9 @@ def find_regions(
 
     Some may be `known` from the text layer.
     """
-    tables, is_free = list(find_tables(page, judged)), np.ones(len(page.ink), np.bool_)
+    entries = [piece for region in known if region.role == "text" for piece in region.pieces]  # of the contents
+    tables = [table for table in find_tables(page, judged) if np.isin(table.pieces, entries).mean() < _SURE]
+    is_free = np.ones(len(page.ink), np.bool_)
     for table in tables:
         is_free[table.pieces] = False
     known = [region for region in known if is_free[region.pieces].mean() > 0.5]

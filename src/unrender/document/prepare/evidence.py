@@ -26,7 +26,7 @@ def with_evidence(labels: Labels, layer: TextLayer) -> Labels:
     chances[layer.covered, Kind.SPECK] *= _DRAWN
     chances[layer.in_leader] = np.eye(len(Kind))[Kind.PROSE]
     one, other = layer.phrase_of[labels.pairs].T
-    is_apart = _reach_next_line(labels, layer) | layer.in_dots[labels.pairs].any(1)
+    is_apart = _reach_next_line(labels, layer) | _leave_leader(labels, layer)
     same_line = np.maximum(labels.same_line * ~is_apart, (one == other) & (one >= 0))
     sure, level = (np.ones(len(links), np.float32) for links in (layer.ties, layer.neighbours))
     return replace(
@@ -43,6 +43,12 @@ def _reach_next_line(labels: Labels, layer: TextLayer) -> Marks:
     """Mark the links between two lines of prose, as from a fraction to what it nearly touches beneath."""
     is_displayed = (labels.kinds[labels.pairs] == Kind.DISPLAY).all(1)
     return np.asarray((np.ptp(layer.line_of[labels.pairs], axis=1) == 1) & ~is_displayed)
+
+
+def _leave_leader(labels: Labels, layer: TextLayer) -> Marks:
+    """Mark the links from a leader's dots to another row, which the finder makes as it would in a matrix."""
+    is_level = np.ptp(layer.baselines[labels.pairs], axis=1) < labels.sizes[labels.pairs].min(1) / 2
+    return np.asarray(layer.in_dots[labels.pairs].any(1) & ~is_level)
 
 
 def _with_true_sizes(labels: Labels, sizes: Floats) -> Floats:

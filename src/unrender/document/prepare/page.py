@@ -18,6 +18,7 @@ from unrender.document.ink.rules import with_rules_detached
 from unrender.document.prepare.deskew import find_skew
 from unrender.document.prepare.dewarp import find_bend
 from unrender.document.prepare.evidence import with_evidence
+from unrender.document.prepare.legibility import legibility
 from unrender.document.prepare.view import View
 from unrender.document.text_layer.layer import TextLayer
 from unrender.inputs.page import Page
@@ -27,6 +28,7 @@ from unrender.preprocess.lighting import evenly_lit
 _FEWEST_PIECES, _MOST_PIECES = 60, 20_000  # that can tell which way is up; and for which a second view is affordable
 _SIDEWAYS = 0.15  # the share of pieces that are not plainly type, and by how much a quarter turn must lower it
 _DOUBTFUL, _SURER = 0.008, 0.4  # its mean doubt of the kinds, and the share of that which half a turn may leave
+_LEGIBLE, _AS_LEGIBLE = 0.8, 0.03  # shares: that need no second view, and by which two may differ by chance
 _QUARTER_TURN, _HALF_TURN = 90, 180
 _NONE_HIDDEN = np.empty((0, 4))
 _DOT = 0.3  # ems; the longer side of one is less
@@ -78,7 +80,7 @@ def _level(view: View, ink: Ink) -> tuple[View, LabelledInk]:
 
 
 def _upright(view: View, found: LabelledInk) -> tuple[View, LabelledInk]:
-    """Turn a page the way up that the finder makes most sense of. In doubt it stays as it came."""
+    """Turn a page the way up that the finder makes most sense of, unless it then reads worse."""
     if not _FEWEST_PIECES <= len(found.ink) <= _MOST_PIECES:
         return view, found
     start, surer = 0, _SURER
@@ -86,9 +88,9 @@ def _upright(view: View, found: LabelledInk) -> tuple[View, LabelledInk]:
         other = _turned_by(view, _QUARTER_TURN)
         if _no_type(other[1]) < min(_no_type(found) - _SIDEWAYS, 2 * _SIDEWAYS):
             (view, found), start, surer = other, _QUARTER_TURN, 1.0
-    if start or _doubt(found) > _DOUBTFUL:
+    if (start or _doubt(found) > _DOUBTFUL) and (own := legibility(found)) < _LEGIBLE:
         other = _turned_by(view, start + _HALF_TURN)
-        if _doubt(other[1]) < surer * _doubt(found):
+        if _doubt(other[1]) < surer * _doubt(found) and legibility(other[1]) >= own - _AS_LEGIBLE:
             return other
     return view, found
 

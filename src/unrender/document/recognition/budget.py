@@ -1,7 +1,6 @@
 """Bound the work on one page, in the units of a formula's budget. What it cannot afford is kept as pictures."""
 
 import copy
-from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from unrender.document.ink.region import Region
@@ -11,7 +10,8 @@ from unrender.preprocess.ink import Ink
 from unrender.runtime.backend import Encoded
 
 _FOR_LINES, _FOR_FORMULAS = 280_000, 150_000
-_LINE, _SEEN_PIECE, _TYPED_PIECE = 100, 19, 3  # what a line costs, and each of its pieces by OCR or from a text layer
+_LINE, _SEEN_PIECE, _TYPED_PIECE = 100, 5, 3  # what a line costs, and each of its pieces by OCR or from a text layer
+_ASKED = 50  # by the recogniser, for a stretch of a line as long as that is high
 _FORMULA = 100  # beside the network's work
 
 
@@ -28,14 +28,24 @@ def with_page_budget(recognizer: Recognizer) -> Recognizer:
     return metered
 
 
-def affordable(regions: Sequence[Region], has_text_layer: bool) -> Iterator[Region]:
-    """Turn each region whose lines cost more than is left into a figure."""
-    left, per_piece = _FOR_LINES, _TYPED_PIECE if has_text_layer else _SEEN_PIECE
-    for region in regions:
+class LineBudget:
+    """Pays for a page's lines first, and with what is left for the recogniser's second readings."""
+
+    def __init__(self) -> None:
+        self._left = float(_FOR_LINES)
+
+    def affordable(self, region: Region, has_text_layer: bool) -> Region:
+        """Turn a region whose lines cost more than is left into a figure."""
+        per_piece = _TYPED_PIECE if has_text_layer else _SEEN_PIECE
         lines = [line for row in region.cells for cell in row for line in cell.lines] or [region]
-        cost = 0 if region.role == "figure" else sum(_LINE + per_piece * len(line.pieces) for line in lines)
-        if cost <= left:
-            left -= cost
-            yield region
-        else:
-            yield replace(region, role="figure", cells=(), reason="the page holds more than can be read")
+        if region.role == "figure" or self._pays(sum(_LINE + per_piece * len(line.pieces) for line in lines)):
+            return region
+        return replace(region, role="figure", cells=(), reason="the page holds more than can be read")
+
+    def may_ask(self, length: float) -> bool:
+        return self._pays(_ASKED * length)
+
+    def _pays(self, cost: float) -> bool:
+        if can_pay := cost <= self._left:
+            self._left -= cost
+        return can_pay

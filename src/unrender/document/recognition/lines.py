@@ -28,7 +28,7 @@ from unrender.document.recognition.plain import (
     is_surely_read,
     says_the_same,
 )
-from unrender.document.recognition.prose import UNREAD, IllegibleError, ProseReader
+from unrender.document.recognition.prose import IllegibleError, ProseReader
 from unrender.document.recognition.scripts import ILLEGIBLE
 from unrender.document.recognition.spaces import BLANK, DOTS, Placed, with_spaces
 from unrender.document.recognition.stacks import with_stacks
@@ -36,7 +36,6 @@ from unrender.document.recognition.text_or_maths import is_better_as_prose, with
 from unrender.document.recognition.words import Word
 from unrender.errors import UnrenderError
 from unrender.pipeline.confidence import LOW
-from unrender.runtime import ocr
 
 _Known = dict[tuple[float, float], Part]  # what was read between two columns
 
@@ -97,9 +96,9 @@ class LineReader:
         return *opening, *in_reading_order(tuple(with_spaces(read, line.size)))
 
     def number(self, number: Region) -> str:
-        """Read an equation's number, without its brackets. Where nothing reads prose, it is read as a formula."""
+        """Read an equation's number, without its brackets. If OCR reads none, it is read as a formula."""
         text = self._as_words(number)
-        if text in ("", UNREAD) and isinstance(maths := self._formula(number.pieces, number.size), Maths):
+        if not text and isinstance(maths := self._formula(number.pieces, number.size), Maths):
             text = re.sub(r"\\[a-zA-Z]+|\\.|[{}^]", "", "".join(maths.tokens).replace(r"\ast", "*"))
         return re.sub(r"(?<=\))[.,]$", "", text).strip("()（）[]|")
 
@@ -134,7 +133,7 @@ class LineReader:
         is_typed = layer is not None and bool(layer.covered[pieces].all())
         is_unsure = isinstance(part, Picture) or part.confidence < LOW
         flat = part.tokens if isinstance(part, Maths) and self._is_flat(part, pieces) else None
-        if not (is_typed or self.prose.has_ocr) or not (flat or (self.is_plain and is_unsure and not is_typed)):
+        if not (flat or (self.is_plain and is_unsure and not is_typed)):
             return False
         try:
             words = self.prose.words(pieces, line)
@@ -162,8 +161,7 @@ class LineReader:
         if sign := end_sign(self.page.ink, pieces, line):
             return Text(sign)
         _, top, _, bottom = self.page.ink.box(pieces) if len(pieces) else line.box
-        reason = ILLEGIBLE if self.prose.has_ocr else ocr.INSTALL
-        return self.picture((int(word.left), top, int(word.right), bottom), reason)
+        return self.picture((int(word.left), top, int(word.right), bottom), ILLEGIBLE)
 
     def _apart(self, pieces: Indices, line: Region, known: _Known) -> Iterator[tuple[Indices, Maths | Picture]]:
         """Read a formula; or, if it turns out to hold choices, each of them without its mark."""

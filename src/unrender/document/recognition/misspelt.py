@@ -43,13 +43,10 @@ def with_true_names(page: Page) -> Page:
         )
     commonest = sorted(suspects, key=lambda key: -len(suspects[key]))[:_MOST_SUSPECTS]
     names = {key: name for key in commonest if (name := _true_name(page, suspects[key]))}
-    has_unknown = not ocr.is_installed() and any(glyph.text == UNKNOWN for glyph in page.glyphs)
-    if not (names or has_unknown):
+    if not names:
         return page
 
     def renamed(glyph: Glyph) -> Glyph:
-        if has_unknown and glyph.text == UNKNOWN and not is_maths(glyph):
-            return glyph._replace(text=ligature_of(glyph, page.pixels) or UNKNOWN)
         return next((glyph._replace(text=name) for key, name in names.items() if _is(glyph, *key)), glyph)
 
     return replace(page, glyphs=tuple(map(renamed, page.glyphs)))
@@ -102,7 +99,7 @@ def _true_name(page: Page, places: list[_Place]) -> str | None:
     """Every look by OCR that tells anything must tell the same. If none does, the shape may."""
     longest = sorted(places, key=lambda place: -len(place[0]))[:_LOOKS]
     glyph, names = longest[0][0][longest[0][1]], set()
-    for word, index in longest if ocr.is_installed() else ():
+    for word, index in longest:
         if (name := _read(page, word, index)) == glyph.text:
             return None
         names |= {name} - {None}

@@ -25,7 +25,7 @@ _MOST_TRIES, _SAMPLE = 8, 3  # languages for a page, and the lines that each rea
 _LEGIBLE, _LIKELY, SURE = 0.5, 0.7, 0.85  # its mean confidence: in a line, and in a language that is chosen
 _LATIN_WORD = re.compile("[A-Za-z][a-z]{3}")
 _MICRO = re.compile("µ(?=[ά-ώ])|(?<=[Ά-ώ])µ")  # the sign of units, which it writes for the Greek letter
-_SURE_LETTER, _SURE_WORD = 0.9, 0.98  # by the recogniser
+_SURE_LETTER = 0.9  # by the recogniser
 _SLACK = 0.35  # ems between the places that the two give one character
 _MARGIN = 10  # pixels of paper
 
@@ -70,7 +70,7 @@ def with_sure_words(characters: Sequence[Character], latin: Sequence[Character],
         seen = [
             read for read in latin if read.text != " " and word[0].x - _SLACK * em < read.x < word[-1].x + _SLACK * em
         ]
-        is_sure = not is_space and len(seen) == len(word) and all(read.probability > _SURE_WORD for read in seen)
+        is_sure = not is_space and len(seen) == len(word) and all(read.probability > _SURE_LETTER for read in seen)
         found += seen if is_sure else word
     return found
 

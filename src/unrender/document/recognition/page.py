@@ -29,14 +29,15 @@ from unrender.document.model.content import (
 from unrender.document.model.spans import Picture, Text
 from unrender.document.prepare.page import PreparedPage
 from unrender.document.recognition.bars import with_bars_written
-from unrender.document.recognition.budget import affordable
+from unrender.document.recognition.budget import LineBudget
 from unrender.document.recognition.formulas import FormulaReader
 from unrender.document.recognition.furniture import sort_furniture
 from unrender.document.recognition.lines import LineReader
 from unrender.document.recognition.page_formulas import PageFormulas
 from unrender.document.recognition.pictures import Pictures
-from unrender.document.recognition.prose import UNREAD, ProseReader
+from unrender.document.recognition.prose import ProseReader
 from unrender.document.recognition.row_numbers import numbers_of_rows
+from unrender.document.recognition.scripts import ILLEGIBLE
 from unrender.errors import CancelledError, UnrenderError
 from unrender.latex.languages import FOREIGN
 from unrender.pipeline.budget import IsCancelled, never
@@ -48,6 +49,7 @@ from unrender.util.text import is_full_width, runs_right_to_left
 _WORD_SPACE = 0.22
 _DOUBTFUL_TABLE = 0.75  # the confidence under which a table keeps its picture
 _LEAST_READ = 0.2  # the mean confidence of its cells under which it is only a picture
+_FEW_WORDS = 0.02
 _GREEK, _LARGER = "\u0370", 1.15  # the first letter after Latin; and the size of a heading that is not bold
 
 
@@ -65,7 +67,9 @@ def recognise(
     language: str | None = None,
 ) -> PageContent | Misnamed:
     """Read a page. It is put together anew if the whole of it casts doubt on what OCR read, or has no algebra."""
-    prose, regions = ProseReader(prepared, language), list(affordable(regions, bool(prepared.text_layer)))
+    budget = LineBudget()
+    regions = [budget.affordable(region, bool(prepared.text_layer)) for region in regions]
+    prose = ProseReader(prepared, budget.may_ask, language)
     formulas = PageFormulas(FormulaReader(recognizer, prepared, is_cancelled), prose)
     content = _content(prepared, regions, prose, formulas)
     if isinstance(content, Misnamed):
@@ -92,9 +96,8 @@ def _content(
         read[region] = replace(reader.element(region), starts_column=region.starts_column)
         if formulas.reader.misnamed:
             return Misnamed(formulas.reader.misnamed[0])
-    lacks_ocr = not ocr.is_installed() and any(
-        map(_is_unread, (part for found in read.values() for part in parts_of(found)))
-    )
+    parts = [part for element in read.values() for part in parts_of(element)]
+    lacks_ocr = not ocr.is_installed() and (bool(prose.warning) or _needs_recogniser(parts))
     return PageContent(
         number=view.original.number,
         size=view.size,
@@ -190,6 +193,11 @@ def _confidence(part: Part) -> float:
     return 0.0 if isinstance(part, Picture) else 1.0 if part.confidence is None else part.confidence
 
 
-def _is_unread(part: Part) -> bool:
-    """Whether it has prose, or a Chinese character in a formula, that only OCR could have read."""
-    return (isinstance(part, Text) and UNREAD in part.text) or (isinstance(part, Maths) and FOREIGN in part.tokens)
+def _needs_recogniser(parts: Sequence[Part]) -> bool:
+    """Whether a formula has Chinese, or more than a few words are illegible or doubtful."""
+    words = [part for part in parts if isinstance(part, Text) and part.text.strip()]
+    lost = sum(part.is_doubtful for part in words) + sum(
+        isinstance(part, Picture) and part.reason == ILLEGIBLE for part in parts
+    )
+    is_chinese = any(isinstance(part, Maths) and FOREIGN in part.tokens for part in parts)
+    return is_chinese or lost > _FEW_WORDS * len(words)

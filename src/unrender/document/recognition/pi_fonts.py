@@ -7,7 +7,6 @@ from dataclasses import replace
 from unrender.document.recognition.glyphs.names import may_be_pi_font
 from unrender.document.recognition.misspelt import characters_seen
 from unrender.inputs.page import Glyph, Page
-from unrender.runtime import ocr
 
 _MOST_NAMES, _MOST_SUSPECTS = 6, 12  # that such a font shows on a page; and of all such fonts
 _CONTEXT, _REACH, _SLACK = 4, 4.0, 0.1  # glyphs and ems on either side that OCR is shown; ems beside a glyph's box
@@ -25,7 +24,7 @@ def with_signs_named(page: Page) -> Page:
     names = {
         (page.glyphs[index].font, page.glyphs[index].text): sign
         for index in suspects[:_MOST_SUSPECTS]
-        if ocr.is_installed() and (sign := _sign_seen(page, index))
+        if (sign := _sign_seen(page, index))
     }
     glyphs = (glyph._replace(text=names.get((glyph.font, glyph.text), glyph.text)) for glyph in page.glyphs)
     return replace(page, glyphs=tuple(glyphs)) if names else page

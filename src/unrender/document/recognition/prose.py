@@ -15,7 +15,8 @@ from unrender.document.recognition.direction import as_read
 from unrender.document.recognition.ocr_words import as_typed, ocr_words
 from unrender.document.recognition.other_scripts import confidence
 from unrender.document.recognition.scripts import ILLEGIBLE, Scripts
-from unrender.document.recognition.strips import LOWEST_LETTER, Strip
+from unrender.document.recognition.strips import LOWEST_LETTER, Strip, blackened
+from unrender.document.recognition.two_readers import MayAsk
 from unrender.document.recognition.words import Word, words_of
 from unrender.document.text_layer.drawing_order import text_as_drawn
 from unrender.document.text_layer.layer import TextLayer
@@ -24,7 +25,7 @@ from unrender.inputs.page import NAMELESS, RULE, UNKNOWN
 from unrender.runtime import ocr
 from unrender.util.text import is_right_to_left
 
-UNREAD = "[…]"  # stands for prose that nothing could read
+UNREAD = "[…]"  # stands in furniture for what nothing could read
 _COVERED = 0.6  # the share of a line's prose that the text layer must have
 _MARGIN, _RIM = 4, 2  # pixels: of paper around what OCR is shown, and of faint ink that `cut_out` keeps
 _TALLEST_LINE = 2.0  # ems; a stamp that runs upwards is taller
@@ -42,15 +43,12 @@ class IllegibleError(UnrenderError):
 class ProseReader:
     """Reads the prose of one page. It takes OCR at its word until `settle` has weighed all that OCR has read."""
 
-    def __init__(self, prepared: PreparedPage, language: str | None = None) -> None:
+    def __init__(self, prepared: PreparedPage, may_ask: MayAsk, language: str | None = None) -> None:
+        self._may_ask = may_ask
         self._page, self._layer, self._language = prepared.labelled, prepared.text_layer, language
         self._strips: dict[tuple[bytes, float, float], Strip] = {}
         self._scripts: Scripts | None = None
         self.warning: str | None = None  # why whole lines were not read
-
-    @property
-    def has_ocr(self) -> bool:
-        return ocr.is_installed() or self._language is not None
 
     @property
     def lacks_chinese(self) -> bool:
@@ -70,10 +68,6 @@ class ProseReader:
             words = self._typed(self._layer, prose, line, formulas)
             added = [word for pieces in self._untyped(self._layer, prose, line) for word in self._drawn(pieces, line)]
             return _with_added(words, added, line.size) if added else words
-        if not self.has_ocr:
-            ink = self._page.ink
-            stretches = np.searchsorted([left for left, _ in formulas], ink.boxes[prose, 0])
-            return [Word(UNREAD, *ink.box(prose[stretches == stretch])[::2]) for stretch in np.unique(stretches)]
         if (seen := self._seen(prose, line, formulas)) is None:
             self.warning = self._scripts.warning if self._scripts else None
             raise IllegibleError(self.warning or ILLEGIBLE)
@@ -102,7 +96,7 @@ class ProseReader:
             if not (any(map(is_right_to_left, text)) and all(glyph.upright for glyph in glyphs)):
                 return text
             words = words_of(glyphs)
-        elif region.box[3] - region.box[1] > _TALLEST_LINE * region.size or not self.has_ocr:
+        elif region.box[3] - region.box[1] > _TALLEST_LINE * region.size:
             return ""
         else:
             seen = self._seen(region.pieces, region)
@@ -113,7 +107,7 @@ class ProseReader:
         words = words_of(glyphs := layer.within(prose))
         if any(glyph.font.startswith(NAMELESS) for glyph in glyphs):
             words = [_styled(self._page, word, prose) for word in words]
-        if not (any(UNKNOWN in word.text for word in words) and ocr.is_installed()):
+        if not any(UNKNOWN in word.text for word in words):
             return words
         strip, left = self._cut_out(prose, line)
         characters = self._scripts.chinese.believed(strip) if self._scripts else strip.characters
@@ -160,7 +154,9 @@ class ProseReader:
         """Give also the page's column at which it begins."""
         corner = np.array(self._page.ink.box(prose)[:2])
         left, top = corner - np.minimum(corner, _RIM) - _MARGIN
-        return Strip(self._page.ink.cut_out(prose, _MARGIN), line.size, line.baseline - top), left
+        return Strip(
+            blackened(self._page.ink.cut_out(prose, _MARGIN)), line.size, line.baseline - top, self._may_ask
+        ), left
 
     def _placed(self, words: list[Word], left: int, prose: Indices) -> list[Word]:
         moved = (word._replace(left=word.left + left, right=word.right + left) for word in words)

@@ -19,7 +19,6 @@ from unrender.document.recognition.spaces import Placed
 from unrender.document.text_layer.layer import TextLayer
 from unrender.latex import symbols
 from unrender.latex.tokens import CLOSE, is_spacing, symbol_of
-from unrender.runtime import ocr
 
 _UPRIGHT, _BOLD = (r"\mathrm", r"\text", r"\mathsf", r"\textsf"), (r"\mathbf", r"\textbf")
 _MARKS = (*symbols.ACCENTS, r"\underline")
@@ -30,10 +29,10 @@ _BOLD_WORD = 3  # letters; fewer may be vectors or matrices
 
 
 def is_better_as_prose(part: Maths | Picture, pieces: Indices, line: Region, layer: TextLayer | None) -> bool:
-    """Whether what was read as a formula in a line is better read as words, and can be."""
+    """Whether what was read as a formula in a line is better read as words."""
     is_text = isinstance(part, Maths) and is_only_text(part.tokens)
     if not (layer and layer.covered[pieces].all()):
-        return is_text and ocr.is_installed()
+        return is_text
     has_maths = (layer.maths_evidence[pieces] > 0).any()
     return not has_maths and (is_text or layer.is_in_prose_font(pieces, line.pieces))
 

@@ -74,6 +74,7 @@ class TextLayer:
         leaders = [index for _, dots in self.entries for index in dots]
         self.in_leader = np.isin(owners, leaders) & self.covered  # for each piece
         self.in_dots = np.isin(owners, find_dots(glyphs)) & self.covered  # of any leader
+        self.baselines = np.append([glyph.baseline for glyph in glyphs], np.nan)[owners]
 
     @classmethod
     def of(cls, page: Page, boxes: NDArray[np.integer]) -> "TextLayer | None":

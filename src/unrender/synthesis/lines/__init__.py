@@ -1,0 +1,1 @@
+"""Lines of prose in many typefaces, to train the line network on."""
