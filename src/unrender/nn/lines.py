@@ -4,8 +4,6 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from unrender.runtime.line_network import ALPHABET, FRAME, HEIGHT
-
 _STROKES, _SHAPES, _WIDTH, _HIDDEN = 24, 48, 160, 256
 _REACHES = (1, 2, 1, 4)  # in frames, of each layer along the line
 
@@ -24,17 +22,18 @@ class _Layer(nn.Module):
 
 
 class LineNetwork(nn.Module):
-    def __init__(self) -> None:
+    def __init__(self, rows: int, characters: int) -> None:
+        """`rows` is a line's height in frames' widths."""
         super().__init__()
         self.strokes = nn.Conv2d(1, _STROKES, 4, 2, 1)
         self.parts = nn.Conv2d(_STROKES, _SHAPES, 3, 2, 1)
         self.shapes = nn.Conv2d(_SHAPES, _SHAPES, 3, 1, 1)
-        self.column = nn.Linear(_SHAPES * HEIGHT // FRAME, _WIDTH)
+        self.column = nn.Linear(_SHAPES * rows, _WIDTH)
         self.layers = nn.Sequential(*map(_Layer, _REACHES))
-        self.norm, self.head = nn.LayerNorm(_WIDTH), nn.Linear(_WIDTH, len(ALPHABET))
+        self.norm, self.head = nn.LayerNorm(_WIDTH), nn.Linear(_WIDTH, characters)
 
     def frames(self, ink: Tensor) -> Tensor:
-        """Take (lines, HEIGHT, columns), from 0 for paper to 1."""
+        """Take (lines, height, columns), from 0 for paper to 1."""
         found = functional.relu(self.parts(functional.relu(self.strokes(3 * ink[..., None].permute(0, 3, 1, 2)))))
         found = found + functional.relu(self.shapes(found))
         return self.norm(self.layers(self.column(found.permute(0, 3, 2, 1).flatten(2))))

@@ -38,6 +38,10 @@ class _Chances(nn.Module):
         return self.network.forward(ink)
 
 
+def new_network() -> LineNetwork:
+    return LineNetwork(HEIGHT // FRAME, len(ALPHABET))
+
+
 def export(network: LineNetwork) -> bytes:
     """Write the network as ONNX, with its weights in fp16."""
     return in_fp16(
@@ -106,7 +110,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     torch.manual_seed(arguments.seed)
     try:
         check_writable(arguments.output)
-        network = load_fp16(LineNetwork(), arguments.init) if arguments.init else LineNetwork()
+        network = load_fp16(new_network(), arguments.init) if arguments.init else new_network()
         source = shuffled(arguments.data, random.Random(arguments.seed))
         train(network, source, arguments.minutes, arguments.rate, arguments.output)
     except (UnrenderError, OSError) as error:
