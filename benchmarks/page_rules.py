@@ -44,6 +44,7 @@ _NO, _NONE, _NOTHING, _FIRST, _SECOND = _returns(False), _returns(None), _return
 _PREPARE: _Rules = {
     "light letters on a banner": ("ink.pieces._banners", _NOTHING),
     "light letters on a panel": ("ink.pieces.without_panels", _FIRST),
+    "dashed grids": ("prepare.page.with_dashes_closed", _FIRST),
     "dotted lines": ("prepare.page.with_dots_joined", _FIRST),
     "letters that touch a rule": ("prepare.page.with_rules_detached", _FIRST),
     "black bars": ("prepare.page.with_bars_detached", _FIRST),
@@ -71,6 +72,9 @@ _LAYOUT: _Rules = {
     "rulers": ("text_layer.margins._rulers", _NOTHING),
     "numbers of lines": ("text_layer.margins._line_numbers", lambda *_: []),
     "a leaf's edge": ("layout.regions.paper_edges", _returns(np.empty(0, np.intp))),
+    "rows that mingle": ("layout.page.rows_apart", lambda _, __, line: [line]),
+    "scraps of lines": ("layout.page.without_scraps", lambda _, __, line: [line]),
+    "a table's walls": ("layout.tables.find.cut_at_walls", lambda _, cell, *__: [cell]),
     "stray pieces": ("layout.regions._with_strays_adopted", _SECOND),
     "furniture amid the body": ("layout.furniture._is_amid", _NO),
     "an exercise's number": ("layout.furniture._labels_a_line", _NO),

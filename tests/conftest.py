@@ -289,3 +289,22 @@ def passages_and_tables(tmp_path_factory):
         path.parent.mkdir()
         path.write_bytes(lzma.compress("\n".join(map(json.dumps, lines)).encode()))
     return data
+
+
+@pytest.fixture(scope="session")
+def drawn_pdf():
+    """Makes a PDF of one page from its operators, with Helvetica as `/F` and its bold as `/B`."""
+
+    def make(content):
+        font = "<</Type/Font/Subtype/Type1/BaseFont/Helvetica{}>>".format
+        objects = [
+            "<</Type/Catalog/Pages 2 0 R>>",
+            "<</Type/Pages/Kids[3 0 R]/Count 1>>",
+            "<</Type/Page/Parent 2 0 R/MediaBox[0 0 500 400]/Contents 4 0 R"
+            f"/Resources<</Font<</F{font('')}/B{font('-Bold')}>>>>>>",
+            f"<</Length {len(content)}>>stream\n{content}\nendstream",
+        ]
+        body = "".join(f"{number} 0 obj\n{text}\nendobj\n" for number, text in enumerate(objects, 1))
+        return f"%PDF-1.4\n{body}trailer<</Root 1 0 R>>\n%%EOF".encode()
+
+    return make

@@ -134,3 +134,18 @@ def test_too_many_pages_are_refused_at_opening_but_a_part_of_them_is_read(paper,
 )
 def test_maths_fonts_that_name_no_characters_or_wrong_ones_are_known(font, code, is_mapped, character):
     assert character_of(font, code, is_mapped) == character
+
+
+def test_a_negative_size_under_a_half_turn_is_upright(drawn_pdf):
+    with Pages(drawn_pdf("BT /F -12 Tf -1 0 0 -1 50 300 Tm (Plain words) Tj ET")) as pages:
+        glyphs = pages.load(1).glyphs
+    assert "".join(glyph.text for glyph in glyphs) == "Plainwords"
+    assert all(glyph.upright and not glyph.turns and glyph.advance > 0 for glyph in glyphs)
+
+
+def test_an_upright_font_that_is_flagged_as_italic_stays_upright_and_seen(compile_latex):
+    start = r"\pdfobjcompresslevel=0\documentclass{article}\usepackage{helvet}\pagestyle{empty}\begin{document}"
+    pdf = compile_latex(start + r"\sffamily All rural mills\end{document}").read_bytes()
+    assert b"/ItalicAngle 0\n" in pdf
+    with Pages(pdf.replace(b"/ItalicAngle 0\n", b"/ItalicAngle-9\n")) as pages:
+        assert {(glyph.italic, glyph.hidden) for glyph in pages.load(1).glyphs} == {(False, False)}

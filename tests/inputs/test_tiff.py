@@ -48,7 +48,7 @@ def test_a_file_that_is_cut_off_keeps_its_first_page():
 
 
 def test_the_command_reads_the_chosen_page_and_never_one_in_silence(cli, tmp_path, picture, formula):
-    Image.new("L", (40, 30), 255).save(path := tmp_path / "two.tif", save_all=True, append_images=[picture])
+    Image.new("L", (40, 30), 255).save(path := tmp_path / "two.tif", save_all=True, append_images=[picture.copy()])
     assert cli(path, "--page", 2) == (0, formula + "\n", "")
     status, out, err = cli(path)
     assert (status, out, "has 2 pages" in err) == (1, "\n", True)

@@ -26,6 +26,7 @@ _OVERHANG = 0.2  # ems of a slanted glyph, which pdfium counts to its advance
 _STROKE, _SHORT_OF_SIDE = (0.12, 0.45), 0.1  # ems: of a line that strikes out, above the baseline and within a side
 # A font that is not embedded is slanted as it is drawn, but not its boxes. No italic letter is as narrow as a stem.
 _STEM, _SLANT = 0.2, 0.3  # against the height
+_STEMS = frozenset(b"ilI")
 _SHORT_LETTERS, _X_HEIGHT, _CAP_HEIGHT = frozenset(b"acegmnopqrsuvwxyz"), 0.45, 0.69  # ems
 _DIGITS, _FAR_TALLER = frozenset(b"0123456789"), 3
 _SIZE, _FONT = 6, 7  # their places in a character's mark
@@ -38,7 +39,9 @@ _SELECTORS = re.compile("[\ufe00-\ufe0f]")
 
 def glyphs_of(reply: dict[str, Any]) -> tuple[Glyph, ...]:
     """The glyphs in the worker's reply for a page."""
-    fonts, characters = [_font(*font) for font in reply["fonts"]], [mark for mark in reply["marks"] if len(mark) > 1]
+    characters = [mark for mark in reply["marks"] if len(mark) > 1]
+    stems = {mark[_FONT] for mark in characters if mark[1] in _STEMS and _is_stem(mark[0])}
+    fonts = [_font(index in stems, *font) for index, font in enumerate(reply["fonts"])]
     sizes = _true_sizes(characters, fonts)
     for mark in characters if sizes else ():
         mark[_SIZE] = sizes.get((mark[_FONT], mark[_SIZE]), mark[_SIZE])
@@ -63,7 +66,7 @@ def glyphs_of(reply: dict[str, Any]) -> tuple[Glyph, ...]:
             glyphs[-1] = glyphs[-1]._replace(text=glyphs[-1].text + text)
         else:
             name = f"{NAMELESS}{font}" if _NO_NAME.fullmatch(name) else name
-            if is_italic and not turns and text.isalpha() and right - left < _STEM * (bottom - top):
+            if is_italic and not turns and text.isalpha() and _is_stem(box):
                 box = left, top, right + _SLANT * (baseline - top), bottom
             glyph = Glyph(text, box, x, baseline, advance, size, name, is_bold, is_italic, *state)
             glyphs.append(glyph._replace(monospaced=font in monospaced, turns=turns, tag=tags.get(glyph.drawn_by)))
@@ -112,8 +115,13 @@ def _with_strokes(glyphs: list[Glyph]) -> list[Glyph]:
     return glyphs
 
 
-def _font(name: str, is_bold: bool, is_italic: bool) -> _Font:
-    name = name.rpartition("+")[2]
+def _is_stem(box: Box) -> bool:
+    return box[2] - box[0] < _STEM * (box[3] - box[1])
+
+
+def _font(has_stems: bool, name: str, is_bold: bool, is_italic: bool, is_embedded: bool) -> _Font:
+    """A file may flag as italic a font whose own glyphs are upright."""
+    name, is_italic = name.rpartition("+")[2], is_italic and not (is_embedded and has_stems)
     return name, is_bold or bool(_BOLD.search(name)), is_italic or bool(_ITALIC.search(name))
 
 

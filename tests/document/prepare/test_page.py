@@ -5,6 +5,7 @@ from PIL import Image
 from unrender.document.geometry.boxes import members
 from unrender.document.ink.pieces import find_ink
 from unrender.document.prepare.deskew import find_skew, turned, turned_back
+from unrender.document.prepare.legibility import legibility
 from unrender.document.prepare.page import prepare
 from unrender.inputs.page import Page
 from unrender.inputs.pages import Pages
@@ -60,13 +61,15 @@ def test_a_turned_page_is_righted_and_its_boxes_stay_in_its_own_pixels(picture, 
     assert whole(view, found) == pytest.approx(extent(given), abs=2)
 
 
-def test_a_page_that_reads_worse_upside_down_is_not_turned_whatever_the_finder_says(picture, monkeypatch):
-    doubts = iter([1.0, 0.0, 1.0])  # of the page, of it turned, and of the page again
-    monkeypatch.setattr("unrender.document.prepare.page._doubt", lambda found: next(doubts))
+@pytest.mark.parametrize("angle", [0, 180])
+def test_a_page_is_turned_the_way_that_it_reads_best_whatever_the_finder_says(picture, angle, monkeypatch):
+    def doubt(found):
+        return 0.5 if legibility(found) > 0.7 else 0.1
+
+    monkeypatch.setattr("unrender.document.prepare.page._doubt", doubt)
     monkeypatch.setattr("unrender.document.prepare.page._LEGIBLE", 2.0)
-    view, _, _ = labelled(Page(1, picture))
-    assert view.page.image is picture
-    assert not list(doubts)
+    view, _, _ = labelled(Page(1, picture.rotate(angle)))
+    assert view.page.image.tobytes() == picture.tobytes()
 
 
 def test_lines_that_curve_into_the_binding_are_straightened(picture):

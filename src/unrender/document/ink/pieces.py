@@ -94,9 +94,9 @@ class Labels:
 
 def find_ink(pixels: Pixels) -> Ink:
     """Cut a grey page into its pieces of ink. The paper may be of any shade, and darker than the ink."""
-    ink = _cut(darkness_of(pixels))
+    ink = cut_ink(darkness_of(pixels))
     if (cleared := without_panels(pixels, ink.em)) is not pixels:
-        ink = _cut(darkness_of(cleared))
+        ink = cut_ink(darkness_of(cleared))
     if not (banners := list(_banners(ink))):
         return ink
     darkness = ink.darkness.copy()
@@ -105,7 +105,7 @@ def find_ink(pixels: Pixels) -> Ink:
         inside = darkness[window][_RIM:-_RIM, _RIM:-_RIM]
         lightness = shade - np.minimum(ink.darkness[window][_RIM:-_RIM, _RIM:-_RIM], shade)
         inside[:] = lightness * (255 / shade.clip(LEAST_CONTRAST))
-    return _cut(darkness)
+    return cut_ink(darkness)
 
 
 def _banners(ink: Ink) -> Iterator[tuple[tuple[slice, slice], Pixels]]:
@@ -128,7 +128,7 @@ def _banners(ink: Ink) -> Iterator[tuple[tuple[slice, slice], Pixels]]:
             yield np.s_[top:bottom, left:right], shade
 
 
-def _cut(darkness: Pixels) -> Ink:
+def cut_ink(darkness: Pixels) -> Ink:
     # Against the darkest pixel nearby, so that a faint hairline stays whole and heavy letters stay apart.
     nearby = min_max_filter(darkness, 3, np.maximum)
     marked = (darkness > _FAINTEST) & (darkness > (nearby >> 1) - (nearby >> 4))

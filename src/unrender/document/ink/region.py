@@ -1,6 +1,7 @@
 """Some pieces of a page's ink, and what they are together."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -43,6 +44,20 @@ class Region:
     @property
     def all_pieces(self) -> tuple[Indices, ...]:
         return (self.drop_cap.pieces, self.pieces) if self.drop_cap else (self.pieces,)
+
+
+def with_lines_mended(regions: list[Region], mend: Callable[[Region], list[Region]]) -> list[Region]:
+    """Put what is made of each line of text in its place, in the cells of tables too."""
+
+    def mended(cell: TableCell) -> TableCell:
+        return cell._replace(lines=tuple(part for line in cell.lines for part in mend(line)))
+
+    def parts(region: Region) -> list[Region]:
+        if region.cells:
+            return [replace(region, cells=tuple(tuple(map(mended, row)) for row in region.cells))]
+        return mend(region) if region.role in ("text", "heading") else [region]
+
+    return [part for region in regions for part in parts(region)]
 
 
 def boxes_of(regions: list[Region]) -> Indices:

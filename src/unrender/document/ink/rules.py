@@ -12,6 +12,7 @@ _SHORTEST = 6.0  # ems, of a rule
 _LETTER = (0.25, 1.3)  # the least and the greatest height of one, in ems
 _NARROWEST_LETTER = 0.15  # ems
 _LOWEST_WALL = 1.4  # ems, of a cell or a box; no letter's stem is so tall
+_SOLID = 0.8  # the least share of its box that a wall between two rules fills
 _STRAIGHT = 0.97  # the share of its piece's width or height that a rule covers
 
 
@@ -35,7 +36,12 @@ def with_rules_detached(ink: Ink) -> Ink:
         parts, part_boxes, part_areas = connected_components(mask & ~is_level[:, None] & ~is_upright)
         for index, (x0, y0, x1, y1) in enumerate(part_boxes.tolist()):
             has_letter_height = _LETTER[0] * ink.em < y1 - y0 < _LETTER[1] * ink.em
-            if has_letter_height and _NARROWEST_LETTER * ink.em < x1 - x0 < _SHORTEST * ink.em:
+            is_wall = (
+                y0 > 0
+                and is_level[[y0 - 1, y1 % len(mask)]].all()
+                and part_areas[index] > _SOLID * (y1 - y0) * (x1 - x0)
+            )
+            if has_letter_height and not is_wall and _NARROWEST_LETTER * ink.em < x1 - x0 < _SHORTEST * ink.em:
                 window[y0:y1, x0:x1][parts[y0:y1, x0:x1] == index] = len(boxes)
                 boxes.append([left + x0, top + y0, left + x1, top + y1])
                 areas.append(part_areas[index])

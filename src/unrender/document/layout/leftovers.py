@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from unrender.document.geometry.boxes import Indices, Marks, centred_in, gather
 from unrender.document.ink.labelled import LabelledInk
 from unrender.document.ink.region import Region
+from unrender.document.layout.scraps import is_scrap
 from unrender.document.layout.shapes import is_drawing, paper_edges, pieces_inside
 from unrender.document.model.box import PixelBox, around
 from unrender.document.text_layer.drawing_order import text_as_drawn
@@ -83,7 +84,8 @@ def _pictures(
     pieces = [
         piece
         for piece in np.flatnonzero(is_left).tolist()
-        if not (layer and layer.covered[piece]) and (sides[piece, 0] < _SMALLEST_FRAME or not _is_frame(page, piece))
+        if not ((layer and layer.covered[piece]) or is_scrap(page, layer, np.array([piece])))
+        and (sides[piece, 0] < _SMALLEST_FRAME or not _is_frame(page, piece))
     ]
     for box in gather(page.ink.boxes[pieces], page.em, _REACH, page.ink.boxes[:0]):
         inside = np.array(pieces)[centred_in(box, page.ink.boxes[pieces])]

@@ -1,6 +1,6 @@
 """From labelled pieces of ink to what a page is laid out in: lines, displays, equation numbers, tables and figures."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -11,11 +11,13 @@ from unrender.document.ink.pieces import Kind
 from unrender.document.ink.region import FEW_PIECES, Region, Role, boxes_of
 from unrender.document.layout.blanks import with_blanks_adopted
 from unrender.document.layout.figures import with_figures
+from unrender.document.layout.from_text_layer import known_regions
 from unrender.document.layout.furniture import split_furniture
 from unrender.document.layout.network.answers import Relation
 from unrender.document.layout.network.judge import Judgement
 from unrender.document.layout.shapes import is_drawing, large_pieces, paper_edges, pieces_inside
 from unrender.document.layout.tables.find import find_tables
+from unrender.document.text_layer.layer import TextLayer
 from unrender.preprocess.components import merge
 
 _VOTES: dict[Role, list[Kind]] = {
@@ -38,15 +40,11 @@ _APART = -2.0  # the log-odds under which two phrases of a line are not of one b
 _SENTENCE = 20  # pieces
 
 
-def find_regions(
-    page: LabelledInk, judged: Judgement, known: Collection[Region] = ()
-) -> tuple[list[Region], list[Region]]:
-    """Sort a page's ink into the regions of its body and of its furniture, in no order. Specks are left out.
-
-    Some may be `known` from the text layer.
-    """
+def find_regions(page: LabelledInk, layer: TextLayer | None, judged: Judgement) -> tuple[list[Region], list[Region]]:
+    """Sort a page's ink into the regions of its body and of its furniture, in no order. Specks are left out."""
+    known = known_regions(page, layer) if layer else []
     entries = [piece for region in known if region.role == "text" for piece in region.pieces]  # of the contents
-    tables = [table for table in find_tables(page, judged) if np.isin(table.pieces, entries).mean() < _SURE]
+    tables = [table for table in find_tables(page, layer, judged) if np.isin(table.pieces, entries).mean() < _SURE]
     is_free = np.ones(len(page.ink), np.bool_)
     for table in tables:
         is_free[table.pieces] = False

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from unrender.document.geometry.boxes import Marks
 from unrender.document.ink.bars import with_bars_detached, with_bars_in_lines, with_hiding_bars_as_dots
 from unrender.document.ink.bridges import with_lines_parted
+from unrender.document.ink.dashed_grids import with_dashes_closed
 from unrender.document.ink.dotted import with_dots_as_rules, with_dots_joined
 from unrender.document.ink.fields import with_fields_as_prose
 from unrender.document.ink.finder import label
@@ -29,6 +30,7 @@ _FEWEST_PIECES, _MOST_PIECES = 60, 20_000  # that can tell which way is up; and 
 _SIDEWAYS = 0.15  # the share of pieces that are not plainly type, and by how much a quarter turn must lower it
 _DOUBTFUL, _SURER = 0.008, 0.4  # its mean doubt of the kinds, and the share of that which half a turn may leave
 _LEGIBLE, _AS_LEGIBLE = 0.8, 0.03  # shares: that need no second view, and by which two may differ by chance
+_CLEARER = 0.15  # print reads so much better upside down than on its side, and twice that better upright
 _QUARTER_TURN, _HALF_TURN = 90, 180
 _NONE_HIDDEN = np.empty((0, 4))
 _DOT = 0.3  # ems; the longer side of one is less
@@ -63,7 +65,7 @@ def _corrected(page: LabelledInk, hidden: NDArray[np.floating]) -> LabelledInk:
 
 def _ink_of(view: View, hidden: NDArray[np.floating] = _NONE_HIDDEN) -> Ink:
     pixels = view.page.pixels
-    ink = with_dots_joined(with_bars_detached(find_ink(pixels), hidden))
+    ink = with_dots_joined(with_bars_detached(with_dashes_closed(find_ink(pixels)), hidden))
     return with_pale_pictures(with_rules_detached(ink), pixels)
 
 
@@ -80,17 +82,21 @@ def _level(view: View, ink: Ink) -> tuple[View, LabelledInk]:
 
 
 def _upright(view: View, found: LabelledInk) -> tuple[View, LabelledInk]:
-    """Turn a page the way up that the finder makes most sense of, unless it then reads worse."""
+    """Turn a page the way up that it reads best. Where that is not clear, as in other scripts, the finder decides."""
     if not _FEWEST_PIECES <= len(found.ink) <= _MOST_PIECES:
         return view, found
+    is_sideways = _no_type(found) > _SIDEWAYS
+    if not (is_sideways or _doubt(found) > _DOUBTFUL) or (own := legibility(found)) >= _LEGIBLE:
+        return view, found
     start, surer = 0, _SURER
-    if _no_type(found) > _SIDEWAYS:
+    if is_sideways:
         other = _turned_by(view, _QUARTER_TURN)
-        if _no_type(other[1]) < min(_no_type(found) - _SIDEWAYS, 2 * _SIDEWAYS):
-            (view, found), start, surer = other, _QUARTER_TURN, 1.0
-    if (start or _doubt(found) > _DOUBTFUL) and (own := legibility(found)) < _LEGIBLE:
+        is_likelier = _no_type(other[1]) < min(_no_type(found) - _SIDEWAYS, 2 * _SIDEWAYS)
+        if (turned := legibility(other[1])) > own + (-_AS_LEGIBLE if is_likelier else _CLEARER):
+            (view, found), own, start, surer = other, turned, _QUARTER_TURN, 1.0
+    if own < _LEGIBLE and (start or _doubt(found) > _DOUBTFUL):
         other = _turned_by(view, start + _HALF_TURN)
-        if _doubt(other[1]) < surer * _doubt(found) and legibility(other[1]) >= own - _AS_LEGIBLE:
+        if legibility(other[1]) > own + (-_AS_LEGIBLE if _doubt(other[1]) < surer * _doubt(found) else 2 * _CLEARER):
             return other
     return view, found
 

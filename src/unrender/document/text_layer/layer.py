@@ -24,6 +24,7 @@ _SLACK = 1.5  # pixels, by which ink may reach past its glyph's box
 _LESSER_POWER = 0.25  # weakens one of the two shares, of a piece and of a glyph, that score their overlap
 _FRAME_AREA = 100  # times its overlap with a glyph, above which a piece may be a frame
 _FRAME_HEIGHT = 3  # times a glyph's size or height; a taller piece is more than that glyph's ink
+_NEXT_LINE = 0.7  # ems between two baselines, at the least
 _LEAST_COVERED = 0.35  # of a piece's box, by a glyph that accounts for it
 _BAND = 200  # pieces that are compared with the glyphs at once
 _SAMPLE, _LEAST_HUGGING = 60, 0.7  # letters that are compared with the ink, and the share of them that must fit
@@ -61,7 +62,11 @@ class TextLayer:
         self.sizes = np.append(sizes, np.float32(0))[owners] * self.covered
         self.rows, self.phrases = rows_of(glyphs), phrases_of(glyphs)
         numbers = np.repeat(range(len(self.phrases)), list(map(len, self.phrases)))
-        self._pieces = _with_strays_placed(self._pieces, boxes, glyph_boxes, sizes, numbers)
+        baselines = np.array([glyph.baseline for glyph in glyphs])
+        self.baselines = np.append(baselines, np.nan)[owners]
+        is_stuck = _is_stuck(self._pieces, boxes, glyph_boxes, sizes)
+        is_stuck |= _joins_rows(self._pieces, baselines, sizes, (self._evidence <= 0) & (sizes > 0))
+        self._pieces = _with_strays_placed(self._pieces, is_stuck, glyph_boxes, sizes, numbers)
         self.phrase_of = np.where(self.covered, np.append(numbers, -1)[owners], -1)  # for each piece, or -1
         lines = line_numbers(glyphs, self.rows, self._evidence < 0)
         self.line_of = np.where(self.covered, np.append(lines, np.nan)[owners], np.nan)
@@ -74,7 +79,6 @@ class TextLayer:
         leaders = [index for _, dots in self.entries for index in dots]
         self.in_leader = np.isin(owners, leaders) & self.covered  # for each piece
         self.in_dots = np.isin(owners, find_dots(glyphs)) & self.covered  # of any leader
-        self.baselines = np.append([glyph.baseline for glyph in glyphs], np.nan)[owners]
 
     @classmethod
     def of(cls, page: Page, boxes: NDArray[np.integer]) -> "TextLayer | None":
@@ -135,16 +139,33 @@ class TextLayer:
         )
 
 
+def _is_stuck(
+    pieces: NDArray[np.intp], boxes: NDArray[np.integer], glyph_boxes: NDArray[np.float32], sizes: NDArray[np.float32]
+) -> NDArray[np.bool_]:
+    """Mark the glyphs that are too pale to be a piece, or are stuck to a frame."""
+    heights = np.maximum(glyph_boxes[:, 3] - glyph_boxes[:, 1], sizes)
+    return np.asarray(np.append(boxes[:, 3] - boxes[:, 1], np.inf)[pieces] > _FRAME_HEIGHT * heights)
+
+
+def _joins_rows(
+    pieces: NDArray[np.intp], baselines: NDArray[np.float64], sizes: NDArray[np.float32], is_word: NDArray[np.bool_]
+) -> NDArray[np.bool_]:
+    """Mark the glyphs of each piece that has letters of two lines of prose."""
+    highest, lowest = (np.full(pieces.max() + 2, start) for start in (np.inf, -np.inf))
+    np.minimum.at(highest, pieces[is_word], baselines[is_word])
+    np.maximum.at(lowest, pieces[is_word], baselines[is_word])
+    return np.asarray((lowest - highest)[pieces] > _NEXT_LINE * sizes)
+
+
 def _with_strays_placed(
     pieces: NDArray[np.intp],
-    boxes: NDArray[np.integer],
+    is_stray: NDArray[np.bool_],
     glyph_boxes: NDArray[np.float32],
     sizes: NDArray[np.float32],
     phrases: NDArray[np.intp],
 ) -> NDArray[np.intp]:
-    """Give a glyph that is too pale to be a piece, or is stuck to a frame, the piece of the nearest in its phrase."""
-    left, top, right, bottom = glyph_boxes.T
-    is_stray = np.append(boxes[:, 3] - boxes[:, 1], np.inf)[pieces] > _FRAME_HEIGHT * np.maximum(bottom - top, sizes)
+    """Give each stray glyph the piece of the nearest in its phrase."""
+    left, _, right, _ = glyph_boxes.T
     found = pieces.copy()
     for stray in np.flatnonzero(is_stray & (sizes > 0)):
         if len(placed := np.flatnonzero((phrases == phrases[stray]) & ~is_stray)):

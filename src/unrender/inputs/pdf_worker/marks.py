@@ -8,7 +8,7 @@ from typing import Any
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-_Font = tuple[str, bool, bool, bytes]  # its name, whether it is bold and italic, and its handle if it has no name
+_Font = tuple[str, bool, bool, bool, bytes]  # its name; whether it is bold, italic and embedded; a handle if nameless
 MAX_OBJECTS, _MAX_DEPTH = 200_000, 8  # that are searched for rules; a plot may have millions
 
 
@@ -62,7 +62,7 @@ def marks_of(
         spaced = False
     marks.sort(key=lambda mark: mark[0])
     shown = [mark[1:] for mark in marks if min(*mark[1][2:], width - mark[1][0], height - mark[1][1]) > 0]
-    return {"marks": shown, "fonts": [font[:3] for font in fonts]}
+    return {"marks": shown, "fonts": [font[:-1] for font in fonts]}
 
 
 def _rules(
@@ -102,15 +102,14 @@ def _style(
     name, flags, matrix = ctypes.create_string_buffer(256), ctypes.c_int(), raw.FS_MATRIX()
     raw.FPDFText_GetFontInfo(text, index, name, len(name), flags)
     raw.FPDFText_GetMatrix(text, index, matrix)
-    a, b, c, d, _, _ = pdfium.PdfMatrix.from_raw(matrix).multiply(to_pixels).get()
-    size = abs(raw.FPDFText_GetFontSize(text, index) * (a * d - b * c) / (math.hypot(a, b) or 1))
+    em = raw.FPDFText_GetFontSize(text, index)  # a negative one turns the glyph round
+    a, b, c, d, _, _ = (em * part for part in pdfium.PdfMatrix.from_raw(matrix).multiply(to_pixels).get())
+    size = abs(a * d - b * c) / (math.hypot(a, b) or 1)
     is_italic = bool(flags.value & 64) or abs(a * c + b * d) > 0.15 * abs(a * d - b * c)
     owner = raw.FPDFText_GetTextObject(text, index)
-    mode, handle = (
-        raw.FPDFTextObj_GetTextRenderMode(owner),
-        b"" if name.value else bytes(raw.FPDFTextObj_GetFont(owner)),
-    )
+    mode, handle = raw.FPDFTextObj_GetTextRenderMode(owner), raw.FPDFTextObj_GetFont(owner)
     is_thickened = mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE  # as Word makes a font bold that has no bold
-    font = fonts.setdefault((name.value.decode(errors="replace"), is_thickened, is_italic, handle), len(fonts))
+    looks = name.value.decode(errors="replace"), is_thickened, is_italic, raw.FPDFFont_GetIsEmbedded(handle) == 1
+    font = fonts.setdefault((*looks, b"" if name.value else bytes(handle)), len(fonts))
     turns = 1 if -b > 10 * abs(a) else 2 if -a > 10 * abs(b) else 3 if b > 10 * abs(a) else 0
     return turns, size, font, a > 10 * abs(b), mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
@@ -11,16 +12,19 @@ from unrender.document.ink.region import Region, TableCell
 from unrender.document.layout.leaders import before_leader
 from unrender.document.layout.network.answers import ROLES, Relation, Trait
 from unrender.document.layout.network.judge import Judgement
+from unrender.document.layout.scraps import is_scrap
 from unrender.document.layout.tables.grid import Axis, Slot, find_grid
 from unrender.document.layout.tables.group_headings import hold_group_headings, with_group_headings_apart
+from unrender.document.layout.tables.walls import cut_at_walls, hold_apart, walls_of
 from unrender.document.model.box import around
+from unrender.document.text_layer.layer import TextLayer
 from unrender.preprocess.components import merge
 
 _LEVEL = 0.45  # the least share of the lower of two phrases in one line that lies beside the other
 _WORST = 4  # one in so many cells, the least sure, give the table its confidence
 
 
-def find_tables(page: LabelledInk, judged: Judgement) -> Iterator[Region]:
+def find_tables(page: LabelledInk, layer: TextLayer | None, judged: Judgement) -> Iterator[Region]:
     """What lies among a table's cells is a cell too. What has only one row or column is no table."""
     chances, is_free = judged.roles[:, ROLES.index("table")], np.ones(len(judged.phrases), np.bool_)
     for group in sorted(judged.groups(np.flatnonzero(chances > 0.5), Relation.TABLE), key=len, reverse=True):
@@ -29,23 +33,26 @@ def find_tables(page: LabelledInk, judged: Judgement) -> Iterator[Region]:
         is_inside = centred_in(around(judged.boxes[group].tolist()), judged.boxes) & is_free
         is_like = judged.relations[Relation.TABLE][:, group].mean(1) > 0
         inside = np.union1d(group, np.flatnonzero(is_inside & ((chances <= 0.5) | is_like)))
-        if table := _table(page, judged, inside):
+        if table := _table(page, layer, judged, inside):
             is_free[inside] = False
             yield replace(table, confidence=table.confidence * float(chances[inside].mean()))
 
 
-def _table(page: LabelledInk, judged: Judgement, phrases: Indices) -> Region | None:
-    is_filled = [len(before_leader(page, page.region("text", judged.phrases[phrase]))) > 0 for phrase in phrases]
+def _table(page: LabelledInk, layer: TextLayer | None, judged: Judgement, phrases: Indices) -> Region | None:
+    is_filled = [_is_content(page, layer, judged.phrases[phrase]) for phrase in phrases]
     if sum(is_filled) < 2:
         return None
     cells = judged.groups(phrases[is_filled], Relation.BLOCK)
     is_header = np.array([judged.traits[cell, Trait.HEADER].mean() > 0 for cell in cells])
-    cells = list(with_group_headings_apart(cells, is_header, judged.boxes, page.em))
+    walls, cells = walls_of(page), list(with_group_headings_apart(cells, is_header, judged.boxes, page.em))
+    parts = [cut_at_walls(page, cell, judged.boxes, walls) for cell in cells]
+    cells, origins = list(chain(*parts)), np.repeat(range(len(parts)), list(map(len, parts)))
     boxes = np.array([around(judged.boxes[cell].tolist()) for cell in cells], np.float32)
     middles, traits = boxes.reshape(-1, 2, 2).mean(1), np.array([judged.traits[cell].mean(0) for cell in cells])
     down = Axis(middles[:, 1], judged.between(cells, Relation.ROW), traits[:, Trait.SPANS_ROWS])
     across = Axis(middles[:, 0], judged.between(cells, Relation.COLUMN), traits[:, Trait.SPANS_COLUMNS])
     hold_group_headings(down, across, traits[:, Trait.HEADER] > 0, boxes, page.em)
+    hold_apart((across, down), origins, boxes)
     rows, chances = find_grid(down, across)
     if len(rows) < 2 or sum(slot.column_span for slot in rows[0]) < 2:
         return None
@@ -62,6 +69,10 @@ def _table(page: LabelledInk, judged: Judgement, phrases: Indices) -> Region | N
         cells=tuple(tuple(filled(slot, index < heading) for slot in row) for index, row in enumerate(rows)),
         confidence=float(np.sort(chances)[: len(chances) // _WORST + 1].mean()),
     )
+
+
+def _is_content(page: LabelledInk, layer: TextLayer | None, phrase: Indices) -> bool:
+    return not is_scrap(page, layer, phrase) and len(before_leader(page, page.region("text", phrase))) > 0
 
 
 def _with_labels_in_stub(rows: list[list[Slot]], boxes: Floats) -> Iterator[list[Slot]]:
