@@ -240,6 +240,7 @@ def fake_pages(page_of, monkeypatch):
             yield fake.change(page_of(number, len(opened)))
 
     monkeypatch.setattr("unrender.cli.document_job.read_opened", read_opened)
+    monkeypatch.setattr("unrender.cli.page_processes._MOST_PROCESSES", 1)
     monkeypatch.setattr("unrender.server.jobs.read_opened", read_opened)
     monkeypatch.setattr("unrender.server.mathpix.shelf.read_opened", read_opened)
     return fake

@@ -6,19 +6,20 @@ import io
 import os
 import sys
 import threading
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Generator, Iterable, Iterator
 from typing import NamedTuple, Never
 
 from PIL import Image
 from tqdm import tqdm
 
 from unrender.cli.common import complain, shows_progress
+from unrender.cli.page_processes import Plan, Settings, processes_for, read_in_processes
 from unrender.cli.sources import expand
 from unrender.document.model.page import PageResult
 from unrender.document.read import read_opened
 from unrender.errors import UnrenderError
 from unrender.inputs.image import MAX_BYTES, Picture, contents
-from unrender.inputs.pages import Pages
+from unrender.inputs.pages import Pages, is_one_picture
 from unrender.inputs.worker import IdleWorkers
 from unrender.reader import load_recognizer
 from unrender.util.thread_map import map_in_order, usable_cores
@@ -44,17 +45,38 @@ class DocumentJob:
         self.failed = self.answered = False
 
     def read(self, tasks: list[Task]) -> Iterator[tuple[Task, Iterator[PageResult]]]:
-        """Yield each task with its unlinked pages. Files of one page are read side by side, as are others' pages."""
-        ahead: Iterable[list[PageResult] | None] = [None] * len(tasks)
-        if len(tasks) > 1 and self._threads > 1:
-            ahead = map_in_order(self._if_short, tasks, self._threads, self._ended.set)
+        """Yield each task with its unlinked pages, which must all be taken before the next."""
         is_hidden = not shows_progress(self._arguments.output)
         bar = tqdm(total=len(tasks), unit=" files" if len(tasks) > 1 else " pages", disable=is_hidden)
-        with bar, contextlib.closing(self._idle):
-            for task, pages in zip(tasks, ahead, strict=True):
-                found = self._reported(task.name, self._pages(task) if pages is None else pages)
-                yield task, _counted(found, bar, as_pages=len(tasks) == 1)
+        with bar, contextlib.closing(self._idle), contextlib.closing(self._spread(tasks)) as read:
+            for task, pages in zip(tasks, read, strict=True):
+                yield task, _counted(self._reported(task.name, pages), bar, as_pages=len(tasks) == 1)
                 bar.update(len(tasks) > 1)
+
+    def _spread(self, tasks: list[Task]) -> Generator[Iterable[PageResult], None, None]:
+        """Many pages go to processes. Else files of one page are read side by side, as are others' pages."""
+        arguments = self._arguments
+        ahead: Iterable[list[PageResult] | None] = [None] * len(tasks)
+        if self._threads > 1 and all(map(_is_on_disk, tasks)):
+            count, plans = processes_for(map(self._plan, tasks), self._threads)
+            if count > 1:
+                yield from read_in_processes(
+                    plans, Settings(arguments.model, arguments.beam, arguments.language, arguments.pages), count
+                )
+                return
+        if len(tasks) > 1 and self._threads > 1:
+            ahead = map_in_order(self._if_short, tasks, self._threads, self._ended.set)
+        for task, pages in zip(tasks, ahead, strict=True):
+            yield self._pages(task) if pages is None else pages
+
+    def _plan(self, task: Task) -> Plan:
+        if is_one_picture(path := os.path.realpath(task.name)):
+            return Plan(path, [] if 1 in task.done else [1])
+        try:
+            with self._opened(task) as opened:
+                return Plan(path, opened.numbers)
+        except UnrenderError as error:
+            return Plan(path, error=str(error))
 
     def _opened(self, task: Task) -> Pages:
         if isinstance(task.picture, str) and os.path.isdir(task.picture) and os.access(task.picture, os.R_OK):
@@ -89,6 +111,11 @@ class DocumentJob:
             for formula in (formula for block in page.blocks for formula in block.formulas if is_doubtful(formula)):
                 quoted = formula.latex[:_QUOTED] + "…" * (len(formula.latex) > _QUOTED)
                 complain(f"{place}: check ${quoted}$; its confidence is only {formula.confidence:.2f}")
+
+
+def _is_on_disk(task: Task) -> bool:
+    """Whether another process would find the same by its name, as it would not behind a descriptor."""
+    return task.picture == task.name and os.path.exists(task.name) == os.path.exists(os.path.realpath(task.name))
 
 
 def _counted(pages: Iterable[PageResult], bar: "tqdm[Never]", as_pages: bool) -> Iterator[PageResult]:

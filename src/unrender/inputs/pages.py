@@ -150,7 +150,7 @@ class _Tiff:
 
 
 def _opened(source: Picture, idle: IdleWorkers | None) -> Pdf | _Tiff | _OnePicture:
-    if isinstance(source, str | os.PathLike) and _is_pdf_file(source):
+    if isinstance(source, str | os.PathLike) and is_pdf(_start_of(source)):
         if os.path.getsize(source) > MAX_PDF_BYTES:
             raise UnrenderError(f"the PDF is larger than {MAX_PDF_BYTES // 10**9} GB")
         return Pdf(os.path.realpath(source), idle)
@@ -169,9 +169,15 @@ def _opened(source: Picture, idle: IdleWorkers | None) -> Pdf | _Tiff | _OnePict
     return _OnePicture(source)
 
 
-def _is_pdf_file(path: str | os.PathLike[str]) -> bool:
-    """Whether it is a PDF that a worker can open for itself, which a pipe is not."""
+def is_one_picture(path: str) -> bool:
+    """Whether a file has at most one page, as far as can be told without decoding it."""
+    start = _start_of(path)
+    return bool(start) and not (is_pdf(start) or start.startswith(_TIFF))
+
+
+def _start_of(path: str | os.PathLike[str]) -> bytes:
+    """The first bytes of a file that a worker can open for itself, which a pipe is not."""
     if not (os.path.isfile(path) and os.path.isfile(os.path.realpath(path)) and os.access(path, os.R_OK)):
-        return False
+        return b""
     with open(path, "rb") as file:
-        return is_pdf(file.read(1024))
+        return file.read(1024)
