@@ -35,6 +35,7 @@ class NetworkConfig:
     readout: int = 0  # the width of a layer that corrects c_t before the softmax; 0 for the paper's W_out o_t
     layer_norm: bool = False  # in the decoder's gates and in o_t, so that large steps cannot saturate them
     opener_embedding: bool = False  # tell the decoder which construct it is inside
+    judge: bool = False  # tracking only: a second decoder, which weighs doubtful handwriting from right to left
 
     def __post_init__(self) -> None:
         wanted = 6 if self.encoder == "rows" else 4
@@ -49,6 +50,8 @@ class NetworkConfig:
             raise ValueError(f"{self.attention} needs the rows encoder")
         if (self.frozen_cnn or self.coarse_places) and self.encoder != "sparse-rows":
             raise ValueError("frozen_cnn and coarse_places need the sparse-rows encoder")
+        if self.judge and self.attention != "tracking":
+            raise ValueError("a judge needs tracking attention")
         if self.temperature <= 0:
             raise ValueError("temperature must be positive")
 

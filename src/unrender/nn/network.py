@@ -1,4 +1,4 @@
-"""A whole network: an encoder, a decoder, and two small heads on the CNN's features."""
+"""A whole network: an encoder, a decoder, perhaps a judge, and two small heads on the CNN's features."""
 
 from collections.abc import Sequence
 
@@ -24,6 +24,7 @@ class Network(nn.Module):
         self.to_output = nn.Identity() if widths[0] == widths[1] else nn.Linear(*widths)
         self.scale_head = nn.Linear(self.encoder.local_width, 1)
         nn.init.zeros_(self.scale_head.weight)
+        self.judge = Decoder(config, vocabulary) if config.judge else None
 
     def glyph_logits(self, local: Tensor) -> Tensor:
         """Name the glyph in a cell, through the decoder's own softmax."""

@@ -94,6 +94,10 @@ class MeteredBackend:
         self._budget.spend(sum(map(len, formulas)) / _PRIOR_TOKENS_PER_UNIT)
         return self._backend.prior_scores(formulas)
 
+    def judge_scores(self, encoded: Encoded, formulas: Sequence[Sequence[str]]) -> Floats:
+        self._budget.spend(max(map(len, formulas)) * _step_cost(encoded))
+        return self._backend.judge_scores(encoded, formulas)
+
     def select(self, state: DecoderState, beams: list[int]) -> DecoderState:
         return self._backend.select(state, beams)
 

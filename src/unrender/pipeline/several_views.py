@@ -11,7 +11,7 @@ from PIL import Image
 from unrender.decoding.beam import beam_search
 from unrender.decoding.ensemble import Ensemble, joined
 from unrender.decoding.hypothesis import Answer
-from unrender.decoding.usualness import likeliest_with_prior
+from unrender.decoding.weighing import likeliest
 from unrender.errors import UnrenderError
 from unrender.pipeline.attempt import Context
 from unrender.pipeline.rescale import ScaledInput, zoomed
@@ -27,7 +27,7 @@ class _View(NamedTuple):
 # Chosen on CROHME's held-out writers.
 _VIEWS = (_View(0.85), _View(1.17), _View(0.93, 1.12, 0.14), _View(1.08, 0.9, -0.14))
 _SURE = 0.98  # a probability
-_BEAM, _BEAM_FOR_PRIOR = 4, 8
+_BEAM, _WEIGHED = 4, 8  # answers: that are searched, and that a prior or a judge chooses among
 _MORE_UNREAD = 8  # cells; the first answer may have had rows that only a fallback finds
 
 
@@ -40,9 +40,10 @@ def read_in_views(context: Context, scaled: ScaledInput, first: Answer) -> Answe
     try:
         views = [zoomed(context.budget, _warped(scaled.pixels, view), zoom * view.size) for view in _VIEWS]
         encoded = joined([scaled.encoded, *(backend.encode(view.ink) for view in views)])
-        width, wanted = (_BEAM_FOR_PRIOR, _BEAM_FOR_PRIOR) if backend.capabilities.has_prior else (_BEAM, 1)
+        is_weighed = backend.capabilities.has_prior or backend.capabilities.has_judge
+        width, wanted = (_WEIGHED, _WEIGHED) if is_weighed else (_BEAM, 1)
         answers = beam_search(Ensemble(backend), encoded, width, wanted, longest=2 * len(first.tokens) + 20)
-        answer = likeliest_with_prior(backend, answers)
+        answer = likeliest(backend, scaled.encoded, answers)
     except UnrenderError:
         return None
     return answer if len(answer.unread) <= len(first.unread) + _MORE_UNREAD else None

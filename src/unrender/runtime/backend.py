@@ -25,6 +25,7 @@ class Capabilities:
     takes_fallbacks: bool = False  # False for the paper's networks, which are read once, as the paper reads them
     has_greedy_loop: bool = False
     has_prior: bool = False
+    has_judge: bool = False
     reads_handwriting: bool = False
     calibration: Sequence[float] | None = None  # the weights of confidence's features
     attention: str = "standard"
@@ -91,3 +92,6 @@ class Backend(Decoder, Protocol):
 
     def prior_scores(self, formulas: Sequence[Sequence[str]]) -> list[Floats]:
         """Give the log-probability of each formula's tokens and of its end, without a picture. Needs `has_prior`."""
+
+    def judge_scores(self, encoded: Encoded, formulas: Sequence[Sequence[str]]) -> Floats:
+        """Give each formula's log-probability, as it is read from right to left. Needs `has_judge`."""

@@ -13,7 +13,7 @@ from unrender.util.versioned_json import read_description
 VERSION = 1
 WEIGHTS, ENCODER, DECODER = "weights.safetensors", "encoder.onnx", "decoder.onnx"
 FAST_ENCODER, FAST_DECODER = "fast-encoder.onnx", "fast-decoder.onnx"
-PRIOR = "prior.onnx"
+PRIOR, JUDGE = "prior.onnx", "judge.onnx"
 N_FEATURES = 7  # that confidence is computed from
 SHIPPED = Path(__file__).parents[1] / "weights"
 
@@ -38,8 +38,8 @@ def verified_description(folder: Path) -> dict[str, Any]:
         raise UnrenderError(f"the model in {folder} is damaged: read_at is not two numbers")
     if not (isinstance(block := description["network"].get("block", BLOCK), int) and block > 0):
         raise UnrenderError(f"the model in {folder} is damaged: block is not a positive whole number")
-    optional = (FAST_ENCODER, FAST_DECODER) * (FAST_ENCODER in checksums) + (PRIOR,) * (PRIOR in checksums)
-    for name in (WEIGHTS, ENCODER, DECODER, *optional):
+    optional = (FAST_ENCODER, FAST_DECODER) * (FAST_ENCODER in checksums)
+    for name in (WEIGHTS, ENCODER, DECODER, *optional, *sorted({PRIOR, JUDGE} & checksums.keys())):
         try:
             checksum = zlib.crc32((folder / name).read_bytes())
         except OSError as error:
@@ -60,6 +60,7 @@ def capabilities_of(description: dict[str, Any], fast: bool) -> Capabilities:
         takes_fallbacks=network.get("encoder") == "sparse",
         has_greedy_loop=fast and FAST_ENCODER in description["checksums"],
         has_prior=PRIOR in description["checksums"],
+        has_judge=JUDGE in description["checksums"],
         reads_handwriting=bool(description.get("handwriting")),
         calibration=description.get("calibration"),
         attention=str(network.get("attention")),

@@ -18,6 +18,7 @@ from unrender.runtime.manifest import (
     ENCODER,
     FAST_DECODER,
     FAST_ENCODER,
+    JUDGE,
     PRIOR,
     capabilities_of,
     verified_description,
@@ -59,6 +60,11 @@ class OnnxModel:
         session = open_session(self._folder / PRIOR)
         return session, ids_of(session.get_modelmeta().custom_metadata_map["vocabulary"].split())
 
+    @cached_property
+    def _judge(self) -> tuple[onnxruntime.InferenceSession, list[str]]:
+        session = open_session(self._folder / JUDGE)
+        return session, [value.name for value in session.get_inputs()]
+
     def encode(self, ink: Ink) -> Encoded:
         sizes = {"sizes": np.array([ink.shape], np.int64)} if self._takes_sizes else {}
         log_scale, places, valid, *rest = self._encoder.run(None, {"ink": ink[None], **sizes})
@@ -94,6 +100,19 @@ class OnnxModel:
         session, ids = self._prior
         (scores,) = session.run(None, {"tokens": padded(formulas, ids)})
         return [row[: len(formula) + 1] for row, formula in zip(scores, formulas, strict=True)]
+
+    def judge_scores(self, encoded: Encoded, formulas: Sequence[Sequence[str]]) -> Floats:
+        (session, names), lengths = self._judge, np.array(list(map(len, formulas)))
+        rows = np.zeros((len(formulas), lengths.max() + 2), np.int64)  # the end's token is on both sides
+        for row, formula in zip(rows, formulas, strict=True):
+            row[len(formula) : 0 : -1] = list(map(self.grammar.vocabulary.index, formula))
+        feed = {"places": encoded.places[None], "valid": encoded.valid[None], **encoded.memory}
+        state, totals = self.select(encoded.state, [0] * len(rows)), np.zeros(len(rows), np.float32)
+        for step, (tokens, following) in enumerate(pairwise(rows.T.copy())):
+            feed |= {"tokens": tokens, **dict(zip(self._states, state, strict=True))}
+            scores, *state = session.run(None, {name: feed[name] for name in names})
+            totals += scores[np.arange(len(rows)), following] * (step <= lengths)
+        return totals
 
 
 def run_graph(path: Path, inputs: dict[str, Any]) -> list[Floats]:

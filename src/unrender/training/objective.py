@@ -7,6 +7,9 @@ from torch.nn import functional
 from unrender.latex.tokens import is_spacing
 from unrender.nn.attention.coarse_to_fine import Hard
 from unrender.nn.ctc import CtcDecoder
+from unrender.nn.decoder import Decoder
+from unrender.nn.grid import Grid
+from unrender.nn.judge import backwards, mirrored
 from unrender.nn.network import Network
 from unrender.preprocess.ink import CELL_PX
 from unrender.training.batches import PADDING, Batch
@@ -14,6 +17,7 @@ from unrender.training.recipe import TrainingConfig
 from unrender.training.reinforce import reinforce
 
 _SPREAD = 3.0  # pixels: how far from a glyph's centre attention still counts as on it
+_JUDGES_SAY, _JUDGES_ATTENTION = 0.5, 0.2  # the share of its gradient that reaches the encoder; and that loss's weight
 
 
 class Objective(nn.Module):
@@ -39,8 +43,7 @@ class Objective(nn.Module):
             frames, lengths = network.decoder(grid)
             cross_entropy, right = _ctc(frames, lengths, batch.targets)
         else:
-            previous = functional.pad(batch.targets[:, :-1].clamp(min=0), (1, 0))  # END also starts a formula
-            steps = network.decoder(grid, previous, batch.openers)
+            steps = network.decoder(grid, _previous(batch.targets), batch.openers)
             logits = network.decoder.logits(steps.outputs[real], steps.contexts[real]).float()
             nll, wrong = torch.zeros_like(real, dtype=logits.dtype), torch.zeros_like(real)
             nll[real] = functional.cross_entropy(logits, batch.targets[real], reduction="none")
@@ -52,6 +55,8 @@ class Objective(nn.Module):
             if config.policy_gradient and isinstance(hard, Hard) and steps.choices is not None:
                 baseline = hard.baseline if config.baseline else torch.zeros_like(hard.baseline)
                 loss = loss + reinforce(steps.choices, -nll.detach(), real, baseline, config.discount)
+        if network.judge:
+            loss = loss + _judge_loss(network.judge, grid, batch.targets, closeness, anchored)
         scale_error = (network.log_scale(grid) - batch.log_scale).abs().sum()
         tally = torch.stack([cross_entropy.detach(), real.sum(), right.sum(), real[:, 0].sum()])
         tokens, formulas = batch_counts(batch) if share is None else share
@@ -63,6 +68,21 @@ def batch_counts(batch: Batch) -> Tensor:
     """Count a batch's tokens and its formulas."""
     real = batch.targets != PADDING
     return torch.stack([real.sum(), real[:, 0].sum()]).float()
+
+
+def _previous(targets: Tensor) -> Tensor:
+    return functional.pad(targets[:, :-1].clamp(min=0), (1, 0))  # END also starts a formula
+
+
+def _judge_loss(judge: Decoder, grid: Grid, targets: Tensor, closeness: Tensor, anchored: Tensor) -> Tensor:
+    """Its cross-entropy, and where it attends."""
+    order = backwards(real := targets != PADDING)
+    targets, closeness = targets.gather(1, order), closeness.gather(1, order[..., None].expand_as(closeness))
+    grid = mirrored(grid._replace(cells=grid.cells.detach().lerp(grid.cells, _JUDGES_SAY)))
+    steps = judge(grid, previous := _previous(targets), torch.zeros_like(previous))
+    logits = judge.logits(steps.outputs[real], steps.contexts[real]).float()
+    attention = _attention_loss(steps.weights, closeness, anchored.gather(1, order))
+    return functional.cross_entropy(logits, targets[real], reduction="sum") + _JUDGES_ATTENTION * attention
 
 
 def _ctc(frames: Tensor, lengths: Tensor, targets: Tensor) -> tuple[Tensor, Tensor]:

@@ -86,7 +86,7 @@ def make_optimisers(network: Network, config: TrainingConfig) -> list[torch.opti
     if config.optimiser == "sgd":
         return [torch.optim.SGD(trained, config.learning_rate, weight_decay=config.weight_decay)]
     rates = {module.weight: config.embedding_rate for module in network.modules() if isinstance(module, nn.Embedding)}
-    rates[network.decoder.w_out.weight] = config.output_rate
+    rates |= {decoder.w_out.weight: config.output_rate for decoder in (network.decoder, network.judge) if decoder}
     matrices = [p for p in trained if p.dim() > 1 and len(p) > 1 and p not in rates]
     faster: dict[Tensor, float] = {p: rates[p] for p in trained if rates.get(p, 1) != 1}
     return muon_with_adamw(trained, matrices, config.weight_decay, faster)

@@ -4,7 +4,7 @@ import os
 import sys
 import tempfile
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import torch
@@ -71,7 +71,10 @@ def _to_blend_with(run: Run) -> Network | None:
     if not (run.init and run.recipe.training.init_share):
         return None
     start = load_network(run.init)
-    if start.config != run.recipe.network or run.recipe.data.vocabulary != "model":
+    if (
+        replace(start.config, judge=run.recipe.network.judge) != run.recipe.network
+        or run.recipe.data.vocabulary != "model"
+    ):
         raise UnrenderError(f"init_share needs the network and the vocabulary of the model in {run.init}")
     return start
 

@@ -14,7 +14,9 @@ from unrender.training.growth import can_grow, grown
 from unrender.training.recipe import Recipe
 
 _CONTEXT_WEIGHTS = ("decoder.w_c.weight", "decoder.readout.correction.0.weight")
-_TOKEN_TABLES = ("decoder.embedding.", "decoder.opener_embedding.", "decoder.w_out.")
+_TOKEN_TABLES = tuple(
+    f"{part}.{table}." for part in ("decoder", "judge") for table in ("embedding", "opener_embedding", "w_out")
+)
 
 
 def warm_start(recipe: Recipe, folder: Path, tokens: Sequence[str], look_alikes: Mapping[str, str]) -> Network:
@@ -28,7 +30,11 @@ def warm_start(recipe: Recipe, folder: Path, tokens: Sequence[str], look_alikes:
         if name.startswith(_TOKEN_TABLES):
             given[name] = _for_tokens(table, source.vocabulary, origins)
     if can_grow(source.config, config):
-        given = grown(given, own)
+        given = grown({name: weights for name, weights in given.items() if not name.startswith("judge.")}, own)
+    if config.judge:  # a new one begins as the decoder
+        given = {
+            name.replace("decoder.", "judge.", 1): given[name] for name in given if name.startswith("decoder.")
+        } | given
     if (config.encoder == "rows") != (source.config.encoder == "rows") or any(
         own[name].shape != given[name].shape for name in own.keys() & given
     ):
@@ -41,7 +47,7 @@ def blend(network: nn.Module, start: nn.Module, share: float) -> None:
     """Move a network's weights a share of the way back to those from which it started."""
     earlier = start.state_dict()
     for name, weights in network.state_dict().items():
-        if weights.is_floating_point():
+        if weights.is_floating_point() and name in earlier:
             weights.lerp_(earlier[name], share)
 
 

@@ -1,6 +1,6 @@
 """Write a network as a model folder, and open one for further training.
 
-The weights are stored once, in fp16. The two ONNX graphs hold no weights of their own: they point at the
+The weights are stored once, in fp16. The fp32 ONNX graphs hold no weights of their own: they point at the
 bytes of the safetensors file.
 """
 
@@ -23,12 +23,15 @@ from torch import Tensor, nn
 from unrender.errors import UnrenderError
 from unrender.nn.attention.base import Tensors
 from unrender.nn.config import NetworkConfig
+from unrender.nn.grid import Grid
+from unrender.nn.judge import mirrored
 from unrender.nn.network import Network
 from unrender.runtime.manifest import (
     DECODER,
     ENCODER,
     FAST_DECODER,
     FAST_ENCODER,
+    JUDGE,
     PRIOR,
     VERSION,
     WEIGHTS,
@@ -68,6 +71,21 @@ class _Step(nn.Module):
         # Weights over all cells are those of one block, the first.
         opened = tokens * 0 if attended.opened is None else attended.opened
         return scores, attended.weights.clone(), opened, *attended.state
+
+
+class _JudgeStep(nn.Module):
+    """It begins in the decoder's state, and finds the cells in that one's memory."""
+
+    def __init__(self, network: Network) -> None:
+        super().__init__()
+        self.network = network
+
+    def forward(self, tokens: Tensor, values: Tensor, places: Tensor, valid: Tensor, *state: Tensor) -> Tensors:
+        judge, cells = self.network.judge, values[..., : self.network.config.width]
+        assert judge
+        memory = judge.precompute(mirrored(Grid(cells, valid, places, cells)))
+        scores, attended = judge.decode_step(tokens, torch.zeros_like(tokens), memory, state)
+        return scores, *attended.state
 
 
 class Traits(NamedTuple):
@@ -149,6 +167,13 @@ def _graphs(network: Network) -> dict[str, onnx.ModelProto]:
             ["scores", "weights", "opened", *(f"next_{name}" for name in states)],
         ),
     }
+    if network.judge:
+        graphs[JUDGE] = trace(
+            _JudgeStep(network),
+            (beams, memory[1], grid.places, grid.valid, *step_inputs[-len(state) :]),
+            ["tokens", memories[1], "places", "valid", *states],
+            ["scores", *(f"next_{name}" for name in states)],
+        )
     # Reading checks the vocabulary against this size, which tracing cannot always infer.
     graphs[DECODER].graph.output[0].type.tensor_type.shape.dim[-1].dim_value = len(network.vocabulary)
     return graphs
