@@ -150,3 +150,11 @@ def test_chinese_that_is_made_of_noise_is_read_again(reader, monkeypatch):
     monkeypatch.setattr(line_network, "read_line", lambda pixels: [])
     monkeypatch.setattr(ocr, "read_line", with_noise)
     assert reader.read_document(scan(ENGLISH)).markdown.strip() == " ".join(ENGLISH)
+
+
+@pytest.mark.parametrize(
+    ("tracking", "text"),
+    [(1.7, "Notice of public hearing"), (1.7, "SUMMARY"), (3.5, "FLAT PANEL DISPLAY"), (0, "A B C D E F G H")],
+)
+def test_spread_letters_make_words(reader, drawn_pdf, tracking, text):
+    assert text in reader.read_document(drawn_pdf(f"BT /F 10 Tf {tracking} Tc 50 200 Td ({text}) Tj ET")).markdown

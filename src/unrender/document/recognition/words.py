@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from itertools import compress
+from itertools import compress, pairwise
 from math import ceil
 from typing import NamedTuple
 
@@ -33,6 +33,7 @@ _DROP = 0.08  # of a subscript
 _BODY = 0.75  # the quantile of a line's sizes that is its body's
 _SPACE = 0.14  # in ems: the least gap between the pens of two words
 _NARROW_SPACE = 0.04  # the same, where the text layer has a space
+_LEAST_SPREAD, _WORD_SPACE, _WIDEST_SPREAD, _FEWEST_SPREAD = 0.07, 0.21, 0.6, 5  # ems; and pairs of letters
 
 
 class Word(NamedTuple):
@@ -54,9 +55,9 @@ def words_of(glyphs: Sequence[Glyph]) -> list[Word]:
     ordered = _with_accents(_with_underscores(sorted(glyphs, key=_place)))
     ordered = with_leader_shortened(_with_scripts(ordered))
     words: list[Word] = []
-    before = None
+    before, tracking = None, _tracking(ordered)
     for glyph in ordered:
-        text, spaced = _letters(glyph), before is None or is_spaced(before, glyph)
+        text, spaced = _letters(glyph), before is None or is_spaced(before, glyph, tracking)
         before = glyph if before is None or not _is_within(glyph, before) else before
         if not spaced and _has_style_of(words[-1], glyph):
             words[-1] = words[-1]._replace(text=words[-1].text + text, right=glyph.box[2])
@@ -97,10 +98,25 @@ def _has_style_of(word: Word, glyph: Glyph) -> bool:
     )
 
 
-def is_spaced(before: Glyph, after: Glyph) -> bool:
-    """Whether a space lies between two neighbours on a line."""
-    gap = (after.x - before.x - before.advance) / max(before.size, after.size, 1)
-    return gap > (_NARROW_SPACE if after.spaced else _SPACE)
+def is_spaced(before: Glyph, after: Glyph, tracking: float = 0) -> bool:
+    """Whether a space lies between two neighbours on a line. The text layer takes wide tracking for spaces."""
+    return _gap(before, after) - tracking > (_NARROW_SPACE if after.spaced and not tracking else _SPACE)
+
+
+def _gap(before: Glyph, after: Glyph) -> float:
+    return (after.x - before.x - before.advance) / max(before.size, after.size, 1)
+
+
+def _tracking(glyphs: list[Glyph]) -> float:
+    """The ems by which a line's letters are spread. If that is as wide as a space, only wider gaps show it."""
+    gaps = sorted(_gap(*pair) for pair in pairwise(glyphs) if all(_is_alphabetic(glyph.text) for glyph in pair))
+    if len(gaps) < _FEWEST_SPREAD or (usual := gaps[len(gaps) // 2]) < _LEAST_SPREAD or gaps[1] < usual - _SPACE:
+        return 0
+    return usual if usual < _WORD_SPACE or (usual < _WIDEST_SPREAD and gaps[-1] > usual + _WORD_SPACE) else 0
+
+
+def _is_alphabetic(text: str) -> bool:
+    return text.isupper() or text.islower()
 
 
 def _with_underscores(glyphs: list[Glyph]) -> list[Glyph]:

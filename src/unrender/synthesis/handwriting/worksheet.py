@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageOps
+from PIL import Image, ImageDraw, ImageFilter, ImageOps
 
 from unrender.data.formula import Formula
 from unrender.inputs.strokes import DPI, SIZE
 from unrender.latex.spacing import kind_of
 from unrender.latex.tokens import from_tokens, to_tokens
 from unrender.latex.tree import Kind, Row, Style, Symbol
+from unrender.preprocess.ops import Pixels
 from unrender.synthesis.compose.drawing import MARGIN, printed
 from unrender.synthesis.compose.house_style import house_style
 from unrender.synthesis.compose.layout import Layout
@@ -23,6 +24,7 @@ from unrender.synthesis.handwriting.pens import with_any_pen
 from unrender.synthesis.image_augment import Drawing, cropped
 
 _SUMS = 0.6  # their share; the lists of formulas have little arithmetic
+_WORKED, _PALE, _BLURRED = 0.22, 0.25, 0.25  # shares: with a partial result, in pencil, and out of focus
 _HOUSES = {"composed-office": 6, "composed-sans": 3, "composed-typewriter": 1}
 
 
@@ -44,7 +46,13 @@ def filled_in(formula: Formula, hands: HandwritingRenderer, rng: random.Random) 
         pieces.append(_written(formula._replace(tokens=" ".join(to_tokens(row[start:end]))), hands, rng))
     if end < len(row):
         pieces.append(_printed(row[end:], layout, em, rng))
-    return formula, _joined(pieces, rng)._replace(dpi=DPI * size ** (0.7 if start < end else 1))
+    drawing = _joined(pieces, rng)
+    if start and rng.random() < _WORKED:
+        drawing = _with_working(drawing, pieces[0].drawing.pixels.shape[1], formula, hands, rng)
+    if rng.random() < _BLURRED:
+        blurred = Image.fromarray(drawing.pixels).filter(ImageFilter.GaussianBlur(rng.uniform(0.02, 0.06) * em))
+        drawing = drawing._replace(pixels=np.asarray(ImageOps.autocontrast(blurred)))
+    return formula, drawing._replace(dpi=DPI * size ** (0.7 if start < end else 1))
 
 
 def _sum(rng: random.Random) -> str:
@@ -62,7 +70,7 @@ def _sum(rng: random.Random) -> str:
     while rng.random() < 0.25:
         parts = [f"({question})" if rng.random() < 0.3 else question, number()]
         question = rng.choice(signs).join(parts[:: rng.choice((1, -1))])
-    return question + rng.choice(("=",) * 16 + ("<", ">", r"\approx ")) + number() * (rng.random() < 0.95)
+    return question + rng.choice(("=",) * 16 + ("<", ">", r"\approx ", r"\approx ")) + number() * (rng.random() < 0.95)
 
 
 def _gap(row: Row, rng: random.Random) -> tuple[int, int]:
@@ -88,9 +96,43 @@ def _printed(row: Row, layout: Layout, em: float, rng: random.Random) -> _Piece:
 
 def _written(formula: Formula, hands: HandwritingRenderer, rng: random.Random) -> _Piece:
     drawing = cropped(with_any_pen(hands.synthetic(formula, rng), rng), 0)
-    if rng.random() < 0.12:
+    if rng.random() < _PALE:
+        drawing = drawing._replace(pixels=_faded(drawing.pixels, rng))
+    if rng.random() < 0.16:
         drawing = _in_blank(cropped(drawing, rng.randint(2, 16)), rng)
     return _Piece(drawing, len(drawing.pixels) / 2 + rng.gauss(0.03, 0.13) * SIZE)
+
+
+def _faded(pixels: Pixels, rng: random.Random) -> Pixels:
+    return (255 - (255 - pixels) * rng.uniform(0.35, 0.8)).astype(np.uint8)
+
+
+def _with_working(
+    drawing: Drawing, reach: int, formula: Formula, hands: HandwritingRenderer, rng: random.Random
+) -> Drawing:
+    """Jot a partial result above or beneath the first `reach` columns. It is no part of the formula, and may be cut."""
+    number = formula._replace(tokens=" ".join(str(rng.randrange(10 ** rng.choice((1, 2, 2))))))
+    note = Image.fromarray(_faded(cropped(with_any_pen(hands.synthetic(number, rng), rng), 0).pixels, rng))
+    note = ImageOps.scale(note, rng.uniform(0.5, 0.9))
+    rows = np.flatnonzero(drawing.pixels[:, :reach].min(1) < 128)
+    is_above, margin = rng.random() < 0.55, note.height
+    gap = round(rng.uniform(-0.25, 0.2) * note.height)
+    top = margin + int(
+        rows.min(initial=len(drawing.pixels)) - gap - note.height if is_above else rows.max(initial=0) + gap
+    )
+    sheet = np.pad(drawing.pixels, ((margin, margin), (0, 0)), constant_values=255)
+    layer = Image.new("L", sheet.shape[::-1], 255)
+    layer.paste(note, (round(rng.uniform(0.1, 0.6) * reach), top))
+    if not is_above:
+        ImageDraw.Draw(layer).line(
+            [(rng.uniform(*span) * reach, top + rng.gauss(0, 2)) for span in ((0, 0.2), (0.5, 0.9))],
+            rng.randint(60, 190),
+            3,
+        )
+    cut = round(rng.uniform(0, 0.6) * note.height)
+    shown = np.array(layer)
+    shown[np.s_[: max(top + cut, 0)] if is_above else np.s_[top + note.height - cut :]] = 255
+    return drawing._replace(pixels=np.minimum(sheet, shown), points=drawing.points + np.float32((margin, 0)))
 
 
 def _in_blank(drawing: Drawing, rng: random.Random) -> Drawing:
