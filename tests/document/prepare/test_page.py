@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageDraw, ImageFont
 
 from unrender.document.geometry.boxes import members
 from unrender.document.ink.pieces import find_ink
@@ -41,6 +41,12 @@ def test_a_level_page_is_left_as_it_is(picture):
     view, _, layer = labelled(Page(1, picture))
     assert view.page.image is picture
     assert layer is None
+
+
+def test_a_large_and_regular_page_shows_no_skew():
+    tile = Image.new("L", (3000, 26), 255)
+    ImageDraw.Draw(tile).text((4, 4), "some words in small type, " * 14, 0, ImageFont.load_default(20))
+    assert find_skew(find_ink(np.tile(np.asarray(tile), (173, 1)))) == 0
 
 
 def test_skew_is_found_and_boxes_are_turned_back(picture):

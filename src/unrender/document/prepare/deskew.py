@@ -24,7 +24,8 @@ def find_skew(ink: Ink) -> float:
     letters = ink.boxes[(heights > _LETTER[0] * ink.em) & (heights < _LETTER[1] * ink.em)]
     if len(letters) < _FEWEST_LETTERS:
         return 0.0
-    letters = letters[:: len(letters) // _MOST_LETTERS + 1]
+    # An even sample of a regular page, such as a table, would lie on slanting lines.
+    letters = np.random.default_rng(0).permutation(letters)[:_MOST_LETTERS]
     columns, rows = (letters[:, 0] + letters[:, 2]) / 2, letters[:, 3]
     rough = _ROUGH[line_sharpness(columns, rows, _ROUGH, _ROUGH_BAND * ink.em).argmax()]
     *fine, as_it_is = line_sharpness(columns, rows, np.append(rough + _FINE, 0), _FINE_BAND * ink.em)
