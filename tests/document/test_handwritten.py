@@ -57,3 +57,12 @@ def test_a_fraction_is_one_row_and_dust_joins_no_rows():
     for top in range(60, 260, 6):
         draw.rectangle((260 + top % 12, top, 261 + top % 12, top + 1), 0)
     assert [len(row) for row in find_rows(find_ink(np.asarray(image)))] == [4, 3]
+
+
+def test_a_stroke_along_the_edge_joins_no_rows():
+    draw = ImageDraw.Draw(image := Image.new("L", (600, 400), 255))
+    for left in (100, 140, 180):
+        draw.ellipse((left, 60, left + 25, 100), outline=0, width=3)
+        draw.ellipse((left, 160, left + 25, 200), outline=0, width=3)
+    draw.line((8, 50, 8, 210), 0, 2)
+    assert [len(row) for row in find_rows(find_ink(np.asarray(image)))] == [3, 3]

@@ -10,15 +10,19 @@ from unrender.preprocess.components import merge
 Lengths = NDArray[np.float64]
 
 _DUST, _SMALL = 0.2, 0.5  # the longer side of a speck; and the height under which a part is no row of its own
+_SYMBOL = 0.8  # the longer side of one that stands alone
 _REACH, _LEVEL = 3.0, 0.45  # between two parts of a row; and the least share of the lower that lies beside the other
 _BAR, _FLAT, _STACKED = 0.4, 0.3, 0.4  # a fraction bar's least width; its height over that; and the way to its terms
+_EDGE = 1.0  # so near to the page's side, a stroke along it is what is left of a ruling
 _ADOPTED = 0.7  # how far from its row a small part may lie
 _AROUND = np.array([-0.3, -0.1, 0.3, 0.1])  # a row, where its dots lie
 
 
 def find_rows(ink: Ink) -> list[Indices]:
     """List them from the top. A fraction, or a system behind a brace, is one. Stray dust and lines are in none."""
-    is_dust = (ink.boxes[:, 2:] - ink.boxes[:, :2]).max(1) < _DUST * ink.em
+    sides = (ink.boxes[:, 2:] - ink.boxes[:, :2]) / ink.em
+    margins = np.minimum(ink.boxes[:, :2], ink.owners.shape[::-1] - ink.boxes[:, 2:]) / ink.em
+    is_dust = (sides.max(1) < _DUST) | ((sides < _DUST) & (margins < _EDGE)).any(1)
     rows, boxes = list(np.flatnonzero(~is_dust)[:, None]), ink.boxes[~is_dust] / ink.em
     links = _beside(boxes) | _stacked(boxes)
     while links.sum() > len(rows):
@@ -54,7 +58,7 @@ def _stacked(boxes: Lengths) -> Marks:
 
 
 def _adopted(boxes: Lengths) -> Marks:
-    """Link each low part, such as an accent or a script, to the nearest of the others."""
-    is_low = boxes[:, 3] - boxes[:, 1] < _SMALL
+    """Link each low part or lone symbol, such as an accent or a script, to the nearest of the others."""
+    is_low = (boxes[:, 3] - boxes[:, 1] < _SMALL) | ((boxes[:, 2:] - boxes[:, :2]).max(1) < _SYMBOL)
     distances = np.where(is_low, np.inf, np.hypot(*_gaps(boxes).clip(0)))
     return is_low[:, None] & (distances <= distances.min(1, keepdims=True)) & (distances < _ADOPTED)
