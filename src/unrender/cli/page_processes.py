@@ -18,7 +18,7 @@ from unrender.inputs.worker import IdleWorkers
 from unrender.reader import load_recognizer
 from unrender.util.process_map import map_in_processes
 
-_WORTH_A_PROCESS, _MOST_PROCESSES = 4, 8  # pages; and each takes about 400 MB
+_WORTH_A_PROCESS, _MOST_PROCESSES = 4, 8  # pages; and each takes about 450 MB
 
 
 class Settings(NamedTuple):

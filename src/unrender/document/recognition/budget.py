@@ -12,6 +12,7 @@ from unrender.runtime.backend import Encoded
 _FOR_LINES, _FOR_FORMULAS = 280_000, 150_000
 _LINE, _SEEN_PIECE, _TYPED_PIECE = 100, 5, 3  # what a line costs, and each of its pieces by OCR or from a text layer
 _ASKED = 50  # by the recogniser, for a stretch of a line as long as that is high
+_SHORTEST = 2.5  # heights; a shorter stretch costs it as much
 _FORMULA = 100  # beside the network's work
 
 
@@ -43,7 +44,7 @@ class LineBudget:
         return replace(region, role="figure", cells=(), reason="the page holds more than can be read")
 
     def may_ask(self, length: float) -> bool:
-        return self._pays(_ASKED * length)
+        return self._pays(_ASKED * max(length, _SHORTEST))
 
     def _pays(self, cost: float) -> bool:
         if can_pay := cost <= self._left:

@@ -102,8 +102,11 @@ def _nearest(boxes: Indices, count: int) -> Indices:
     """Pair each box with those nearest to it. They are taken in parts, to bound the memory."""
     ranks = []
     for part in np.array_split(boxes, len(boxes) // _AT_ONCE + 1):
-        gaps = np.maximum(part[:, None, :2], boxes[:, :2]) - np.minimum(part[:, None, 2:], boxes[:, 2:])
-        ranks.append(np.argsort(gaps.clip(0).sum(2), axis=1)[:, 1 : count + 1].copy())
+        across, down = (
+            np.maximum.outer(part[:, k], boxes[:, k]) - np.minimum.outer(part[:, k + 2], boxes[:, k + 2])
+            for k in (0, 1)
+        )
+        ranks.append(np.argsort(across.clip(0) + down.clip(0), axis=1)[:, 1 : count + 1].copy())
     others = np.concatenate(ranks)
     return np.stack([np.indices(others.shape)[0].ravel(), others.ravel()], 1)
 
