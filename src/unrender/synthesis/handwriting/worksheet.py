@@ -132,7 +132,7 @@ def _with_working(
     cut = round(rng.uniform(0, 0.6) * note.height)
     shown = np.array(layer)
     shown[np.s_[: max(top + cut, 0)] if is_above else np.s_[top + note.height - cut :]] = 255
-    return drawing._replace(pixels=np.minimum(sheet, shown), points=drawing.points + np.float32((margin, 0)))
+    return drawing._replace(pixels=np.minimum(sheet, shown), points=drawing.points + np.array((margin, 0), np.float32))
 
 
 def _in_blank(drawing: Drawing, rng: random.Random) -> Drawing:
