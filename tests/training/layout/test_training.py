@@ -19,7 +19,13 @@ from unrender.training.optimiser import Descent
 
 @pytest.fixture(scope="module")
 def printed(passages_and_tables):
-    return list(islice(pages.printed(passages_and_tables, random.Random(0)), 6))
+    """Six pages or more, of which one has a table."""
+    found = []
+    for page in islice(pages.printed(passages_and_tables, random.Random(0)), 60):
+        found.append(page)
+        if len(found) >= 6 and any(own.truth["row"].max() > 1 for own in found):
+            break
+    return found
 
 
 @pytest.fixture(scope="module")
