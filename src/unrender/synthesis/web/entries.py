@@ -81,6 +81,26 @@ def particulars(page: Draft, measure: float) -> list[str]:
     return [box(blocks, "margin:.8em 0")]
 
 
+def parties(page: Draft, measure: float) -> list[str]:
+    """Write addresses or signatures side by side."""
+    template = page.rng.choice(
+        ("<b>{Words 1-2}:</b>; {body}; {street}; {town}", "{person}; {Title 1-3}; {body}", "{person}; {phone}; {email}")
+    )
+    css = page.rng.choice(("", "text-align:center", "border-top:.5pt solid;margin-top:2.5em"))
+    count = page.rng.choice((2, 2, 3)) if measure > 35 * page.style.size else 2
+    return [tag("figure", "".join(lines(page, template, css) for _ in range(count)), classes="row")]
+
+
+def profile(page: Draft, measure: float) -> list[str]:
+    """Write a picture, and short paragraphs beside it."""
+    width = measure * page.habit("profiles").uniform(0.2, 0.42)
+    picture = figure(page, width, width * page.rng.uniform(0.7, 1.2), True)
+    words = [lines(page, "<b>{Title 1-4}</b>", role="heading")] * page.chance(0.5)
+    words += (lines(page, "{Words 3-30}.") for _ in range(page.rng.randint(1, 4)))
+    sides = [box(picture, f"flex:0 0 {width:.0f}pt"), box(words)]
+    return [tag("figure", "".join(sides[:: page.habit("profiles").choice((1, 1, -1))]), classes="row")]
+
+
 def position(page: Draft, measure: float) -> list[str]:
     """Write an entry of a CV."""
     years, what = page.say("{year} – {{year}|present}"), page.say("<b>{Title 1-4}</b>, {body}")

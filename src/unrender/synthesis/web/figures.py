@@ -7,9 +7,9 @@ from unrender.synthesis.web.styles import COLOURS, SANS, TINTS
 
 
 def figure(page: Draft, width: float, height: float, is_photograph: bool = False) -> str:
-    kinds = _plot, _plot, _plot, _diagram, _blocks, _blocks, _sketch, _photograph
+    kinds = _plot, _plot, _plot, _bars, _pie, _diagram, _blocks, _blocks, _sketch, _photograph
     draw = _photograph if is_photograph else page.rng.choice(kinds)
-    most = 1 if draw is _blocks else 3
+    most = 1 if draw in (_blocks, _bars) else 3
     across, down = (max(min(int(side / page.rng.uniform(90, 300)), most), 1) for side in (width, height))
     dx, dy, gap = width / across, height / down, 4 * (across * down > 1)
     panels = (
@@ -24,7 +24,10 @@ def logo(page: Draft, role: str = "furniture") -> str:
     side, colour, name = page.rng.uniform(14, 42), page.rng.choice(COLOURS), page.say("{Name}") * page.chance(0.6)
     shape = f'<rect width="{side:.0f}" height="{side:.0f}" rx="{page.rng.choice((0, 4, 30))}" fill="{colour}"/>'
     shape += _line([_anywhere(page, side, side) for _ in range(5)], "#fff", 2)
-    shape += f'<text x="{side * 1.1:.0f}" y="{side * 0.7:.0f}" font-size="{side / 2:.0f}" fill="{colour}">{name}</text>'
+    shape *= page.chance(0.85) or not name  # some are only a word
+    shape += f'<text x="{side * 1.1:.0f}" y="{side * 0.6:.0f}" font-size="{side / 2:.0f}" fill="{colour}">{name}</text>'
+    motto = page.say("{words 1-2}")[: int(len(name) * 2.5)] * page.chance(0.4)
+    shape += f'<text x="{side * 1.1:.0f}" y="{side * 0.9:.0f}" font-size="{side / 4.5:.0f}">{motto}</text>'
     return _svg(page, shape, side * (1 + bool(name) * 0.3 + 0.33 * len(name)), side, role, "display:inline-block")
 
 
@@ -83,6 +86,51 @@ def _plot(page: Draft, width: float, height: float) -> str:
         if has_legend:
             y = top + 9 * (series + 1)
             shapes += _rectangle(right - 62, y - 4, 8, 3, colour), _text(right - 50, y, page.say("{Name}"), 0, "start")
+    return "".join(shapes)
+
+
+def _bars(page: Draft, width: float, height: float) -> str:
+    """Bars with their names and values, which line up as a table's cells do."""
+    rng, is_level = page.rng, page.chance(0.5)
+    left, bottom, colours = width * 0.3 if is_level else 25, height - 24, rng.sample(COLOURS + TINTS, rng.randint(1, 4))
+    count = max(int(bottom / rng.uniform(11, 22) if is_level else (width - left) / rng.uniform(35, 60)), 1)
+    step, length = (bottom / count, width - left) if is_level else ((width - left) / count, bottom)
+    shapes, unit = [_line([(left, 0), (left, bottom), (width, bottom)])], rng.choice(("", "%", ".5"))
+    for n in range(count):
+        at, start = (n + 0.5) * step, 0.0
+        name = page.say("{Words 1-3}")[: int(left / 4.5)] if is_level else page.say("{{year}|{Name}}")
+        shapes.append(_text(left - 3, at + 2, name, 0, "end") if is_level else _text(left + at, bottom + 9, name))
+        for colour in colours:
+            size = rng.uniform(0.3, 0.9) * length / len(colours)
+            value = f"{size:.0f}{unit}"
+            if is_level:
+                shapes += [_rectangle(left + start, at - 0.35 * step, size, 0.7 * step, colour)]
+                shapes += [_text(left + start + (size / 2 if colours[1:] else size + 12), at + 2, value)]
+            else:
+                shapes += [_rectangle(left + at - 0.3 * step, bottom - start - size, 0.6 * step, size, colour)]
+                shapes += [_text(left + at, bottom - start - (size / 2 if colours[1:] else size + 3), value)]
+            start += size
+    for n, colour in enumerate(colours):
+        x = (n + 0.5) * width / (len(colours) + 1)
+        shapes += _rectangle(x, height - 8, 5, 5, colour), _text(x + 8, height - 3, page.say("{Name}"), 0, "start")
+    return "".join(shapes)
+
+
+def _pie(page: Draft, width: float, height: float) -> str:
+    """A ring of sectors, and its key."""
+    radius, shapes = min(height * 0.36, width * 0.24), []
+    x, y, count = width * 0.3, height / 2, page.rng.randint(2, 2 + min(int(height / 25), 6))
+    cuts = [0, *sorted(page.rng.uniform(0, math.tau) for _ in range(count - 1)), math.tau]
+    for n, colour in enumerate(page.rng.sample(COLOURS + TINTS, count)):
+        turns = [cuts[n] + (cuts[n + 1] - cuts[n]) * step / 12 for step in range(13)]
+        rim = [(x + 0.7 * radius * math.cos(turn), y + 0.7 * radius * math.sin(turn)) for turn in turns]
+        share = f"{(cuts[n + 1] - cuts[n]) / math.tau:.0%}"
+        shapes += _line(rim, colour, 0.6 * radius), _text(x + 1.75 * (rim[6][0] - x), y + 1.75 * (rim[6][1] - y), share)
+        row = y + 11 * (n - count / 2)
+        shapes += (
+            _rectangle(width * 0.64, row - 5, 5, 5, colour),
+            _text(width * 0.64 + 8, row, page.say("{Name}"), 0, "start"),
+        )
     return "".join(shapes)
 
 

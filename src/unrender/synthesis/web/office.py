@@ -8,6 +8,7 @@ from unrender.synthesis.web.layouts import flow
 _REPORT: dict[Maker, float] = {
     prose.paragraph: 8, prose.section: 4, prose.heading: 0.6, prose.items: 2.5, floats.illustration: 0.8,
     floats.wrapped: 0.3, entries.particulars: 0.25, prose.quotation: 0.3, prose.remarks: 0.8,
+    entries.parties: 0.25, entries.profile: 0.25,
 }  # fmt: skip
 _HANDOUT: dict[Maker, float] = {
     prose.paragraph: 2, prose.remarks: 5, prose.heading: 1.5, prose.items: 2, maths.passage: 2, maths.display: 2,
@@ -44,7 +45,9 @@ def letter(page: Draft) -> str:
     story = [entries.lines(page, "{date}", place), entries.lines(page, "{person}; {body}; {street}; {town}")]
     story += entries.particulars(page, width) if page.chance(0.4) else []
     story.append(entries.lines(page, "Dear {person},"))
-    story += page.write({prose.paragraph: 6, prose.items: 1, floats.table: 1}, width, page.rng.uniform(80, 330))
+    story += page.write(
+        {prose.paragraph: 6, prose.items: 1, floats.table: 1, entries.parties: 1}, width, page.rng.uniform(80, 330)
+    )
     story.append(entries.lines(page, "{Sincerely|Yours faithfully|Kind regards},", "margin:1em 0 3em"))
     return page.fill([*story, entries.lines(page, "{person}; {Title 1-3}")])
 
@@ -54,7 +57,7 @@ def curriculum_vitae(page: Draft) -> str:
 
 
 def form(page: Draft) -> str:
-    mix: dict[Maker, float] = {entries.field: 10, prose.heading: 1.5, prose.paragraph: 1, prose.items: 0.4}
+    mix: dict[Maker, float] = {entries.field: 10, prose.heading: 1.5, prose.paragraph: 1, entries.parties: 0.5}
     return flow(page, mix, 1, 0.5, 0.1, _titled(page, 0.7), [])
 
 

@@ -99,6 +99,14 @@ def cover(page: Draft) -> str:
     return page.fit(blocks, 0.8, css) + page.fill(page.write({entries.particulars: 1, prose.paragraph: 1}, 400, 60))
 
 
+def plate(page: Draft) -> str:
+    """Write a page of figures, or one that is all but blank."""
+    if page.chance(0.35):
+        return page.fill([entries.lines(page, "{Words 1-6}", "text-align:center;margin-top:30%")] * page.chance(0.3))
+    makers = {floats.illustration: 1.0, entries.profile: page.rng.choice((0, 3))}
+    return page.fill(page.write(makers, page.style.width, page.rng.uniform(20, 250)))
+
+
 def _story(page: Draft, width: float, count: int, number: int) -> str:
     rng, style = page.rng, page.style
     columns = max(round(width / style.size / rng.uniform(14, 24)), 1)

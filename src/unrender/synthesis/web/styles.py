@@ -13,6 +13,7 @@ SANS += ("DejaVu Sans", "TeX Gyre Heros Cn", "URW Gothic")
 MONO = ("Liberation Mono", "Liberation Mono", "DejaVu Sans Mono", "KaTeX_Typewriter")
 COLOURS = ("#1f3f7a", "#0b63a5", "#8a1c1c", "#16663a", "#c2560c", "#555", "#5b2a86", "#007c89", "#c00")
 TINTS = ("#eee", "#ddd", "#e4edf7", "#fbf3d9", "#e6f2e4", "#f9e6e2")
+_TYPEWRITTEN, _LOOSE, _INSET = 0.05, 0.1, 0.06  # shares of pages
 FORMS = ("portrait", "book", "landscape", "newspaper", "screenshot", "card")
 
 
@@ -40,7 +41,8 @@ class Style:
 
     def __init__(self, rng: random.Random, paper: Paper, size: float, leading: float, serif: float = 0.65) -> None:
         self.paper, self.size, self.leading = paper, round(size * 4) / 4, leading
-        self.font = rng.choice(SERIF if rng.random() < serif else SANS * 3 + MONO[:1])
+        self.font = rng.choice(SERIF if rng.random() < serif else SANS)
+        self.font = rng.choice(MONO) if rng.random() < _TYPEWRITTEN else self.font
         self.heading_font = rng.choice((self.font, self.font, rng.choice(SANS)))
         self.colour = rng.choice(("#000", rng.choice(COLOURS)))
         self.align = "justify" if rng.random() < serif + 0.1 else "left"
@@ -55,6 +57,9 @@ class Style:
         self.top, self.bottom = (paper.height * rng.uniform(0.02, 0.08) for _ in range(2))
         if paper.form == "screenshot":
             self.left, self.right, self.top, self.bottom = (rng.uniform(2, 12) for _ in range(4))
+        elif paper.form == "portrait" and rng.random() < _INSET:  # a small page on a large sheet
+            self.left, self.right = (paper.width * rng.uniform(0.1, 0.22) for _ in range(2))
+            self.top, self.bottom = paper.height * rng.uniform(0.05, 0.15), paper.height * rng.uniform(0.08, 0.22)
         elif rng.random() < 0.25:  # a narrow block of text, or one set to a side
             self.left += paper.width * rng.uniform(0, 0.1)
             self.right += paper.width * rng.uniform(0, 0.1)
@@ -62,6 +67,7 @@ class Style:
         self.extra = (
             f"--first-indent:{self.indent_em * rng.randrange(2)}em;--float-gap:{rng.uniform(0.4, 1.8):.1f}em;"
             f"--maths-size:{rng.uniform(1, 1.1):.2f}em;"
+            f"--word-spacing:{rng.uniform(0.1, 0.5) * (rng.random() < _LOOSE):.2f}em;"
         )
 
     @property

@@ -1,5 +1,6 @@
 import json
 import lzma
+import re
 from random import Random
 from xml.etree import ElementTree
 
@@ -35,7 +36,7 @@ def test_every_table_is_well_formed_and_its_cells_tile_a_rectangle(tables):
         max_rows = rng.randint(2, 30)
         html = tables.html(rng, rng.uniform(18, 90), max_rows)
         html = html[: html.index("<style>")] + html.partition("</style>")[2]
-        table = ElementTree.fromstring(html.replace("<br>", "<br/>").replace("&ensp;", " "))
+        table = ElementTree.fromstring(re.sub("&e[mn]sp;", " ", html.replace("<br>", "<br/>")))
         assert 2 <= len(table.findall("*/tr")) <= max_rows
         widths = set()
         for part in table:

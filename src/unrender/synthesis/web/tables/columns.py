@@ -61,6 +61,8 @@ def statistic(rng: Random, _: Words) -> Column:
         ("{a}–{c}", "Range"), ("({a}, {c})", "95% CI"), ("{a} to {c}", "95% CI"), ("{a} - {c}", "Limits"),
         ("{n}/{m}", "n/N"), ("{b} ({a} to {c})", "HR (95% CI)"), ("{b} ± {a}<sup>{letter}</sup>", ""),
         ("{b}<br>({a})", ""), ("{b}<br>({a}–{c})", ""), ("{b} × 10<sup>−{digit}</sup>", ""), ("{b}E-0{digit}", ""),
+        ("{b}&ensp;±&ensp;{a}", "Mean ± SD"), ("{n}&emsp;({b})", "n (%)"), ("{b}&ensp;({a}–{c})", "OR (95% CI)"),
+        ("{b}&ensp;{letter}", ""), ("{b} {letter}", ""), ("{a}&ensp;–&ensp;{c}", "Range"), ("{n}&ensp;mg/kg", "Dose"),
     ])  # fmt: skip
     places, scale = rng.choice([(1, 60), (1, 60), (2, 5), (2, 40), (3, 1)])
 
@@ -157,6 +159,16 @@ def prose(rng: Random, words: Words) -> Column:
         return words.phrase(rng, 2, 12) if rng.random() < short else words.prose(rng, most)
 
     return Column("prose", value)
+
+
+def picture(rng: Random, _: Words) -> Column:
+    def value() -> str:
+        corners = " ".join(f"{rng.randint(2, 58)},{rng.randint(2, 38)}" for _ in range(rng.randint(5, 9)))
+        return (
+            f'<svg viewBox="0 0 60 40" style="width:5em"><polygon points="{corners}" fill="none" stroke="#000"/></svg>'
+        )
+
+    return Column("word", value)
 
 
 def formula(rng: Random, words: Words) -> Column:

@@ -1,11 +1,12 @@
 """The kinds of made-up tables. Each takes the room in em and the number of rows that it may fill."""
 
 from collections.abc import Callable, Sequence
+from itertools import product
 from random import Random
 
 from unrender.synthesis.web.tables import columns as c
 from unrender.synthesis.web.tables.columns import Column
-from unrender.synthesis.web.tables.grid import MOST_COLUMNS, Cell, Grid, Row
+from unrender.synthesis.web.tables.grid import CHARACTER_EM, MOST_COLUMNS, Cell, Grid, Row
 from unrender.synthesis.web.tables.headings import headings
 from unrender.synthesis.web.tables.words import Words
 
@@ -21,6 +22,7 @@ class MadeUp:
         weights = {
             self.study: 20, self.regression: 5, self.statement: 12, self.listing: 12, self.directory: 17,
             self.descriptions: 15, self.pairs: 9, self.questionnaire: 5, self.triangle: 3, self.formulas: 4,
+            self.timetable: 5, self.nested: 7, self.printout: 6,
         }  # fmt: skip
         return self.rng.choices(list(weights), list(weights.values()))[0]()
 
@@ -116,7 +118,7 @@ class MadeUp:
             body[-1].cells[0].html, body[-1].role = rng.choice(["Total", "Mean", "TOTAL"]), "group last"
         elif rng.random() < 0.2:
             self._span_groups(body)
-        return self._grid(columns, head, body, "typed" if rng.random() < 0.25 else "")
+        return self._grid(columns, head, body, "typed" if rng.random() < 0.1 else "")
 
     def directory(self) -> Grid:
         """Mixed columns, as in a schedule, a course plan, a parts list or a review of studies."""
@@ -134,7 +136,10 @@ class MadeUp:
     def descriptions(self) -> Grid:
         """Long wrapped prose and lists."""
         rng = self.rng
-        rest: list[Maker] = [c.prose, *rng.choices([c.prose, c.text, c.text, c.answer, c.number], k=rng.randint(0, 4))]
+        rest: list[Maker] = [
+            c.prose,
+            *rng.choices([c.prose, c.text, c.text, c.answer, c.number] * 4 + [c.picture], k=rng.randint(0, 4)),
+        ]
         rng.shuffle(rest)
         columns = self._fitting(self._draw([rng.choice([c.label, c.text, c.term, c.person, c.serial, c.code]), *rest]))
         head = self._head(columns, [0, 1, 1, 1, 1, 1, 1, 2])
@@ -189,6 +194,60 @@ class MadeUp:
         columns = self._fitting(self._draw([rng.choice([c.symbol, c.text, c.serial, c.formula]), c.formula, *rest]))
         head = self._head(columns, [0, 1, 1, 1])
         return self._grid(columns, head, self._body(columns, min(8, self.rows * 2 // 3)), rng.choice(["tall", ""]))
+
+    def timetable(self) -> Grid:
+        """A full grid in which any cell may be merged with its neighbours, as in a plan or a form."""
+        rng = self.rng
+        values = self._draw([rng.choice([c.text, c.text, c.address, c.term, c.code])]) * rng.randint(2, 7)
+        columns = self._fitting(self._draw([rng.choice([c.date, c.label, c.serial])]) + values)
+        head = self._head(columns, [0, 1, 1, 2])
+        body = self._body(columns, self.rows * 2 // 3 - len(head))
+        taken, often = set[tuple[int, int]](), rng.uniform(0.05, 0.3)
+        for top, row in enumerate(body):
+            for left, cell in enumerate(row.cells):
+                high, wide = rng.choice([(1, 2), (1, 3), (2, 1), (3, 1), (2, 2), (1, len(columns) - left)])
+                places = set(product(range(top, top + high), range(left, left + wide)))
+                fits = top + high <= len(body) and left + wide <= len(columns) and not places & taken
+                if top and left and fits and rng.random() < often:
+                    cell.rows, cell.columns, cell.role = high, wide, "center"
+                    taken |= places - {(top, left)}
+            row.cells = [cell for left, cell in enumerate(row.cells) if (top, left) not in taken]
+        return self._grid(columns, head, body, "merged")
+
+    def nested(self) -> Grid:
+        """Groups of rows, with some values only once for each group: in its first row, or in a tall cell."""
+        rng = self.rng
+        first = self._draw([rng.choice([c.serial, c.person, c.text, c.term]), rng.choice([c.term, c.label, c.code])])
+        columns = self._fitting(first + self._draw(rng.choices([*_SHORT_VALUES, c.number], k=rng.randint(1, 7))))
+        head = self._head(columns, [1, 1, 2], 2)
+        body = self._body(columns, self.rows - len(head), len(columns))
+        once = {0, *rng.sample(range(2, len(columns)), rng.randint(0, len(columns) - 2))}
+        are_tall, top = rng.random() < 0.4, 0
+        while top < len(body):
+            size, body[top].role = min(rng.randint(1, 5), len(body) - top), "group"
+            for at in once:
+                body[top].cells[at].rows = size if are_tall else 1
+            for row in body[top + 1 : top + size]:
+                row.cells = [
+                    Cell() if at in once else cell for at, cell in enumerate(row.cells) if not (are_tall and at in once)
+                ]
+            top += size
+        return self._grid(columns, head, body)
+
+    def printout(self) -> Grid:
+        """What a typewriter or a line printer sets, whose spaces are as wide as many a gap between columns."""
+        rng = self.rng
+        options = [self.words.phrase(rng, 2, 2) for _ in range(rng.randint(1, 4))]
+        makers: list[Maker] = [c.number] * 5 + [c.statistic, c.code, c.date, c.answer]
+        rest = self._draw(rng.choices(makers, k=rng.randint(1, 9)))
+        rest.insert(rng.randrange(len(rest)), Column("word", lambda: rng.choice(options)))
+        columns = self._fitting(self._draw([rng.choice([c.code, c.label, c.date])]) + rest[rng.randrange(2) :], 6)
+        head = self._head(columns, [0, 1, 1, 1, 2])
+        body, sign = self._body(columns, self.rows - len(head)), rng.choice("---=_")
+        if head and body[2:] and rng.random() < 0.5:  # a typed rule, which is no row
+            runs = (sign * int(column.width() / CHARACTER_EM - 2) for column in columns)
+            body[0] = Row([Cell(f'<span data-role="decoration" style="white-space:pre">{run}</span>') for run in runs])
+        return self._grid(columns, head, body, "typed")
 
     def _draw(self, makers: Sequence[Maker]) -> list[Column]:
         return [maker(self.rng, self.words) for maker in makers]
@@ -258,4 +317,6 @@ class MadeUp:
             top += size + 1 + (indent and self.rng.random() < 0.25)
 
     def _grid(self, columns: list[Column], head: list[Row], body: list[Row], look: str = "") -> Grid:
+        if self.rng.random() < 0.04:  # a note within the frame
+            body.append(Row([Cell(self.words.prose(self.rng, 1), columns=len(columns), role="left")], "group"))
         return Grid([column.kind for column in columns], head, body, look)

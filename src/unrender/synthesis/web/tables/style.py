@@ -7,12 +7,14 @@ Cells have the classes `cN` (they start in column N), `wide` and `high` (they sp
 
 from random import Random
 
+from unrender.synthesis.web.styles import MONO
 from unrender.synthesis.web.tables.grid import LEAST_WRAPPED_EM, Grid
 
 RULES = {"grid": 27, "rows": 14, "booktabs": 24, "head": 7, "columns": 6, "frame": 3, "none": 11, "tiles": 4}
 # Any other look that a grid asks for leaves the rules to chance.
 USUAL_RULES = {"booktabs": ["booktabs"], "grid": ["grid"], "ledger": ["ledger"], "typed": ["none", "head"]}
 LEAST_PADDING_EM = 0.25
+TYPED_BAR = "position:absolute;right:-.3em;font:normal 1em/1.2 'Liberation Mono'"
 CELLS = ":is(td,th)"
 FIXED = """&{border-collapse:collapse;box-sizing:border-box;text-indent:0;hyphens:manual}
 .item{padding-left:1em;text-indent:-1em;text-align:left} sup,sub{line-height:0;font-size:.7em}
@@ -33,7 +35,7 @@ class Style:
         self.rules = rng.choices(list(RULES), list(RULES.values()))[0]
         if grid.look in USUAL_RULES and rng.random() < 0.55:
             self.rules = rng.choice(USUAL_RULES[grid.look])
-        self.rules = {"own": "own", "form": "grid"}.get(grid.look, self.rules)
+        self.rules = {"own": "own", "form": "grid", "merged": "grid"}.get(grid.look, self.rules)
         has_row_spans = any(row.cells[0].rows > 1 for row in grid.body)
         self.zebra = self.rules != "own" and not has_row_spans and rng.random() < 0.14
         self.rows_parted = self.zebra or grid.ruled or self.rules in ("grid", "rows", "tiles")
@@ -49,6 +51,7 @@ class Style:
         count = len(least)
         # Unruled columns need a gap that is clearly wider than a space.
         side = rng.choice([0.25, 0.3, 0.4, 0.5, 0.6, 0.9, 1.3]) + (0 if self.rules in ("grid", "columns") else 0.12)
+        side = max(side, 0.6) if grid.look == "typed" else side
         side = max(LEAST_PADDING_EM, min(side, (width_em - sum(least)) / count / 2))
         narrowest, widest = sum(least) + 2 * side * count, sum(most) + 2 * side * count
         width = rng.choice(["100%", "100%", "auto", "auto", f"{narrowest + rng.random() * (widest - narrowest):.1f}em"])
@@ -81,8 +84,10 @@ class Style:
             f"th.wide{{vertical-align:bottom}} td.high{{vertical-align:{'middle' if self.rules == 'own' else spans}}}",
             *self._alignment(side, hanging),
         ]
-        if (self.rows_parted or above >= 0.2) and self.rules != "own" and rng.random() < 0.2:
-            css.append(f"{CELLS}{{text-transform:capitalize}}")
+        if (self.rows_parted or above >= 0.2) and self.rules != "own" and rng.random() < 0.35:
+            css.append(
+                f"{CELLS}{{text-transform:{rng.choice(['capitalize', 'capitalize', 'lowercase', 'uppercase'])}}}"
+            )
         if not self.rows_parted:
             css.append(f":is(.section,.group) td{{padding-top:{above + rng.choice([0, 0, 0.3, 0.7]):.2f}em}}")
             css.append(".follows td{padding-top:0}")
@@ -160,6 +165,8 @@ class Style:
             "ledger": ["th:not(.c0)" + trimmed],
             "own": [f"&{{--rule:1px solid #000;--heavy:{rng.choice([1, 2, 2])}px solid #000}}", f".trimmed{trimmed}"],
         }[rules]
+        if self.grid.look == "typed" and rules in ("none", "head") and rng.random() < 0.35:
+            css.append(f"{CELLS}:not(.end){{position:relative;&::before{{content:'{rng.choice('||:')}';{TYPED_BAR}}}}}")
         if rules not in ("grid", "tiles", "rows"):
             css.append(":is(.sum,.total)" + trimmed.replace("auto .35em 0", "0 .35em auto"))
             css.append(f".total{{border-bottom:3px double {ink}}}")
@@ -198,5 +205,5 @@ class Style:
             f"td.c0{{{rng.choice([bold, bold, italic] + [''] * 14)}}}",
         ]
         if self.grid.look == "typed":
-            css.append("&{font-family:'Liberation Mono','Courier New',monospace}")
+            css.append(f"&{{font-family:'{rng.choice(MONO)}'}}")
         return css
