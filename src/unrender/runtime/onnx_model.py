@@ -52,8 +52,7 @@ class OnnxModel:
 
     @cached_property
     def _decoder(self) -> tuple[onnxruntime.InferenceSession, list[str]]:
-        session = open_session(self._folder / DECODER)
-        return session, [value.name for value in session.get_inputs()]
+        return _with_inputs(self._folder / DECODER)
 
     @cached_property
     def _prior(self) -> tuple[onnxruntime.InferenceSession, dict[str, int]]:
@@ -62,8 +61,7 @@ class OnnxModel:
 
     @cached_property
     def _judge(self) -> tuple[onnxruntime.InferenceSession, list[str]]:
-        session = open_session(self._folder / JUDGE)
-        return session, [value.name for value in session.get_inputs()]
+        return _with_inputs(self._folder / JUDGE)
 
     def encode(self, ink: Ink) -> Encoded:
         sizes = {"sizes": np.array([ink.shape], np.int64)} if self._takes_sizes else {}
@@ -148,3 +146,8 @@ def open_session(path: Path, providers: Sequence[str] = (), has_arena: bool = Tr
         return onnxruntime.InferenceSession(path, options, [*providers, "CPUExecutionProvider"])
     except Exception as error:  # ONNX Runtime's errors share no narrower base
         raise UnrenderError(f"ONNX Runtime cannot load {path}: {str(error).splitlines()[0]}") from error
+
+
+def _with_inputs(path: Path) -> tuple[onnxruntime.InferenceSession, list[str]]:
+    session = open_session(path)
+    return session, [value.name for value in session.get_inputs()]

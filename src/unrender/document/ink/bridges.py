@@ -53,7 +53,7 @@ def _waists(page: LabelledInk, piece: int, letters: Indices) -> Iterator[int]:
     if not len(near):
         return
     em, baselines = float(np.median(page.labels.sizes[near])), page.labels.baselines[near] - top
-    mask = _mask(page.ink, piece)
+    mask = page.ink.mask_of(piece)
     inked = mask.sum(1)
     strokes = (np.diff(mask.view(np.int8), prepend=0) > 0).sum(1)  # a bracket or a rule has one in each row
     for upper, lower in pairwise(sorted(_commonest(baselines, em))):
@@ -82,16 +82,11 @@ def _commonest(baselines: Floats, em: float) -> Iterator[float]:
         baselines = baselines[apart[best] > _LEADING[0]]
 
 
-def _mask(ink: Ink, piece: int) -> Mask:
-    left, top, right, bottom = ink.boxes[piece].tolist()
-    return np.asarray(ink.owners[top:bottom, left:right] == piece)
-
-
 def _cut(ink: Ink, cuts: dict[int, list[int]]) -> Ink:
     """A piece's first part keeps its number."""
     owners, boxes, areas = ink.owners.copy(), ink.boxes.tolist(), ink.areas.tolist()
     for piece, rows in cuts.items():
-        (left, top, right, _), mask, is_first = boxes[piece], _mask(ink, piece), True
+        (left, top, right, _), mask, is_first = boxes[piece], ink.mask_of(piece), True
         for start, end in pairwise([0, *rows, len(mask)]):
             parts, part_boxes, part_areas = connected_components(mask[start:end])
             for index, (box, area) in enumerate(zip(part_boxes + (left, top + start) * 2, part_areas, strict=True)):

@@ -28,8 +28,7 @@ def with_fields_as_prose(page: LabelledInk) -> LabelledInk:
 
 
 def _is_oblong(page: LabelledInk, piece: int) -> bool:
-    left, top, right, bottom = page.ink.boxes[piece].tolist()
-    mask, border = page.ink.owners[top:bottom, left:right] == piece, max(round(_BORDER * page.em), 1)
+    mask, border = page.ink.mask_of(piece), max(round(_BORDER * page.em), 1)
     return not mask[border:-border, border:-border].any() and bool(
         mask[:border].any(0).all() and mask[-border:].any(0).all()
     )

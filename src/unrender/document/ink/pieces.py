@@ -60,6 +60,11 @@ class Ink:
         boxes = self.boxes[pieces]
         return *boxes[:, :2].min(0).tolist(), *boxes[:, 2:].max(0).tolist()
 
+    def mask_of(self, piece: int) -> Mask:
+        """Mark a piece's pixels in its box."""
+        left, top, right, bottom = self.boxes[piece].tolist()
+        return np.asarray(self.owners[top:bottom, left:right] == piece)
+
     def cut_out(self, pieces: NDArray[np.integer], margin: int = 4) -> Pixels:
         """Draw some pieces alone, black on white, with the faint pixels around them that belong to no piece."""
         left, top, right, bottom = self.box(pieces)

@@ -44,8 +44,7 @@ def _is_shade(page: LabelledInk, piece: int) -> bool:
 
 def _is_stroke(page: LabelledInk, piece: int) -> bool:
     """Whether a piece is one thin straight line, or two that meet. A bullet is neither."""
-    left, top, right, bottom = page.ink.boxes[piece]
-    mask = page.ink.owners[top:bottom, left:right] == piece
+    mask = page.ink.mask_of(piece)
     if min(mask.shape) > max(_BULLET * page.em, max(mask.shape) / 2) and mask.mean() > 0.5:
         return False
     level, upright = (runs(mask.mean(axis) > _FULL) for axis in (1, 0))

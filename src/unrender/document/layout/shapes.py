@@ -20,8 +20,7 @@ _SPANNED = 0.9  # the least share of its width or height that such a line spans
 
 def is_drawing(page: LabelledInk, piece: int) -> bool:
     """Whether a piece is too large for type, and is neither a frame, a table's lines nor a radical."""
-    left, top, right, bottom = page.ink.boxes[piece]
-    mask = page.ink.owners[top:bottom, left:right] == piece
+    mask = page.ink.mask_of(piece)
     loose = mask & (mask.mean(1) < 0.5)[:, None] & (mask.mean(0) < 0.5)
     is_loose = loose[:, round(_RADICAL * page.em) :].sum() > _LOOSE * mask.sum()
     return bool(mask.mean() > 0.5 or (is_loose and not _is_grid(page, piece)))

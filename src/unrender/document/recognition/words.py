@@ -8,6 +8,7 @@ from math import ceil
 from typing import NamedTuple
 
 from unrender.document.text_layer.contents import with_leader_shortened
+from unrender.document.text_layer.drawing_order import gap_between
 from unrender.inputs.page import RULE, Glyph
 from unrender.util.text import is_right_to_left
 
@@ -100,16 +101,12 @@ def _has_style_of(word: Word, glyph: Glyph) -> bool:
 
 def is_spaced(before: Glyph, after: Glyph, tracking: float = 0) -> bool:
     """Whether a space lies between two neighbours on a line. The text layer takes wide tracking for spaces."""
-    return _gap(before, after) - tracking > (_NARROW_SPACE if after.spaced and not tracking else _SPACE)
-
-
-def _gap(before: Glyph, after: Glyph) -> float:
-    return (after.x - before.x - before.advance) / max(before.size, after.size, 1)
+    return gap_between(before, after) - tracking > (_NARROW_SPACE if after.spaced and not tracking else _SPACE)
 
 
 def _tracking(glyphs: list[Glyph]) -> float:
     """The ems by which a line's letters are spread. If that is as wide as a space, only wider gaps show it."""
-    gaps = sorted(_gap(*pair) for pair in pairwise(glyphs) if all(_is_alphabetic(glyph.text) for glyph in pair))
+    gaps = sorted(gap_between(*pair) for pair in pairwise(glyphs) if all(_is_alphabetic(glyph.text) for glyph in pair))
     if len(gaps) < _FEWEST_SPREAD or (usual := gaps[len(gaps) // 2]) < _LEAST_SPREAD or gaps[1] < usual - _SPACE:
         return 0
     return usual if usual < _WORD_SPACE or (usual < _WIDEST_SPREAD and gaps[-1] > usual + _WORD_SPACE) else 0

@@ -14,6 +14,11 @@ _FULL_RETURN, _SAME_START = 8.0, 2.5  # ems from a line's end back to the next o
 _LEADING = 0.8, 2.0  # ems
 
 
+def gap_between(first: Glyph, second: Glyph) -> float:
+    """In ems."""
+    return (second.x - first.x - first.advance) / max(first.size, second.size, 1)
+
+
 def rows_of(glyphs: Sequence[Glyph]) -> list[list[int]]:
     """Cut the glyphs, as they were drawn, into rows. Only a short rule, which may be an underscore, is in one."""
     rows: list[list[int]] = []

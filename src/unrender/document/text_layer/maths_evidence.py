@@ -13,7 +13,7 @@ from itertools import pairwise, takewhile
 import numpy as np
 from numpy.typing import NDArray
 
-from unrender.document.text_layer.drawing_order import NEARLY_LEVEL, SAME_BASELINE
+from unrender.document.text_layer.drawing_order import NEARLY_LEVEL, SAME_BASELINE, gap_between
 from unrender.inputs.font_encodings import is_extension, is_symbol_font
 from unrender.inputs.page import RULE, Glyph
 from unrender.latex.symbols import FUNCTIONS
@@ -65,7 +65,7 @@ def find_stretches(glyphs: Sequence[Glyph]) -> list[range]:
             start = word.start - (glyphs[word.start - 1].text == "(" and text == "mod" and word.start > 1)
             reach = (_BEFORE_MOD, _THICK) if text == "mod" else (_THIN, _AFTER_NAME)
             for cut, most in zip((start, word.stop), reach, strict=True):
-                if 0 < _gap(glyphs[cut - 1], glyphs[cut]) < most and glyphs[cut - 1].text not in _PUNCTUATION:
+                if 0 < gap_between(glyphs[cut - 1], glyphs[cut]) < most and glyphs[cut - 1].text not in _PUNCTUATION:
                     cuts.discard(cut)
     runs = (range(*ends) for ends in pairwise([0, *sorted(cuts), len(glyphs)]))
     return [_trimmed(glyphs, run) for run in runs if _holds_maths(glyphs[run.start : run.stop])]
@@ -73,12 +73,14 @@ def find_stretches(glyphs: Sequence[Glyph]) -> list[range]:
 
 def goes_on(glyphs: Sequence[Glyph], evidence: NDArray[np.float32], end: int) -> bool:
     """Whether one formula may run across the place before the glyph at `end`, other than from line to line."""
-    while 0 < end < len(glyphs) and glyphs[end].text in _PUNCTUATION and _gap(glyphs[end - 1], glyphs[end]) < _THIN:
+    while (
+        0 < end < len(glyphs) and glyphs[end].text in _PUNCTUATION and gap_between(glyphs[end - 1], glyphs[end]) < _THIN
+    ):
         end += 1
     if not 0 < end < len(glyphs):
         return False
     before, after = glyphs[end - 1], glyphs[end]
-    gap, is_punctuated = _gap(before, after), before.text in _PUNCTUATION
+    gap, is_punctuated = gap_between(before, after), before.text in _PUNCTUATION
     are_maths = evidence[end] > 0 and evidence[end - 1 - (is_punctuated and end > 1)] > 0
     if gap < -0.5 or _height_between(before, after) > _OTHER_LINE:
         return bool(are_maths and _height_between(before, after) < _FAR and not _is_sign(before))
@@ -102,7 +104,7 @@ def has_open_end(glyphs: Sequence[Glyph]) -> bool:
     words = list(_runs(glyphs, _are_one_word))
     ends = ((words[0], words[0].stop), (words[-1], words[-1].start)) if words[1:] else ()
     return glyphs[0].text in _PRODUCTS or any(
-        _is_plain_word(glyphs, word) and _gap(glyphs[cut - 1], glyphs[cut]) > _THIN for word, cut in ends
+        _is_plain_word(glyphs, word) and gap_between(glyphs[cut - 1], glyphs[cut]) > _THIN for word, cut in ends
     )
 
 
@@ -124,7 +126,7 @@ def maths_evidence(glyphs: Sequence[Glyph], stretches: Sequence[range]) -> NDArr
         is_word = (
             is_short_word or (len(text) > 2 and text[1:].islower() and text not in _NAMES)
         ) and first.size > smallest
-        is_applied = is_maths(after) and -1 < _gap(glyphs[word[-1]], after) < _THIN  # as an operator's name is
+        is_applied = is_maths(after) and -1 < gap_between(glyphs[word[-1]], after) < _THIN  # as an operator's name is
         if is_word and first.spaced and (after.spaced or after.text in _PUNCTUATION) and not is_applied:
             evidence[word] = -1
         if _is_chinese(text) and first.size > smallest and (len(text) > 2 or text in "，。；：、"):
@@ -182,17 +184,13 @@ def _height_between(first: Glyph, second: Glyph) -> float:
     return (max(first.box[1], second.box[1]) - min(first.box[3], second.box[3])) / max(first.size, second.size, 1)
 
 
-def _gap(first: Glyph, second: Glyph) -> float:
-    return (second.x - first.x - first.advance) / max(first.size, second.size, 1)
-
-
 def _are_one_word(first: Glyph, second: Glyph) -> bool:
     is_level = abs(first.baseline - second.baseline) < NEARLY_LEVEL * first.size
     return is_level and first.font == second.font and not second.spaced and (first.text + second.text).isalpha()
 
 
 def _are_tied(first: Glyph, second: Glyph) -> bool:
-    gap = _gap(first, second)
+    gap = gap_between(first, second)
     back = -_BACK_TO_BAR if RULE in (first.text, second.text) else -_BACK
     if (
         _height_between(first, second) > _OTHER_LINE
@@ -249,4 +247,4 @@ def _is_loose(glyphs: Sequence[Glyph], word: range, cut: int) -> bool:
     """Whether a word is tied at `cut` only by a sign that prose may speak of, as in "the product ⊗ is"."""
     text, (before, after) = _text(glyphs, word), glyphs[cut - 1 : cut + 1]
     is_word = text.isalpha() and text not in _NAMES and (len(text) > 1 or text == "a") and text[1:] == text[1:].lower()
-    return is_word and _gap(before, after) > _THIN and "=" not in (before.text, after.text)
+    return is_word and gap_between(before, after) > _THIN and "=" not in (before.text, after.text)

@@ -52,7 +52,8 @@ def _table(page: LabelledInk, layer: TextLayer | None, judged: Judgement, phrase
     down = Axis(middles[:, 1], judged.between(cells, Relation.ROW), traits[:, Trait.SPANS_ROWS])
     across = Axis(middles[:, 0], judged.between(cells, Relation.COLUMN), traits[:, Trait.SPANS_COLUMNS])
     hold_group_headings(down, across, traits[:, Trait.HEADER] > 0, boxes, page.em)
-    hold_apart((across, down), origins, boxes)
+    if len(cells) > len(parts):
+        hold_apart((across, down), origins, boxes)
     rows, chances = find_grid(down, across)
     if len(rows) < 2 or sum(slot.column_span for slot in rows[0]) < 2:
         return None

@@ -11,9 +11,7 @@ from unrender.document.layout.shapes import large_pieces
 from unrender.document.layout.tables.grid import SUREST, Axis
 from unrender.document.model.box import around
 
-_BEYOND = (
-    1.0  # ems by which a line is longer than the cell that it would cross; an underline or a fraction's bar is not
-)
+_BEYOND = 1.0  # ems by which a wall is longer than the cell that it would cross, as no underline is
 
 
 def walls_of(page: LabelledInk) -> Marks:
@@ -24,9 +22,8 @@ def walls_of(page: LabelledInk) -> Marks:
 
 def cut_at_walls(page: LabelledInk, cell: Indices, boxes: Indices, is_rule: Marks) -> list[Indices]:
     """Part some phrases wherever a line runs right through between them."""
-    box = np.array(around(boxes[cell].tolist()))
     for axis in (1, 0) if len(cell) > 1 else ():
-        for place in _walls(page, box, boxes[cell], axis, is_rule):
+        for place in _walls(page, boxes[cell], axis, is_rule):
             is_before = boxes[cell, axis] < place
             return [part for side in (is_before, ~is_before) for part in cut_at_walls(page, cell[side], boxes, is_rule)]
     return [cell]
@@ -40,8 +37,9 @@ def hold_apart(axes: tuple[Axis, Axis], origins: Indices, boxes: Floats) -> None
         ] = -SUREST
 
 
-def _walls(page: LabelledInk, box: Indices, boxes: Indices, axis: int, is_rule: Marks) -> Iterator[int]:
-    """Yield the rows, or the columns, of a box that one long rule fills, and that lie between the boxes in it."""
+def _walls(page: LabelledInk, boxes: Indices, axis: int, is_rule: Marks) -> Iterator[int]:
+    """Yield the rows, or the columns, between some boxes that one long rule fills."""
+    box = around(boxes.tolist())
     owners = page.ink.owners[box[1] : box[3], box[0] : box[2]]
     owners = owners if axis else owners.T
     lengths = page.ink.boxes[owners[:, 0], 3 - axis] - page.ink.boxes[owners[:, 0], 1 - axis]
