@@ -13,9 +13,7 @@ def connected_components(marked: Mask) -> tuple[Integers, Integers, Integers]:
 
     Returns each pixel's piece or -1, each piece's box, of which right and bottom lie outside, and its area.
     """
-    stride = marked.shape[1] + 1
-    flat = np.concatenate([[False], np.pad(marked, ((0, 0), (0, 1))).ravel()])
-    starts, ends = np.flatnonzero(flat[1:] != flat[:-1]).reshape(-1, 2).T.copy()  # of each run along a row
+    stride, (starts, ends) = marked.shape[1] + 1, _runs(marked)
     first = np.searchsorted(ends, starts + stride)  # of the runs that it touches in the next row
     counts = np.searchsorted(starts, ends + stride, "right") - first
     upper = np.repeat(np.arange(len(starts)), counts)
@@ -33,6 +31,20 @@ def connected_components(marked: Mask) -> tuple[Integers, Integers, Integers]:
     owners[marked] = np.repeat(pieces, lengths)
     boxes = np.stack([left, rows[is_root], right, bottom], 1).astype(np.int32)
     return owners, boxes, np.bincount(pieces, lengths).astype(np.int32)
+
+
+def long_runs(marked: Mask, least: float) -> Mask:
+    """Keep the pixels of each run along a row that is at least so long."""
+    starts, ends = _runs(marked)
+    kept = np.zeros(marked.shape, np.bool_)
+    kept[marked] = np.repeat(ends - starts >= least, ends - starts)
+    return kept
+
+
+def _runs(marked: Mask) -> NDArray[np.intp]:
+    """The start and the end of each along a row, in rows that are laid end to end with one pixel between."""
+    flat = np.concatenate([[False], np.pad(marked, ((0, 0), (0, 1))).ravel()])
+    return np.flatnonzero(flat[1:] != flat[:-1]).reshape(-1, 2).T.copy()
 
 
 def merge(count: int, first: NDArray[np.integer], second: NDArray[np.integer]) -> NDArray[np.intp]:

@@ -13,8 +13,6 @@ from unrender.document.ink.panels import without_panels
 from unrender.preprocess.components import Integers, connected_components
 from unrender.preprocess.ops import Mask, Pixels, min_max_filter
 
-_MANY_PIECES = 15_000
-_TILE, _CROWDED = 16, 8  # pixels on a side, and how many pieces in such a square are no text
 _FAINTEST = 44  # of 255; a hairline on a screen is little darker
 _FRINGE = 5  # pixels on a side of the square around a piece's pixel in which faint ones are its own
 _RIM = 2  # pixels around a banner that are neither it nor paper
@@ -138,16 +136,7 @@ def cut_ink(darkness: Pixels) -> Ink:
     nearby = min_max_filter(darkness, 3, np.maximum)
     marked = (darkness > _FAINTEST) & (darkness > (nearby >> 1) - (nearby >> 4))
     owners, boxes, areas = connected_components(marked)
-    if len(boxes) > _MANY_PIECES:
-        owners, boxes, areas = connected_components(marked | _halftones(boxes, marked.shape))
     return Ink(darkness, owners, boxes, areas, type_size(boxes))
-
-
-def _halftones(boxes: Integers, shape: tuple[int, ...]) -> Mask:
-    """Mark where pieces lie closer than any letters do, as the dots of a printed photograph do."""
-    counts = np.zeros([side // _TILE + 1 for side in shape], np.intp)
-    np.add.at(counts, (boxes[:, 1] // _TILE, boxes[:, 0] // _TILE), 1)
-    return (counts >= _CROWDED).repeat(_TILE, 0).repeat(_TILE, 1)[: shape[0], : shape[1]]
 
 
 def type_size(boxes: Integers) -> float:

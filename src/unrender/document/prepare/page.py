@@ -20,11 +20,13 @@ from unrender.document.prepare.deskew import find_skew
 from unrender.document.prepare.dewarp import find_bend
 from unrender.document.prepare.evidence import with_evidence
 from unrender.document.prepare.legibility import legibility
+from unrender.document.prepare.screens import without_screens
 from unrender.document.prepare.view import View
 from unrender.document.text_layer.layer import TextLayer
 from unrender.inputs.page import Page
 from unrender.preprocess.grain import without_grain
 from unrender.preprocess.lighting import evenly_lit
+from unrender.preprocess.ops import Pixels
 
 _FEWEST_PIECES, _MOST_PIECES = 60, 20_000  # that can tell which way is up; and for which a second view is affordable
 _SIDEWAYS = 0.15  # the share of pieces that are not plainly type, and by how much a quarter turn must lower it
@@ -41,31 +43,42 @@ class PreparedPage:
     view: View  # in which it is read
     labelled: LabelledInk  # its ink there
     text_layer: TextLayer | None = None  # if it has one that is sound
+    cleaned: Pixels | None = None  # in which that ink was found, if they are not the view's own
+
+    @property
+    def pixels(self) -> Pixels:
+        return self.view.page.pixels if self.cleaned is None else self.cleaned
 
 
 def prepare(page: Page) -> PreparedPage:
     lit = page if page.glyphs else replace(page, image=evenly_lit(without_grain(page.image)))
     hidden = np.array([glyph.box for glyph in page.glyphs if glyph.hidden]).reshape(-1, 4)
     is_scan = 2 * len(hidden) > len(page.glyphs)  # whose OCR lies beneath all its ink
-    ink = _ink_of(View(lit), _NONE_HIDDEN if is_scan else hidden)
+    ink = find_ink(lit.pixels)
+    if smooth := without_screens(lit.image, ink):
+        ink = find_ink((lit := replace(lit, image=smooth)).pixels)
+    ink = _sorted_out(ink, lit.pixels, _NONE_HIDDEN if is_scan else hidden)
     if len(ink) and (layer := TextLayer.of(page, ink.boxes)):
         labelled = LabelledInk(ink, with_evidence(label(with_hiding_bars_as_dots(ink, hidden)), layer))
-        return PreparedPage(View(page), _corrected(labelled, hidden), layer)
+        return PreparedPage(View(page), _corrected(labelled, hidden), layer, lit.pixels)
     view, found = _upright(*_level(View(lit), ink))
     if len(found.ink) <= _MOST_PIECES and (bend := find_bend(found)):
         view = replace(view, bend=bend)
         found = LabelledInk(ink := _ink_of(view), label(ink))
-    view = view if lit.image is page.image else replace(view, original=page)
-    return PreparedPage(view, _corrected(with_lines_parted(found), _NONE_HIDDEN))
+    shown = view if lit.image is page.image else replace(view, original=page)
+    return PreparedPage(shown, _corrected(with_lines_parted(found), _NONE_HIDDEN), None, view.page.pixels)
 
 
 def _corrected(page: LabelledInk, hidden: NDArray[np.floating]) -> LabelledInk:
     return with_dots_as_rules(with_fields_as_prose(with_bars_in_lines(page, hidden)))
 
 
-def _ink_of(view: View, hidden: NDArray[np.floating] = _NONE_HIDDEN) -> Ink:
-    pixels = view.page.pixels
-    ink = with_dots_joined(with_bars_detached(with_dashes_closed(find_ink(pixels)), hidden))
+def _ink_of(view: View) -> Ink:
+    return _sorted_out(find_ink(view.page.pixels), view.page.pixels, _NONE_HIDDEN)
+
+
+def _sorted_out(ink: Ink, pixels: Pixels, hidden: NDArray[np.floating]) -> Ink:
+    ink = with_dots_joined(with_bars_detached(with_dashes_closed(ink), hidden))
     return with_pale_pictures(with_rules_detached(ink), pixels)
 
 

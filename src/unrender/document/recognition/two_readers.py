@@ -1,6 +1,6 @@
 """Read a line with our small network, and ask the `ocr` extra's slow recogniser for the words that it is unsure of."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -9,6 +9,7 @@ from unrender.document.model.content import OBJECT
 from unrender.preprocess.ops import Mask, Pixels, runs
 from unrender.runtime import line_network, ocr
 from unrender.runtime.backend import Character
+from unrender.util.text import is_full_width
 
 MayAsk = Callable[[float], bool]  # whether the page can afford the recogniser for a length, in heights of the line
 
@@ -26,22 +27,30 @@ def read_line(pixels: Pixels, may_ask: MayAsk) -> list[Character]:
     if not height * width:
         return []
     first = line_network.read_line(pixels)
-    is_asked = _in_doubt(first, pixels)
+    cuts = _between_words(first, pixels)
+    is_asked = _in_doubt(first, cuts, height)
     is_asked |= is_asked.mean() > _MOST_ASKED
     if not (is_asked.any() and ocr.is_installed() and may_ask(is_asked.sum() / height)):
         return [Character(OBJECT, read.x, 0.0) if read.text == line_network.OTHER else read for read in first]
     asked = np.flatnonzero(is_asked)
     second = ocr.read_line(pixels[:, asked], SQUEEZE)
     second = [read._replace(x=float(asked[min(int(read.x), len(asked) - 1)])) for read in second]
-    seams = [Character(" ", x - 0.5, 1.0) for stretch in runs(is_asked) for x in stretch if 0 < x < width]
+    seams = {x for stretch in runs(is_asked) for x in stretch} | set(_lost_spaces(second, cuts))
+    spaces = [Character(" ", x - 0.5, 1.0) for x in seams if 0 < x < width]
     kept = [read for read in first if not is_asked[min(int(read.x), width - 1)]]
-    return sorted([*kept, *seams, *second], key=lambda read: read.x)
+    return sorted([*kept, *spaces, *second], key=lambda read: read.x)
 
 
-def _in_doubt(characters: Sequence[Character], pixels: Pixels) -> Mask:
+def _lost_spaces(second: Sequence[Character], cuts: list[int]) -> Iterator[int]:
+    """The recogniser has learnt from Chinese, and drops many a space that the network is sure of."""
+    for before, after in pairwise(second):
+        if " " not in (text := before.text + after.text) and not any(map(is_full_width, text)):
+            yield from [cut for cut in cuts if before.x < cut - 0.5 < after.x][:1]
+
+
+def _in_doubt(characters: Sequence[Character], cuts: list[int], height: int) -> Mask:
     """Mark the columns of the words that are to be read again, and of their neighbours if they are short."""
-    height, width = pixels.shape
-    cuts, is_asked = _between_words(characters, pixels), np.full(width, not characters)
+    is_asked = np.full(width := cuts[-1], not characters)
     doubts = [read.x for read in characters if read.probability < _SURE or read.text == line_network.OTHER]
     for word in np.unique(np.searchsorted(cuts[1:-1], doubts)).tolist():
         first, end = word, word + 1

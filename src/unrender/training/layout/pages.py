@@ -173,7 +173,7 @@ def _pictured(page: Page, rng: random.Random) -> PreparedPage:
 def _example(prepared: PreparedPage, of_pieces: NDArray[np.void]) -> Iterator[Example]:
     phrases = find_phrases(prepared.labelled, prepared.text_layer)
     if 1 < len(phrases) <= _MOST_PHRASES:
-        graphs = Graphs(prepared.labelled, prepared.view.page.pixels, prepared.text_layer, phrases)
+        graphs = Graphs(prepared.labelled, prepared.pixels, prepared.text_layer, phrases)
         truth = np.concatenate([_agreed(of_pieces, phrase) for phrase in phrases])
         yield Example(graphs.of(np.arange(len(phrases))), truth)
 

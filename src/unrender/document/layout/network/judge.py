@@ -87,7 +87,7 @@ def judge(prepared: PreparedPage) -> Judgement:
     roles, traits = (np.zeros((count, len(kinds)), np.float32) for kinds in (ROLES, Trait))
     relations = np.zeros((len(Relation), count, count), np.float32 if count <= _AT_ONCE else np.float16)
     relations[Relation.BEFORE] = _FAR_AFTER * (1 - 2 * np.tri(count, dtype=np.int8))
-    graphs = Graphs(page, prepared.view.page.pixels, prepared.text_layer, phrases) if phrases else None
+    graphs = Graphs(page, prepared.pixels, prepared.text_layer, phrases) if phrases else None
     for shown, kept in _bands(count):
         assert graphs
         found = run_graph(WEIGHTS, graphs.of(np.arange(shown.start, shown.stop))._asdict())
