@@ -1,4 +1,4 @@
-"""Train the finder on pages that are typeset as it goes, on one core: python -m unrender.training.finder."""
+"""Train the finder on pages that are typeset and printed as it goes, on one core."""
 
 import argparse
 import copy
@@ -10,6 +10,7 @@ from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -23,9 +24,10 @@ from unrender.document.ink.pieces import Kind
 from unrender.errors import UnrenderError
 from unrender.nn.finder import Finder, Scores
 from unrender.synthesis.pages.marks import Trait
-from unrender.synthesis.pages.passages import Passages
 from unrender.synthesis.pages.sheets import typeset_sheets
 from unrender.synthesis.pages.views import View, random_views
+from unrender.synthesis.web.inks import printed_sheets
+from unrender.synthesis.web.material import Material
 from unrender.training.export.model_folder import in_fp16, load_fp16, trace
 from unrender.training.hardware import has_bf16, tune_process
 from unrender.training.optimiser import Descent
@@ -33,6 +35,7 @@ from unrender.training.warm_start import blend
 from unrender.util.files import check_writable, write_atomically
 
 _PAGES_A_RUN = 7  # of TeX, which share their fonts
+_PRINTED = 8  # by Chromium, for each such run
 _BATCH = 2800  # pieces, at least
 _USES = 4  # of each picture, on average; drawing one costs about as much as learning from it once
 _KEPT = 4000  # pictures
@@ -55,9 +58,10 @@ def example_of(view: View) -> Example:
     return Example(graph_of(view.ink), marks)
 
 
-def endless_examples(passages: Passages, rng: random.Random) -> Iterator[Example]:
+def endless_examples(material: Material, rng: random.Random) -> Iterator[Example]:
     while True:
-        for sheet in typeset_sheets(rng, passages, _PAGES_A_RUN):
+        sheets = typeset_sheets(rng, material.passages, _PAGES_A_RUN), printed_sheets(rng, material, _PRINTED)
+        for sheet in chain(*sheets):
             yield from (example_of(view) for view in random_views(sheet, rng) if len(view.ink) <= _MOST_PIECES)
 
 
@@ -77,25 +81,36 @@ def losses(network: Finder, examples: Sequence[Example]) -> dict[str, Tensor]:
     )
 
     others, in_line, is_maths = neighbours[:, :LINKED], line >= 0, formula >= 0
-    weight = 3 + 3 * torch.isin(kind, torch.tensor(_RARE))
+    weight = 3 + 3 * (torch.isin(kind, torch.tensor(_RARE)) & (traits & Trait.VAGUE == 0))
     has_traits = torch.stack([traits & trait > 0 for trait in (Trait.BOLD, Trait.ITALIC, Trait.TABLE)], 1)
     lines = torch.stack([size.clamp(min=0.1).log(), baseline - boxes[:, 3]], 1)
     links = torch.stack([(group[others] == group[:, None]) & (group >= 0)[:, None] for group in (line, formula)], 2)
     binary = partial(functional.binary_cross_entropy_with_logits, reduction="none")
     same_line, same_formula = binary(scores.links, links.float()).mean(1).T
+    is_loose, is_lined = traits & Trait.LOOSE > 0, traits & Trait.UNLINED == 0
+    is_allowed = functional.one_hot(kind, len(Kind)) > 0
+    is_allowed[:, Kind.INLINE] |= is_loose
+    is_allowed[:, [Kind.PROSE, Kind.HEADING, Kind.FURNITURE]] |= (traits & Trait.VAGUE > 0)[:, None]
     return {
-        "kind": weight * functional.cross_entropy(scores.kinds, kind, reduction="none"),
+        "kind": weight * (scores.kinds.logsumexp(1) - scores.kinds.masked_fill(~is_allowed, -1e4).logsumexp(1)),
         "traits": 0.5 * binary(scores.traits, has_traits.float()).mean(1),
         "line": 0.5 * in_line * functional.smooth_l1_loss(scores.lines, lines, reduction="none", beta=0.1).mean(1),
-        "same line": 2 * same_line,
-        "same formula": (1 + 2 * is_maths) * same_formula,
+        "same line": 2 * is_lined * same_line,
+        "same formula": (1 + 2 * is_maths) * ~is_loose * same_formula,
     }
 
 
-def train(network: Finder, examples: Iterator[Example], steps: int, seconds: float, rng: random.Random) -> None:
+def train(
+    network: Finder,
+    examples: Iterator[Example],
+    steps: int,
+    seconds: float,
+    rng: random.Random,
+    rate: float = _LEARNING_RATE,
+) -> None:
     """Learn from the latest pictures, and most from those that go worst, until the steps or the time are spent."""
     matrices = [weight for weight in network.parameters() if weight.dim() > 1 and min(weight.shape) > MEASURES]
-    descent = Descent(network, matrices, _LEARNING_RATE, weight_decay=0.03, decay_share=0.75)
+    descent = Descent(network, matrices, rate, weight_decay=0.03, decay_share=0.75)
     kept: deque[Example] = deque(maxlen=_KEPT)
     start, owed, sums = time.monotonic(), _BATCH * (1 + steps / 20), Counter[str]()  # owed: uses of pieces
     for step in range(steps):
@@ -152,12 +167,13 @@ def export(network: Finder) -> bytes:
 
 def main(argv: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(prog="python -m unrender.training.finder", description=__doc__)
-    parser.add_argument("passages", type=Path, help="a folder of *.jsonl.xz, whose lines have a `text` in Markdown")
+    parser.add_argument("data", type=Path, help="the data folder, with `passages` and `structures`")
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="FILE", help="the .onnx file to write")
     parser.add_argument("--steps", type=int, default=6000, help="of about 3,500 pieces each (default: %(default)s)")
     parser.add_argument("--minutes", type=float, default=math.inf, help="end sooner, if the steps would take longer")
     parser.add_argument("--init", type=Path, metavar="FILE", help="start from this finder")
     parser.add_argument("--init-share", type=float, default=0.0, help="of the first weights, mixed into the last")
+    parser.add_argument("--rate", type=float, default=_LEARNING_RATE, help="(default: %(default)s)")
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args(argv)
     tune_process()
@@ -167,8 +183,8 @@ def main(argv: Sequence[str] | None = None) -> None:
         check_writable(arguments.output)
         network = load_fp16(Finder(), arguments.init) if arguments.init else Finder()
         start = copy.deepcopy(network)
-        examples = endless_examples(Passages(arguments.passages), rng)
-        train(network, examples, arguments.steps, 60 * arguments.minutes, rng)
+        examples = endless_examples(Material(arguments.data), rng)
+        train(network, examples, arguments.steps, 60 * arguments.minutes, rng, arguments.rate)
         blend(network, start, arguments.init_share)
         write_atomically(arguments.output, export(network))
     except (UnrenderError, OSError) as error:

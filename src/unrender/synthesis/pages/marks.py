@@ -13,6 +13,9 @@ class Trait(enum.IntFlag):
     BOLD = 1
     ITALIC = 2
     TABLE = 4
+    LOOSE = 8  # it may be prose or inline maths, as `p < 0.05` in a text's own font may
+    VAGUE = 16  # it may be prose, a heading or furniture, which the layout network will tell
+    UNLINED = 32  # its line is not known
 
 
 class Marker(enum.IntEnum):

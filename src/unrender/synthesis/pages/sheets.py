@@ -3,7 +3,7 @@
 import ctypes
 import random
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -35,7 +35,7 @@ _HARMLESS = ("Undefined control sequence", "LaTeX Error: Unicode", "Double s", "
 
 
 class Sheet(NamedTuple):
-    """A page in shades of grey. Lengths are in points, from its top left."""
+    """A labelled page. Lengths are in points, from its top left."""
 
     page: pdfium.PdfPage
     marks: NDArray[np.void]  # of type MARK: one for each thing drawn, after a first for the paper. -1 is none
@@ -68,22 +68,32 @@ def typeset_sheets(rng: random.Random, passages: Passages, count: int) -> Iterat
 
 def read_sheet(page: pdfium.PdfPage, is_old: bool = False) -> Sheet | None:
     """Read the labels off a page that `marks` has coloured, and turn it grey. None if it has no text."""
-    things = [raw.FPDFPage_GetObject(page, index) for index in range(raw.FPDFPage_CountObjects(page))]
+    things = things_on(page)
     drawn = [_describe(thing, page.get_height()) for thing in things]
     marks = _marks(drawn)
     if not (sizes := marks["size"][marks["size"] > 0]).size:
         return None
     em = float(np.median(sizes))
-    for number, (thing, (what, *_)) in enumerate(zip(things, drawn, strict=True), 1):
-        raw.FPDFPageObj_SetIsActive(thing, what < len(Kind))
-        _paint(thing, number >> 8, number & 255, 0)
-    scale = _MAP_EM / em
-    colours = page.render(scale, no_smoothtext=True, no_smoothpath=True, rev_byteorder=True).to_numpy()
-    owners = (colours[..., 0].astype(np.uint16) << 8 | colours[..., 1]) * (colours[..., 2] == 0)
+    owners, scale = owners_on(page, things, [thing.what < len(Kind) for thing in drawn], em)
     for thing, (what, _, shade, *_) in zip(things, drawn, strict=True):
         raw.FPDFPageObj_SetIsActive(thing, what < len(Kind) or what == Marker.BACKDROP)
         _paint(thing, shade, shade, shade)
     return Sheet(page, marks, owners, scale, em, is_old)
+
+
+def things_on(page: pdfium.PdfPage) -> list[raw.FPDF_PAGEOBJECT]:
+    return [raw.FPDFPage_GetObject(page, index) for index in range(raw.FPDFPage_CountObjects(page))]
+
+
+def owners_on(
+    page: pdfium.PdfPage, things: Sequence[raw.FPDF_PAGEOBJECT], is_ink: Iterable[bool], em: float
+) -> tuple[NDArray[np.uint16], float]:
+    """Paint each thing with its number, and draw those that are ink. Give also the scale of that."""
+    for number, (thing, is_shown) in enumerate(zip(things, is_ink, strict=True), 1):
+        raw.FPDFPageObj_SetIsActive(thing, bool(is_shown))
+        _paint(thing, number >> 8, number & 255, 0)
+    colours = page.render(scale := _MAP_EM / em, no_smoothtext=True, no_smoothpath=True, rev_byteorder=True).to_numpy()
+    return (colours[..., 0].astype(np.uint16) << 8 | colours[..., 1]) * (colours[..., 2] == 0), scale
 
 
 class _Drawn(NamedTuple):
@@ -112,6 +122,8 @@ def _describe(thing: raw.FPDF_PAGEOBJECT, height: float) -> _Drawn:
 def _paint(thing: raw.FPDF_PAGEOBJECT, red: int, green: int, blue: int) -> None:
     raw.FPDFPageObj_SetFillColor(thing, red, green, blue, 255)
     raw.FPDFPageObj_SetStrokeColor(thing, red, green, blue, 255)
+    for index in range(raw.FPDFFormObj_CountObjects(thing)):
+        _paint(raw.FPDFFormObj_GetObject(thing, index), red, green, blue)
 
 
 def _marks(drawn: list[_Drawn]) -> NDArray[np.void]:

@@ -9,6 +9,7 @@ import pypdfium2.raw as raw
 from numpy.typing import NDArray
 
 from unrender.document.ink.pieces import Ink, Kind, find_ink
+from unrender.document.ink.rules import with_rules_detached
 from unrender.preprocess.ops import bounds, runs
 from unrender.synthesis.pages.capture import on_screen, scanned
 from unrender.synthesis.pages.sheets import Sheet
@@ -72,7 +73,7 @@ def _view(sheet: Sheet, window: Window, rng: random.Random) -> View:
         clip.left, clip.right = max(pad - 2, 0), min(width - pad + 2, width)
     raw.FPDF_RenderPageBitmapWithMatrix(bitmap, sheet.page, raw.FS_MATRIX(*forward.T.ravel(), *shift), clip, 0)
     raw.FPDFBitmap_Destroy(bitmap)
-    ink = find_ink(scanned(pixels, em, rng) if is_scan else on_screen(pixels, em, rng))
+    ink = with_rules_detached(find_ink((scanned if is_scan else on_screen)(pixels, em, rng)))
 
     # Each piece takes the mark that most of a sample of its pixels lie on.
     places = np.flatnonzero(ink.owners >= 0)

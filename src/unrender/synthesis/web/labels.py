@@ -19,6 +19,11 @@ class Part(NamedTuple):
     row_span: int = 1
     column_span: int = 1
     is_header: bool = False
+    nature: str = "words"  # or "maths", "drawing", or "loose" for words that may pass for maths
+    is_bold: bool = False
+    is_italic: bool = False
+    formula: int = -1
+    baseline: float = 0  # of a formula
 
 
 class Sheet(NamedTuple):

@@ -135,7 +135,7 @@ def _truth_of(parts: Sequence[Part]) -> NDArray[np.void]:
     ]
     truth = unknown(len(parts))
     for index, block in zip(order, np.cumsum([0, *is_new]).tolist(), strict=True):
-        _, role, _, table, row, column, row_span, column_span, is_header = parts[index]
+        _, role, _, table, row, column, row_span, column_span, is_header, *_ = parts[index]
         cell = (table, row, row + row_span, column, column + column_span, is_header) if table >= 0 else (-1,) * 6
         is_read = role not in ("furniture", "decoration")
         truth[index] = bits("table" if table >= 0 else role), block, *cell, block if is_read else -1
