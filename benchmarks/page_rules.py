@@ -44,6 +44,8 @@ _NO, _NONE, _NOTHING, _FIRST, _SECOND = _returns(False), _returns(None), _return
 _PREPARE: _Rules = {
     "light letters on a banner": ("ink.pieces._banners", _NOTHING),
     "light letters on a panel": ("ink.pieces.without_panels", _FIRST),
+    "shades of dots": ("prepare.page.without_screens", _NONE),
+    "letters on a backdrop": ("prepare.page.with_glyphs_lifted", _FIRST),
     "dashed grids": ("prepare.page.with_dashes_closed", _FIRST),
     "dotted lines": ("prepare.page.with_dots_joined", _FIRST),
     "letters that touch a rule": ("prepare.page.with_rules_detached", _FIRST),
@@ -79,7 +81,7 @@ _LAYOUT: _Rules = {
     "furniture amid the body": ("layout.furniture._is_amid", _NO),
     "an exercise's number": ("layout.furniture._labels_a_line", _NO),
     "blanks": ("layout.regions.with_blanks_adopted", _SECOND),
-    "parts of a line": ("layout.regions._mended", _SECOND),
+    "parts of a line": ("layout.regions._mended", _argument(2)),
     "a figure's labels": ("layout.figures._with_labels", _FIRST),
     "a wide display's number": ("layout.reading_order._with_wide_numbers", _FIRST),
     "dropped capitals": ("layout.reading_order.with_drop_caps", _SECOND),

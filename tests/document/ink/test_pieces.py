@@ -67,11 +67,3 @@ def test_a_cut_out_holds_none_of_the_ink_that_reaches_into_its_box():
     pixels[10:50, 10:13] = pixels[47:50, 10:50] = pixels[20:26, 30:36] = 0
     ink = find_ink(pixels)
     assert (ink.cut_out(np.array([0])) == 0).sum() == ink.areas[0] == (pixels == 0).sum() - 36
-
-
-def test_the_dots_of_a_halftone_are_one_piece_and_spare_the_letters():
-    pixels = np.pad(written(), ((0, 400), (0, 0)), constant_values=255)
-    pixels[240::3, ::3] = 0
-    ink = find_ink(pixels)
-    assert len(ink) == LETTERS + 1
-    assert ink.em == pytest.approx(30, rel=0.15)

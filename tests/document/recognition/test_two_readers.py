@@ -64,3 +64,13 @@ def test_any_picture_gives_characters_in_order_and_within_bounds(pixels):
     characters = read_line(pixels, bool)
     assert [read.x for read in characters] == sorted(read.x for read in characters)
     assert all(-1e-3 <= read.probability <= 1.001 for read in characters)
+
+
+def test_a_space_that_the_recogniser_drops_is_kept(monkeypatch):
+    def read_without_spaces(pixels, *_):
+        return [read for read in line_network.read_line(pixels) if read.text != " "]
+
+    monkeypatch.setattr("unrender.document.recognition.two_readers._MOST_ASKED", -1)
+    monkeypatch.setattr(ocr, "is_installed", lambda: True)
+    monkeypatch.setattr(ocr, "read_line", read_without_spaces)
+    assert "".join(read.text for read in read_line(line_of(PLAIN), bool)) == PLAIN

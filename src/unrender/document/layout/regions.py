@@ -30,7 +30,7 @@ _VOTES: dict[Role, list[Kind]] = {
 }
 
 # Lengths are in ems.
-_NUMBER_GAP, _SPACE = 0.6, 0.6
+_NUMBER_GAP, _SPACE, _STRETCHED = 0.6, 0.6, 1.6
 _SAME_BASELINE = 0.25
 _SHORTEST_RULE, _FLAT = 4.0, 0.3
 _ENDS = 0.6  # how far from a display its bracket may stand
@@ -62,7 +62,9 @@ def find_regions(page: LabelledInk, layer: TextLayer | None, judged: Judgement) 
     lines, furniture = split_furniture(page, lines)
     lines = with_blanks_adopted(page, with_figures(page, judged, lines))
     regions = [
-        part for line in _mended(page, lines) for part in ([line] if line in known else _without_number(page, line))
+        part
+        for line in _mended(page, judged, lines)
+        for part in ([line] if line in known else _without_number(page, line))
     ]
     return [region for region in regions if _counts(page, region)], furniture + marginal
 
@@ -137,12 +139,18 @@ def _with_strays_adopted(page: LabelledInk, lines: list[Region]) -> list[Region]
     ] + alone
 
 
-def _mended(page: LabelledInk, lines: list[Region]) -> list[Region]:
-    """Join the parts of a line of text that are no more than a space apart, before the gap is taken for a gutter."""
+def _mended(page: LabelledInk, judged: Judgement, lines: list[Region]) -> list[Region]:
+    """Join the parts of a line of text that are only a space apart, before the gap is taken for a gutter.
+
+    The wide spaces of a justified line count too, where the layout network is sure of one paragraph.
+    """
     texts = [line for line in lines if line.role == "text"]
     boxes, baselines = boxes_of(texts), np.array([line.baseline for line in texts])
-    is_next = np.abs(boxes[:, 0] - boxes[:, 2, None]) < _SPACE * page.em
-    is_next &= np.abs(baselines - baselines[:, None]) < _SAME_BASELINE * page.em
+    gaps = np.abs(boxes[:, 0] - boxes[:, 2, None]) / page.em
+    is_next = (gaps < _STRETCHED) & (np.abs(baselines - baselines[:, None]) < _SAME_BASELINE * page.em)
+    for pair in np.argwhere(is_next & (gaps >= _SPACE)).tolist():
+        sides = [judged.phrases_in(texts[index].pieces) for index in pair]
+        is_next[*pair] = all(map(len, sides)) and judged.between(sides, Relation.BLOCK)[0, 1] > -_APART
     groups = members(np.arange(len(texts)), merge(len(texts), *is_next.nonzero()))
     joined = [
         page.joined("text", [texts[index] for index in group]) if group[1:].size else texts[group[0]]

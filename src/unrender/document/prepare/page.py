@@ -16,6 +16,7 @@ from unrender.document.ink.labelled import MATHS, WORDS, LabelledInk
 from unrender.document.ink.pale_pictures import with_pale_pictures
 from unrender.document.ink.pieces import Ink, Kind, find_ink
 from unrender.document.ink.rules import with_rules_detached
+from unrender.document.prepare.backdrops import with_glyphs_lifted
 from unrender.document.prepare.deskew import find_skew
 from unrender.document.prepare.dewarp import find_bend
 from unrender.document.prepare.evidence import with_evidence
@@ -57,7 +58,9 @@ def prepare(page: Page) -> PreparedPage:
     ink = find_ink(lit.pixels)
     if smooth := without_screens(lit.image, ink):
         ink = find_ink((lit := replace(lit, image=smooth)).pixels)
-    ink = _sorted_out(ink, lit.pixels, _NONE_HIDDEN if is_scan else hidden)
+    ink = _sorted_out(
+        ink if is_scan else with_glyphs_lifted(ink, page), lit.pixels, _NONE_HIDDEN if is_scan else hidden
+    )
     if len(ink) and (layer := TextLayer.of(page, ink.boxes)):
         labelled = LabelledInk(ink, with_evidence(label(with_hiding_bars_as_dots(ink, hidden)), layer))
         return PreparedPage(View(page), _corrected(labelled, hidden), layer, lit.pixels)

@@ -47,7 +47,7 @@ function looksOf(text) {
 
 // KaTeX begins each stretch of a formula with a strut, which hangs below the baseline by its depth.
 function baselineOf(stretch, origin) {
-  const strut = stretch.querySelector(".strut");
+  const strut = stretch.querySelector(".katex-strut");
   return strut ? (rect(strut).bottom + (parseFloat(getComputedStyle(strut).verticalAlign) || 0) - origin.top) * POINTS : 0;
 }
 

@@ -21,6 +21,7 @@ from unrender.document.text_layer.layer import TextLayer
 from unrender.preprocess.components import merge
 
 _LEVEL = 0.45  # the least share of the lower of two phrases in one line that lies beside the other
+_TYPED_RULE = 0.17  # ems; a dash, a bar or a dot is thinner, and the figure 1 is not
 _WORST = 4  # one in so many cells, the least sure, give the table its confidence
 
 
@@ -39,7 +40,7 @@ def find_tables(page: LabelledInk, layer: TextLayer | None, judged: Judgement) -
 
 
 def _table(page: LabelledInk, layer: TextLayer | None, judged: Judgement, phrases: Indices) -> Region | None:
-    is_filled = [_is_content(page, layer, judged.phrases[phrase]) for phrase in phrases]
+    is_filled = [_is_content(page, layer, judged, phrase) for phrase in phrases]
     if sum(is_filled) < 2:
         return None
     cells = judged.groups(phrases[is_filled], Relation.BLOCK)
@@ -72,8 +73,13 @@ def _table(page: LabelledInk, layer: TextLayer | None, judged: Judgement, phrase
     )
 
 
-def _is_content(page: LabelledInk, layer: TextLayer | None, phrase: Indices) -> bool:
-    return not is_scrap(page, layer, phrase) and len(before_leader(page, page.region("text", phrase))) > 0
+def _is_content(page: LabelledInk, layer: TextLayer | None, judged: Judgement, phrase: int) -> bool:
+    """A typewriter's rules are not, where the network knows them and they hold nothing as stout as a letter."""
+    pieces = judged.phrases[phrase]
+    thickness = (page.ink.boxes[pieces, 2:] - page.ink.boxes[pieces, :2]).min(1).max()
+    if judged.roles[phrase, ROLES.index("decoration")] > 0.5 and thickness < _TYPED_RULE * page.em:
+        return False
+    return not is_scrap(page, layer, pieces) and len(before_leader(page, page.region("text", pieces))) > 0
 
 
 def _with_labels_in_stub(rows: list[list[Slot]], boxes: Floats) -> Iterator[list[Slot]]:
