@@ -14,6 +14,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("-o", "--output", type=Path, metavar="DIR", help="the run's folder (default: runs/NAME, after the recipe)")
     add("--minutes", type=minutes, metavar="M", help="the whole run's time budget, in place of the recipe's")
     add("--init", type=Path, metavar="DIR", help="start from this model's weights and vocabulary")
+    add("--teacher", type=Path, metavar="DIR", help="learn from this model's probabilities too")
     add("--bundle", type=Path, metavar="FILE", help="do not train, but pack what training needs into a .tar.xz")
     add("--bundle-pages", type=up_to(10**6), default=50_000, metavar="N", help="formulas that TeX sets for it (50000)")
     add_workers_option(parser, "one for each GPU, or else for each core, up to 8")
@@ -32,6 +33,8 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.minutes:
         recipe = replace(recipe, training=replace(recipe.training, minutes=arguments.minutes))
     folder = arguments.output or Path("runs", arguments.recipe.stem)
-    if model := train(Run(recipe, arguments.data, folder, arguments.workers, arguments.init)):
+    if model := train(
+        Run(recipe, arguments.data, folder, arguments.workers, arguments.init, teacher=arguments.teacher)
+    ):
         print(model)
     return 0

@@ -7,17 +7,22 @@ import itertools
 import os
 import random
 import sys
+from collections import deque
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import torch
 from torch.utils.data import DataLoader, Dataset
 
 from unrender.errors import UnrenderError
+from unrender.preprocess.ink import CELL_PX
 from unrender.training.batches import Sample, Sampler
 from unrender.util.process_map import stop_with_parent
 
 Chunk = list[list[Sample]]
 _NICENESS = 10
+_KEPT = 300  # batches, for each count of uses
 
 
 class Chunks(Dataset[Chunk | UnrenderError]):
@@ -60,6 +65,29 @@ def drawn_ahead(chunks: Chunks, first: int, step: int, processes: int) -> Iterat
         if isinstance(chunk, UnrenderError):
             raise chunk
         yield chunk
+
+
+def used_again(chunks: Iterator[Chunk], uses: int) -> Iterator[list[Sample]]:
+    """Yield each batch; and while no new one is ready, one of the least used, moved against the grid, up to `uses`."""
+    rng, spare = random.Random(0), [deque[list[Sample]](maxlen=_KEPT) for _ in range(uses)]  # by their uses so far
+    spare[0] += next(chunks)  # in this thread, with which the drawing processes end
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(next, chunks)
+        while True:
+            if not spare[0] and (coming.done() or not any(spare)):
+                spare[0] += coming.result()
+                coming = pool.submit(next, chunks)
+            used = next(used for used, batches in enumerate(spare) if batches)
+            batch = spare[used].popleft()
+            for later in spare[used + 1 : used + 2]:
+                later.append(batch)
+            yield [_shifted(sample, rng) for sample in batch] if used else batch
+
+
+def _shifted(sample: Sample, rng: random.Random) -> Sample:
+    shift = [rng.randrange(CELL_PX) for _ in range(2)]
+    ink = np.pad(sample.ink, [(pixels, -pixels % CELL_PX) for pixels in shift])
+    return sample._replace(ink=ink, anchors=sample.anchors + np.array(shift, np.float32))
 
 
 def _begin_drawing(_: int) -> None:

@@ -5,7 +5,7 @@ import random
 import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 
 import torch
@@ -16,23 +16,30 @@ from unrender.data.formula import Formula
 from unrender.errors import UnrenderError
 from unrender.training import checkpoint
 from unrender.training.batches import Batch, Sampler, collate, group_by_length
-from unrender.training.feed import Chunks, drawers, drawn_ahead
+from unrender.training.feed import Chunk, Chunks, drawers, drawn_ahead, used_again
 from unrender.training.hardware import has_bf16
 from unrender.training.history import report_scores
 from unrender.training.objective import Objective, batch_counts
 from unrender.training.optimiser import clip_gradients, make_optimisers, take_step
 from unrender.training.recipe import Recipe
+from unrender.training.teacher import Teacher
 
 CHECKPOINT = "checkpoint.safetensors"
 
 
 class Trainer:
     def __init__(
-        self, recipe: Recipe, start: checkpoint.Checkpoint, sampler: Sampler, folder: Path, device: torch.device
+        self,
+        recipe: Recipe,
+        start: checkpoint.Checkpoint,
+        sampler: Sampler,
+        folder: Path,
+        device: torch.device,
+        teacher: Path | None = None,
     ) -> None:
         self.config, self.sampler, self.folder, self.device = recipe.training, sampler, folder, device
         self.network, self.progress = start.network.to(device), start.progress
-        self.objective = Objective(self.network, self.config)
+        self.objective = Objective(self.network, self.config, teacher and Teacher(teacher, self.network, device))
         self.optimisers = make_optimisers(self.network, self.config)
         start.restore(self.optimisers)
         self.rank, self.workers = 0, 1
@@ -104,9 +111,14 @@ class Trainer:
 
     def _batches(self) -> Iterator[Batch]:
         chunks, processes = Chunks(self.sampler, self.rank), drawers(self.device, self.workers)
-        for chunk in drawn_ahead(chunks, self.progress.chunks, self.workers, processes):
-            self.progress.chunks += self.workers
-            yield from map(collate, chunk)
+
+        def counted() -> Iterator[Chunk]:
+            for chunk in drawn_ahead(chunks, self.progress.chunks, self.workers, processes):
+                self.progress.chunks += self.workers
+                yield chunk
+
+        uses = self.config.uses if processes else 1
+        return map(collate, used_again(counted(), uses) if uses > 1 else chain.from_iterable(counted()))
 
     def _forward(self, objective: nn.Module, batch: Batch, share: Tensor | None = None) -> tuple[Tensor, Tensor]:
         with torch.autocast(self.device.type, torch.bfloat16, enabled=has_bf16(self.device)):

@@ -1,4 +1,4 @@
-"""The loss: the paper's cross-entropy, and side losses from what TeX knows about the picture."""
+"""The loss: the paper's cross-entropy, side losses from what TeX knows about the picture, and a teacher's."""
 
 import torch
 from torch import Tensor, nn
@@ -15,15 +15,16 @@ from unrender.preprocess.ink import CELL_PX
 from unrender.training.batches import PADDING, Batch
 from unrender.training.recipe import TrainingConfig
 from unrender.training.reinforce import reinforce
+from unrender.training.teacher import Teacher
 
 _SPREAD = 3.0  # pixels: how far from a glyph's centre attention still counts as on it
 _JUDGES_SAY, _JUDGES_ATTENTION = 0.5, 0.2  # the share of its gradient that reaches the encoder; and that loss's weight
 
 
 class Objective(nn.Module):
-    def __init__(self, network: Network, config: TrainingConfig) -> None:
+    def __init__(self, network: Network, config: TrainingConfig, teacher: Teacher | None = None) -> None:
         super().__init__()
-        self.network, self.config = network, config
+        self.network, self.config, self._teacher = network, config, teacher
         self._is_spacing = torch.tensor([is_spacing(token) for token in network.vocabulary])
 
     def forward(self, batch: Batch, share: Tensor | None = None) -> tuple[Tensor, Tensor]:
@@ -43,7 +44,7 @@ class Objective(nn.Module):
             frames, lengths = network.decoder(grid)
             cross_entropy, right = _ctc(frames, lengths, batch.targets)
         else:
-            steps = network.decoder(grid, _previous(batch.targets), batch.openers)
+            steps = network.decoder(grid, previous := _previous(batch.targets), batch.openers)
             logits = network.decoder.logits(steps.outputs[real], steps.contexts[real]).float()
             nll, wrong = torch.zeros_like(real, dtype=logits.dtype), torch.zeros_like(real)
             nll[real] = functional.cross_entropy(logits, batch.targets[real], reduction="none")
@@ -51,6 +52,8 @@ class Objective(nn.Module):
             wrong[real] = (logits.detach().masked_fill(spacing, -torch.inf).argmax(-1) != targets) & ~spacing[targets]
             cross_entropy, right = nll.sum(), ~wrong.any(1)
             loss = loss + config.attention_loss * _attention_loss(steps.weights, closeness, anchored)
+            if self._teacher and network.training:
+                loss = loss + self._teacher.loss(batch, previous, logits)
             hard = network.decoder.attention
             if config.policy_gradient and isinstance(hard, Hard) and steps.choices is not None:
                 baseline = hard.baseline if config.baseline else torch.zeros_like(hard.baseline)

@@ -41,6 +41,7 @@ class TrainingConfig:
     baseline: bool = True  # without it, REINFORCE's b_t is 0
     init_share: float = 0.0  # of the --init model's weights, in a mean with the trained ones that is exported
     prior_steps: int = 0  # of a prior over formulas, which is trained last; with 0, that of the --init model is kept
+    uses: int = 1  # the most of a picture, while the processes that draw fall behind; above 1, runs differ
     score_minutes: float = 5.0  # between development scores
     checkpoint_minutes: float = 1.0
     seed: int = 0
@@ -48,8 +49,8 @@ class TrainingConfig:
     def __post_init__(self) -> None:
         if min(self.minutes, self.epochs, self.learning_rate, self.decay_share, self.clip) <= 0:
             raise ValueError("minutes, epochs, learning_rate, decay_share and clip must be positive")
-        if min(self.embedding_rate, self.output_rate) <= 0:
-            raise ValueError("embedding_rate and output_rate must be positive")
+        if min(self.embedding_rate, self.output_rate, self.uses) <= 0:
+            raise ValueError("embedding_rate, output_rate and uses must be positive")
         if not 0 <= self.init_share < 1:
             raise ValueError("init_share must be at least 0 and under 1")
 

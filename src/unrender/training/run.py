@@ -42,6 +42,7 @@ class Run:
     workers: int | None = None
     init: Path | None = None  # a model folder to start from
     look_alikes: Mapping[str, str] = field(default_factory=dict)  # the token as which each new one begins
+    teacher: Path | None = None  # a model folder whose probabilities are learnt too
 
 
 def train(run: Run) -> Path | None:
@@ -132,7 +133,7 @@ def _work(rank: int, run: Run) -> None:
     if torch.cuda.is_available():
         device = torch.device("cuda", rank % torch.cuda.device_count())
         torch.cuda.set_device(device)
-    Trainer(recipe, start, sampler, run.folder, device).run(dataset.load_shards(run.data, "dev"))
+    Trainer(recipe, start, sampler, run.folder, device, run.teacher).run(dataset.load_shards(run.data, "dev"))
 
 
 def _starting_point(run: Run, vocabulary: list[str]) -> checkpoint.Checkpoint:

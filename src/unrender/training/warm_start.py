@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from unrender.errors import UnrenderError
 from unrender.nn.config import NetworkConfig
 from unrender.nn.network import Network
+from unrender.training.doubling import doubled, is_double
 from unrender.training.export.model_folder import load_network
 from unrender.training.growth import can_grow, grown
 from unrender.training.recipe import Recipe
@@ -22,6 +23,7 @@ _TOKEN_TABLES = tuple(
 def warm_start(recipe: Recipe, folder: Path, tokens: Sequence[str], look_alikes: Mapping[str, str]) -> Network:
     """Build a network with a model's weights for every part that the two share. `tokens` are the data's."""
     config, source = recipe.network, load_network(folder)
+    source = doubled(source) if is_double(source.config, config) else source
     choices = {"model": source.vocabulary, "data": tokens, "both": dict.fromkeys([*source.vocabulary, *tokens])}
     network = Network(config, list(choices[recipe.data.vocabulary]))
     own, given = network.state_dict(), _mapped_weights(source, config)
