@@ -21,10 +21,13 @@ _BODY = ("text", "display", "code", "table")
 def split_furniture(page: LabelledInk, lines: list[Region]) -> tuple[list[Region], list[Region]]:
     """Return the body without its specks, and the furniture around it. What looks like that in its midst is text."""
     body = [line for line in lines if line.role in _BODY and len(line.pieces) > FEW_PIECES]
-    if not body or len(page.ink.owners) < _LOWEST_PAGE * page.em:
-        inner = (0, 0, *page.ink.owners.shape[::-1])
+    height, width = page.ink.owners.shape
+    inner: Sequence[float]
+    is_lone = not body and sum(line.role in ("furniture", "figure") for line in lines) < 2  # and so all that there is
+    if is_lone or height < _LOWEST_PAGE * page.em:
+        inner = (0, 0, width, height)
     else:
-        inner = page.joined("text", body).box
+        inner = page.joined("text", body).box if body else (0, _MARGINS[0] * height, width, _MARGINS[1] * height)
     furniture = [
         line
         for line in lines
@@ -37,7 +40,7 @@ def split_furniture(page: LabelledInk, lines: list[Region]) -> tuple[list[Region
     return rest, [line for line in furniture if not is_bar(line)]
 
 
-def _is_amid(page: LabelledInk, line: Region, body: Sequence[int]) -> bool:
+def _is_amid(page: LabelledInk, line: Region, body: Sequence[float]) -> bool:
     """Whether a line lies in the body, or is words beside it or far from the page's head and foot.
 
     A line's number is shorter, and a stamp runs upwards.
