@@ -27,6 +27,7 @@ def tokens(latex):
         (r"0.31^{**}", "0.31**"),
         (r"37^\circ\mathrm{C}", "37°C"),
         (r">30\%", ">30%"),
+        (r"2.35E+001", "2.35E+001"),
     ],
 )
 def test_a_measure_is_no_algebra_and_has_a_spelling_as_text(latex, text):

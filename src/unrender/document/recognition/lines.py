@@ -39,7 +39,8 @@ from unrender.pipeline.confidence import LOW
 
 _Known = dict[tuple[float, float], Part]  # what was read between two columns
 
-_BETWEEN_CHOICES, _SPACE = 0.9, 0.2  # ems
+_KANA = re.compile("[ぁ-ヺ]+")
+_BETWEEN_CHOICES, _SPACE, _WIDEST_KANA = 0.9, 0.2, 2.2  # ems
 _DASH = (0.2, 0.0), (1.1, 0.25)  # ems: the least and the greatest width and height of one
 
 
@@ -88,6 +89,9 @@ class LineReader:
             formulas = [pieces for pieces in formulas if not np.isin(pieces, stack).any()]
             formulas.append(np.unique(np.concatenate([stack, *touched])))
         read = self._read(line, formulas, {})
+        if not layer and any(isinstance(placed.part, Text) and _KANA.search(placed.part.text) for placed in read):
+            formulas = [pieces for pieces in formulas if not self._is_kana(pieces, line)]
+            read = self._read(line, formulas, {})
         if (wider := with_ends_moved(self.page, line, formulas, read)) is not None:
             read = self._read(line, wider, {(placed.left, placed.right): placed.part for placed in read})
         opening = [Text(sign + " ")] * bool(sign)
@@ -107,6 +111,11 @@ class LineReader:
             return "".join(word.text for word in self.prose.words(region.pieces, region)).replace(OBJECT, "")
         except IllegibleError:
             return ""
+
+    def _is_kana(self, pieces: Indices, line: Region) -> bool:
+        """The finder has seen no Japanese, and takes the commonest of its letters for a script capital."""
+        is_short = np.ptp(self.page.ink.boxes[pieces, ::2]) < _WIDEST_KANA * line.size
+        return is_short and bool(_KANA.fullmatch(self._as_words(replace(line, pieces=pieces))))
 
     def _read(self, line: Region, formulas: list[Indices], known: _Known) -> list[Placed]:
         """Read some formulas of a line, unless they are known by their ends, and the rest of it as prose."""

@@ -23,6 +23,7 @@ from unrender.latex.tokens import Role, role, symbol_of
 _SIGNS = r"-−+±×·⋅÷=<>≤≥⩽⩾≠≈∼~≃→←↔↑↓%‰°′'/.,;:!?&#$£€¥§†‡∗⋆…()\[\]√✓∙•⋄◊♦∘®"
 _FLAT = re.compile(rf"(?:[{_SIGNS}vga0]|\^[-+−0a∗⋆†‡∘′,.()\[\]]+}}|_[0.]+}})+")
 _ALGEBRA = re.compile(r"[vg][(\[^_+−×⋅/]|[+−×⋅/][vg]|0v(?!v)|[vg][=<>≤≥≠][vg]")
+_EXPONENT = re.compile(r"(?<=\d )E [-+](?= \d)")  # of a number, as a program prints it
 _WORD = re.compile("v{3,}")
 _NUMBER = re.compile(rf"(?:[{_SIGNS}a0]|\^[∗⋆†‡∘]+}})+")
 _PLAIN_FONTS = ("", r"\mathrm", r"\mathbf", r"\mathsf", r"\mathit", r"\boldsymbol", r"\mathtt")
@@ -104,6 +105,7 @@ def _signs(text: str) -> Counter[str]:
 
 
 def _shape(tokens: Sequence[str]) -> str:
+    tokens = _EXPONENT.sub("0 0", " ".join(tokens)).split(" ") if "E" in tokens else tokens
     return "".join(map(_shape_of, tokens)).replace("^∘}", "°")
 
 

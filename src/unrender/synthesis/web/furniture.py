@@ -21,6 +21,7 @@ def furnish(page: Draft, body: str, has_letterhead: bool = False) -> str:
     if page.chance(_BARE.get(page.style.paper.form, _USUALLY_BARE)):
         return body
     has_head, has_foot = rng.choice(((True, True), (True, True), (True, False), (False, True)))
+    has_head &= not (any("<h1" in story[0] for story in page.stories if story) and page.chance(0.5))  # a first page
     head = _strip(page, True, has_letterhead) * (has_head or has_letterhead)
     foot = _strip(page, False, has_letterhead and page.chance(0.5)) * has_foot
     if page.kind in _OF_JOURNALS:

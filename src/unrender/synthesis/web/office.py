@@ -19,7 +19,7 @@ _ROW_EM = 1.3  # the least height of a table's row
 
 
 def report(page: Draft) -> str:
-    return flow(page, _REPORT, page.some_columns(1, 1, 1, 1, 1, 2), 0.85, opening=_titled(page, 0.25))
+    return flow(page, _REPORT, page.some_columns(1, 1, 1, 1, 1, 2), 0.85, opening=_titled(page, 0.35))
 
 
 def manual(page: Draft) -> str:
@@ -112,6 +112,9 @@ def _spare(page: Draft) -> list[str]:
 def _titled(page: Draft, chance: float) -> str:
     if not page.chance(chance):
         return ""
-    blocks = [openings.title(page, page.rng.uniform(1.1, 2), "{Title 2-8}")]
+    lines = "<br>".join(
+        ("{{Title 2-8}|{Title 2-5}|{body}}", "{Title 2-5}", "{{date}|{Title 1-4}}")[: page.rng.randint(1, 3)]
+    )
+    blocks = [openings.title(page, page.rng.uniform(1, 2), f"<u>{lines}</u>" if page.chance(0.15) else lines)]
     blocks += [entries.lines(page, "{{date}|{body}|{body}; {date}|{Words 3-10}}")] * page.chance(0.5)
     return page.fit(blocks, 0.25, f"text-align:{page.rng.choice(('left', 'center'))}")

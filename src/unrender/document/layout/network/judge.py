@@ -68,9 +68,16 @@ class Judgement:
     def groups(self, phrases: Indices, relation: Relation) -> list[Indices]:
         """Sort some phrases into blocks or tables. Of blocks only the nearest pairs count, which are judged best."""
         pairs = _nearest(self.boxes[phrases], _NEAREST[relation])
-        odds = self.relations[relation][*phrases[pairs].T].astype(np.float32)
-        chances = 1 / (1 + np.exp(-odds.clip(-_SUREST, _SUREST)))
-        return members(phrases, cluster(np.arange(len(phrases)), pairs, chances))
+        return _clustered(phrases, pairs, self.relations[relation][*phrases[pairs].T].astype(np.float32))
+
+    def cells(self, phrases: Indices) -> list[Indices]:
+        """Sort a table's phrases into cells. Two are less likely of one if a third shares a row with only one."""
+        pairs = _nearest(self.boxes[phrases], _NEAREST[Relation.BLOCK])
+        odds = self.relations[Relation.BLOCK][*phrases[pairs].T].astype(np.float32)
+        for at in np.flatnonzero(odds > 0):
+            rows = np.delete(self.relations[Relation.ROW][phrases[pairs[at]]][:, phrases], pairs[at], 1)
+            odds[at] -= np.minimum(rows, -rows[::-1]).max(initial=0)
+        return _clustered(phrases, pairs, odds)
 
     def between(self, groups: Sequence[Indices], relation: Relation) -> Floats:
         """For each pair of groups of phrases, the mean log-odds of a relation."""
@@ -96,6 +103,11 @@ def judge(prepared: PreparedPage) -> Judgement:
     if prepared.text_layer:
         add_tags(prepared.text_layer, phrases, roles, traits, relations)
     return Judgement(phrases, boxes, roles, traits, relations, len(page.ink))
+
+
+def _clustered(phrases: Indices, pairs: Indices, odds: Floats) -> list[Indices]:
+    chances = 1 / (1 + np.exp(-odds.clip(-_SUREST, _SUREST)))
+    return members(phrases, cluster(np.arange(len(phrases)), pairs, chances))
 
 
 def _nearest(boxes: Indices, count: int) -> Indices:

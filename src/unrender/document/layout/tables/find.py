@@ -43,7 +43,7 @@ def _table(page: LabelledInk, layer: TextLayer | None, judged: Judgement, phrase
     is_filled = [_is_content(page, layer, judged, phrase) for phrase in phrases]
     if sum(is_filled) < 2:
         return None
-    cells = judged.groups(phrases[is_filled], Relation.BLOCK)
+    cells = judged.cells(phrases[is_filled])
     is_header = np.array([judged.traits[cell, Trait.HEADER].mean() > 0 for cell in cells])
     walls, cells = walls_of(page), list(with_group_headings_apart(cells, is_header, judged.boxes, page.em))
     parts = [cut_at_walls(page, cell, judged.boxes, walls) for cell in cells]
