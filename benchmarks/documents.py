@@ -13,7 +13,7 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import cycle, islice
 from pathlib import Path
 
@@ -29,7 +29,7 @@ from unrender.runtime import ocr
 from unrender.util.thread_map import map_in_order, usable_cores
 
 REPORT_HEAD = "| set | figure | % | 95% interval | count | pages |\n" + "|---" * 6 + "|"
-_AS_PICTURES, _DPI = ("arxiv_math", "tables"), 150  # the sets that are also read without their text layer
+_DPI, _SCAN_DPI, _SKEW = 150, 300, 0.6  # the last in degrees
 _LENGTHENED, _LENGTHS = "arxiv_math", (50, 500)
 _ALL = "all with tests"
 _CATEGORIES = {  # of which olmOCR-bench's overall score is the mean
@@ -63,16 +63,22 @@ def main() -> None:
     sets = [found for folder in arguments.folders for found in sets_in(folder)]
     baselines: list[tuple[Path, Tally]] = []
     scores: dict[tuple[str, str], NDArray[np.float64]] = {}
+    ways: dict[str, tuple[Callable[[Path], Path | Image.Image], Sequence[str]]] = {
+        "": (Path, ()),
+        f", as pictures of {_DPI} dpi": (picture_of, ("arxiv_math", "tables")),
+        f", as dithered scans of {_SCAN_DPI} dpi": (scan_of, ("tables",)),
+    }
     print(REPORT_HEAD)
     for folder in sets:
         sources = sources_in(folder)[:: arguments.every]
-        for as_pictures in (False, True)[: 1 + (folder.name in _AS_PICTURES and not arguments.no_pictures)]:
-            title = f"{folder.name}, as pictures of {_DPI} dpi" if as_pictures else folder.name
-            pictures = (picture_of(source) if as_pictures else source for source in sources)
+        for way, (saved, names) in ways.items():
+            if way and (arguments.no_pictures or folder.name not in names):
+                continue
+            title, pictures = folder.name + way, map(saved, sources)
             documents = list(map_in_order(reader.read_document, pictures, arguments.threads))
             tallies = list(judged(folder, sources, documents))
             scores |= report(title, (found for found in tallies if found[1].figure != "baseline"), arguments.misses)
-            baselines += [found for found in tallies if found[1].figure == "baseline" and not as_pictures]
+            baselines += [found for found in tallies if found[1].figure == "baseline" and not way]
     scores |= report(_ALL, iter(baselines), arguments.misses)
     if scores.keys() >= _CATEGORIES:
         print(f"| the eight categories | mean | {_shown(np.mean([scores[key] for key in _CATEGORIES], 0))} | | |")
@@ -91,6 +97,13 @@ def sources_in(folder: Path) -> list[Path]:
 
 def picture_of(pdf: Path) -> Image.Image:
     return pypdfium2.PdfDocument(pdf)[0].render(scale=_DPI / 72).to_pil().copy()
+
+
+def scan_of(pdf: Path) -> Image.Image:
+    """A little askew and in black and white, with shades as dots, as an office's scanner has it."""
+    grey = pypdfium2.PdfDocument(pdf)[0].render(scale=_SCAN_DPI / 72, grayscale=True).to_pil().convert("L")
+    tilted = grey.rotate(_SKEW, Image.Resampling.BILINEAR, fillcolor=255)
+    return tilted.point(np.interp(range(256), (50, 235), (0, 255)).round().tolist()).convert("1")
 
 
 def judged(folder: Path, sources: Sequence[Path], documents: Sequence[Document]) -> Iterator[tuple[Path, Tally]]:

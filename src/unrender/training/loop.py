@@ -39,7 +39,9 @@ class Trainer:
     ) -> None:
         self.config, self.sampler, self.folder, self.device = recipe.training, sampler, folder, device
         self.network, self.progress = start.network.to(device), start.progress
-        self.objective = Objective(self.network, self.config, teacher and Teacher(teacher, self.network, device))
+        self.objective = Objective(
+            self.network, self.config, Teacher(teacher, self.network, device) if teacher else None
+        )
         self.optimisers = make_optimisers(self.network, self.config)
         start.restore(self.optimisers)
         self.rank, self.workers = 0, 1

@@ -22,6 +22,7 @@ from unrender.reader import load_recognizer
 from unrender.result import Document
 from unrender.runtime import line_network, ocr, tesseract
 from unrender.runtime.backend import Character
+from unrender.synthesis.compose.typefaces import path_of
 
 FONT = ImageFont.truetype(Path(matplotlib.get_data_path(), "fonts/ttf/DejaVuSerif.ttf"), 24)
 ENGLISH = ["The gardener watered the plants every morning, and", "wrote down how much each of the trees had needed."]
@@ -158,3 +159,14 @@ def test_chinese_that_is_made_of_noise_is_read_again(reader, monkeypatch):
 )
 def test_spread_letters_make_words(reader, drawn_pdf, tracking, text):
     assert text in reader.read_document(drawn_pdf(f"BT /F 10 Tf {tracking} Tc 50 200 Td ({text}) Tj ET")).markdown
+
+
+def test_kana_that_pass_for_a_script_capital_stay_text(reader, monkeypatch):
+    def stretches(self, line, *_):
+        seventh = self.between(40 + 6 * 32, 40 + 7 * 32, line.pieces)
+        return [(False, np.setdiff1d(line.pieces, seventh)), (True, seventh)]
+
+    text, image = "これは研究所の記録である", Image.new("L", (560, 110), 255)
+    ImageDraw.Draw(image).text((40, 36), text, 0, ImageFont.truetype(path_of("wqy-microhei.ttc"), 32))
+    monkeypatch.setattr("unrender.document.ink.labelled.LabelledInk.stretches", stretches)
+    assert text in reader.read_document(image).markdown

@@ -22,7 +22,7 @@ _STRAIGHT = 0.97  # the share of its piece's width or height that rules cover, a
 def with_rules_detached(ink: Ink) -> Ink:
     """Make a piece of its own of each letter that hangs on a rule. No pixel changes."""
     sides = ink.boxes[:, 2:] - ink.boxes[:, :2]
-    ruled = np.flatnonzero((sides.max(1) > _SHORTEST * ink.em) & (sides.min(1) > _LETTER[0] * ink.em))
+    ruled = np.flatnonzero((sides.max(1) > _SHORTEST * ink.em) & (sides.min(1) > _LETTER[0] * ink.em)).tolist()
     if not (letters := {piece: own for piece in ruled if (own := list(_letters(ink.mask_of(piece), ink.em)))}):
         return ink
     owners, boxes, areas = ink.owners.copy(), ink.boxes.tolist(), ink.areas.tolist()

@@ -36,6 +36,7 @@ _SHORTEST_RULE, _FLAT = 4.0, 0.3
 _ENDS = 0.6  # how far from a display its bracket may stand
 _ROOM = 5.0  # in a box, beside what it holds
 _SURE = 0.9
+_LETTER_INK = 0.2  # the least share of its box that one inks, and no frame does
 _APART = -2.0  # the log-odds under which two phrases of a line are not of one block
 _SENTENCE = 20  # pieces
 
@@ -52,7 +53,7 @@ def find_regions(page: LabelledInk, layer: TextLayer | None, judged: Judgement) 
     known = [replace(region, pieces=region.pieces[is_free[region.pieces]]) for region in known]
     large = [piece for piece in large_pieces(page) if is_free[piece]]
     drawings = [piece for piece in large if is_drawing(page, piece)]
-    frames = [piece for piece in large if piece not in drawings and not _is_maths(page, piece)]
+    frames = [piece for piece in large if piece not in drawings and not _is_type(page, piece)]
     is_free[[*drawings, *frames, *paper_edges(page), *(piece for region in known for piece in region.pieces)]] = False
     lines = [page.region(_role(page, judged, line), line) for line in _lines(page, judged, np.flatnonzero(is_free))]
     lines += [page.region(_role_of_drawing(judged, piece), np.array([piece])) for piece in drawings]
@@ -83,10 +84,11 @@ def _lines(page: LabelledInk, judged: Judgement, pieces: Indices) -> Iterator[In
         yield from members(line, groups[np.where(owners < 0, nearest, np.searchsorted(parts, owners))])
 
 
-def _is_maths(page: LabelledInk, piece: int) -> bool:
-    """Whether a large piece is a radical or a formula's box. A theorem's box holds prose, or has room to spare."""
+def _is_type(page: LabelledInk, piece: int) -> bool:
+    """Whether a large piece is a capital, a radical or a formula's box. A theorem's has prose or room to spare."""
     left, _, right, _ = page.ink.boxes[piece].tolist()
-    inside = pieces_inside(page, piece)
+    if not len(inside := pieces_inside(page, piece)) and page.ink.mask_of(piece).mean() > _LETTER_INK:
+        return True
     is_filled = not len(inside) or right - left - np.ptp(page.ink.boxes[inside, ::2]) < _ROOM * page.em
     has_prose = page.labels.chances[inside, Kind.PROSE].sum() > _SENTENCE
     return bool(page.labels.chances[piece, MATHS].sum() >= 0.5 and is_filled and not has_prose)

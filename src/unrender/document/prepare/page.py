@@ -30,8 +30,8 @@ from unrender.preprocess.lighting import evenly_lit
 from unrender.preprocess.ops import Pixels
 
 _FEWEST_PIECES, _MOST_PIECES = 60, 20_000  # that can tell which way is up; and for which a second view is affordable
-_SIDEWAYS = 0.15  # the share of pieces that are not plainly type, and by how much a quarter turn must lower it
-_DOUBTFUL, _SURER = 0.008, 0.4  # its mean doubt of the kinds, and the share of that which half a turn may leave
+_SIDEWAYS = 0.04  # the share of pieces that are not plainly type, and by how much a quarter turn must lower it
+_DOUBTFUL, _SURER = 0.003, 0.4  # its mean doubt of the kinds, and the share of that which half a turn may leave
 _LEGIBLE, _AS_LEGIBLE = 0.8, 0.03  # shares: that need no second view, and by which two may differ by chance
 _CLEARER = 0.15  # print reads so much better upside down than on its side, and twice that better upright
 _QUARTER_TURN, _HALF_TURN = 90, 180
@@ -101,18 +101,18 @@ def _upright(view: View, found: LabelledInk) -> tuple[View, LabelledInk]:
     """Turn a page the way up that it reads best. Where that is not clear, as in other scripts, the finder decides."""
     if not _FEWEST_PIECES <= len(found.ink) <= _MOST_PIECES:
         return view, found
-    is_sideways = _no_type(found) > _SIDEWAYS
-    if not (is_sideways or _doubt(found) > _DOUBTFUL) or (own := legibility(found)) >= _LEGIBLE:
+    no_type, doubt = _no_type(found), _doubt(found)
+    if not (no_type > _SIDEWAYS or doubt > _DOUBTFUL) or (own := legibility(found)) >= _LEGIBLE:
         return view, found
     start, surer = 0, _SURER
-    if is_sideways:
+    if no_type > _SIDEWAYS or own < _CLEARER:
         other = _turned_by(view, _QUARTER_TURN)
-        is_likelier = _no_type(other[1]) < min(_no_type(found) - _SIDEWAYS, 2 * _SIDEWAYS)
+        is_likelier = _no_type(other[1]) < min(no_type / 2, no_type - _SIDEWAYS, 2 * _SIDEWAYS)
         if (turned := legibility(other[1])) > own + (-_AS_LEGIBLE if is_likelier else _CLEARER):
-            (view, found), own, start, surer = other, turned, _QUARTER_TURN, 1.0
-    if own < _LEGIBLE and (start or _doubt(found) > _DOUBTFUL):
+            (view, found), own, doubt, start, surer = other, turned, _doubt(other[1]), _QUARTER_TURN, 1.0
+    if own < _LEGIBLE and (start or doubt > _DOUBTFUL):
         other = _turned_by(view, start + _HALF_TURN)
-        if legibility(other[1]) > own + (-_AS_LEGIBLE if _doubt(other[1]) < surer * _doubt(found) else 2 * _CLEARER):
+        if legibility(other[1]) > own + (-_AS_LEGIBLE if _doubt(other[1]) < surer * doubt else 2 * _CLEARER):
             return other
     return view, found
 

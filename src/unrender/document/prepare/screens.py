@@ -11,6 +11,7 @@ from unrender.document.ink.pieces import Ink
 from unrender.preprocess.components import Integers
 from unrender.preprocess.ops import min_max_filter
 
+_GREYS = range(256)
 _LARGEST_DOT, _TILE = 4, 8
 _DENSE, _FEWEST_DENSE = 24, 3  # more dots than any type has in four tiles by four; and the least of such squares
 _MANY_DOTS = 2000  # as the pale lines of a dithered page have
@@ -33,7 +34,7 @@ def without_screens(image: Image.Image, ink: Ink) -> Image.Image | None:
     is_screen = grain > np.maximum(_ROUGH, _ROUGHER * strokes)
     is_screen |= (_counts(dots, 2, image) >= _DOTTED).repeat(2, 0).repeat(2, 1)[: len(grain), : grain.shape[1]]
     where = min_max_filter(is_screen * np.uint8(255), _REACH, np.maximum).repeat(_TILE, 1).repeat(_TILE, 0)
-    is_edge = np.interp(range(256), (_FLAT, _EDGE), (0, 255)).round().tolist()
+    is_edge = np.interp(_GREYS, (_FLAT, _EDGE), (0, 255)).round().tolist()
     smooth = Image.composite(fine, coarse, edges.filter(ImageFilter.BoxBlur(2 * blur)).point(is_edge))
     return Image.composite(smooth, grey, Image.fromarray(where[: grey.height, : grey.width]))
 

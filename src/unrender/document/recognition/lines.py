@@ -115,7 +115,7 @@ class LineReader:
     def _is_kana(self, pieces: Indices, line: Region) -> bool:
         """The finder has seen no Japanese, and takes the commonest of its letters for a script capital."""
         is_short = np.ptp(self.page.ink.boxes[pieces, ::2]) < _WIDEST_KANA * line.size
-        return is_short and bool(_KANA.fullmatch(self._as_words(replace(line, pieces=pieces))))
+        return bool(is_short and _KANA.fullmatch(self._as_words(replace(line, pieces=pieces))))
 
     def _read(self, line: Region, formulas: list[Indices], known: _Known) -> list[Placed]:
         """Read some formulas of a line, unless they are known by their ends, and the rest of it as prose."""

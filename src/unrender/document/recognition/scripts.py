@@ -69,7 +69,9 @@ class Scripts:
         return len(strip.unread(self._believed[strip])) / strip.em
 
     def _is_lost(self, strip: Strip) -> bool:
-        return self._unread(strip) > max(_LOST_SHARE * strip.length, _LEAST_LOST)
+        """The recogniser knows the Greek letters of maths, and so reads more of a Greek line, but not all."""
+        is_greek = 2 * sum("α" <= read.text <= "ω" for read in self._believed[strip]) > len(self._believed[strip])
+        return self._unread(strip) > max(_LOST_SHARE * strip.length * (not is_greek), _LEAST_LOST)
 
     def _is_doubted(self, strip: Strip) -> bool:
         if self._is_foreign and strip.length:

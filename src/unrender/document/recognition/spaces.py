@@ -39,4 +39,5 @@ def _is_spaced(before: Placed, after: Placed, em: float) -> bool:
     opens = isinstance(before.part, Text) and before.part.text.endswith(_OPENING)
     is_word = any(text not in _SUFFIXES for text in texts)
     least = _BESIDE_PUNCTUATION if closes or opens else _BESIDE_WORD if is_word else _SPACE
-    return after.left - before.right > least * em
+    gap = (after.left - before.right) / em
+    return gap > least or (least == _BESIDE_WORD and gap < -least)  # a speck beside the formula went with the word

@@ -1,5 +1,6 @@
 """Read a line with our small network, and ask the `ocr` extra's slow recogniser for the words that it is unsure of."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 
@@ -16,6 +17,7 @@ MayAsk = Callable[[float], bool]  # whether the page can afford the recogniser f
 SQUEEZE = 0.85  # the recogniser reads narrower letters as well, for less; at 0.6 some are lost
 _SURE = 0.9  # the network's confidence in each character of a word that stands, and in the spaces around it
 _MOST_ASKED = 0.7  # of a line's width; if more is in doubt, the recogniser reads it whole
+_SPREAD_OR_FOREIGN = re.compile(rf"(?:\b[^\W\d] ){{3}}|{line_network.OTHER}{{2}}")  # where its spaces are no guide
 # Lengths are in heights of the line.
 _CONTEXT = 2.5  # the least that the recogniser is shown around a doubt
 _SPACE = 0.2
@@ -35,7 +37,9 @@ def read_line(pixels: Pixels, may_ask: MayAsk) -> list[Character]:
     asked = np.flatnonzero(is_asked)
     second = ocr.read_line(pixels[:, asked], SQUEEZE)
     second = [read._replace(x=float(asked[min(int(read.x), len(asked) - 1)])) for read in second]
-    seams = {x for stretch in runs(is_asked) for x in stretch} | set(_lost_spaces(second, cuts))
+    seams = {x for stretch in runs(is_asked) for x in stretch}
+    if not _SPREAD_OR_FOREIGN.search("".join(read.text for read in first)):
+        seams |= set(_lost_spaces(second, cuts))
     spaces = [Character(" ", x - 0.5, 1.0) for x in seams if 0 < x < width]
     kept = [read for read in first if not is_asked[min(int(read.x), width - 1)]]
     return sorted([*kept, *spaces, *second], key=lambda read: read.x)

@@ -224,8 +224,8 @@ def _fits_the_ink(glyphs: Sequence[Glyph], pixels: NDArray[np.uint8]) -> bool:
     hugging = []
     for glyph in letters[:: len(letters) // _SAMPLE + 1]:
         left, top, right, bottom = (max(round(edge), 0) for edge in glyph.box)
-        inside = pixels[top:bottom, left:right]
-        reach = max(round(_EDGE * glyph.size), 2)
+        inside = pixels[max(top - 1, 0) : bottom + 1, max(left - 1, 0) : right + 1]  # a stem may fill a whole side
+        reach = max(round(_EDGE * glyph.size), 2) + 1
         edges = inside[:reach], inside[-reach:], inside[:, :reach], inside[:, -reach:]
         is_sized = _LOWEST_LETTER * glyph.size < bottom - top < _TALLEST_LETTER * glyph.size
         hugging.append(is_sized and inside.size > 0 and min(int(np.ptp(edge)) for edge in edges) > _INK_CONTRAST)

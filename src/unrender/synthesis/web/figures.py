@@ -118,7 +118,7 @@ def _bars(page: Draft, width: float, height: float) -> str:
 
 def _pie(page: Draft, width: float, height: float) -> str:
     """A ring of sectors, and its key."""
-    radius, shapes = min(height * 0.36, width * 0.24), []
+    radius, shapes = min(height * 0.36, width * 0.24), list[str]()
     x, y, count = width * 0.3, height / 2, page.rng.randint(2, 2 + min(int(height / 25), 6))
     cuts = [0, *sorted(page.rng.uniform(0, math.tau) for _ in range(count - 1)), math.tau]
     for n, colour in enumerate(page.rng.sample(COLOURS + TINTS, count)):

@@ -103,7 +103,7 @@ def plate(page: Draft) -> str:
     """Write a page of figures, or one that is all but blank."""
     if page.chance(0.35):
         return page.fill([entries.lines(page, "{Words 1-6}", "text-align:center;margin-top:30%")] * page.chance(0.3))
-    makers = {floats.illustration: 1.0, entries.profile: page.rng.choice((0, 3))}
+    makers: dict[Maker, float] = {floats.illustration: 1.0, entries.profile: page.rng.choice((0, 3))}
     return page.fill(page.write(makers, page.style.width, page.rng.uniform(20, 250)))
 
 
