@@ -14,7 +14,7 @@ from unrender.document.model.box import PixelBox, around
 _SMALLEST = 1.6  # less is a bullet, or the mark that ends a proof
 _REACH, _LABEL_REACH = (4.0, 3.0), 1.1  # across and down between its parts; and to a label
 _LABEL_OVERHANG = 4  # by which one may be wider or taller than its figure
-_FEWEST_OF_DISPLAY = 7  # pieces; fewer may be a label
+FEWEST_OF_DISPLAY = 7  # pieces; fewer may be a label
 _SURE = 0.7  # the chance at which so many are maths or a heading
 _NO_LABEL = 0.05  # the chance of being a part of a figure under which a line is text
 
@@ -29,7 +29,7 @@ def with_figures(page: LabelledInk, judged: Judgement, lines: list[Region]) -> l
         inside = centred_in(boxes[frame].tolist(), boxes)
         is_part[frame] = (inside & is_part).any() and not (inside & is_running).any()
     is_content = [
-        len(line.pieces) >= _FEWEST_OF_DISPLAY and page.chance(line.pieces, [*MATHS, Kind.HEADING]) > _SURE
+        len(line.pieces) >= FEWEST_OF_DISPLAY and page.chance(line.pieces, [*MATHS, Kind.HEADING]) > _SURE
         for line in lines
     ]
     seeds = gather(boxes[is_part], page.em, _REACH, boxes[is_running])

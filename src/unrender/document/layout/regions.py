@@ -10,7 +10,7 @@ from unrender.document.ink.labelled import MATHS, LabelledInk
 from unrender.document.ink.pieces import Kind
 from unrender.document.ink.region import FEW_PIECES, Region, Role, boxes_of
 from unrender.document.layout.blanks import with_blanks_adopted
-from unrender.document.layout.figures import with_figures
+from unrender.document.layout.figures import FEWEST_OF_DISPLAY, with_figures
 from unrender.document.layout.from_text_layer import known_regions
 from unrender.document.layout.furniture import split_furniture
 from unrender.document.layout.network.answers import Relation
@@ -103,6 +103,8 @@ def _role(page: LabelledInk, judged: Judgement, line: Indices) -> Role:
     if roles["furniture"] > 0.5 and judged.block_chances(line)["furniture"] > 0.5:
         return "furniture"
     if role == "display" and chances[Kind.DISPLAY] > _SURE:  # a figure still takes what lies within it
+        return role
+    if len(line) >= FEWEST_OF_DISPLAY and page.chance(line, MATHS) > _SURE and roles["figure"] > 0.5:
         return role
     is_content = page.chance(line, MATHS) > _SURE or (role == "text" and len(line) > _SENTENCE)
     if roles["figure"] > (_SURE if is_content else 0.5) or (

@@ -111,7 +111,9 @@ def _bracketed(items: Sequence[Item]) -> Iterator[tuple[int, int]]:
                 opened.append(index)
             elif opened and _SIZE.sub("", sign) in symbols.CLOSING:
                 first = opened.pop()
-                words = sum(bool(enclosed.word) for enclosed in items[first : index + 1])
+                words = sum(any(map(str.isalpha, enclosed.word)) for enclosed in items[first : index + 1])
                 is_remark = _REMARK.fullmatch(items[first].word) and not _OPERATOR.fullmatch(items[first].word)
-                if (items[first].tokens or item.tokens) and words <= _MOST_WORDS and not is_remark:
-                    yield first, index
+                following = [token for after in items[index + 1 : index + 2] for token in after.tokens[:1]]
+                is_operand = item.word == sign and not words and any(map(_is_infix, following))
+                if (items[first].tokens or item.tokens or is_operand) and words <= _MOST_WORDS and not is_remark:
+                    yield first, index + is_operand

@@ -21,6 +21,7 @@ _INDENT, _DOUBLE_SPACED = 0.6, 2.2  # the second is the widest leading of a para
 _SPARE = 1.5  # at a line's end, beside a word that would surely have fitted
 _RAGGED = 3.0  # by which a full line may fall short of its column's edge
 _JUSTIFIED, _FLUSH = 3, 0.15  # so many lines that end within so much of each other show justified text
+_WIDE = 28  # a ragged line that is narrower may be of a list or an address
 _FURTHEST_BACK = 6  # notes, floats and captions that may lie within a paragraph
 
 
@@ -73,13 +74,17 @@ def _is_mid_sentence(above: Line, line: Line) -> bool:
 
 
 def _shows_no_break(paragraph: Lines, line: Line) -> bool:
-    """Whether justified text goes on with no short line, no indent and no gap."""
+    """Whether justified text, or wide ragged text, goes on with no short line, no indent and no gap."""
     if len(paragraph) < _JUSTIFIED or line.kind not in _RUNNING or line.is_heading or MARKER.match(line.text):
         return False
     first, before, above = paragraph[-_JUSTIFIED:]
     gap = (line.baseline - above.baseline) - (above.baseline - before.baseline)
-    offsets = gap, line.box[0] - above.box[0], above.box[2] - before.box[2], above.box[2] - first.box[2]
-    return line.kind == above.kind and max(map(abs, offsets)) < _FLUSH * line.size
+    left, right = (
+        max(map(abs, offsets)) < _FLUSH * line.size
+        for offsets in ((gap, line.box[0] - above.box[0]), (above.box[2] - before.box[2], above.box[2] - first.box[2]))
+    )
+    is_wide = line.kind == "text" and above.box[2] - above.box[0] > _WIDE * line.size
+    return line.kind == above.kind and left and (right or (is_wide and not _ends_short(paragraph, line)))
 
 
 def _is_next_entry(above: Line, line: Line) -> bool:
