@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,15 +32,16 @@ def _with_unread(strip: Strip, characters: Sequence[Character]) -> Sequence[Char
     """Put `OBJECT` on ink that no character accounts for. The rest of its word goes with it, unless that is sure."""
     if not len(unread := strip.unread(characters)):
         return characters
-    inked, found = np.array(strip.inked), list(characters)
+    inked, marks = np.array(strip.inked), list[Character]()
+    places, chances = np.array([(read.x, read.probability) for read in characters]).reshape(-1, 2).T
+    is_kept = np.ones(len(characters), np.bool_)
     for word in np.split(inked, np.flatnonzero(inked[1:, 0] - inked[:-1, 1] > _SPACE * strip.em) + 1):
-        is_unread = np.searchsorted(unread, word[:, 0]) < np.searchsorted(unread, word[:, 1])
-        inside = [read for read in characters if word[0, 0] <= read.x < word[-1, 1]]
-        if is_unread.any():
-            if sum(read.probability > _SURE for read in inside) < _FEWEST_SURE:
-                found, is_unread = [read for read in found if read not in inside], np.ones_like(is_unread)
-            found += [Character(OBJECT, middle, 0.0) for middle in word[is_unread].mean(1).tolist()]
-    return sorted(found, key=lambda read: read.x)
+        if (is_unread := np.searchsorted(unread, word[:, 0]) < np.searchsorted(unread, word[:, 1])).any():
+            is_inside = (places >= word[0, 0]) & (places < word[-1, 1])
+            if (chances[is_inside] > _SURE).sum() < _FEWEST_SURE:
+                is_kept[is_inside], is_unread[:] = False, True
+            marks += [Character(OBJECT, middle, 0.0) for middle in word[is_unread].mean(1).tolist()]
+    return sorted([*compress(characters, is_kept), *marks], key=lambda read: read.x)
 
 
 def _grouped(

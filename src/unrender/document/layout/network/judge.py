@@ -82,10 +82,12 @@ class Judgement:
     def between(self, groups: Sequence[Indices], relation: Relation) -> Floats:
         """For each pair of groups of phrases, the mean log-odds of a relation."""
         order, counts = np.concatenate(groups), np.array(list(map(len, groups)))
-        odds = self.relations[relation][order][:, order].astype(np.float32)
-        for axis in (0, 1):
+        odds = self.relations[relation][np.ix_(order, order)].astype(np.float32)
+        for axis in (0, 1) if len(order) > len(groups) else ():
             odds = np.add.reduceat(odds, counts.cumsum() - counts, axis)
-        return odds / (counts * counts[:, None]).astype(np.float32)
+        odds /= counts
+        odds /= counts[:, None]
+        return odds
 
 
 def judge(prepared: PreparedPage) -> Judgement:

@@ -5,7 +5,6 @@ from itertools import pairwise, product
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from unrender.document.geometry.boxes import Floats, Indices, Marks, members
 
@@ -51,17 +50,19 @@ def find_grid(rows: Axis, columns: Axis) -> tuple[list[list[Slot]], Floats]:
     return [list(_slots(owners, row, places)) for row in range(height)], 1 / (1 + np.exp(-margins))
 
 
-def _weighed(axis: Axis) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+def _weighed(axis: Axis) -> tuple[Floats, Floats]:
     """The odds of each pair, and how much each cell's count: one that spans says little of any one track."""
-    shared = axis.shared.clip(-SUREST, SUREST).astype(np.float64)
+    shared = axis.shared.clip(-SUREST, SUREST, out=axis.shared)  # a copy for 4,000 cells takes 64 MB
     np.fill_diagonal(shared, 0)
-    return shared, np.where(axis.spans > 0, 1 / SUREST, 1.0)
+    return shared, np.where(axis.spans > 0, 1 / SUREST, 1.0).astype(np.float32)
 
 
 def _homes(axis: Axis) -> Indices:
     """Cut the cells, in the order of their middles, where the pairs within the parts have the highest odds in all."""
     order, (shared, weights) = np.argsort(axis.middles, kind="stable"), _weighed(axis)
-    sums = np.pad((shared * weights * weights[:, None])[order][:, order].cumsum(0).cumsum(1), ((1, 0), (1, 0)))
+    sums = np.zeros((len(order) + 1,) * 2)
+    for row, cell in enumerate(order, 1):  # a row at a time, to bound the memory
+        sums[row, 1:] = sums[row - 1, 1:] + (shared[cell] * weights * weights[cell])[order].cumsum(dtype=np.float64)
     best, starts = np.zeros(len(sums)), np.zeros(len(sums), np.intp)
     for end in range(1, len(sums)):
         totals = best[:end] + sums[end, end] - 2 * sums[end, :end] + sums.diagonal()[:end]
