@@ -71,7 +71,7 @@ def test_cells_are_placed_in_the_grid_and_rows_that_overflow_are_dropped(print_b
     table = tag("figure", f"<table>{head}<tr><td rowspan=200>e<td>f<td>g{'<tr><td>h<td>i' * 199}</table>")
     sheet = print_body(lambda page: page.fill([table]))
     rows = sheet.parts[-1].row + 1
-    assert [part[4:] for part in sheet.parts[:5]] == [
+    assert [part[4:9] for part in sheet.parts[:5]] == [
         (0, 0, 2, 1, True),
         (0, 1, 1, 2, True),
         (1, 1, 1, 1, True),
