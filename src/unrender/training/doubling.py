@@ -15,12 +15,12 @@ from unrender.nn.encoders.sparse_cnn import PATCH
 from unrender.nn.encoders.sparse_transformer import HEADS
 from unrender.nn.grid import frequencies
 from unrender.nn.network import Network
+from unrender.training.growth import LAYER_OUTPUTS, TAPS
 
 _NOISE = 0.3  # of E, against W/2
-_TAPS, _QUARTERS, _GATES = 9, 4, 4  # of a convolution, of a cell and of the LSTM
+_QUARTERS, _GATES = 4, 4  # of a cell and of the LSTM
 _OF_GATES = ("decoder.input_gates", "decoder.recurrent_gates", "decoder.gate_norm")
 _SAME_OUTPUTS = ("decoder.attention", "decoder.w_out", "scale_head")
-_LAYER_OUTPUTS = ("mix.", "feed_forward.3.")
 _Parts = list[int]  # the lengths of an axis's parts: positive ones are doubled, negative ones stay
 
 
@@ -40,7 +40,7 @@ def doubled(small: Network) -> Network:
             elif not module.startswith(_SAME_OUTPUTS):
                 own = _outputs(own, [config.hidden] * _GATES if module in _OF_GATES else [len(own)])
         if layer := re.fullmatch(r"encoder\.layers\.(\d+)\.(.*)", name):  # each is followed by a silent copy
-            name, is_output = f"encoder.layers.{2 * int(layer[1])}.{layer[2]}", layer[2].startswith(_LAYER_OUTPUTS)
+            name, is_output = f"encoder.layers.{2 * int(layer[1])}.{layer[2]}", name.endswith(LAYER_OUTPUTS)
             weights[f"encoder.layers.{2 * int(layer[1]) + 1}.{layer[2]}"] = own * (not is_output)
         weights[name] = own
     large = Network(_twice(config), small.vocabulary)
@@ -58,10 +58,10 @@ def _heard(config: NetworkConfig) -> dict[str, _Parts]:
     (_, fine, pooled, neck), context = config.channels, [config.hidden, config.width, -config.key - 1]
     return {
         "encoder.patch": [-(PATCH**2)],
-        "encoder.fine.spread": [fine] * _TAPS,
-        "encoder.pooled": [fine] * _TAPS,
+        "encoder.fine.spread": [fine] * TAPS,
+        "encoder.pooled": [fine] * TAPS,
         "encoder.halve": [pooled] + [fine] * _QUARTERS,
-        "encoder.coarse.spread": [neck] * _TAPS,
+        "encoder.coarse.spread": [neck] * TAPS,
         "encoder.layers.mix": [config.width // HEADS] * HEADS,
         "decoder.input_gates": [-config.embedding],
         "decoder.recurrent_gates": [config.hidden] * 2,

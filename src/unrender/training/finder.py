@@ -31,6 +31,7 @@ from unrender.synthesis.web.material import Material
 from unrender.training.export.model_folder import in_fp16, load_fp16, trace
 from unrender.training.hardware import has_bf16, tune_process
 from unrender.training.optimiser import Descent
+from unrender.training.vague_labels import loss_among
 from unrender.training.warm_start import blend
 from unrender.util.files import check_writable, write_atomically
 
@@ -92,7 +93,7 @@ def losses(network: Finder, examples: Sequence[Example]) -> dict[str, Tensor]:
     is_allowed[:, Kind.INLINE] |= is_loose
     is_allowed[:, [Kind.PROSE, Kind.HEADING, Kind.FURNITURE]] |= (traits & Trait.VAGUE > 0)[:, None]
     return {
-        "kind": weight * (scores.kinds.logsumexp(1) - scores.kinds.masked_fill(~is_allowed, -1e4).logsumexp(1)),
+        "kind": weight * loss_among(scores.kinds, is_allowed),
         "traits": 0.5 * binary(scores.traits, has_traits.float()).mean(1),
         "line": 0.5 * in_line * functional.smooth_l1_loss(scores.lines, lines, reduction="none", beta=0.1).mean(1),
         "same line": 2 * is_lined * same_line,

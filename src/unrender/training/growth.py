@@ -9,8 +9,8 @@ from torch import Tensor
 
 from unrender.nn.config import NetworkConfig
 
-_TAPS = 9  # of a 3 × 3 convolution, whose inputs are one tap's channels after another's
-_LAYER_OUTPUTS = (".mix.weight", ".mix.bias", ".feed_forward.3.weight", ".feed_forward.3.bias")
+TAPS = 9  # of a 3 × 3 convolution, whose inputs are one tap's channels after another's
+LAYER_OUTPUTS = (".mix.weight", ".mix.bias", ".feed_forward.3.weight", ".feed_forward.3.bias")
 
 
 def can_grow(had: NetworkConfig, wanted: NetworkConfig) -> bool:
@@ -27,7 +27,7 @@ def grown(given: dict[str, Tensor], fresh: dict[str, Tensor]) -> dict[str, Tenso
     for name, own in fresh.items():
         weights[name] = own = own.clone()
         if (old := given.get(name)) is None:
-            own *= not name.endswith(_LAYER_OUTPUTS)
+            own *= not name.endswith(LAYER_OUTPUTS)
         elif own.shape[1:] == old.shape[1:]:
             own[: len(old)] = old
         elif name == "encoder.halve.weight":  # its inputs are the pooled channels, and then the fine ones
@@ -35,6 +35,6 @@ def grown(given: dict[str, Tensor], fresh: dict[str, Tensor]) -> dict[str, Tenso
             own.zero_()
             own[:, :pooled], own[:, pooled + added :] = old[:, :pooled], old[:, pooled:]
         else:
-            taps = old.view(len(old), _TAPS if name.endswith(".spread.weight") else 1, -1)
+            taps = old.view(len(old), TAPS if name.endswith(".spread.weight") else 1, -1)
             own.zero_().view(*taps.shape[:2], -1)[..., : taps.size(2)] = taps
     return weights

@@ -104,9 +104,10 @@ def _role(page: LabelledInk, judged: Judgement, line: Indices) -> Role:
         return "furniture"
     if role == "display" and chances[Kind.DISPLAY] > _SURE:  # a figure still takes what lies within it
         return role
-    if len(line) >= FEWEST_OF_DISPLAY and page.chance(line, MATHS) > _SURE and roles["figure"] > 0.5:
+    is_maths = page.chance(line, MATHS) > _SURE
+    if is_maths and len(line) >= FEWEST_OF_DISPLAY and roles["figure"] > 0.5:
         return role
-    is_content = page.chance(line, MATHS) > _SURE or (role == "text" and len(line) > _SENTENCE)
+    is_content = is_maths or (role == "text" and len(line) > _SENTENCE)
     if roles["figure"] > (_SURE if is_content else 0.5) or (
         role == "figure" and roles["figure"] + roles["decoration"] > 0.5
     ):

@@ -90,8 +90,9 @@ class LineReader:
             formulas.append(np.unique(np.concatenate([stack, *touched])))
         read = self._read(line, formulas, {})
         if not layer and any(isinstance(placed.part, Text) and _KANA.search(placed.part.text) for placed in read):
-            formulas = [pieces for pieces in formulas if not self._is_kana(pieces, line)]
-            read = self._read(line, formulas, {})
+            kept = [pieces for pieces in formulas if not self._is_kana(pieces, line)]
+            if len(kept) < len(formulas):
+                formulas, read = kept, self._read(line, kept, {})
         if (wider := with_ends_moved(self.page, line, formulas, read)) is not None:
             read = self._read(line, wider, {(placed.left, placed.right): placed.part for placed in read})
         opening = [Text(sign + " ")] * bool(sign)

@@ -9,6 +9,7 @@ from unrender.document.layout.network.answers import ROLES, Relation
 from unrender.nn.layout import LayoutNetwork, Scores
 from unrender.training.hardware import has_bf16
 from unrender.training.layout.examples import TRUTH, Example, bits
+from unrender.training.vague_labels import loss_among
 
 _USUAL = 60  # phrases of one role
 
@@ -20,7 +21,7 @@ def losses(network: LayoutNetwork, example: Example) -> dict[str, Tensor]:
         scores: Scores = network(*inputs)
     truth = {name: torch.from_numpy(example.truth[name].astype(np.int64)) for name in TRUTH.names or ()}
     is_allowed = (truth["roles"][:, None] >> torch.arange(len(ROLES))) & 1 > 0
-    wrong = scores.roles.logsumexp(1) - scores.roles.masked_fill(~is_allowed, -1e4).logsumexp(1)
+    wrong = loss_among(scores.roles, is_allowed)
     _, groups, counts = truth["roles"].unique(return_inverse=True, return_counts=True)
     is_cell = truth["row"] >= 0
     spans = [truth[f"{axis}_end"] - truth[axis] > 1 for axis in ("row", "column")]
