@@ -55,7 +55,7 @@ class _Protocol(HttpToolsProtocol):
         super().on_headers_complete()
         self._header_bytes = None
 
-    def data_received(self, data: bytes) -> None:
+    def data_received(self, data: bytes | memoryview) -> None:
         super().data_received(data)
         if self._header_bytes is not None:
             self._header_bytes += len(data)
