@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from unrender.latex.tokens import ESSENTIAL
 from unrender.nn.attention import KINDS
 from unrender.nn.attention.coarse_to_fine import sparsemax
+from unrender.nn.attention.scores import Additive
 from unrender.nn.config import NetworkConfig
 from unrender.nn.ctc import _exclusive_logcumsumexp
 from unrender.nn.grid import Grid
@@ -45,6 +46,27 @@ def test_sparsemax_is_the_projection_onto_the_simplex(values):
     assert float(weights.sum()) == pytest.approx(1, abs=1e-5)
     assert shifts.max() - shifts.min() < 1e-5
     assert (scores[weights == 0] <= shifts.max() + 1e-5).all()
+
+
+@torch.no_grad()
+def test_the_additive_score_is_the_papers():
+    score, cells, h = Additive(config("standard")), 3 * torch.randn(2, 5, 8), 3 * torch.randn(2, 8)
+    written = score.beta(torch.tanh(score.w1(h)[:, None] + score.keys(cells)))[..., 0]
+    torch.testing.assert_close(score.scorer(score.keys_of(cells))(h), written)
+
+
+@torch.no_grad()
+def test_with_the_fine_scores_whole_say_hierarchical_attention_trains_as_standard_and_reads_as_itself():
+    hierarchical, standard = (KINDS[kind](config(kind)) for kind in ("hierarchical", "standard"))
+    standard.score, hierarchical.fine_say = hierarchical.score, 1.0
+    hierarchical.coarse_score.keys.weight.zero_()
+    grid, h = random_grid(5, 4), torch.randn(1, 8)
+
+    def weights(attention):
+        return attention.step_fn(attention.precompute(grid))(h, (), None).weights
+
+    torch.testing.assert_close(weights(hierarchical), weights(standard))
+    torch.testing.assert_close(weights(hierarchical.eval()).view(5, 4).sum(1), torch.full([5], 0.2))
 
 
 @pytest.mark.parametrize("kind", ["sparsemax", "hard"])

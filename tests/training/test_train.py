@@ -176,6 +176,23 @@ def test_sparse_rows_trains_with_a_frozen_cnn_and_reads_as_its_network_does(cli,
     torch.testing.assert_close(torch.from_numpy(exported), expected, atol=0.02, rtol=0)
 
 
+def test_a_frozen_dense_cnn_keeps_its_statistics_while_attention_is_handed_over(cli, recipe, data, tmp_path):
+    dense = 'encoder = "rows"\nchannels = [4, 4, 4, 4, 8, 48]'
+    text = recipe.read_text().replace('encoder = "sparse"\nchannels = [16, 16, 16, 16]', dense)
+    recipe.write_text(text.replace("tracking", "standard").replace("0.01", "0.002") + "epochs = 0.3\n")
+    assert cli("train", recipe, "--data", data, "-o", tmp_path / "standard", "--workers", 1)[0] == 0
+    network = "[network]\nattention = 'hierarchical'\nfrozen_cnn = true\ncoarse_places = true"
+    (child := recipe.with_name("child.toml")).write_text(
+        f"extends = 'tiny.toml'\n{network}\n[training]\nhandover_steps = 3"
+    )
+    start = tmp_path / "standard/model"
+    assert cli("train", child, "--data", data, "-o", tmp_path / "coarse", "--init", start, "--workers", 1)[0] == 0
+    before, after = load_network(start).encoder, load_network(tmp_path / "coarse/model").encoder
+    torch.testing.assert_close(before.cnn.state_dict(), after.cnn.state_dict(), atol=0, rtol=0)
+    assert not torch.equal(before.rows.rnn.weight_hh_l0, after.coarse_rows.rnn.weight_hh_l0)
+    torch.testing.assert_close(before.rows.rnn.weight_hh_l0, after.coarse_rows.rnn.weight_hh_l0, atol=0.05, rtol=0)
+
+
 def test_a_recipe_keeps_the_settings_that_it_extends(recipe):
     child = recipe.with_name("child.toml")
     child.write_text("extends = 'tiny.toml'\n[network]\nhidden = 8\n")

@@ -15,7 +15,7 @@ class NetworkConfig:
     # rows: the six convolutions. Otherwise: the patches, the fine cells, their pooling, and the coarse necks.
     channels: tuple[int, ...] = (64, 128, 256, 256, 512, 512)
     width: int = 512  # of a cell of V
-    frozen_cnn: bool = False  # sparse-rows only: keep the CNN as it comes from --init
+    frozen_cnn: bool = False  # not for sparse: keep the CNN as it comes from --init
     row_encoder: bool = True  # not for sparse; without it, V is the CNN's grid
     positional: bool = True  # not for sparse: a trainable initial state for each row
     place_code: bool = False  # not for sparse: the row encoder adds sines and cosines of each cell's place to V
@@ -24,7 +24,7 @@ class NetworkConfig:
     attention: AttentionKind = "standard"
     block: int = BLOCK  # fine cells on each side of a coarse cell
     coarse_channels: int = 0  # that the coarse grid pools; 0 for the last of `channels`
-    # sparse-rows only: a coarse cell keeps what lies where in it. Each pooled channel favours one place in the cell,
+    # A coarse cell keeps what lies where in it. Each pooled channel favours one place in the cell,
     # and Ṽ′ is normalised and added to V′.
     coarse_places: bool = False
     temperature: float = 1.0  # sparsemax only: it opens the coarse cells whose score is at most this far behind
@@ -48,8 +48,8 @@ class NetworkConfig:
             raise ValueError("width must be a multiple of 8, and key of 2")
         if self.encoder == "sparse" and self.attention not in ("standard", "tracking"):
             raise ValueError(f"{self.attention} needs the rows encoder")
-        if (self.frozen_cnn or self.coarse_places) and self.encoder != "sparse-rows":
-            raise ValueError("frozen_cnn and coarse_places need the sparse-rows encoder")
+        if (self.frozen_cnn or self.coarse_places) and self.encoder == "sparse":
+            raise ValueError("frozen_cnn and coarse_places need a row encoder")
         if self.judge and self.attention != "tracking":
             raise ValueError("a judge needs tracking attention")
         if self.temperature <= 0:

@@ -14,6 +14,7 @@ from tqdm import tqdm
 
 from unrender.data.formula import Formula
 from unrender.errors import UnrenderError
+from unrender.nn.attention.coarse_to_fine import Hierarchical
 from unrender.training import checkpoint
 from unrender.training.batches import Batch, Sampler, collate, group_by_length
 from unrender.training.feed import Chunk, Chunks, drawers, drawn_ahead, used_again
@@ -38,7 +39,7 @@ class Trainer:
         teacher: Path | None = None,
     ) -> None:
         self.config, self.sampler, self.folder, self.device = recipe.training, sampler, folder, device
-        self.network, self.progress = start.network.to(device), start.progress
+        self.network, self.progress = start.network.to(device).train(), start.progress
         self.objective = Objective(
             self.network, self.config, Teacher(teacher, self.network, device) if teacher else None
         )
@@ -129,6 +130,7 @@ class Trainer:
 
     def step(self, batch: Batch) -> Tensor:
         """Update the weights on one batch, and return its tally, as `Objective` gives it."""
+        self._hand_over()
         share = self._all_reduce(batch_counts(batch).to(self.device)).to(self.device) / self.workers
         loss, tally = self._forward(self.synchronised, batch, share)
         loss.backward()
@@ -136,6 +138,12 @@ class Trainer:
             raise UnrenderError("training diverged; lower learning_rate and run again to resume")
         take_step(self.optimisers, self._learning_rate())
         return tally
+
+    def _hand_over(self) -> None:
+        """Lower the fine scores' say, at first fast: the coarse grid learns only once they leave it errors to mend."""
+        attention = getattr(self.network.decoder, "attention", None)
+        if self.config.handover_steps and isinstance(attention, Hierarchical):
+            attention.fine_say = max(1 - self.progress.steps / self.config.handover_steps, 0) ** 3
 
     def _all_reduce(self, values: Tensor) -> Tensor:
         if self.workers > 1:

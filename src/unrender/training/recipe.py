@@ -36,6 +36,8 @@ class TrainingConfig:
     glyph_loss: float = 0.0
     attention_loss: float = 0.0
     scale_loss: float = 0.0
+    # Over so many steps, the choice of a coarse cell passes from the fine scores of a standard --init model to its own.
+    handover_steps: int = 0
     discount: float = 0.5  # γ of REINFORCE, for hard attention
     policy_gradient: bool = True  # without it, the reward teaches hard attention nothing of which cell to open
     baseline: bool = True  # without it, REINFORCE's b_t is 0

@@ -15,6 +15,10 @@ from unrender.training.growth import can_grow, grown
 from unrender.training.recipe import Recipe
 
 _CONTEXT_WEIGHTS = ("decoder.w_c.weight", "decoder.readout.correction.0.weight")
+_AS_FINE = {
+    "encoder.rows.": "encoder.coarse_rows.",
+    "decoder.attention.score.w1.": "decoder.attention.coarse_score.w1.",
+}
 _TOKEN_TABLES = tuple(
     f"{part}.{table}." for part in ("decoder", "judge") for table in ("embedding", "opener_embedding", "w_out")
 )
@@ -68,6 +72,13 @@ def _mapped_weights(source: Network, config: NetworkConfig) -> dict[str, Tensor]
         given |= {name: given[name][:, : had.hidden + had.width] for name in _CONTEXT_WEIGHTS if name in given}
     if had.coarse_channels != config.coarse_channels:  # those two convolutions start afresh
         given = {name: weights for name, weights in given.items() if not name.startswith("encoder.coarse_cnn.")}
+    if had.encoder == "rows" and config.has_coarse_grid and not had.has_coarse_grid:  # they already count and ask
+        given |= {
+            new + name.removeprefix(old): given[name]
+            for old, new in _AS_FINE.items()
+            for name in given
+            if name.startswith(old)
+        }
     if config.attention == "coarse":  # its only score is that of the coarse cells
         given |= {name.replace(".coarse_score.", ".score."): given[name] for name in given if ".coarse_score." in name}
     return given

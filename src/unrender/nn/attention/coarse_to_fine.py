@@ -23,6 +23,9 @@ class Hierarchical(Attention):
     """A softmax over the coarse cells times a softmax inside each. Every cell is scored."""
 
     closes_cells = False
+    # In training, how much a coarse cell's fine scores add to its own. At 1, and with none of its own, this is standard
+    # attention, so a network that has learnt that can hand over to the coarse grid without losing its place.
+    fine_say = 0.0
 
     def __init__(self, config: NetworkConfig) -> None:
         super().__init__()
@@ -47,8 +50,10 @@ class Hierarchical(Attention):
         score, average = self.score.scorer(keys.flatten(1, 2)), DeferredGradMatmul(cells.flatten(1, 2))
 
         def attend(h: Tensor, state: Tensors, wrote_glyph: Tensor) -> AttentionOutput:
-            inside = (score(h).view(h.size(0), bias.size(1), -1) + bias).softmax(-1)
-            scores = coarse_score(h) + coarse_bias
+            fine = score(h).view(h.size(0), bias.size(1), -1) + bias
+            inside, scores = fine.softmax(-1), coarse_score(h) + coarse_bias
+            if self.training and self.fine_say:
+                scores = scores + self.fine_say * fine.detach().logsumexp(-1)
             coarse, choice = self.choose(scores)
             weights = (coarse[..., None] * inside).flatten(1)
             context = average(weights[:, None])[:, 0]

@@ -2,17 +2,17 @@
 
 from collections.abc import Callable
 
-import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
 from unrender.nn.config import NetworkConfig
-from unrender.nn.deferred_matmul import DeferredGradMatmul
+from unrender.nn.deferred_matmul import DeferredGradMatmul, to_autocast_dtype
 
 Scorer = Callable[[Tensor], Tensor]  # batch × hidden → batch × cells
 
 
 class Additive(nn.Module):
-    """a = βᵀ tanh(W₁h_t + W₂V), as the paper writes it."""
+    """a = βᵀ tanh(W₁h_t + W₂V), as the paper writes it, by tanh x = 2σ(2x) − 1: a CPU's σ is four times as fast."""
 
     def __init__(self, config: NetworkConfig) -> None:
         super().__init__()
@@ -21,11 +21,12 @@ class Additive(nn.Module):
         self.beta = nn.Linear(config.key, 1, bias=False)
 
     def keys_of(self, cells: Tensor) -> Tensor:
-        return self.keys(cells)
+        return 2 * self.keys(cells)
 
     def scorer(self, keys: Tensor) -> Scorer:
-        w1 = DeferredGradMatmul(self.w1.weight.T)
-        return lambda h: self.beta(torch.tanh(w1(h)[:, None] + keys))[..., 0]
+        w1, beta = DeferredGradMatmul(2 * self.w1.weight.T), self.beta.weight
+        slope, shift = to_autocast_dtype(2 * beta), to_autocast_dtype(-beta.sum(1))
+        return lambda h: functional.linear((w1(h)[:, None] + keys).sigmoid_(), slope, shift)[..., 0]
 
 
 class Bilinear(nn.Module):

@@ -1,5 +1,7 @@
 """The paper's encoder: a CNN, then an LSTM along each row of its grid; and the same again for the coarse grid."""
 
+from typing import Self
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -137,15 +139,22 @@ class PaperEncoder(nn.Module):
         dense = config.encoder == "rows"
         self.local_width = channels = config.channels[-1] if dense else config.width
         self.keeps_columns = config.attention == "ctc"
-        self.cnn = cnn(config.channels) if dense else SparseCnn(config).requires_grad_(not config.frozen_cnn)
+        self.cnn = (cnn(config.channels) if dense else SparseCnn(config)).requires_grad_(not config.frozen_cnn)
+        self._is_frozen = config.frozen_cnn
         self.rows = None if config.attention == "coarse" else RowEncoder(config, channels)
         self.coarse_rows, self.block = None, config.block
         if config.has_coarse_grid:
             self.coarse_cnn = coarse_cnn(config, channels)
             self.coarse_rows = RowEncoder(config, channels, self.block, residual=config.coarse_places)
 
+    def train(self, mode: bool = True) -> Self:
+        """A frozen CNN keeps its batch norm's statistics too."""
+        super().train(mode).cnn.train(mode and not self._is_frozen)
+        return self
+
     def forward(self, ink: Tensor, sizes: Tensor) -> Grid:
-        grid = self._grid(self.cnn(ink[:, None]), sizes // CELL_PX)
+        channels_last = ink[..., None].permute(0, 3, 1, 2)  # which pools faster
+        grid = self._grid(self.cnn(channels_last), sizes // CELL_PX)
         return grid if self.keeps_columns or torch.onnx.is_in_onnx_export() else _compact(grid)
 
     def _grid(self, features: Tensor, extent: Tensor) -> Grid:
