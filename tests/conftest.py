@@ -23,6 +23,7 @@ from unrender.inputs.image import open_opaque
 from unrender.inputs.selection import Selection
 from unrender.latex.grammar import Grammar, State
 from unrender.latex.printer import to_latex
+from unrender.latex.symbols import OTHER_ARROW
 from unrender.latex.tokens import Role, from_tokens, role
 from unrender.render.raster import as_in_paper, render
 from unrender.runtime.manifest import SHIPPED, verified_description
@@ -164,7 +165,8 @@ def _walk(grammar, rng):
     while True:
         allowed = {}
         for token in np.flatnonzero(grammar.mask(state) == 0):
-            allowed.setdefault(roles[token], []).append(token)
+            if grammar.vocabulary[token] != OTHER_ARROW:  # with which reading ends in an error
+                allowed.setdefault(roles[token], []).append(token)
         closing = state.closer in allowed and rng.random() < len(tokens) / 25
         token = rng.choice(allowed[state.closer if closing else rng.choice(list(allowed))])
         if roles[token] == Role.END:

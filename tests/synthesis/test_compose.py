@@ -84,6 +84,34 @@ def test_a_house_with_bare_radicals_leaves_the_bar_off_one_thing_only(body, is_b
     assert strokes(barred) - strokes(bare) == is_bare
 
 
+def anchors(latex, seed, **habits):
+    formula, drawing = compose(formula_of(latex), "composed-office", random.Random(seed), jitter=0.0, **habits)
+    return dict(zip(formula.tokens.split(), drawing.points / drawing.dpi * 6, strict=True))  # in ems
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_fraction_in_one_piece_has_its_numerator_higher_and_nearer(seed):
+    piece, plain = (anchors("x^{-3/5}", seed, piece_fractions=own, bevels=False) for own in (True, False))
+    (rise, run), (no_rise, longer) = piece["5"] - piece["3"], plain["5"] - plain["3"]
+    assert abs(no_rise) < 0.1 < rise and 0 < run < longer
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_proofs_premises_share_a_line_only_where_they_hang(seed):
+    latex = r"\frac{\dfrac{\dfrac{A}{B}}{C}\,R\qquad D}{E}"
+    hung, nested = (anchors(latex, seed, hangs_premises=own) for own in (True, False))
+    assert abs(hung["C"][0] - hung["D"][0]) < 0.05 and nested["C"][0] - nested["D"][0] > 0.3
+    assert hung["A"][0] < hung["B"][0] < hung["R"][0] < hung["C"][0] < hung["E"][0]
+    assert hung["C"][1] < hung["E"][1] < hung["D"][1]
+
+
+@pytest.mark.parametrize(("latex", "habit"), [("a=b", "blots"), (r"a\leq b", "overstrikes")])
+def test_blots_and_overstruck_signs_add_a_stroke(latex, habit):
+    house, row = house_style.house_style("composed-office", random.Random(0)), normal_form(latex)
+    plain, marked = (Layout(replace(house, **{habit: own}), random.Random(0)).row(row, Style.TEXT) for own in (0, 1))
+    assert (strokes(plain), strokes(marked)) == (0, 1)
+
+
 @pytest.mark.parametrize("seed", range(5))
 def test_a_flaked_bar_keeps_its_start_and_stays_within_its_length(seed):
     bits = marks.flaked(Stroke([(1, 0.5), (7, 0.5)], 0.04), 0.6, random.Random(seed))

@@ -8,7 +8,7 @@ import numpy as np
 
 from unrender.latex.grammar import Grammar
 from unrender.latex.printer import to_latex
-from unrender.latex.tokens import from_tokens, is_spacing
+from unrender.latex.tokens import BEGIN_DIAGRAM, from_tokens, is_spacing
 from unrender.runtime.backend import Floats
 
 END_ID = 0
@@ -73,4 +73,5 @@ def answer_of(grammar: Grammar, tokens: Sequence[int], scores: Floats, unread: S
             right[step] += math.exp(scores[step, twin])
     pooled, names = np.log(right.clip(1e-30, 1)), [grammar.vocabulary[token] for token in tokens]
     twin_score, turned = float(without_twins - pooled.sum()), math.exp(scores[0, END_ID])
+    unread = () if BEGIN_DIAGRAM in names else unread  # an arrow is read at one end
     return Answer(names, pooled.tolist(), unread, twin_score=twin_score, turned=turned)

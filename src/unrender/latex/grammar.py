@@ -11,8 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from unrender.latex import symbols
+from unrender.latex.diagrams import takes_labels
 from unrender.latex.spacing import kind_of
-from unrender.latex.tokens import COMMANDS, TABLES, Role, is_spacing, role, symbol_of
+from unrender.latex.tokens import BEGIN_DIAGRAM, COMMANDS, TABLES, Role, is_spacing, role, symbol_of
 from unrender.latex.tree import Kind
 
 MAX_DEPTH = 12
@@ -39,7 +40,7 @@ class State(NamedTuple):
     closer: Role = Role.END
     last: _Last = _Last.NOTHING
     table: str = ""
-    column: int = 0  # -1 among an array's column letters
+    column: int = 0  # -1 among an array's column letters; in a diagram, 1 for a row of upright arrows
     depth: int = 0
     outer: "State | None" = None
 
@@ -57,6 +58,7 @@ class Grammar:
         self.begins_row = np.array([kind in (Role.TABLE, Role.ROW) for kind in self._roles])
         self.twins = _twins(vocabulary)
         self._barred = np.array([-np.inf if t.partition("{")[0] in _TEX_ONLY else 0 for t in vocabulary], np.float32)
+        self._barred_within = np.where([token == BEGIN_DIAGRAM for token in vocabulary], -np.inf, self._barred)
         self._operators = {i for i, token in enumerate(vocabulary) if kind_of(symbol_of(token)) == Kind.OP}
         self._masks: dict[tuple[object, ...], NDArray[np.float32]] = {}
         self._closers = {closer: np.array([kind == closer for kind in self._roles]) for closer in _CLOSERS}
@@ -66,8 +68,8 @@ class Grammar:
         """0 for each token that may come next, minus infinity for the others."""
         key = (*state[1:5], state.depth < MAX_DEPTH)
         if key not in self._masks:
-            allowed = _allowed(state)
-            self._masks[key] = np.where([kind in allowed for kind in self._roles], self._barred, np.float32(-np.inf))
+            allowed, barred = _allowed(state), self._barred_within if state.outer else self._barred
+            self._masks[key] = np.where([kind in allowed for kind in self._roles], barred, np.float32(-np.inf))
         return self._masks[key]
 
     def closers(self, state: State) -> NDArray[np.float32]:
@@ -84,6 +86,8 @@ class Grammar:
                 return state._replace(last=_Last.FINISHED)
             case Role.LIMITS:
                 return state._replace(last=_Last.BASE)
+            case Role.LEVEL_ARROW | Role.UPRIGHT_ARROW | Role.ANY_ARROW:
+                return state._replace(last=_Last.BASE if takes_labels(text) else _Last.FINISHED)
             case Role.SUP:
                 return _opened(state, token, Role.CLOSE, _Last.SUP)
             case Role.SUB:
@@ -100,7 +104,9 @@ class Grammar:
             case Role.CELL:
                 return state._replace(last=_Last.NOTHING, column=state.column + 1)
             case Role.ROW:
-                return state._replace(last=_Last.NOTHING, column=0)
+                return state._replace(
+                    last=_Last.NOTHING, column=int(state.table == symbols.DIAGRAM and not state.column)
+                )
             case Role.NEXT:
                 return State(token, Role.CLOSE, _Last.NOTHING, "", -bool(state.table), state.depth, state.outer)
             case Role.CLOSE | Role.RIGHT:
@@ -175,4 +181,8 @@ def _allowed(state: State) -> set[Role]:
             allowed.add(Role.CELL)
         if state.table == "array" and state.column == 0 and state.last == _Last.NOTHING:
             allowed.add(Role.HLINE)
+    if state.table == symbols.DIAGRAM and state.column:
+        return allowed & {Role.SUP, Role.SUB, Role.ROW, Role.CLOSE} | {Role.UPRIGHT_ARROW, Role.ANY_ARROW}
+    if state.table == symbols.DIAGRAM:
+        allowed |= {Role.LEVEL_ARROW, Role.ANY_ARROW}
     return allowed

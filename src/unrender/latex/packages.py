@@ -5,17 +5,19 @@ import re
 from unrender.latex.languages import CYRILLIC, is_cjk
 from unrender.latex.lexer import lex
 
-_CJK, _CYRILLIC = "CJKutf8", "fontenc"
+_CJK, _CYRILLIC, _XY, _TIKZ = "CJKutf8", "fontenc", "xy", "tikz-cd"
 _PACKAGE_OF = {
     **dict.fromkeys((r"\cancel", r"\bcancel", r"\xcancel"), "cancel"),
     r"\xlongequal": "extarrows",
     r"\xrightleftharpoons": "mathtools",
     **dict.fromkeys((r"\llbracket", r"\rrbracket"), "stmaryrd"),
+    r"\xymatrix": _XY,
     r"\oiint": "esint",
     r"\oiiint": "txfonts",
     **dict.fromkeys(CYRILLIC, _CYRILLIC),
 }
-_MAY_NEED_ONE = re.compile(r"cancel|bracket|\\x|\\oi|[^ -~]")
+_PACKAGE_OF_ENVIRONMENT = {r"\begin{CD}": "amscd", r"\begin{tikzcd}": _TIKZ}
+_MAY_NEED_ONE = re.compile(r"cancel|bracket|(?i:cd)}|\\x|\\oi|[^ -~]")
 # Each of CJKutf8's families has the characters of one national standard.
 _FAMILIES = {"gb2312": "gbsn", "big5": "bsmi", "shift_jis": "min"}
 
@@ -25,12 +27,13 @@ def packages_of(latex: str) -> tuple[str, ...]:
     if not _MAY_NEED_ONE.search(latex):
         return ()
     found = {_CJK if is_cjk(token) else _PACKAGE_OF.get(token, "") for token in lex(latex)}
+    found |= {package for opening, package in _PACKAGE_OF_ENVIRONMENT.items() if opening in latex}
     return tuple(sorted(found - {"", "esint" * ("txfonts" in found)}))  # txfonts has \oiint too
 
 
 def preamble_for(latex: str) -> str:
     """Write the lines that load those packages."""
-    special = {_CYRILLIC: r"\usepackage[T2A]{fontenc}", _CJK: _load_cjk(latex)}
+    special = {_CYRILLIC: r"\usepackage[T2A]{fontenc}", _XY: r"\usepackage[all]{xy}", _CJK: _load_cjk(latex)}
     return "".join(special.get(name, rf"\usepackage{{{name}}}") + "\n" for name in packages_of(latex))
 
 

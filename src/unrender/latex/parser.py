@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import ClassVar
 
 from unrender.errors import LatexError
-from unrender.latex import symbols
+from unrender.latex import diagrams, symbols
 from unrender.latex.fonts import SWITCHES, Font, styled_symbol
 from unrender.latex.languages import letter
 from unrender.latex.lexer import lex
@@ -160,6 +160,8 @@ class Parser:
     def atom(self, token: str, font: Font) -> Node:
         if token in symbols.KINDS:
             return self.symbol(token, font)
+        if token in symbols.DIAGRAM_ARROWS:
+            return Symbol(token)
         return self.stream.space(token) or self.construct(token, font) or self.decoration(token, font)
 
     def construct(self, token: str, font: Font) -> Node | None:
@@ -273,6 +275,8 @@ class Parser:
         if name in ("array", "aligned", "gathered") and self.stream.option() in ("t", "b"):
             raise LatexError("unsupported: a table hung from its top or bottom row")
         spec = self.stream.word() if written in ("array", "alignedat", "subarray") else ""
+        if name == symbols.DIAGRAM:
+            self.stream.push(diagrams.respelt_body(self.stream, diagrams.as_symbol))
         rows = self.cells(font, r"\end")
         if self.stream.word() != written:
             raise LatexError(f"{written} is ended by another environment")

@@ -3,8 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import groupby
 
+from unrender.errors import LatexError
 from unrender.latex import symbols
+from unrender.latex.diagrams import OTHER_DIAGRAM
 from unrender.latex.fonts import bold_accent_base
 from unrender.latex.languages import GETA, LETTERS, is_cjk
 from unrender.latex.tree import EMPTY, PRIME, Command, Fenced, Node, Row, Scripts, Styled, Symbol, Table
@@ -120,12 +123,32 @@ def _command(node: Command) -> str:
     return node.name + "".join(f"{{{arg}}}" for arg in args)
 
 
+def _diagram_pieces(row: Row) -> Iterator[str]:
+    """Blanks go between these, or KaTeX would take `\\pi@` for a command. Any other `@` would begin an arrow."""
+
+    def guarded(nodes: Iterable[Node]) -> str:
+        return _join(_pieces(tuple(nodes))).replace("@", r"\text{@}")
+
+    for are_arrows, nodes in groupby(row, lambda node: str(base_of(node)) in symbols.DIAGRAM_ARROWS):
+        for node in nodes if are_arrows else ():
+            if (arrow := str(base_of(node))) == symbols.OTHER_ARROW:
+                raise LatexError(OTHER_DIAGRAM)
+            labels = (node.sup, node.sub) if isinstance(node, Scripts) else (None, None)
+            first, second = (f"{{{guarded(label)}}}" if label else "" for label in labels)
+            yield arrow[:2] + first + arrow[2:3] + second + arrow[3:]
+        if not are_arrows:
+            yield guarded(nodes)
+
+
 def _table(node: Table) -> str:
     width, fences = max(map(len, node.rows)), symbols.FENCED_MATRICES.get(node.name)
     if width > symbols.MATRIX_COLUMNS and (fences or node.name == "matrix"):
         array = Table("array", node.rows, "c" * width)
         return _nucleus(Fenced(fences[0], (array,), fences[1]) if fences else array)
-    lines = ["&".join(_join(_pieces(cell)) for cell in cells) for cells in node.rows]
+    if node.name == symbols.DIAGRAM:
+        lines = [" ".join(_diagram_pieces(cell)) for (cell,) in node.rows]
+    else:
+        lines = ["&".join(_join(_pieces(cell)) for cell in cells) for cells in node.rows]
     # `\\` and `\begin{aligned}` would take a leading `[` or `*` as their own option.
     body = r"\\ ".join("{}" + line if line.startswith(("[", "*")) else line for line in lines)
     if node.name == "substack":

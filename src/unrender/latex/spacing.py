@@ -27,7 +27,7 @@ _BETWEEN = (
 )
 _UNARY_AFTER = (Kind.BIN, Kind.OP, Kind.REL, Kind.OPEN, Kind.PUNCT)
 _UNARY_BEFORE = (Kind.REL, Kind.CLOSE, Kind.PUNCT)
-_KINDS = symbols.KINDS | symbols.SIZED
+_KINDS = symbols.KINDS | symbols.SIZED | dict.fromkeys(symbols.DIAGRAM_ARROWS, Kind.REL)
 _CATEGORY_KINDS = {"Sm": Kind.REL, "Ps": Kind.OPEN, "Pe": Kind.CLOSE}
 _CHARACTER_KINDS = {
     **dict.fromkeys("∔⋒⋓⩞⋇⋋⋌⊝⊻⦵", Kind.BIN),

@@ -158,6 +158,11 @@ FENCED_MATRICES = {
     "vmatrix": ("|", "|"),
     "Vmatrix": (r"\|", r"\|"),
 }
+DIAGRAM = "CD"
+LEVEL_ARROWS, UPRIGHT_ARROWS, NO_ARROW = ("@>>>", "@<<<", "@="), ("@VVV", "@AAA", "@|"), "@."
+ARROW_OF_SIGN = {arrow[1]: arrow for arrow in (*LEVEL_ARROWS, *UPRIGHT_ARROWS, NO_ARROW)}
+OTHER_ARROW = "@?"  # no LaTeX: the network's word for an arrow that CD lacks
+DIAGRAM_ARROWS = frozenset([*ARROW_OF_SIGN.values(), OTHER_ARROW])
 MATRIX_COLUMNS = 10  # amsmath sets no more, so a wider matrix is printed as an array
 # For each table, the style of its cells and the most columns that it takes.
 TABLES: dict[str, tuple[Style, int]] = {
@@ -169,6 +174,7 @@ TABLES: dict[str, tuple[Style, int]] = {
     **dict.fromkeys(FENCED_MATRICES, (Style.TEXT, 40)),
     "smallmatrix": (Style.SCRIPT, 40),
     "substack": (Style.SCRIPT, 1),
+    DIAGRAM: (Style.TEXT, 1),
 }
 
 

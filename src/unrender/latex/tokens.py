@@ -40,6 +40,9 @@ class Role(IntEnum):  # a plain Enum is slow to hash
     CELL = auto()
     ROW = auto()
     COLUMN = auto()
+    LEVEL_ARROW = auto()
+    UPRIGHT_ARROW = auto()
+    ANY_ARROW = auto()
     NEXT = auto()
     CLOSE = auto()
     END = auto()
@@ -54,6 +57,7 @@ COMMANDS = {
     **{_opener(name, symbols.BOLD): (name, symbols.BOLD) for name in symbols.ACCENTS},
 }
 TABLES = {rf"\begin{{{name}}}": name for name in symbols.TABLES}
+BEGIN_DIAGRAM = rf"\begin{{{symbols.DIAGRAM}}}"
 _ROLES = {
     END: Role.END,
     CLOSE: Role.CLOSE,
@@ -72,6 +76,9 @@ _ROLES = {
     **{r"\left" + name: Role.LEFT for name in (".", *symbols.DELIMITERS)},
     **{r"\right" + name: Role.RIGHT for name in (".", *symbols.DELIMITERS)},
     **{COLUMN + letter: Role.COLUMN for letter in "lcr|"},
+    **dict.fromkeys(symbols.LEVEL_ARROWS, Role.LEVEL_ARROW),
+    **dict.fromkeys(symbols.UPRIGHT_ARROWS, Role.UPRIGHT_ARROW),
+    **dict.fromkeys((symbols.NO_ARROW, symbols.OTHER_ARROW), Role.ANY_ARROW),
 }
 _REMEMBERED = 4096  # tokens; a vocabulary has fewer
 # Every vocabulary has these, so that whatever is opened can be closed. `END` is always token 0.
@@ -92,6 +99,8 @@ def has_glyph(token: str) -> bool:
     """Whether a token stands for a mark of its own, rather than for structure or space."""
     if role(token) in (Role.LEFT, Role.RIGHT):
         return not token.endswith(".")
+    if token in symbols.DIAGRAM_ARROWS:
+        return token != symbols.NO_ARROW
     return role(token) in (Role.SYMBOL, Role.MIDDLE) and token != EMPTY.name
 
 
@@ -147,6 +156,8 @@ def _row(tokens: Iterator[str]) -> tuple[Row, str]:
         match role(token):
             case Role.SYMBOL | Role.SPACE | Role.MIDDLE | Role.HLINE:
                 nodes.append(symbol_of(token))
+            case Role.LEVEL_ARROW | Role.UPRIGHT_ARROW | Role.ANY_ARROW:
+                nodes.append(Symbol(token))
             case Role.LIMITS:
                 nodes.append(Scripts(nodes.pop(), limits=LIMITS[token]))
             case Role.SUP | Role.SUB:

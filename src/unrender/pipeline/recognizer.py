@@ -13,7 +13,9 @@ from unrender.decoding.hypothesis import Answer
 from unrender.errors import CancelledError, UnrenderError
 from unrender.inputs.image import Picture, open_opaque
 from unrender.inputs.selection import WHOLE, Selection
+from unrender.latex.diagrams import OTHER_DIAGRAM
 from unrender.latex.languages import with_cyrillic
+from unrender.latex.symbols import OTHER_ARROW
 from unrender.pipeline.alignment import mend_alignment
 from unrender.pipeline.attempt import FIRST, Attempt, Context, Crop
 from unrender.pipeline.budget import Budget, IsCancelled, MeteredBackend, never
@@ -117,6 +119,8 @@ class Recognizer:
         if not (best.answer and best.scaled):
             assert best.error
             raise best.error
+        if OTHER_ARROW in best.answer.tokens:
+            raise UnrenderError(OTHER_DIAGRAM)
         trace = [Tried(own.stage, own.depth, own.answer or str(own.error)) for own in context.trace]
         second, trust = _second_opinion(best, context.trace), best.crop.trust * odds_share(best, context.trace)
         read_share = 1 - len(best.answer.unread) / best.scaled.cells
@@ -142,7 +146,7 @@ class Recognizer:
                 found += beam_search(self.context(is_cancelled).backend, encoded, max(self._beam, 2 * most), 2 * most)
         distinct = {reading.answer.inked: reading.answer}
         for other in sorted(found, key=lambda other: -other.probability):
-            if other.probability > reading.answer.probability / 1000:
+            if other.probability > reading.answer.probability / 1000 and OTHER_ARROW not in other.tokens:
                 finished = self._finished(other, reading.crop, None, reading.words)
                 # Only one of the two can be right.
                 capped = min(finished.confidence, 1 - reading.answer.confidence) / finished.trust

@@ -70,7 +70,9 @@ OFFICE_PACKAGES = "libreoffice-writer libreoffice-math fonts-liberation2"
 MATHTEXT = {"mathtext-sans": "dejavusans", "mathtext-stix": "stix", "mathtext-cm": "cm"}
 
 # Composed glyph by glyph, each formula in another house style: as metal type, Word or MathType, or a typewriter set it.
-COMPOSED = tuple(f"composed-{kind}" for kind in ("metal", "office", "sans", "typewriter", "held-out", "held-out-sans"))
+COMPOSED = tuple(
+    f"composed-{kind}" for kind in "metal office sans typewriter held-out held-out-sans held-out-typewriter".split()
+)
 COMPOSED_PACKAGES = (
     f"{MORE_FONTS} {TYPED_PACKAGES} fonts-crosextra-caladea fonts-freefont-otf fonts-urw-base35 fonts-dejavu-extra"
     " fonts-noto-cjk fonts-arphic-gbsn00lp fonts-arphic-gkai00mp fonts-wqy-zenhei fonts-wqy-microhei fonts-lxgw-wenkai"

@@ -17,7 +17,7 @@ _FORBIDDEN = frozenset(
 )
 _ENVIRONMENTS = frozenset(
     """aligned alignedat gathered split array subarray cases matrix pmatrix bmatrix Bmatrix vmatrix Vmatrix
-    smallmatrix tabular picture minipage math""".split()
+    smallmatrix tabular picture minipage math CD tikzcd""".split()
 )
 
 

@@ -51,7 +51,7 @@ def _symbols(token: str) -> list[str]:
         return [rf"{token}\kern{width}pt" + "}" * token.count("{") for width in (3, 9, 14, 20, 30, 40)]
     if token == r"\sqrt{":
         return [rf"\sqrt{{\vcenter to{height}pt{{}}}}" for height in (2, 6, *_HEIGHTS)]
-    if not has_glyph(token):
+    if not has_glyph(token) or token in symbols.DIAGRAM_ARROWS:
         return []
     if role(token) != Role.SYMBOL:
         delimiter = token.removeprefix(r"\left").removeprefix(r"\right").removeprefix(r"\middle")

@@ -21,6 +21,7 @@ from unrender.render.raster import MEASURE_DPI, rasterise, small_pages
 from unrender.render.tex import Document, Typeset, typeset
 from unrender.synthesis.compose.drawing import compose
 from unrender.synthesis.config import DataConfig
+from unrender.synthesis.diagrams.drawing import draw_diagrams, is_diagram
 from unrender.synthesis.formulas.plain_spelling import typed_spaces
 from unrender.synthesis.glyph_positions import GlyphLocator
 from unrender.synthesis.handwriting.drawing import HandwritingRenderer
@@ -98,7 +99,9 @@ class SampleRenderer:
 
     def _drawn(self, formulas: Sequence[Formula], font: str, rng: random.Random | None) -> Iterator[_Planned]:
         unseen, chance, in_book = [], rng or random.Random(0), self._config.exercise_book
-        for formula in (formula for formula in formulas if not formula.picture):
+        diagrams = [formula for formula in formulas if is_diagram(formula)]
+        yield from ((*drawn, captured_image) for drawn in draw_diagrams(diagrams, font, chance))
+        for formula in (formula for formula in formulas if not (formula.picture or is_diagram(formula))):
             if formula.corpus in in_book and chance.random() < in_book[formula.corpus]:
                 with contextlib.suppress(LatexError):
                     drawing = self._handwriting.synthetic(formula, chance, is_on_paper=True)

@@ -19,6 +19,7 @@ from unrender.latex.tokens import ESSENTIAL, is_spacing
 from unrender.preprocess.ink import Ink, prepare
 from unrender.render.fonts import TEX
 from unrender.synthesis.config import DataConfig
+from unrender.synthesis.diagrams.drawing import font_for_diagram, is_diagram
 from unrender.synthesis.formulas.annotations import annotated
 from unrender.synthesis.formulas.matrices import with_matrices
 from unrender.synthesis.formulas.notation import with_any_notation
@@ -166,7 +167,9 @@ class Sampler:
         fonts = font_rng.choices(list(self.config.fonts), list(self.config.fonts.values()), k=_FONTS_PER_CHUNK)
         tex_font = next((font for font in fonts if font in TEX), None)  # one, since each package takes a run of TeX
         for formula in self._drawn(number):
-            if not formula.picture and rng.random() < self.config.notation:
+            if is_diagram(formula):
+                varied, font = formula, font_for_diagram(rng, tex_font)
+            elif not formula.picture and rng.random() < self.config.notation:
                 is_typeset = rng.random() < self.config.notation_by_tex
                 varied, font = with_any_notation(formula, rng, tex_font if is_typeset else None)
             else:
@@ -206,9 +209,9 @@ class Sampler:
             yield from self.samples(formulas[number :: len(fonts)], font, random.Random(number))
 
     def _varied(self, formula: Formula, rng: random.Random) -> Formula:
-        """Vary a formula at random, unless it comes with a picture."""
+        """Vary a formula at random, unless it comes with a picture, or is a diagram, which is varied as it is drawn."""
         config, chance = self.config, rng.random()
-        if formula.picture:
+        if formula.picture or is_diagram(formula):
             return formula
         if chance < config.mutated + config.scrambled:
             formula = (self._mutate if chance < config.mutated else self._scramble)(formula, rng)

@@ -26,6 +26,7 @@ from unrender.render.tex import BATCH, Typeset, typeset
 from unrender.synthesis import stored_pages
 from unrender.synthesis.compose import typefaces
 from unrender.synthesis.config import DataConfig
+from unrender.synthesis.diagrams.drawing import DIAGRAMS
 from unrender.synthesis.formulas.notation import common_characters
 from unrender.synthesis.glyph_positions import GlyphLocator
 from unrender.training.batches import Sampler, choose_vocabulary, count_tokens
@@ -51,7 +52,8 @@ def write_bundle(config: DataConfig, data: Sequence[Path], output: Path, pages: 
         raise UnrenderError("a bundle is made of scans, and of formulas without pictures of their own")
     counts, rng = count_tokens(train), random.Random(0)
     vocabulary = choose_vocabulary(counts, config.min_count)
-    config = replace(config, corpora={name: share for name, share in config.corpora.items() if name != SCANS})
+    typeset_corpora = {name: share for name, share in config.corpora.items() if name not in (SCANS, DIAGRAMS)}
+    config = replace(config, corpora=typeset_corpora)
     jobs = list(_jobs(Sampler(config, train, vocabulary, counts, 0), pages, rng))
     kept = rng.sample(train, min(_TO_COMPOSE * pages, len(train)))
     with tempfile.TemporaryDirectory(prefix="unrender-") as name:

@@ -7,6 +7,7 @@ from typing import ClassVar
 from unrender.errors import LatexError
 from unrender.latex import symbols
 from unrender.latex.characters import character, spellings
+from unrender.latex.diagrams import respelt_body
 from unrender.latex.fonts import Font
 from unrender.latex.katex import tables
 from unrender.latex.katex.colours import HUE, ColourSwitch, colour_of, coloured
@@ -175,8 +176,8 @@ class KatexParser(Parser):
             if _INKED_SEPARATOR.search(spec):
                 raise LatexError("unsupported array columns")
             columns = column_letters(re.sub(r"(?<!\\):", "|", spec))
-        if name == "CD":
-            stream.push(tables.diagram_cells(stream))
+        if name == symbols.DIAGRAM:
+            stream.push(respelt_body(stream, tables.arrow_as_cell))
         rows = self.cells(font, r"\end", tables.NUMBERED.get(name, ""))
         if stream.word() != written:
             raise LatexError(f"{written} is ended by another environment")

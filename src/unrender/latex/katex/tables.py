@@ -2,9 +2,7 @@
 
 from collections.abc import Sequence
 
-from unrender.errors import LatexError
 from unrender.latex import symbols
-from unrender.latex.stream import Stream
 from unrender.latex.tree import HLINE, Fenced, Node, Row, Style, Styled, Table
 
 # Those in which each line can have its own `\tag`.
@@ -47,24 +45,9 @@ def _styled(cell: Row, style: Style) -> Row:
     return (*cell[:rules], Styled(style, cell[rules:]))
 
 
-def diagram_cells(stream: Stream) -> list[str]:
-    """The body of a `CD` environment, as that of an array whose objects and arrows have a column each."""
-    tokens: list[str] = []
-    depth = 0
-    while (token := stream.next_raw()) != r"\end" or depth:
-        if not token:
-            raise LatexError(r"missing \end")
-        depth += (token in ("{", r"\begin")) - (token in ("}", r"\end"))
-        tokens += _arrow(stream) if token == "@" and not depth else [token]
-    return [*tokens, token]
-
-
-def _arrow(stream: Stream) -> list[str]:
-    sign = stream.next()
-    first, second = (["{", *(stream.until(sign) if sign in ("<", ">", "V", "A") else ()), "}"] for _ in range(2))
+def arrow_as_cell(sign: str, first: list[str], second: list[str]) -> list[str]:
+    """An arrow of `CD`, in an array whose objects and arrows have a column each."""
     if sign in _SIDEWAYS:
         return ["&", _SIDEWAYS[sign], "[", *second, "]", *first, "&"]
-    if sign not in _UPRIGHT:
-        raise LatexError(f"unsupported arrow: @{sign}")
     small = r"\scriptstyle"
     return ["{", small, *first, "}", r"\Big", _UPRIGHT[sign], "{", small, *second, "}", "&", "&"]

@@ -3,6 +3,8 @@
 import math
 import random
 from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageOps
@@ -29,15 +31,28 @@ _OLD_SIGNS = {r"\leq": r"\leqq", r"\geq": r"\geqq", r"\rho": r"\varrho", r"\kapp
 _OLD_SIGNS_SHARE = 0.2  # of formulas in metal type, which are written with those
 
 
-def compose(formula: Formula, font: str, rng: random.Random) -> tuple[Formula, Drawing]:
-    """Draw a formula, and return it as the drawing shows it. Raises `LatexError` if it cannot be set."""
-    tokens, house = for_compositor(formula.tokens.split(), rng), house_style(font, rng)
+def compose(formula: Formula, font: str, rng: random.Random, **habits: Any) -> tuple[Formula, Drawing]:
+    """Draw a formula, and return it as the drawing shows it. Raises `LatexError` if it cannot be set.
+
+    `habits` are fields of the house style that are not left to chance.
+    """
+    tokens = for_compositor(formula.tokens.split(), rng)
     if font == "composed-metal" and rng.random() < _OLD_SIGNS_SHARE:
         tokens = [_OLD_SIGNS.get(token, token) for token in tokens]
-    while not _suits(house, tokens):
-        house = house_style(font, rng)
-    tree = from_tokens(tokens)
+    house, tree = replace(house_for(tokens, font, rng), **habits), from_tokens(tokens)
     box = Layout(house, rng, any(is_cjk(symbol_of(token).name) for token in tokens)).row(tree, Style.DISPLAY)
+    return formula._replace(source=to_latex(tree), tokens=" ".join(tokens)), impression(box, tokens, house, rng)
+
+
+def house_for(tokens: list[str], font: str, rng: random.Random) -> HouseStyle:
+    """Imagine a house that can set these tokens."""
+    while not _suits(house := house_style(font, rng), tokens):
+        pass
+    return house
+
+
+def impression(box: Box, tokens: list[str], house: HouseStyle, rng: random.Random) -> Drawing:
+    """Print a box in a random size, with the house's wear."""
     if not box.parts or box.width * box.height > _MOST_AREA:
         raise LatexError("the formula is blank or too large")
     em = rng.uniform(42, 54)
@@ -49,8 +64,7 @@ def compose(formula: Formula, font: str, rng: random.Random) -> tuple[Formula, D
         ink = worn(ink, em, rng, house.unevenness)
     zoom = (rng.uniform(130, 250) if house.is_worn else drawing_dpi(rng)) / dpi
     ink = ink.resize((round(ink.width * zoom), round(ink.height * zoom)), Image.Resampling.HAMMING)
-    drawing = Drawing(np.asarray(ImageOps.invert(ink)), anchors * zoom, dpi * zoom)
-    return formula._replace(source=to_latex(tree), tokens=" ".join(tokens)), drawing
+    return Drawing(np.asarray(ImageOps.invert(ink)), anchors * zoom, dpi * zoom)
 
 
 def _suits(house: HouseStyle, tokens: list[str]) -> bool:

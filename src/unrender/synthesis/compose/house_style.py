@@ -13,7 +13,6 @@ _OTHER_FORMS = (
     (r"\sim", "∾", 0.0, 0.2),
     (r"\nabla", "𝛻", 0.2, 0.3),
     (r"\partial", "𝜕", 0.4, 0.4),
-    (r"\ast", "*", 0.4, 0.5),
     ("-", "-", 0.05, 0.02),
     (r"\Delta", "∆", 0.2, 0.0),
 )
@@ -76,12 +75,20 @@ class HouseStyle:
     flaking: float = 0.0  # the share of each bar that has not printed
     wide_plus: bool = False  # + is as wide as =
     roman_one: bool = False  # the old-style 1 is a small I
+    l_for_one: bool = False  # the typewriter has no key for 1
+    overstrikes: bool = False  # it builds ≠, ≤ and ± of two keys, and its braces are hardly more than parentheses
+    misfit: float = 0.0  # how far off its place and size a sign is that it lacks, and that was put in afterwards
+    piece_fractions: bool = False  # 1/2 in a script is one sort, as ½ is
+    script_weight: int = 0  # pixels of a mask by which scripts are thickened, since small sorts are cut sturdier
+    blots: float = 0.0  # the share of equals signs between whose bars the ink has run
+    text_asterisk: bool = False  # a raised asterisk is the large one of prose
+    hangs_premises: bool = False  # a proof tree's bar spans only the last lines of the trees above it
 
 
 def house_style(font: str, rng: random.Random) -> HouseStyle:
     """Imagine a compositor of one of the kinds in `render.fonts.COMPOSED`."""
     kind = font.removeprefix("composed-")
-    is_typed = kind == "typewriter"
+    is_typed = kind.endswith("typewriter")
     is_old = is_typed or kind == "metal" or (kind == "held-out" and rng.random() < 0.5)
     families, maths = _typefaces(kind, rng)
     is_sans = families in (typefaces.SANS, typefaces.HELD_OUT_SANS)
@@ -144,11 +151,19 @@ def house_style(font: str, rng: random.Random) -> HouseStyle:
         radical_gap=rng.uniform(0.0, 0.12) * chance(0.0, 0.5),
         bare_radicals=chance(0.0, 0.25),
         harpoon=chance(0.25, 0.05),
-        row_gap=between((0.15, 0.75), (0.15, 0.9)),
-        column_gap=between((0.5, 1.3)),
+        row_gap=rng.uniform(-0.12, 0.1) if chance(0.12, 0.06) else between((0.15, 0.75), (0.15, 0.9)),
+        column_gap=between((0.5, 1.3)) + 0.8 * chance(0.06, 0.06),
         jitter=between((0.0, 0.008), (0.004, 0.022)),
         is_worn=is_old or rng.random() < 0.08,
         unevenness=rng.uniform(0.2, 0.7) if kind == "metal" and rng.random() < 0.45 else 0.0,
+        l_for_one=is_typed and rng.random() < 0.4,
+        overstrikes=is_typed and rng.random() < 0.6,
+        misfit=rng.uniform(0.03, 0.1) * is_typed,
+        piece_fractions=chance(0.3, 0.55),
+        script_weight=rng.randint(1, 4) * chance(0.05, 0.35),
+        blots=rng.uniform(0.3, 0.8) * chance(0.0, 0.2),
+        text_asterisk=chance(0.3, 0.7),
+        hangs_premises=chance(0.7, 0.7),
     )
     return _older(style, rng) if kind == "metal" else style
 
@@ -182,4 +197,5 @@ def _typefaces(kind: str, rng: random.Random) -> tuple[list[Family], tuple[str, 
         return sans if kind == "sans" else (typefaces.HELD_OUT_SANS, sans[1])
     if kind == "office":
         return rng.choices((times, screen, sans, modern, old_style), (9, 5, 3, 1, 2))[0]
-    return typefaces.TYPEWRITER if kind == "typewriter" else typefaces.HELD_OUT, other
+    held_out = typefaces.HELD_OUT_TYPEWRITER if kind.endswith("typewriter") else typefaces.HELD_OUT
+    return typefaces.TYPEWRITER if kind == "typewriter" else held_out, other

@@ -1,6 +1,7 @@
 """Lay a formula's tree out in a house style. It follows TeX's rules, with the style's lengths. They are in ems."""
 
 import random
+import re
 from itertools import accumulate
 
 from unrender.errors import LatexError
@@ -9,7 +10,7 @@ from unrender.latex.atoms import takes_limits
 from unrender.latex.languages import is_cjk
 from unrender.latex.spacing import MU, automatic_gaps, kind_of
 from unrender.latex.tree import EMPTY, HLINE, Command, Fenced, Kind, Node, Row, Scripts, Style, Styled, Symbol, Table
-from unrender.synthesis.compose import marks
+from unrender.synthesis.compose import marks, proofs
 from unrender.synthesis.compose.boxes import (
     Box,
     Placed,
@@ -29,6 +30,7 @@ from unrender.synthesis.compose.sorts import AXIS, Sorts
 
 _SPACES = {name: mu / 18 for name, mu in symbols.SPACES.items()} | symbols.QUADS
 _ARC = (Symbol(r"\frown"),)
+_PIECE_FRACTION = re.compile(r"-?[1-7]/[2-8]")
 _SIZED = {
     symbols.sized(size, name): (name, height)
     for size, height in zip(symbols.BIG_SIZES, (1.2, 1.8, 2.4, 3.0), strict=True)
@@ -56,6 +58,8 @@ class Layout:
 
     def row(self, row: Row, style: Style) -> Box:
         size, boxes = self._size(style), []
+        if style >= Style.SCRIPT and (piece := self._one_piece(row, style)):
+            return piece
         atoms = [node for node in row if not (isinstance(node, Symbol) and node.name in _SPACES)]
         gaps = iter(automatic_gaps([kind_of(atom) for atom in atoms], [Style.TEXT] * len(atoms)))
         wide = self._in_prose(row) if self._full_width and style <= Style.TEXT else ()
@@ -73,6 +77,21 @@ class Layout:
             boxes = [moved_down(upper, -0.35 * size), Box(-0.2 * size), slash, Box(-0.2 * size)]
             boxes.append(moved_down(lower, 0.3 * size))
         return beside(boxes)
+
+    def _one_piece(self, row: Row, style: Style) -> Box | None:
+        """Set a script for which the house has a sort of its own: an asterisk, or a fraction such as ½."""
+        rng, size = self._rng, self._size(style)
+        if self._house.text_asterisk and row == (Symbol("*"),):
+            return self._sorts.asterisk(rng.uniform(1.2, 1.7) * size)
+        if not (self._house.piece_fractions and _PIECE_FRACTION.fullmatch("".join(map(str, row)))):
+            return None
+        small = rng.uniform(0.6, 0.8) * size
+        upper, slash, lower = (
+            self._sorts.symbol(Symbol(str(node)), own) for node, own in zip(row[-3:], (small, size, small), strict=True)
+        )
+        kern = Box(-rng.uniform(0.1, 0.4) * slash.width)
+        upper, slash = moved_down(upper, 0.68 * (small - size) - 0.03), moved_down(slash, -0.34 * size - slash.middle)
+        return beside([self.row(row[:-3], style), upper, kern, slash, kern, moved_down(lower, 0.03)])
 
     def _in_prose(self, row: Row) -> set[int]:
         """Find the punctuation that is set full width: brackets around Chinese, and marks outside all brackets."""
@@ -121,7 +140,7 @@ class Layout:
                 return self._fenced(node.left, self.row(node.body, style), node.right, size, are_tokens=True)
             case Command():
                 return self._command(node, style)
-            case Table():
+            case Table() if node.name != symbols.DIAGRAM:
                 return self._table(node)
         raise LatexError(f"cannot set {node}")
 
@@ -158,6 +177,8 @@ class Layout:
     def _command(self, node: Command, style: Style) -> Box:
         house, size, name = self._house, self._size(style), node.name
         name, inner = symbols.FIXED_FRACTIONS.get(name, (name, style))
+        if house.hangs_premises and inner == Style.DISPLAY and proofs.is_proof(node):
+            return proofs.set_proof(node, lambda row: self.row(row, Style.TEXT), house, self._rng)
         if name in (*symbols.FRACTIONS, r"\cfrac", symbols.ATOP):
             fraction = self._fraction(node.args, inner, "frac" in name and name != symbols.ATOP)
             return self._fenced("(", fraction, ")", size) if name == r"\binom" else fraction

@@ -11,9 +11,9 @@ from unrender.latex import symbols
 from unrender.latex.characters import character, in_font
 from unrender.latex.languages import FULL_WIDTH, LETTERS, is_cjk
 from unrender.latex.tree import Kind, Symbol
-from unrender.synthesis.compose.boxes import Box, Stamp, beside, centred, moved_down
+from unrender.synthesis.compose.boxes import Box, Stamp, Stroke, bar, below, beside, centred, moved_down
 from unrender.synthesis.compose.house_style import HouseStyle
-from unrender.synthesis.compose.recut import back_to_back, recut, sheared
+from unrender.synthesis.compose.recut import Cut, back_to_back, recut, sheared
 from unrender.synthesis.compose.typefaces import (
     BOLD_CHINESE,
     CALLIGRAPHIC,
@@ -36,8 +36,10 @@ _WIDE_SIGNS = frozenset("=−≡")
 _BORROWED = {r"\sum": "Σ", r"\prod": "Π", r"\langle": "<", r"\rangle": ">"}
 _STEMMED = frozenset("BDEFHKLMNPR")
 _FULL_WIDTH_OF = {plain: wide for wide, plain in FULL_WIDTH.items()}
+_OVERSTRUCK = {r"\neq": "=|", r"\leq": "<_", r"\geq": ">_", r"\pm": "+_", r"\equiv": "=_", r"\div": "-:"}
 _NEGATION = "\u0338"
 _SLANT = 0.22
+_SCRIPT_SIZE = 0.79  # the largest
 _KERN = 0.035  # the most by which a glyph reaches out of its box
 
 
@@ -68,15 +70,19 @@ class Sorts:
         if self._style.borrows and font == r"\mathbb" and name in _STEMMED:
             stem, letter = (self._set(own, "", size, False, own == name) for own in ("I", name))
             return beside([stem._replace(width=0.17 * size), letter])
-        if self._style.upright_negation and name == r"\neq":
-            equals, stroke = self._set("=", "", size, True, True), self._set("|", "", 0.8 * size, False, False)
-            return centred((equals, 0.0), (stroke, equals.middle - stroke.middle))
+        if name in _OVERSTRUCK and (self._style.overstrikes or (self._style.upright_negation and name == r"\neq")):
+            return self._overstruck(_OVERSTRUCK[name][0], _OVERSTRUCK[name][1], size)
         text = self._style.other_forms.get(name, text)
         text = _BORROWED.get(name, text) if self._style.borrows else text
         is_sign = symbols.KINDS.get(name) in (Kind.BIN, Kind.REL) and text not in _IN_TEXT_FACES
         if text.endswith(_NEGATION):
             return beside([self._slash(size, False), self._set(text[0], font, size, is_sign, True)])
         return beside(self._set(letter, font, size, is_sign, not index) for index, letter in enumerate(text))
+
+    def asterisk(self, size: float) -> Box:
+        """Set the large asterisk of prose, on the baseline."""
+        box = self._set("*", r"\mathrm", size, False, True)
+        return moved_down(box, 0.1 * size - box.bottom)
 
     def word(self, text: str, size: float) -> Box:
         """Set upright characters that are no tokens."""
@@ -93,6 +99,23 @@ class Sorts:
             glyph = _first(letter, BOLD_CHINESE[0] if self._chinese in BOLD_CHINESE else CHINESE[1])
         scale = size * self._chinese_size / glyph.advance
         return self._stamped(glyph, scale, scale)
+
+    def _overstruck(self, first: str, second: str, size: float) -> Box:
+        """Set a sign of two: the second runs through the first, or lies under it."""
+        rng, sign = self._rng, self._set(first, "", size, True, True)
+        if second == "_":
+            line = bar(sign.width * rng.uniform(0.75, 1.0), rng.uniform(0.04, 0.07) * size)
+            return centred((sign, 0.0), below(line, sign, rng.uniform(0.07, 0.2) * size))
+        second = rng.choice("||/") if second == "|" and self._style.overstrikes else second
+        mark = self._set(second, "", rng.uniform(0.75, 1.05) * size, False, False)
+        return centred((sign, 0.0), (mark, sign.middle - mark.middle))
+
+    def _blotted(self, sign: Box) -> Box:
+        """Let the ink run between the bars of an equals sign, mostly near one end."""
+        rng = self._rng
+        x = sign.width * rng.choice((rng.uniform(0.15, 0.85), rng.uniform(0.75, 0.9), rng.uniform(0.1, 0.25)))
+        blot = Stroke([(x, sign.middle + rng.gauss(0, 0.15) * sign.height)], rng.uniform(0.45, 1.0) * sign.height)
+        return sign._replace(parts=[*sign.parts, blot])
 
     def _slash(self, size: float, is_anchor: bool) -> Box:
         """Set a slash that strikes through the sign after it."""
@@ -124,17 +147,33 @@ class Sorts:
         return moved_down(box, AXIS * size - box.middle)
 
     def _set(self, letter: str, font: str, size: float, is_sign: bool, is_anchor: bool) -> Box:
-        style, glyph = self._style, self._recut(letter, font)
+        style = self._style
+        glyph = self._recut("l", r"\mathrm") if style.l_for_one and letter == "1" else self._recut(letter, font)
+        if style.script_weight and size < _SCRIPT_SIZE and letter.isalnum():
+            glyph = recut(glyph, Cut(stems=style.script_weight, hairlines=style.script_weight // 2), self._rng)
+        if style.overstrikes and letter in "{}":
+            glyph = self._narrowed(glyph)
+        if style.misfit and not letter.isascii():
+            growth, shift = (self._rng.gauss(0, style.misfit) for _ in range(2))
+            glyph = glyph._replace(top=glyph.top + shift)
+            size *= 1 - abs(2 * growth)
         if is_sign:
             tall = size * style.sign_size
             is_wide = letter in _WIDE_SIGNS or (letter == "+" and style.wide_plus)
             box = self._stamped(glyph, tall * (style.sign_widening if is_wide else 1), tall, is_anchor)
+            box = self._blotted(box) if letter == "=" and self._rng.random() < style.blots else box
             return moved_down(box, AXIS * (size - tall))
         if style.old_style_digits and letter.isdigit():
             glyph = self._recut("I", r"\mathrm") if letter == "1" and style.roman_one else glyph
             box = self._stamped(glyph, size * 0.95, size * (0.7 if letter in "012" else 1), is_anchor)
             return moved_down(box, 0.2 * size * (letter in "34579"))
         return self._stamped(glyph, size * style.widening, size * style.x_height ** letter.islower(), is_anchor)
+
+    def _narrowed(self, brace: Glyph) -> Glyph:
+        """Squeeze a brace until little is left of its point, and keep its weight."""
+        squeeze = 0.5 + self._style.misfit * 3
+        heavier = recut(brace, Cut(stems=4), self._rng)
+        return heavier._replace(width=heavier.width * squeeze, left=heavier.left + heavier.width * (1 - squeeze) / 2)
 
     def _recut(self, letter: str, font: str) -> Glyph:
         """Return a letter in the house's cut, alike wherever it stands in the formula."""
@@ -166,7 +205,7 @@ class Sorts:
         is_upright = style.upright == "all" or (style.upright == "capitals" and letter.isupper())
         is_italic = font.endswith("it") or (is_variable and not is_upright)
         is_italic |= style.italic_digits and letter.isdigit() and not font
-        is_typed = style.family in TYPEWRITER and letter in "=+<>|"
+        is_typed = bool(style.misfit) and letter in "=+<>|{}"
         is_in_family = letter.isascii() and (letter.isalnum() or letter in _IN_TEXT_FACES or is_typed or bool(font))
         if style.curled_x and letter == "x" and font == "" and is_italic:
             return back_to_back(self._glyph("c", font), self._rng.uniform(0.2, 0.4))
@@ -178,7 +217,7 @@ class Sorts:
         is_italic |= (letter.islower() or style.italic_greek_capitals) and style.greek != "upright"
         is_italic &= not (is_bold and style.upright_bold and not style.is_bold)
         own = glyph_of(style.family[2 * is_bold + is_italic], letter)
-        if style.greek == "family" and own and letter not in _TWO_FORMS and style.family not in TYPEWRITER:
+        if style.greek == "family" and own and letter not in _TWO_FORMS and not style.misfit:
             return own
         if not is_italic or style.greek == "slanted":
             upright = self._from_maths(in_font(letter, r"\mathbf") if is_bold else letter)

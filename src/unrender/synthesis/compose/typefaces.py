@@ -104,6 +104,10 @@ HELD_OUT_SANS = _families("""
     LibreFranklin-*.otf
     Rosario-*.otf
 """)
+HELD_OUT_TYPEWRITER = _families("""
+    GoMono-*.ttf Regular Regular-Italic Bold Bold-Italic
+    IBMPlexMono-*.otf
+""")
 _SONG, _HEI = "NotoSerifCJK-Regular.ttc", "NotoSansCJK-Regular.ttc"
 CHINESE = (*("gbsn00lp.ttf", _SONG) * 3, _HEI, _HEI, "wqy-zenhei.ttc", "gkai00mp.ttf")
 BOLD_CHINESE = ("NotoSerifCJK-Bold.ttc", "NotoSansCJK-Bold.ttc")
@@ -161,7 +165,8 @@ def _opened(file: str) -> tuple[ImageFont.FreeTypeFont, frozenset[int], float]:
 
 def all_files() -> tuple[set[str], set[str], set[str]]:
     """Name the font files of text, of maths and of Chinese."""
-    families = *TIMES, *MODERN, *OLD_STYLE, *HAND_CUT, *SCREEN_SERIF, *SANS, *TYPEWRITER, *HELD_OUT, *HELD_OUT_SANS
+    families = *TIMES, *MODERN, *OLD_STYLE, *HAND_CUT, *SCREEN_SERIF, *SANS, *TYPEWRITER
+    families += *HELD_OUT, *HELD_OUT_SANS, *HELD_OUT_TYPEWRITER
     chinese = {*CHINESE, *BOLD_CHINESE, *HELD_OUT_CHINESE}
     return {file for family in families for file in family}, {*MATHS, *SANS_MATHS}, chinese
 

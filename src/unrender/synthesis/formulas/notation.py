@@ -37,10 +37,19 @@ KINDS = {
     "marks": 7,
     "wide-matrix": 1,
     "worked": 18,
+    "piece-fraction": 7,
+    "typewritten": 12,
+    "starred": 4,
+    "vee": 9,
+    "stacked": 7,
+    "matrices-in-a-row": 3,
+    "look-alikes": 5,
+    "ruled-matrix": 12,
+    "proof": 16,
 }
 _FONTS = {"composed-office": 75, "composed-metal": 20, "composed-sans": 5}
-_FONT_OF_KIND = {"typed-sans": "composed-sans", "worked": "composed-metal"}
-_ONLY_COMPOSED = ("chinese", "cyrillic", *_FONT_OF_KIND)
+_FONT_OF_KIND = {"typed-sans": "composed-sans", "worked": "composed-metal", "typewritten": "composed-typewriter"}
+_ONLY_COMPOSED = ("chinese", "cyrillic", "piece-fraction", *_FONT_OF_KIND)
 _SLOT = re.compile(r"(\\[a-zA-Z]+)?<([a-zA-Z-]+)(\d?)>")
 _LONGEST_PART = 22  # tokens
 
@@ -94,7 +103,12 @@ class _Filler:
             "acc": lambda: rng.choice(ACCENTED),
             "rare-sign": lambda: rng.choice(_rare_symbols((Kind.REL, Kind.BIN))) + " ",
             "rare-letter": lambda: rng.choice(_rare_symbols((Kind.ORD,))) + " ",
-            "wide-rows": self._wide_rows,
+            "wide-rows": lambda: self._rows(rng.randint(1, 64 // (wide := rng.randint(9, 18))), wide, "wide-entry"),
+            "square-rows": lambda: self._rows(4, 4, "square-entry1"),
+            "ruled": self._ruled,
+            "alike": self._alike,
+            "judgement": lambda: self._of_kind("judgement-kind1"),
+            "named-rule": lambda: self._of_kind("naming1"),
         }
 
     def filled(self, template: str) -> str:
@@ -123,7 +137,37 @@ class _Filler:
             return to_latex(self._rng.choice(short))
         return self.filled("<sum>" if Kind.BIN not in breaks else "<product>")
 
-    def _wide_rows(self) -> str:
-        columns, entry = self._rng.randint(9, 18), self._rng.choice(_templates()["wide-entry"])
-        rows = self._rng.randint(1, 64 // columns)
-        return r"\\ ".join("&".join(self.filled(f"<{entry}>") for _ in range(columns)) for _ in range(rows))
+    def _of_kind(self, kinds: str) -> str:
+        """Fill the name that is chosen among those in `kinds`."""
+        return self.filled(f"<{self.filled(f'<{kinds}>')}>")
+
+    def _cells(self, rows: int, columns: int, kinds: str) -> list[str]:
+        """Write a matrix's rows, with entries of one of some kinds. In an entry, `#r` and `#c` are its place."""
+        entry = self.filled(f"<{kinds}>")
+        return [
+            "&".join(
+                self.filled(f"<{entry}>").replace("#r", str(r + 1)).replace("#c", str(c + 1)) for c in range(columns)
+            )
+            for r in range(rows)
+        ]
+
+    def _rows(self, rows: int, columns: int, kinds: str) -> str:
+        return r"\\ ".join(self._cells(rows, columns, kinds))
+
+    def _ruled(self) -> str:
+        """Write an augmented matrix, or one that is ruled into blocks."""
+        rng, is_augmented = self._rng, self._rng.random() < 0.6
+        rows = rng.choice((2, 2, 3, 3, 3, 4, 5))
+        left = rng.choice((rows, rows, rng.randint(1, 5))) if is_augmented else rng.randint(1, rows - 1)
+        right = rng.choice((1, 1, 1, min(rows, 3), rng.randint(1, 3))) if is_augmented else rows - left
+        lines = self._cells(rows, left + right, "augmented-entry" if is_augmented else "block-entry")
+        if not is_augmented or rng.random() < 0.1:
+            place = left if left < rows and rng.random() < 0.8 else rng.randint(1, rows - 1)
+            lines[place] = r"\hline " + lines[place]
+        letter, rule = rng.choice("cccr"), "|" * (is_augmented or rng.random() < 0.9)
+        return rf"\begin{{array}}{{{letter * left}{rule}{letter * right}}}" + r"\\ ".join(lines) + r"\end{array}"
+
+    def _alike(self) -> str:
+        """Write a long row of terms that differ in a symbol or two, or not at all."""
+        term, sign = (self._rng.choice(_templates()[name]) for name in ("alike-term", "alike-sign"))
+        return self.filled(sign.join([term] * self._rng.randint(6, 13)))

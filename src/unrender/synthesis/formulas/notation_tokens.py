@@ -40,6 +40,8 @@ _SYMBOLS = r"""
     \xrightarrow{: xlongequal{ xrightleftharpoons{
     \xrightarrow[: xlongequal[ xrightleftharpoons[
 """
+_DIAGRAMS = r"""\begin{CD} \begin{matrix}, @>>> \longrightarrow, @<<< \longleftarrow, @= =, @VVV \downarrow,
+    @AAA \uparrow, @| \|, @. &, @? \searrow"""
 _CYRILLIC = dict(
     zip(
         "бвгджзийклмнптфцчшщъыьэюяБГДЁЖЗИЙЛПУФЦЧШЩЪЫЬЭЮЯ",
@@ -53,6 +55,7 @@ _LATIN = {letter: unicodedata.normalize("NFD", letter)[0] for letter in ACCENTED
 
 LOOK_ALIKES = {
     FOREIGN: r"\mathrm{M}",
+    **dict(map(str.split, _DIAGRAMS.split(","))),
     **{rf"\text{{{letter}}}": rf"\mathrm{{{known}}}" for letter, known in (_LATIN | _CYRILLIC).items()},
     **{
         "\\" + name: known.removesuffix(":")
