@@ -18,7 +18,7 @@ from unrender.document.recognition.handwritten import read_handwritten
 from unrender.document.recognition.misspelt import with_true_names
 from unrender.document.recognition.page import Misnamed, recognise
 from unrender.document.recognition.pi_fonts import with_signs_named
-from unrender.document.recognition.sideways import upright, with_sideways_tables
+from unrender.document.recognition.sideways import read_upright
 from unrender.document.structure.blocks import build_blocks
 from unrender.document.structure.page_breaks import link_pages
 from unrender.errors import CancelledError, UnrenderError
@@ -36,12 +36,8 @@ def read_page(
     """Run the first four stages."""
     if written := _as_handwritten(recognizer, page, is_cancelled):
         return build_blocks(written)
-    metered, page = with_page_budget(recognizer), upright(page)
-
-    def read(part: Page) -> PageContent:
-        return _content_of(metered, part, is_cancelled, language)
-
-    return build_blocks(with_sideways_tables(read(page), page, read))
+    metered = with_page_budget(recognizer)
+    return build_blocks(read_upright(page, lambda part: _content_of(metered, part, is_cancelled, language)))
 
 
 def _as_handwritten(recognizer: Recognizer, page: Page, is_cancelled: IsCancelled) -> PageContent | None:

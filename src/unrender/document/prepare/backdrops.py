@@ -41,7 +41,7 @@ def _badly_cut(ink: Ink, page: Page) -> Iterator[tuple[tuple[slice, slice], Pixe
     grounds = np.median(pixels[boxes[:, [1, 1, 3, 3]], boxes[:, [0, 2, 0, 2]]], 1)
     is_off_paper = np.abs(grounds - np.median(pixels[::_SAMPLE, ::_SAMPLE])) > _OFF_PAPER
     is_off_paper &= [glyph.upright and glyph.text.isalnum() for glyph in glyphs]
-    for phrase in (slice(phrase.start, phrase.stop) for phrase in phrases_of(glyphs)):
+    for phrase in (slice(phrase.start, phrase.stop) for phrase in (phrases_of(glyphs) if is_off_paper.any() else ())):
         if np.count_nonzero(is_off_paper[phrase]) > max((phrase.stop - phrase.start) / 2, _FEWEST - 1):
             corner, (right, bottom) = boxes[phrase, :2].min(0), boxes[phrase, 2:].max(0) + 1
             window = np.s_[corner[1] : bottom, corner[0] : right]

@@ -21,6 +21,17 @@ class Axis(NamedTuple):
     shared: Floats  # (cells, cells): the log-odds that two share a track
     spans: Floats  # the log-odds that a cell lies in several
 
+    @classmethod
+    def bounded(cls, middles: Floats, shared: Floats, spans: Floats) -> "Axis":
+        """Take over `shared`, of which a copy for 4,000 cells would need 64 MB."""
+        np.fill_diagonal(shared.clip(-SUREST, SUREST, out=shared), 0)
+        return cls(middles, shared, spans)
+
+    @property
+    def weights(self) -> Floats:
+        """How much each cell's odds count: one that spans says little of any one track."""
+        return np.where(self.spans > 0, 1 / SUREST, 1.0).astype(np.float32)
+
 
 class Slot(NamedTuple):
     cells: Indices  # those that fell into one place, which may be none
@@ -50,16 +61,9 @@ def find_grid(rows: Axis, columns: Axis) -> tuple[list[list[Slot]], Floats]:
     return [list(_slots(owners, row, places)) for row in range(height)], 1 / (1 + np.exp(-margins))
 
 
-def _weighed(axis: Axis) -> tuple[Floats, Floats]:
-    """The odds of each pair, and how much each cell's count: one that spans says little of any one track."""
-    shared = axis.shared.clip(-SUREST, SUREST, out=axis.shared)  # a copy for 4,000 cells takes 64 MB
-    np.fill_diagonal(shared, 0)
-    return shared, np.where(axis.spans > 0, 1 / SUREST, 1.0).astype(np.float32)
-
-
 def _homes(axis: Axis) -> Indices:
     """Cut the cells, in the order of their middles, where the pairs within the parts have the highest odds in all."""
-    order, (shared, weights) = np.argsort(axis.middles, kind="stable"), _weighed(axis)
+    order, shared, weights = np.argsort(axis.middles, kind="stable"), axis.shared, axis.weights
     sums = np.zeros((len(order) + 1,) * 2)
     for row, cell in enumerate(order, 1):  # a row at a time, to bound the memory
         sums[row, 1:] = sums[row - 1, 1:] + (shared[cell] * weights * weights[cell])[order].cumsum(dtype=np.float64)
@@ -74,7 +78,7 @@ def _homes(axis: Axis) -> Indices:
 
 
 def _tracks(axis: Axis, homes: Indices) -> _Tracks:
-    shared, weights = _weighed(axis)
+    shared, weights = axis.shared, axis.weights
     votes = (homes[:, None] == np.arange(homes.max() + 1)) * weights[:, None]
     others = votes.sum(0) - votes
     return _Tracks(homes, np.where(others > 0, shared @ votes / np.maximum(others, weights.min()), SUREST))
