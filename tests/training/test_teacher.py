@@ -1,11 +1,13 @@
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 import pytest
 import torch
 
-from unrender.errors import UnrenderError
 from unrender.nn.network import Network
+from unrender.preprocess.ink import prepare
+from unrender.render.raster import render
 from unrender.runtime.manifest import SHIPPED
 from unrender.training.batches import Sample, collate
 from unrender.training.export.model_folder import load_network
@@ -17,14 +19,17 @@ from unrender.training.warm_start import warm_start
 CPU = torch.device("cpu")
 
 
-def batch_for(network):
-    ink = np.random.default_rng(0).random((24, 64), np.float32)
-    tokens = [*map(network.vocabulary.index, "x+1"), 0]
-    return collate([Sample(ink, tokens, [0] * 4, np.zeros((0, 2), np.float32), 100)])
+@cache
+def ink_of(latex):
+    pixels = render([latex], dpi=130)[0]
+    return prepare(np.pad(pixels, 8, constant_values=255), paper=255)[0]
 
 
-def taught_part(student):
-    config, batch = TrainingConfig(), batch_for(student)
+def taught_part(student, label="x + 1", weight=1.0):
+    """What the shipped model adds to the loss for a picture of x + 1."""
+    tokens = [*map(student.vocabulary.index, label.split()), 0]
+    batch = collate([Sample(ink_of("x+1"), tokens, [0] * 4, np.zeros((0, 2), np.float32), 130)])
+    config = TrainingConfig(teacher_loss=weight)
     return Objective(student, config, Teacher(SHIPPED, student, CPU))(batch)[0] - Objective(student, config)(batch)[0]
 
 
@@ -43,10 +48,11 @@ def test_it_corrects_another_network_but_not_its_development_loss(recipe):
     assert taught_part(student.eval()) == 0
 
 
-def test_a_teacher_that_lacks_a_token_is_refused(recipe):
-    student = Network(load_recipe(recipe).network, [*load_network(SHIPPED).vocabulary, r"\mathtt{\varsigma}"])
-    with pytest.raises(UnrenderError, match="lacks 1 of the tokens"):
-        Teacher(SHIPPED, student, CPU)
+def test_a_formula_that_the_teacher_misreads_or_has_no_token_for_is_left_to_its_label(recipe):
+    student = Network(load_recipe(recipe).network, [*load_network(SHIPPED).vocabulary, new := r"\mathtt{\varsigma}"])
+    assert taught_part(student, "x + 7") == taught_part(student, f"x + {new}") == 0
+    assert taught_part(student, weight=3).item() == pytest.approx(3 * taught_part(student).item(), rel=1e-3)
+    assert 1 < taught_part(student) < 100
 
 
 def test_the_command_trains_with_a_teacher_on_pictures_that_come_again(cli, recipe, data, tmp_path, monkeypatch):

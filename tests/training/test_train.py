@@ -12,7 +12,7 @@ from PIL import Image
 import unrender
 from unrender.data.formula import Formula
 from unrender.latex.normalise import normal_form
-from unrender.latex.tokens import to_tokens
+from unrender.latex.tokens import ESSENTIAL, to_tokens
 from unrender.nn.network import Network
 from unrender.render.raster import as_in_paper, render
 from unrender.runtime.onnx_model import OnnxModel
@@ -22,6 +22,7 @@ from unrender.training.export.model_folder import export, load_network
 from unrender.training.objective import Objective
 from unrender.training.optimiser import clip_gradients, make_optimisers
 from unrender.training.recipe import load_recipe
+from unrender.training.warm_start import blend
 
 RECIPES = Path(__file__).parents[2] / "recipes"
 
@@ -91,6 +92,14 @@ def test_init_share_blends_the_exported_weights_with_those_that_the_run_began_wi
     assert "init_share needs the network and the vocabulary of the model" in err
 
 
+def test_a_mean_with_the_starting_weights_leaves_a_new_tokens_rows(recipe):
+    start, trained = (Network(load_recipe(recipe).network, [*ESSENTIAL, *more]) for more in ("x", "xy"))
+    before = trained.decoder.w_out.weight.detach().clone()
+    blend(trained, start, 0.25)
+    expected = torch.cat([0.25 * start.decoder.w_out.weight + 0.75 * before[:-1], before[-1:]])
+    torch.testing.assert_close(trained.decoder.w_out.weight, expected)
+
+
 def test_a_killed_run_of_two_workers_resumes_from_its_checkpoint(cli, recipe, data, tmp_path):
     words, path = ["train", recipe, "--data", data, "-o", tmp_path], tmp_path / "checkpoint.safetensors"
     process = subprocess.Popen([sys.executable, "-m", "unrender", *words, "--workers", "2"], stdout=subprocess.PIPE)
@@ -156,8 +165,9 @@ def test_every_kind_trains_from_a_hierarchical_model_and_keeps_its_weights(cli, 
         assert attention != "hard" or weights["decoder.attention.baseline"][0] < 0
 
 
-def test_sparse_rows_trains_with_a_frozen_cnn_and_reads_as_its_network_does(cli, data, repository, tmp_path):
-    start, recipe = repository / "models/coarse-to-fine", tmp_path / "short.toml"
+def test_sparse_rows_trains_with_a_frozen_cnn_and_reads_as_its_network_does(cli, data, tmp_path):
+    start, recipe = tmp_path / "start", tmp_path / "short.toml"
+    export(Network(load_recipe(RECIPES / "coarse-to-fine/hard.toml").network, [*ESSENTIAL, *"abxy+=12n"]), start)
     settings = "[data]\nbatch = 2\ncorpora = {}\n[training]\nepochs = 0.1\nwarmup_steps = 0"
     recipe.write_text(f"extends = '{RECIPES / 'coarse-to-fine/hard.toml'}'\n{settings}")
     assert cli("train", recipe, "--data", data, "-o", tmp_path, "--init", start, "--workers", 1)[0] == 0
@@ -183,12 +193,13 @@ def test_a_frozen_dense_cnn_keeps_its_statistics_while_attention_is_handed_over(
     assert cli("train", recipe, "--data", data, "-o", tmp_path / "standard", "--workers", 1)[0] == 0
     network = "[network]\nattention = 'hierarchical'\nfrozen_cnn = true\ncoarse_places = true"
     (child := recipe.with_name("child.toml")).write_text(
-        f"extends = 'tiny.toml'\n{network}\n[training]\nhandover_steps = 3"
+        f"extends = 'tiny.toml'\n{network}\n[training]\nhandover_steps = 3\nborrows_scale = true"
     )
     start = tmp_path / "standard/model"
     assert cli("train", child, "--data", data, "-o", tmp_path / "coarse", "--init", start, "--workers", 1)[0] == 0
     before, after = load_network(start).encoder, load_network(tmp_path / "coarse/model").encoder
     torch.testing.assert_close(before.cnn.state_dict(), after.cnn.state_dict(), atol=0, rtol=0)
+    assert OnnxModel(tmp_path / "coarse/model").capabilities.borrows_scale
     assert not torch.equal(before.rows.rnn.weight_hh_l0, after.coarse_rows.rnn.weight_hh_l0)
     torch.testing.assert_close(before.rows.rnn.weight_hh_l0, after.coarse_rows.rnn.weight_hh_l0, atol=0.05, rtol=0)
 

@@ -27,7 +27,8 @@ class NetworkConfig:
     # A coarse cell keeps what lies where in it. Each pooled channel favours one place in the cell,
     # and Ṽ′ is normalised and added to V′.
     coarse_places: bool = False
-    temperature: float = 1.0  # sparsemax only: it opens the coarse cells whose score is at most this far behind
+    # Divides the coarse scores: sparsemax opens the cells at most this far behind, and hard attention samples at it.
+    temperature: float = 1.0
     score: Literal["additive", "bilinear"] = "additive"  # tracking has its own
     key: int = 512  # additive and tracking: the size of a key
     embedding: int = 80

@@ -23,6 +23,7 @@ from unrender.pipeline.clean_up import clean_up
 from unrender.pipeline.confidence import calibrated, features
 from unrender.pipeline.decode import decode
 from unrender.pipeline.decoding_fallbacks import RETRY_LARGER, read_scaled
+from unrender.pipeline.diagram_check import trust_in_diagram
 from unrender.pipeline.equation_number import split_number
 from unrender.pipeline.foreign_text import Word, read_words, with_words
 from unrender.pipeline.image_fallbacks import odds_share, read_image
@@ -123,6 +124,7 @@ class Recognizer:
             raise UnrenderError(OTHER_DIAGRAM)
         trace = [Tried(own.stage, own.depth, own.answer or str(own.error)) for own in context.trace]
         second, trust = _second_opinion(best, context.trace), best.crop.trust * odds_share(best, context.trace)
+        trust *= trust_in_diagram(best.answer.tokens, best.scaled)
         read_share = 1 - len(best.answer.unread) / best.scaled.cells
         crop = replace(best.crop, trust=trust * min(max(read_share / _ENOUGH_READ, 0.01), 1))
         words = read_words(self.backend, self._read_word, best, context.budget)

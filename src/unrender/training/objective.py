@@ -53,7 +53,7 @@ class Objective(nn.Module):
             cross_entropy, right = nll.sum(), ~wrong.any(1)
             loss = loss + config.attention_loss * _attention_loss(steps.weights, closeness, anchored)
             if self._teacher and network.training:
-                loss = loss + self._teacher.loss(batch, previous, logits)
+                loss = loss + config.teacher_loss * self._teacher.loss(batch, previous, logits)
             hard = network.decoder.attention
             if config.policy_gradient and isinstance(hard, Hard) and steps.choices is not None:
                 baseline = hard.baseline if config.baseline else torch.zeros_like(hard.baseline)

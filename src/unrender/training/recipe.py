@@ -36,8 +36,10 @@ class TrainingConfig:
     glyph_loss: float = 0.0
     attention_loss: float = 0.0
     scale_loss: float = 0.0
+    teacher_loss: float = 1.0  # with --teacher
     # Over so many steps, the choice of a coarse cell passes from the fine scores of a standard --init model to its own.
     handover_steps: int = 0
+    borrows_scale: bool = False  # without scale_loss: reading is to let the shipped model find the size of the type
     discount: float = 0.5  # γ of REINFORCE, for hard attention
     policy_gradient: bool = True  # without it, the reward teaches hard attention nothing of which cell to open
     baseline: bool = True  # without it, REINFORCE's b_t is 0

@@ -52,8 +52,8 @@ def train(run: Run) -> Path | None:
         return None
     if start:
         blend(final.network, start, run.recipe.training.init_share)
-    data, folder = run.recipe.data, run.folder / "model"
-    traits = Traits(run.recipe.training.scale_loss > 0, data.read_at, data.is_handwriting)
+    data, training, folder = run.recipe.data, run.recipe.training, run.folder / "model"
+    traits = Traits(training.scale_loss > 0, data.read_at, data.is_handwriting, training.borrows_scale)
     export(final.network, folder, final.progress.history, traits, _prior(run))
     if data.calibration_formulas:
         pictures = development_pictures(dataset.load_shards(run.data, "dev"), data, final.network.vocabulary)
@@ -74,7 +74,7 @@ def _to_blend_with(run: Run) -> Network | None:
     start = load_network(run.init)
     if (
         replace(start.config, judge=run.recipe.network.judge) != run.recipe.network
-        or run.recipe.data.vocabulary != "model"
+        or run.recipe.data.vocabulary == "data"
     ):
         raise UnrenderError(f"init_share needs the network and the vocabulary of the model in {run.init}")
     return start
@@ -153,4 +153,4 @@ def _starting_point(run: Run, vocabulary: list[str]) -> checkpoint.Checkpoint:
 def _began_with(resumed: checkpoint.Checkpoint, model: Path) -> bool:
     description = verified_description(model)
     is_same = resumed.progress.origin in (None, description["checksums"][WEIGHTS])
-    return is_same and resumed.network.vocabulary == description["vocabulary"]
+    return is_same and resumed.network.vocabulary[: len(description["vocabulary"])] == description["vocabulary"]

@@ -14,6 +14,8 @@ from unrender.training.batches import PADDING, Batch
 from unrender.training.export.model_folder import load_network
 
 _TEMPERATURE = 1.5
+_NEVER = -1e4  # the score of a token that the teacher lacks
+_MOST_DOUBT = 2.5  # its loss at any one token of a formula that it can read
 
 
 class Teacher:
@@ -23,21 +25,26 @@ class Teacher:
         network = load_network(folder).to(device).eval()
         if not (isinstance(network.decoder, Decoder) and isinstance(student.decoder, Decoder)):
             raise UnrenderError("a network with CTC can neither teach nor be taught")
-        if missing := set(student.vocabulary) - set(network.vocabulary):
-            raise UnrenderError(f"the teacher in {folder} lacks {len(missing)} of the tokens, such as {min(missing)}")
         self._encoder, self._decoder = network.encoder, network.decoder
         self._ids = _places(student.vocabulary, network.vocabulary).to(device)
 
     def loss(self, batch: Batch, previous: Tensor, logits: Tensor) -> Tensor:
-        """Sum the divergence of the student's `logits`, one row for each real token, from the teacher's."""
-        real = batch.targets != PADDING
+        """Sum the divergence of the student's `logits`, one row for each real token, from the teacher's.
+
+        A formula that the teacher cannot read is left to its label, so that the student can learn what is new.
+        """
+        real, ids = batch.targets != PADDING, self._ids.clamp(min=0)
         with torch.no_grad():
-            steps = self._decoder(self._encoder(batch.ink, batch.sizes), self._ids[previous], self._ids[batch.openers])
-            wanted = self._decoder.logits(steps.outputs[real], steps.contexts[real]).float()[:, self._ids]
-        own, wanted = ((scores / _TEMPERATURE).log_softmax(-1) for scores in (logits, wanted))
+            steps = self._decoder(self._encoder(batch.ink, batch.sizes), ids[previous], ids[batch.openers])
+            wanted = self._decoder.logits(steps.outputs[real], steps.contexts[real]).float()[:, ids]
+            wanted[:, self._ids < 0] = _NEVER
+            doubts = functional.cross_entropy(wanted, batch.targets[real], reduction="none")
+            is_known = torch.zeros_like(real, dtype=doubts.dtype).masked_scatter(real, doubts).amax(1) < _MOST_DOUBT
+            is_taught = is_known[:, None].expand_as(real)[real]
+        own, wanted = ((scores[is_taught] / _TEMPERATURE).log_softmax(-1) for scores in (logits, wanted))
         return _TEMPERATURE**2 * functional.kl_div(own, wanted, reduction="sum", log_target=True)
 
 
 def _places(tokens: Sequence[str], among: Sequence[str]) -> Tensor:
     ids = {token: index for index, token in enumerate(among)}
-    return torch.tensor([ids[token] for token in tokens])
+    return torch.tensor([ids.get(token, -1) for token in tokens])

@@ -50,11 +50,11 @@ def warm_start(recipe: Recipe, folder: Path, tokens: Sequence[str], look_alikes:
 
 
 def blend(network: nn.Module, start: nn.Module, share: float) -> None:
-    """Move a network's weights a share of the way back to those from which it started."""
+    """Move a network's weights a share of the way back to those from which it started. A new token's rows stay."""
     earlier = start.state_dict()
     for name, weights in network.state_dict().items():
         if weights.is_floating_point() and name in earlier:
-            weights.lerp_(earlier[name], share)
+            weights[: len(earlier[name])].lerp_(earlier[name], share)
 
 
 def _for_tokens(table: Tensor, had: Sequence[str], wanted: Sequence[str]) -> Tensor:

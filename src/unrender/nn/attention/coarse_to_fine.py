@@ -69,6 +69,10 @@ class _Selective(Hierarchical):
 
     closes_cells = True
 
+    def __init__(self, config: NetworkConfig) -> None:
+        super().__init__(config)
+        self.temperature = config.temperature
+
     def sparse_step_fn(self, memory: Tensors) -> Attend:
         coarse_keys, coarse_bias, *fine = memory
         coarse_score = self.coarse_score.scorer(coarse_keys)
@@ -87,10 +91,6 @@ class _Selective(Hierarchical):
 class Sparsemax(_Selective):
     """Opens the coarse cells to which sparsemax gives weight."""
 
-    def __init__(self, config: NetworkConfig) -> None:
-        super().__init__(config)
-        self.temperature = config.temperature
-
     def choose(self, scores: Tensor) -> tuple[Tensor, None]:
         return sparsemax(scores / self.temperature), None
 
@@ -105,7 +105,7 @@ class Hard(_Selective):
         self.register_buffer("baseline", torch.zeros(MAX_TOKENS + 1))  # REINFORCE's b_t, kept with the weights
 
     def choose(self, scores: Tensor) -> tuple[Tensor, Tensor | None]:
-        log_p = scores.float().log_softmax(-1)
+        log_p = (scores.float() / self.temperature).log_softmax(-1)
         chosen = torch.multinomial(log_p.exp(), 1) if self.training else log_p.argmax(-1, keepdim=True)
         one_hot = (torch.arange(scores.size(1), device=scores.device) == chosen).float()
         return one_hot, log_p.gather(1, chosen)[:, 0] if self.training else None

@@ -51,7 +51,7 @@ def _text(tokens: list[str]) -> str:
 
 def _object(latex: str) -> Row:
     """Normalise what is set in text style."""
-    match normal_form(rf"\begin{{matrix}}{{}}{latex}\end{{matrix}}"):
+    match normal_form(rf"\begin{{matrix}}{latex}\end{{matrix}}"):
         case (Table(rows=((cell,),)),):
             return cell
     raise LatexError("an object is no formula")

@@ -15,7 +15,7 @@ _WIDEST = 4  # columns, of a diagram that may be laid on its side
 
 def varied(diagram: Diagram, others: Sequence[Diagram], rng: random.Random) -> Diagram:
     """Turn a diagram, change some arrows and letters, and borrow objects and labels from the others."""
-    diagram = _turned(diagram, rng)
+    diagram = _turned(_ragged(diagram, rng), rng)
     arrows = [_relabelled(arrow, others, rng) for arrow in _restyled(diagram, rng)]
     is_plain, borrows = rng.random() < 0.15, rng.choice((0.0, 0.0, 0.3, 1.0))
 
@@ -28,6 +28,19 @@ def varied(diagram: Diagram, others: Sequence[Diagram], rng: random.Random) -> D
     share = rng.choice((0.0, 0.3, 1.0))
     swaps = {letter: rng.choice(own) for own in _ALPHABETS for letter in own if rng.random() < share}
     return changed.respelt(lambda row: from_tokens([swaps.get(token, token) for token in to_tokens(row)]))
+
+
+def _ragged(diagram: Diagram, rng: random.Random) -> Diagram:
+    """Now and then take a corner away, or add an object before a row, so that rows begin in different columns."""
+    (rows, columns), chance = diagram.shape, rng.random()
+    if chance < 0.12 and (end := (rng.randrange(rows), 0)) in diagram.objects:
+        first = rng.choice([(Symbol("0"),), rng.choice(list(diagram.objects.values()))])
+        arrows = *diagram.arrows, Arrow(start := (end[0], -1), end)
+        return Diagram(diagram.objects | {start: first}, arrows).compact()
+    corner = rng.choice((0, rows - 1)), rng.choice((0, 0, columns - 1))
+    arrows = tuple(arrow for arrow in diagram.arrows if corner not in (arrow.start, arrow.end))
+    rest = Diagram({end: diagram.objects[end] for arrow in arrows for end in (arrow.start, arrow.end)}, arrows)
+    return rest.compact() if chance > (0.75 if columns > 2 else 0.94) and not rest.is_flat else diagram
 
 
 def _turned(diagram: Diagram, rng: random.Random) -> Diagram:
@@ -44,12 +57,12 @@ def _turned(diagram: Diagram, rng: random.Random) -> Diagram:
 def _restyled(diagram: Diagram, rng: random.Random) -> list[Arrow]:
     """Take away what `CD` lacks, or add one such thing, or neither."""
     arrows, chance = list(diagram.arrows), rng.random()
-    if chance < 0.4:
+    if chance < 0.35:
         plain = diagram._replace(arrows=tuple(arrow._replace(style=PLAIN) for arrow in arrows))
         kept = [arrow for arrow, name in plain.names().items() if name != symbols.OTHER_ARROW]
         is_whole = {end for arrow in kept for end in (arrow.start, arrow.end)} == diagram.objects.keys()
         arrows = kept if is_whole and any(arrow.step[0] for arrow in kept) else arrows
-    elif chance < 0.55:
+    elif chance < 0.5:
         arrows.append(arrows.pop(rng.randrange(len(arrows)))._replace(style=rng.choice(OTHER_STYLES)))
     elif chance < 0.6:
         start, end = rng.sample(list(diagram.objects), 2)

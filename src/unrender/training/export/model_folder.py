@@ -94,6 +94,7 @@ class Traits(NamedTuple):
     rescales: bool = False  # it has learnt to tell the size of type
     read_at: Sequence[int] = ()
     handwriting: bool = False
+    borrows_scale: bool = False
 
 
 def export(

@@ -10,7 +10,9 @@ def axis_of(extents, noise=0.0, seed=0):
     starts, ends = np.array(extents, float).T
     shared = np.where((starts < ends[:, None]) & (ends > starts[:, None]), 4.0, -4.0)
     errors = np.random.default_rng(seed).normal(0, noise, shared.shape)
-    return Axis.bounded((starts + ends) / 2, shared + (errors + errors.T) / 2**0.5, np.where(ends - starts > 1, 3.0, -6.0))
+    return Axis.bounded(
+        (starts + ends) / 2, shared + (errors + errors.T) / 2**0.5, np.where(ends - starts > 1, 3.0, -6.0)
+    )
 
 
 def grid_of(cells, noise=0.0):
