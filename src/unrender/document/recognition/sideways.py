@@ -28,7 +28,7 @@ def read_upright(page: Page, read: Callable[[Page], PageContent]) -> PageContent
     for turns, count in counts.items():
         if turns and count > max(_MOSTLY * counts.total(), _FEWEST_GLYPHS):
             page = page.turned(turns)
-    parts: list[tuple[Box, PageContent]] = []
+    parts: list[tuple[PixelBox, PageContent]] = []
     for box, turns, is_long in list(islice(_sideways_parts(page), _MOST_PARTS)):
         within, rest = _divided(page, box)
         part = read(within.turned(turns))
