@@ -40,6 +40,6 @@ def test_an_exported_model_keeps_the_places_in_pictures_of_any_size(tmp_path, at
     )
 
 
-def test_coarse_places_is_refused_with_the_papers_cnn():
-    with pytest.raises(ValueError, match="need the sparse-rows encoder"):
-        NetworkConfig(coarse_places=True)
+def test_coarse_places_is_refused_without_a_row_encoder():
+    with pytest.raises(ValueError, match="need a row encoder"):
+        NetworkConfig("sparse", channels=(4, 4, 8, 16), coarse_places=True)
