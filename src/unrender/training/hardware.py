@@ -37,6 +37,7 @@ def tune_process() -> None:
         del os.environ["LD_PRELOAD"]  # it is loaded by now, and Chromium would not start with it
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
+    torch.backends.cuda.enable_cudnn_sdp(False)  # it would make a plan for every new shape
     if sys.platform == "linux":
         # Keep freed memory: glibc would hand each large tensor back to the kernel and fault it in again.
         with contextlib.suppress(AttributeError):

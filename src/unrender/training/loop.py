@@ -40,9 +40,8 @@ class Trainer:
     ) -> None:
         self.config, self.sampler, self.folder, self.device = recipe.training, sampler, folder, device
         self.network, self.progress = start.network.to(device).train(), start.progress
-        self.objective = Objective(
-            self.network, self.config, Teacher(teacher, self.network, device) if teacher else None
-        )
+        taught_by = Teacher(teacher, self.network, device, self.config.fixed_shapes) if teacher else None
+        self.objective = Objective(self.network, self.config, taught_by)
         self.optimisers = make_optimisers(self.network, self.config)
         start.restore(self.optimisers)
         self.rank, self.workers = 0, 1

@@ -13,6 +13,7 @@ from unrender.nn.judge import backwards, mirrored
 from unrender.nn.network import Network
 from unrender.preprocess.ink import CELL_PX
 from unrender.training.batches import PADDING, Batch
+from unrender.training.fixed_shapes import Loop, loop_of
 from unrender.training.recipe import TrainingConfig
 from unrender.training.reinforce import reinforce
 from unrender.training.teacher import Teacher
@@ -26,6 +27,8 @@ class Objective(nn.Module):
         super().__init__()
         self.network, self.config, self._teacher = network, config, teacher
         self._is_spacing = torch.tensor([is_spacing(token) for token in network.vocabulary])
+        decoders = [part for part in (network.decoder, network.judge) if isinstance(part, Decoder)]
+        self._loops = {decoder: loop_of(decoder, config.fixed_shapes) for decoder in decoders}
 
     def forward(self, batch: Batch, share: Tensor | None = None) -> tuple[Tensor, Tensor]:
         """Return the loss, and a tally: the summed cross-entropy, the tokens, the formulas right and the formulas.
@@ -44,7 +47,7 @@ class Objective(nn.Module):
             frames, lengths = network.decoder(grid)
             cross_entropy, right = _ctc(frames, lengths, batch.targets)
         else:
-            steps = network.decoder(grid, previous := _previous(batch.targets), batch.openers)
+            steps = self._loops[network.decoder](grid, previous := _previous(batch.targets), batch.openers)
             logits = network.decoder.logits(steps.outputs[real], steps.contexts[real]).float()
             nll, wrong = torch.zeros_like(real, dtype=logits.dtype), torch.zeros_like(real)
             nll[real] = functional.cross_entropy(logits, batch.targets[real], reduction="none")
@@ -59,7 +62,9 @@ class Objective(nn.Module):
                 baseline = hard.baseline if config.baseline else torch.zeros_like(hard.baseline)
                 loss = loss + reinforce(steps.choices, -nll.detach(), real, baseline, config.discount)
         if network.judge:
-            loss = loss + _judge_loss(network.judge, grid, batch.targets, closeness, anchored)
+            loss = loss + _judge_loss(
+                network.judge, self._loops[network.judge], grid, batch.targets, closeness, anchored
+            )
         scale_error = (network.log_scale(grid) - batch.log_scale).abs().sum()
         tally = torch.stack([cross_entropy.detach(), real.sum(), right.sum(), real[:, 0].sum()])
         tokens, formulas = batch_counts(batch) if share is None else share
@@ -77,12 +82,12 @@ def _previous(targets: Tensor) -> Tensor:
     return functional.pad(targets[:, :-1].clamp(min=0), (1, 0))  # END also starts a formula
 
 
-def _judge_loss(judge: Decoder, grid: Grid, targets: Tensor, closeness: Tensor, anchored: Tensor) -> Tensor:
+def _judge_loss(judge: Decoder, loop: Loop, grid: Grid, targets: Tensor, closeness: Tensor, anchored: Tensor) -> Tensor:
     """Its cross-entropy, and where it attends."""
     order = backwards(real := targets != PADDING)
     targets, closeness = targets.gather(1, order), closeness.gather(1, order[..., None].expand_as(closeness))
     grid = mirrored(grid._replace(cells=grid.cells.detach().lerp(grid.cells, _JUDGES_SAY)))
-    steps = judge(grid, previous := _previous(targets), torch.zeros_like(previous))
+    steps = loop(grid, previous := _previous(targets), torch.zeros_like(previous))
     logits = judge.logits(steps.outputs[real], steps.contexts[real]).float()
     attention = _attention_loss(steps.weights, closeness, anchored.gather(1, order))
     return functional.cross_entropy(logits, targets[real], reduction="sum") + _JUDGES_ATTENTION * attention

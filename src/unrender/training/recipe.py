@@ -46,6 +46,7 @@ class TrainingConfig:
     init_share: float = 0.0  # of the --init model's weights, in a mean with the trained ones that is exported
     prior_steps: int = 0  # of a prior over formulas, which is trained last; with 0, that of the --init model is kept
     uses: int = 1  # the most of a picture, while the processes that draw fall behind; above 1, runs differ
+    fixed_shapes: bool = False  # pad the batches, so that a GPU replays the decoder as CUDA graphs
     score_minutes: float = 5.0  # between development scores
     checkpoint_minutes: float = 1.0
     seed: int = 0
@@ -68,6 +69,8 @@ class Recipe:
     def __post_init__(self) -> None:
         if self.training.prior_steps and not (self.training.prior_steps > 0 and self.data.is_handwriting):
             raise ValueError("prior_steps must be positive, and is only for a model of handwriting")
+        if self.training.fixed_shapes and self.network.has_coarse_grid:
+            raise ValueError("fixed_shapes is not for a network with a coarse grid")
 
 
 def load_recipe(path: Path) -> Recipe:

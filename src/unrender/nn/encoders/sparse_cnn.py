@@ -37,13 +37,15 @@ def _neighbours(inked: Tensor, places: Tensor, stride: int, size: int) -> Tensor
 
 def gather(features: Tensor, numbers: Tensor) -> Tensor:
     """Look up the features of the numbered cells, in one more dimension; zeros for number 0."""
-    rows = functional.pad(features, (0, 0, 1, 0)).index_select(0, numbers.flatten())
-    return rows.view(*numbers.shape, -1)
+    rows = functional.pad(features, (0, 0, 1, 0))
+    if rows.is_cuda:  # or the gradients of all blank cells would queue for one row
+        return functional.embedding(numbers, rows, padding_idx=0)
+    return rows.index_select(0, numbers.flatten()).view(*numbers.shape, -1)
 
 
 def _max_pool(features: Tensor) -> Tensor:
     """Max pooling over the second dimension. It makes features tolerant of shifts, which speeds up learning."""
-    if torch.onnx.is_in_onnx_export():
+    if features.is_cuda or torch.onnx.is_in_onnx_export():
         return features.max(1).values
     # With channels last, this and its gradient are six times as fast as `max`.
     channels_last = features[None].permute(0, 3, 1, 2)
