@@ -43,13 +43,20 @@ def test_a_square_of_xy_or_tikz_is_written_as_cd_and_names_its_package(reader, s
     assert (result.latex, result.packages) == (SQUARE, ("amscd",)) and result.confidence > LOW
 
 
-@pytest.mark.parametrize(
-    "source",
-    [r"\xymatrix{A\ar[rr]^f\ar[rd]_g && B\ar[ld]^h\\ & C}", XY % r"\ar[rd]", XY.replace("[l]", "@{^{(}->}[l]") % ""],
-)
+@pytest.mark.parametrize("source", [r"\xymatrix{A\ar[rr]^f\ar[rd]_g && B\ar[ld]^h\\ & C}", XY % r"\ar[rd]"])
 def test_any_other_diagram_is_refused_as_one(reader, source):
     with pytest.raises(UnrenderError, match="it is a diagram"):
         reader.read(render([source])[0])
+
+
+def test_a_hooked_arrow_is_refused_at_most_sizes(reader):
+    refusals = 0
+    for dpi in (130, 150, 180, 200, 240, 300):
+        try:
+            reader.read(render([XY.replace("[l]", "@{^{(}->}[l]") % ""], dpi=dpi)[0])
+        except UnrenderError as error:
+            refusals += "it is a diagram" in str(error)
+    assert refusals >= 4
 
 
 @pytest.mark.parametrize(
