@@ -54,7 +54,7 @@ def glyphs_of(reply: dict[str, Any]) -> tuple[Glyph, ...]:
         if not rest:
             glyphs.append(Glyph(RULE, box, left, (top + bottom) / 2, right - left, 0.0, ""))
             continue
-        code, is_mapped, x, baseline, advance, size, font, *state, turns = rest
+        code, is_mapped, x, baseline, advance, size, font, upright, hidden, spaced, drawn_by, turns = rest
         if font in of_text and not is_mapped:
             text = text_character_of(code)
         else:
@@ -68,8 +68,8 @@ def glyphs_of(reply: dict[str, Any]) -> tuple[Glyph, ...]:
             name = f"{NAMELESS}{font}" if _NO_NAME.fullmatch(name) else name
             if is_italic and not turns and text.isalpha() and _is_stem(box):
                 box = left, top, right + _SLANT * (baseline - top), bottom
-            glyph = Glyph(text, box, x, baseline, advance, size, name, is_bold, is_italic, *state)
-            glyphs.append(glyph._replace(monospaced=font in monospaced, turns=turns, tag=tags.get(glyph.drawn_by)))
+            looks = name, is_bold, is_italic, upright, hidden, spaced, drawn_by, font in monospaced
+            glyphs.append(Glyph(text, box, x, baseline, advance, size, *looks, turns=turns, tag=tags.get(drawn_by)))
     glyphs = [glyph if glyph.text.isascii() else glyph._replace(text=_whole(glyph.text)) for glyph in glyphs]
     return tuple(_with_strokes(_with_links(glyphs, reply["links"])))
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import struct
 import subprocess
 import sys
 import tempfile
@@ -9,9 +10,12 @@ import threading
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from unrender.errors import UnrenderError
 
 SECONDS = 20
+_LENGTHS = struct.Struct("<QQ")
 # Runs a module of this folder without importing the package around it.
 _LAUNCH = "import runpy, sys; sys.path.insert(0, sys.argv.pop(1)); runpy.run_module(sys.argv.pop(1), None, '__main__')"
 
@@ -31,7 +35,8 @@ def run_worker(kind: str, data: bytes, *arguments: object) -> bytes:
 class Worker:
     """A script that stays open and answers requests, one at a time and each within the time limit.
 
-    A request and a reply are each a line of JSON, followed by as many bytes as its field `bytes` says.
+    A request is a line of JSON, followed by as many bytes as its field `bytes` says. A reply is two lengths, and then a
+    table in MessagePack and a payload of those lengths: as JSON, a page's glyphs would take ten times as long.
     """
 
     def __init__(self, kind: str) -> None:
@@ -51,7 +56,7 @@ class Worker:
         timer.start()
         try:
             reply, payload = self._exchange(request, data)
-        except (OSError, ValueError, EOFError) as error:
+        except (OSError, ValueError, EOFError, struct.error, msgspec.DecodeError) as error:
             is_late = timer.finished.wait(0.1)
             self._stderr.seek(0)
             stderr = self._stderr.read()
@@ -75,8 +80,9 @@ class Worker:
         stdin.write(json.dumps(request | {"bytes": len(data)}).encode() + b"\n")
         stdin.write(data)
         stdin.flush()
-        reply = json.loads(stdout.readline())
-        if len(payload := stdout.read(reply["bytes"])) < reply["bytes"]:
+        of_reply, of_payload = _LENGTHS.unpack(stdout.read(_LENGTHS.size))
+        reply = msgspec.msgpack.decode(stdout.read(of_reply))
+        if len(payload := stdout.read(of_payload)) < of_payload:
             raise EOFError
         return reply, payload
 

@@ -1,9 +1,11 @@
 """Answer requests until stdin ends."""
 
 import json
+import struct
 import sys
 from typing import Any
 
+import msgspec
 import pypdfium2 as pdfium
 
 from .drawing import RefusedError, Reply, draw_place, open_document
@@ -59,7 +61,8 @@ def main() -> None:
             reply, pixels = {"error": str(error)}, b""
         except pdfium.PdfiumError as error:
             reply, pixels = {"error": f"the PDF cannot be drawn ({error})"}, b""
-        sys.stdout.buffer.write(json.dumps(reply | {"bytes": len(pixels)}).encode() + b"\n")
+        table = msgspec.msgpack.encode(reply)
+        sys.stdout.buffer.write(struct.pack("<QQ", len(table), len(pixels)) + table)
         sys.stdout.buffer.write(pixels)
         sys.stdout.buffer.flush()
 
