@@ -18,7 +18,7 @@ from unrender.synthesis.pages.marks import Marker, marker, pen
 from unrender.synthesis.pages.passages import Passages, Role, spans_of
 from unrender.synthesis.pages.views import random_views
 from unrender.training import finder
-from unrender.training.export.model_folder import load_fp16
+from unrender.training.export.lone_graph import load_weights
 
 TEXTS = [
     r"Let $f$ be a smooth function on the interval $[0,1]$, and suppose that its mean $\int f(x)\,dx$ is zero.",
@@ -82,7 +82,7 @@ def test_training_lowers_the_loss_and_the_export_answers_alike(views, tmp_path, 
     before = finder.losses(network, [example])["kind"].mean().item()
     finder.train(network, itertools.repeat(example), 12, math.inf, random.Random(0))
     (path := tmp_path / "finder.onnx").write_bytes(finder.export(network))
-    after = finder.losses(load_fp16(Finder(), path), [example])["kind"].mean().item()
+    after = finder.losses(load_weights(Finder(), path), [example])["kind"].mean().item()
     assert after < 0.7 * before
     with torch.no_grad():
         scores = network(*map(torch.from_numpy, example.graph), torch.ones(1, len(view.ink)))
@@ -91,7 +91,7 @@ def test_training_lowers_the_loss_and_the_export_answers_alike(views, tmp_path, 
 
 def test_pictures_in_one_batch_do_not_see_each_other(views, monkeypatch):
     monkeypatch.setattr(finder, "has_bf16", lambda _: False)
-    network, examples = load_fp16(Finder(), WEIGHTS), [finder.example_of(view) for view in views[1:3]]
+    network, examples = load_weights(Finder(), WEIGHTS), [finder.example_of(view) for view in views[1:3]]
     alone = torch.cat([finder.losses(network, [example])["kind"] for example in examples])
     assert torch.allclose(finder.losses(network, examples)["kind"], alone, atol=1e-2)
 

@@ -8,7 +8,7 @@ import torch
 from unrender.runtime import line_network
 from unrender.runtime.onnx_model import run_graph
 from unrender.training import lines
-from unrender.training.export.model_folder import load_fp16
+from unrender.training.export.lone_graph import load_weights
 
 
 @pytest.fixture(scope="module")
@@ -33,7 +33,7 @@ def test_a_run_goes_on_from_the_shipped_weights_and_writes_what_it_has_learnt(ba
     monkeypatch.setattr(lines, "tune_process", lambda: None)
     output = tmp_path / "lines.onnx"
     lines.main(["data", "-o", str(output), "--minutes", "0.03", "--rate", "1e-3", "--init", str(line_network.WEIGHTS)])
-    before, after = (load_fp16(lines.new_network(), path) for path in (line_network.WEIGHTS, output))
+    before, after = (load_weights(lines.new_network(), path) for path in (line_network.WEIGHTS, output))
     covering = torch.nn.Linear(after.head.in_features, after.head.out_features)
     assert lines.losses(after, covering, batch[:24])[0] < lines.losses(before, covering, batch[:24])[0]
     ink = np.float32(batch[0].ink[None, :, :120]) / 255

@@ -28,7 +28,8 @@ from unrender.synthesis.pages.sheets import typeset_sheets
 from unrender.synthesis.pages.views import View, random_views
 from unrender.synthesis.web.inks import printed_sheets
 from unrender.synthesis.web.material import Material
-from unrender.training.export.model_folder import in_fp16, load_fp16, trace
+from unrender.training.export.lone_graph import in_int8, load_weights
+from unrender.training.export.model_folder import trace
 from unrender.training.hardware import has_bf16, tune_process
 from unrender.training.optimiser import Descent
 from unrender.training.vague_labels import loss_among
@@ -154,7 +155,7 @@ class _OnePage(nn.Module):
 
 
 def export(network: Finder) -> bytes:
-    """Write the network for one page as ONNX, with its weights in fp16."""
+    """Write the network for one page as ONNX, in int8."""
     inputs = (
         torch.zeros(3, PIXELS, dtype=torch.uint8),
         torch.zeros(3, MEASURES),
@@ -163,7 +164,7 @@ def export(network: Finder) -> bytes:
     )
     names = list(Graph._fields)
     axes = {name: {0: "pieces"} for name in names}
-    return in_fp16(trace(_OnePage(network), inputs, names, list(Scores._fields), axes))
+    return in_int8(trace(_OnePage(network), inputs, names, list(Scores._fields), axes))
 
 
 def main(argv: Sequence[str] | None = None) -> None:
@@ -182,7 +183,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     rng = random.Random(arguments.seed)
     try:
         check_writable(arguments.output)
-        network = load_fp16(Finder(), arguments.init) if arguments.init else Finder()
+        network = load_weights(Finder(), arguments.init) if arguments.init else Finder()
         start = copy.deepcopy(network)
         examples = endless_examples(Material(arguments.data), rng)
         train(network, examples, arguments.steps, 60 * arguments.minutes, rng, arguments.rate)

@@ -19,7 +19,8 @@ from unrender.runtime.line_network import ALPHABET, FRAME, HEIGHT
 from unrender.synthesis.lines.faces import Faces
 from unrender.synthesis.lines.sheets import COLUMNS, Line, lines
 from unrender.synthesis.lines.texts import Texts
-from unrender.training.export.model_folder import in_fp16, load_fp16, trace
+from unrender.training.export.lone_graph import in_fp16, load_weights
+from unrender.training.export.model_folder import trace
 from unrender.training.hardware import has_bf16, tune_process
 from unrender.training.optimiser import Descent
 from unrender.util.files import check_writable, write_atomically
@@ -110,7 +111,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     torch.manual_seed(arguments.seed)
     try:
         check_writable(arguments.output)
-        network = load_fp16(new_network(), arguments.init) if arguments.init else new_network()
+        network = load_weights(new_network(), arguments.init) if arguments.init else new_network()
         source = shuffled(arguments.data, random.Random(arguments.seed))
         train(network, source, arguments.minutes, arguments.rate, arguments.output)
     except (UnrenderError, OSError) as error:

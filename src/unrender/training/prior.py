@@ -11,7 +11,8 @@ import torch
 from unrender.data.formula import Formula
 from unrender.nn.prior import Prior
 from unrender.runtime.prior import EDGE, UNKNOWN, ids_of, padded
-from unrender.training.export.model_folder import in_fp16, trace
+from unrender.training.export.lone_graph import in_fp16
+from unrender.training.export.model_folder import trace
 from unrender.training.hardware import has_bf16
 from unrender.training.optimiser import Descent
 

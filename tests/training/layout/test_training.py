@@ -9,7 +9,7 @@ from unrender.document.layout.network.answers import ROLES, Relation
 from unrender.nn.layout import LayoutNetwork
 from unrender.runtime.onnx_model import run_graph
 from unrender.synthesis.web.labels import Part
-from unrender.training.export.model_folder import load_fp16
+from unrender.training.export.lone_graph import load_weights
 from unrender.training.layout import examples, pages
 from unrender.training.layout.__main__ import export, main
 from unrender.training.layout.objective import losses
@@ -65,7 +65,7 @@ def test_the_network_learns_a_page_and_its_export_answers_alike(with_table, tmp_
     assert max(totals[-3:]) < totals[0] / 2
     (path := tmp_path / "layout.onnx").write_bytes(export(network))
     roles, _, relations = run_graph(path, with_table.graph._asdict())
-    scores = load_fp16(LayoutNetwork(), path)(*map(torch.from_numpy, with_table.graph))
+    scores = load_weights(LayoutNetwork(), path)(*map(torch.from_numpy, with_table.graph))
     assert roles.shape == (len(with_table.truth), len(ROLES))
     assert np.allclose(relations, scores.relations.detach(), atol=0.01)
     assert np.allclose(relations[Relation.BEFORE], -relations[Relation.BEFORE].T)

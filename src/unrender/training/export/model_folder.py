@@ -13,7 +13,7 @@ import zlib
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import onnx
 import safetensors.torch
@@ -46,7 +46,6 @@ from unrender.util.versioned_json import describe
 
 _PREFIX = "network."
 _Axes = dict[str, dict[int, str]]
-_Module = TypeVar("_Module", bound=nn.Module)
 
 
 class _Encoder(nn.Module):
@@ -209,25 +208,6 @@ def trace(
     for node in graph.node:
         node.ClearField("doc_string")  # a stack trace, with this machine's paths
     return proto
-
-
-def in_fp16(proto: onnx.ModelProto) -> bytes:
-    """Write a graph that holds its own weights, at half their size."""
-    for weight in proto.graph.initializer:
-        name = weight.name
-        weight.CopyFrom(onnx.numpy_helper.from_array(onnx.numpy_helper.to_array(weight).astype("f2"), f"{name}.fp16"))
-        proto.graph.node.insert(0, onnx.helper.make_node("Cast", [weight.name], [name], to=onnx.TensorProto.FLOAT))
-    return proto.SerializeToString()
-
-
-def load_fp16(network: _Module, path: Path) -> _Module:
-    """Give a network the weights that `in_fp16` wrote of a module whose `network` it was."""
-    weights = {
-        weight.name.removeprefix("network.").removesuffix(".fp16"): torch.tensor(onnx.numpy_helper.to_array(weight))
-        for weight in onnx.load(path, load_external_data=False).graph.initializer
-    }
-    network.load_state_dict(weights)
-    return network
 
 
 def _with_stored_weights(proto: onnx.ModelProto, weights: bytes) -> bytes:

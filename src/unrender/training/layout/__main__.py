@@ -17,7 +17,8 @@ from unrender.document.layout.network.graph import LOOKS, Graph
 from unrender.document.layout.network.wording import WORDING
 from unrender.errors import UnrenderError
 from unrender.nn.layout import LayoutNetwork, Scores
-from unrender.training.export.model_folder import in_fp16, load_fp16, trace
+from unrender.training.export.lone_graph import in_fp16, load_weights
+from unrender.training.export.model_folder import trace
 from unrender.training.hardware import tune_process
 from unrender.training.layout import examples, pages
 from unrender.training.layout.examples import Example
@@ -116,7 +117,7 @@ def main(argv: Sequence[str] | None = None) -> None:
         if arguments.command == "pages":
             return make(arguments.source, arguments.data, arguments.output, arguments.count, arguments.seed)
         check_writable(arguments.output)
-        network = load_fp16(LayoutNetwork(), arguments.init) if arguments.init else LayoutNetwork()
+        network = load_weights(LayoutNetwork(), arguments.init) if arguments.init else LayoutNetwork()
         train(network, arguments.pages, arguments.minutes, arguments.rate, arguments.seed)
         write_atomically(arguments.output, export(network))
     except (UnrenderError, OSError) as error:
