@@ -50,8 +50,8 @@ def _table(page: LabelledInk, layer: TextLayer | None, judged: Judgement, phrase
     cells, origins = list(chain(*parts)), np.repeat(range(len(parts)), list(map(len, parts)))
     boxes = np.array([around(judged.boxes[cell].tolist()) for cell in cells], np.float32)
     middles, traits = boxes.reshape(-1, 2, 2).mean(1), np.array([judged.traits[cell].mean(0) for cell in cells])
-    down = Axis.bounded(middles[:, 1], judged.between(cells, Relation.ROW), traits[:, Trait.SPANS_ROWS])
-    across = Axis.bounded(middles[:, 0], judged.between(cells, Relation.COLUMN), traits[:, Trait.SPANS_COLUMNS])
+    down = Axis(middles[:, 1], judged.between(cells, Relation.ROW), traits[:, Trait.SPANS_ROWS])
+    across = Axis(middles[:, 0], judged.between(cells, Relation.COLUMN), traits[:, Trait.SPANS_COLUMNS])
     hold_group_headings(down, across, traits[:, Trait.HEADER] > 0, boxes, page.em)
     if len(cells) > len(parts):
         hold_apart((across, down), origins, boxes)

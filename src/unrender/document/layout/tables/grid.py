@@ -21,12 +21,6 @@ class Axis(NamedTuple):
     shared: Floats  # (cells, cells): the log-odds that two share a track
     spans: Floats  # the log-odds that a cell lies in several
 
-    @classmethod
-    def bounded(cls, middles: Floats, shared: Floats, spans: Floats) -> "Axis":
-        """Take over `shared`, of which a copy for 4,000 cells would need 64 MB."""
-        np.fill_diagonal(shared.clip(-SUREST, SUREST, out=shared), 0)
-        return cls(middles, shared, spans)
-
     @property
     def weights(self) -> Floats:
         """How much each cell's odds count: one that spans says little of any one track."""
@@ -46,6 +40,8 @@ class _Tracks(NamedTuple):
 
 def find_grid(rows: Axis, columns: Axis) -> tuple[list[list[Slot]], Floats]:
     """List the slots of each row, as HTML does. Also give each cell's chance to be in its right place."""
+    for axis in (rows, columns):  # in place, since a copy for 4,000 cells would need 64 MB
+        np.fill_diagonal(axis.shared.clip(-SUREST, SUREST, out=axis.shared), 0)
     down = _tracks(rows, _homes(rows))
     across = _without_strays(columns, _tracks(columns, _homes(columns)), down.homes)
     height, width = down.odds.shape[1], across.odds.shape[1]
