@@ -84,7 +84,7 @@ _LAYOUT: _Rules = {
     "parts of a line": ("layout.regions._mended", _argument(2)),
     "a figure's labels": ("layout.figures._with_labels", _FIRST),
     "a wide display's number": ("layout.reading_order._with_wide_numbers", _FIRST),
-    "dropped capitals": ("layout.reading_order.with_drop_caps", _SECOND),
+    "dropped capitals": ("layout.drop_caps._is_dropped", _NO),
     "displays by their place": ("layout.reading_order._with_role", _SECOND),
     "rows of a display": ("layout.reading_order._joined_down", _SECOND),
 }

@@ -108,6 +108,15 @@ def test_a_dropped_capital_begins_its_word(reader, compile_latex, has_text_layer
     assert found.markdown == f"There {text}and so on.\n\n"
 
 
+@pytest.mark.parametrize(("capital", "opening"), [("M", "Many"), ("T", "These"), ("A", "A National")])
+def test_a_magazines_tall_coloured_capital_does_so_too(reader, compile_latex, capital, opening):
+    text = " festival is held in the town each year, and the whole family comes to see the stalls and the ships" * 5
+    initial = rf"\lettrine[lines=5]{{\color[rgb]{{.3,.7,.3}}\sffamily\bfseries {capital}}}{{}}{opening[1:].strip()}"
+    preamble = r"\documentclass[12pt]{article}\usepackage{times,lettrine,color}\pagestyle{empty}\hyphenpenalty=10000"
+    pdf = compile_latex(rf"{preamble}\begin{{document}}{initial}{text}.\end{{document}}")
+    assert reader.read_document(pdf).markdown == f"{opening}{text}.\n\n"
+
+
 def test_small_capitals_in_a_picture_are_read_as_they_were_typed(reader, compile_latex):
     text = r"The tensor of \textsc{Riemann} and \textsc{Christoffel} is no use to NASA, or for PDEs and ReLU nets."
     pdf = compile_latex(rf"\documentclass{{article}}\pagestyle{{empty}}\begin{{document}}{text}\end{{document}}")

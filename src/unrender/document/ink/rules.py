@@ -16,13 +16,16 @@ _SHORTEST = 6.0  # of a rule
 _LETTER, _NARROWEST_LETTER = (0.25, 1.3), 0.15  # the least and the greatest height of one
 _LEVEL_RUN, _UPRIGHT_RUN = 2.0, 1.4  # no letter has so long a stroke
 _SOLID = 0.8  # the least share of its box that a wall between two rules fills
+_CAPITAL = 0.3  # the least share of its box that a huge bold letter fills, and no table's lines do
 _STRAIGHT = 0.97  # the share of its piece's width or height that rules cover, as a radical's bar does not
 
 
 def with_rules_detached(ink: Ink) -> Ink:
     """Make a piece of its own of each letter that hangs on a rule. No pixel changes."""
     sides = ink.boxes[:, 2:] - ink.boxes[:, :2]
-    ruled = np.flatnonzero((sides.max(1) > _SHORTEST * ink.em) & (sides.min(1) > _LETTER[0] * ink.em)).tolist()
+    is_ruled = (sides.max(1) > _SHORTEST * ink.em) & (sides.min(1) > _LETTER[0] * ink.em)
+    is_capital = (sides.min(1) > _LEVEL_RUN * ink.em) & (ink.areas > _CAPITAL * sides.prod(1))
+    ruled = np.flatnonzero(is_ruled & ~is_capital).tolist()
     if not (letters := {piece: own for piece in ruled if (own := list(_letters(ink.mask_of(piece), ink.em)))}):
         return ink
     owners, boxes, areas = ink.owners.copy(), ink.boxes.tolist(), ink.areas.tolist()

@@ -8,7 +8,6 @@ from unrender.document.geometry.boxes import Indices
 from unrender.document.ink.labelled import LabelledInk
 from unrender.document.ink.region import Region, boxes_of
 from unrender.document.layout.column_order import ordered_columns
-from unrender.document.layout.drop_caps import with_drop_caps
 from unrender.document.layout.network.answers import PROSE
 from unrender.document.layout.network.judge import Judgement
 
@@ -58,7 +57,6 @@ def _placed(page: LabelledInk, regions: list[Region]) -> list[Region]:
     column = _joined_across(page, [region for region in regions if region.role not in ("rule", "number")])
     if not (column or numbers):
         return []
-    column = with_drop_caps(page, column)
     edges = _edges(column + numbers)
     for index, line in enumerate(column):
         column[index] = _with_role(page, line, column[index - 1] if index else None, edges, numbers)
@@ -101,7 +99,7 @@ def _with_role(
     page: LabelledInk, line: Region, above: Region | None, edges: tuple[int, int], numbers: list[Region]
 ) -> Region:
     """A line that is set off or numbered, and mostly maths, is a display. One that begins with a word is text."""
-    if line.role not in ("text", "display") or line.drop_cap:
+    if line.role not in ("text", "display"):
         return line
     stretches = page.stretches(line)
     has_words = [not is_maths and _is_word(page, pieces, line.size) for is_maths, pieces in stretches]

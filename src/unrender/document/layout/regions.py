@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from unrender.document.ink.labelled import MATHS, LabelledInk
 from unrender.document.ink.pieces import Kind
 from unrender.document.ink.region import FEW_PIECES, Region, Role, boxes_of
 from unrender.document.layout.blanks import with_blanks_adopted
+from unrender.document.layout.drop_caps import without_drop_caps
 from unrender.document.layout.figures import FEWEST_OF_DISPLAY, with_figures
 from unrender.document.layout.from_text_layer import known_regions
 from unrender.document.layout.furniture import split_furniture
@@ -41,8 +43,14 @@ _APART = -2.0  # the log-odds under which two phrases of a line are not of one b
 _SENTENCE = 20  # pieces
 
 
-def find_regions(page: LabelledInk, layer: TextLayer | None, judged: Judgement) -> tuple[list[Region], list[Region]]:
-    """Sort a page's ink into the regions of its body and of its furniture, in no order. Specks are left out."""
+class Regions(NamedTuple):
+    body: list[Region]
+    furniture: list[Region]
+    drop_caps: list[Region]
+
+
+def find_regions(page: LabelledInk, layer: TextLayer | None, judged: Judgement) -> Regions:
+    """Sort a page's ink into regions, in no order. Specks are left out."""
     known = known_regions(page, layer) if layer else []
     entries = [piece for region in known if region.role == "text" for piece in region.pieces]  # of the contents
     tables = [table for table in find_tables(page, layer, judged) if np.isin(table.pieces, entries).mean() < _SURE]
@@ -58,16 +66,17 @@ def find_regions(page: LabelledInk, layer: TextLayer | None, judged: Judgement) 
     lines = [page.region(_role(page, judged, line), line) for line in _lines(page, judged, np.flatnonzero(is_free))]
     lines += [page.region(_role_of_drawing(judged, piece), np.array([piece])) for piece in drawings]
     lines += [page.region("rule", np.array([piece])) for piece in frames]
+    lines, drop_caps = without_drop_caps(page, lines)
     marginal = [region for region in known if region.role == "furniture"]
     lines = [*_with_strays_adopted(page, lines), *(region for region in known if region not in marginal), *tables]
     lines, furniture = split_furniture(page, lines)
     lines = with_blanks_adopted(page, with_figures(page, judged, lines))
     regions = [
         part
-        for line in _mended(page, judged, lines)
+        for line in _mended(page, judged, _mended(page, judged, lines, "text"), "heading")
         for part in ([line] if line in known else _without_number(page, line))
     ]
-    return [region for region in regions if _counts(page, region)], furniture + marginal
+    return Regions([region for region in regions if _counts(page, region)], furniture + marginal, drop_caps)
 
 
 def _lines(page: LabelledInk, judged: Judgement, pieces: Indices) -> Iterator[Indices]:
@@ -144,24 +153,25 @@ def _with_strays_adopted(page: LabelledInk, lines: list[Region]) -> list[Region]
     ] + alone
 
 
-def _mended(page: LabelledInk, judged: Judgement, lines: list[Region]) -> list[Region]:
-    """Join the parts of a line of text that are only a space apart, before the gap is taken for a gutter.
+def _mended(page: LabelledInk, judged: Judgement, lines: list[Region], role: Role) -> list[Region]:
+    """Join the parts of a line with this role that are only a space apart, before the gap is taken for a gutter.
 
     The wide spaces of a justified line count too, where the layout network is sure of one paragraph.
     """
-    texts = [line for line in lines if line.role == "text"]
+    texts = [line for line in lines if line.role == role]
     boxes, baselines = boxes_of(texts), np.array([line.baseline for line in texts])
-    gaps = np.abs(boxes[:, 0] - boxes[:, 2, None]) / page.em
-    is_next = (gaps < _STRETCHED) & (np.abs(baselines - baselines[:, None]) < _SAME_BASELINE * page.em)
+    sizes = np.array([max(line.size, page.em) if role == "heading" else page.em for line in texts])
+    ems = np.minimum.outer(sizes, sizes)
+    gaps = np.abs(boxes[:, 0] - boxes[:, 2, None]) / ems
+    is_next = (gaps < _STRETCHED) & (np.abs(baselines - baselines[:, None]) < _SAME_BASELINE * ems)
     for pair in np.argwhere(is_next & (gaps >= _SPACE)).tolist():
         sides = [judged.phrases_in(texts[index].pieces) for index in pair]
         is_next[*pair] = all(map(len, sides)) and judged.between(sides, Relation.BLOCK)[0, 1] > -_APART
     groups = members(np.arange(len(texts)), merge(len(texts), *is_next.nonzero()))
     joined = [
-        page.joined("text", [texts[index] for index in group]) if group[1:].size else texts[group[0]]
-        for group in groups
+        page.joined(role, [texts[index] for index in group]) if group[1:].size else texts[group[0]] for group in groups
     ]
-    return joined + [line for line in lines if line.role != "text"]
+    return joined + [line for line in lines if line.role != role]
 
 
 def _without_number(page: LabelledInk, row: Region) -> list[Region]:

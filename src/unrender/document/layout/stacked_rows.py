@@ -33,7 +33,7 @@ def rows_apart(page: LabelledInk, layer: TextLayer | None, line: Region) -> list
         replace(page.region(line.role, row), column=line.column, kind=line.kind, block=line.block)
         for row in members(line.pieces, np.abs(baselines[:, None] - middles).argmin(1))
     )
-    return [replace(first, starts_column=line.starts_column, drop_cap=line.drop_cap), *rest]
+    return [replace(first, starts_column=line.starts_column), *rest]
 
 
 def _letters(page: LabelledInk, layer: TextLayer | None, line: Region, em: float) -> Indices:

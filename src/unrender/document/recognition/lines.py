@@ -97,7 +97,8 @@ class LineReader:
             read = self._read(line, wider, {(placed.left, placed.right): placed.part for placed in read})
         opening = [Text(sign + " ")] * bool(sign)
         if region.drop_cap:
-            opening.append(Text(self._as_words(region.drop_cap).upper()))
+            is_word = any(isinstance(first.part, Text) and first.part.text[:2].istitle() for first in read[:1])
+            opening.append(Text(self._as_words(region.drop_cap).upper() + " " * is_word))
         return *opening, *in_reading_order(tuple(with_spaces(read, line.size)))
 
     def number(self, number: Region) -> str:

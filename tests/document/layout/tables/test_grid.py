@@ -10,9 +10,7 @@ def axis_of(extents, noise=0.0, seed=0):
     starts, ends = np.array(extents, float).T
     shared = np.where((starts < ends[:, None]) & (ends > starts[:, None]), 4.0, -4.0)
     errors = np.random.default_rng(seed).normal(0, noise, shared.shape)
-    return Axis.bounded(
-        (starts + ends) / 2, shared + (errors + errors.T) / 2**0.5, np.where(ends - starts > 1, 3.0, -6.0)
-    )
+    return Axis((starts + ends) / 2, shared + (errors + errors.T) / 2**0.5, np.where(ends - starts > 1, 3.0, -6.0))
 
 
 def grid_of(cells, noise=0.0):
@@ -65,7 +63,7 @@ def test_a_cell_whose_row_is_in_doubt_has_a_low_chance():
 def test_any_odds_give_a_whole_grid_with_each_cell_once(count, seed):
     rng = np.random.default_rng(seed)
     odds = rng.normal(0, 3, (2, count, count))
-    rows, _ = find_grid(*(Axis.bounded(rng.random(count), one + one.T, rng.normal(0, 3, count)) for one in odds))
+    rows, _ = find_grid(*(Axis(rng.random(count), one + one.T, rng.normal(0, 3, count)) for one in odds))
     assert sorted(cell for row in rows for slot in row for cell in slot.cells) == list(range(count))
     cells = tuple(tuple(Cell((), slot.row_span, slot.column_span) for slot in row) for row in rows)
     width = width_of(Table(cells, places=(Place(1, (0, 0, 1, 1)),)).slots()[0])

@@ -23,7 +23,7 @@ def test_a_wrapped_heading_stays_whole():
 
 def test_it_gets_a_row_and_both_columns_whatever_the_network_says():
     def axis(tracks, middles):
-        return Axis.bounded(middles, np.where(np.equal.outer(tracks, tracks), 5.0, -5.0), np.full(5, -5.0))
+        return Axis(middles, np.where(np.equal.outer(tracks, tracks), 5.0, -5.0), np.full(5, -5.0))
 
     middles = BOXES.reshape(-1, 2, 2).mean(1)
     rows, columns = axis([0, 0, 0, 1, 1], middles[:, 1]), axis([1, 0, 1, 0, 1], middles[:, 0])
