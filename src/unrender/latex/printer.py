@@ -130,14 +130,15 @@ def _diagram_pieces(row: Row) -> Iterator[str]:
         return _join(_pieces(tuple(nodes))).replace("@", r"\text{@}")
 
     for are_arrows, nodes in groupby(row, lambda node: str(base_of(node)) in symbols.DIAGRAM_ARROWS):
-        for node in nodes if are_arrows else ():
+        if not are_arrows:
+            yield guarded(nodes)
+            continue
+        for node in nodes:
             if (arrow := str(base_of(node))) == symbols.OTHER_ARROW:
                 raise LatexError(OTHER_DIAGRAM)
             labels = (node.sup, node.sub) if isinstance(node, Scripts) else (None, None)
             first, second = (f"{{{guarded(label)}}}" if label else "" for label in labels)
             yield arrow[:2] + first + arrow[2:3] + second + arrow[3:]
-        if not are_arrows:
-            yield guarded(nodes)
 
 
 def _table(node: Table) -> str:

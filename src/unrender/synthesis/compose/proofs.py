@@ -5,7 +5,7 @@ from collections.abc import Callable
 from itertools import groupby
 from typing import NamedTuple
 
-from unrender.latex.tree import Command, Node, Row, Symbol
+from unrender.latex.tree import Command, Row, Symbol
 from unrender.synthesis.compose.boxes import Box, Placed, bar, group, moved_down
 from unrender.synthesis.compose.house_style import HouseStyle
 from unrender.synthesis.compose.sorts import AXIS
@@ -20,13 +20,9 @@ class _Tree(NamedTuple):
     bar_at: float = 0.0
 
 
-def _is_step(node: Node) -> bool:
-    return isinstance(node, Command) and node.name in (r"\frac", r"\dfrac")
-
-
 def is_proof(node: Command) -> bool:
     """Whether a fraction has premises side by side, or a turnstile, or is over such a one."""
-    if not _is_step(node):
+    if node.name not in (r"\frac", r"\dfrac"):
         return False
     premises, conclusion = node.args
     is_over_one = bool(premises) and isinstance(premises[0], Command) and is_proof(premises[0])
