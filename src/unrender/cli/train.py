@@ -4,7 +4,7 @@ import argparse
 from dataclasses import replace
 from pathlib import Path
 
-from unrender.cli.common import add_workers_option, minutes, up_to
+from unrender.cli.common import add_workers_option, minutes
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -16,7 +16,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--init", type=Path, metavar="DIR", help="start from this model's weights and vocabulary")
     add("--teacher", type=Path, metavar="DIR", help="learn from this model's probabilities too")
     add("--bundle", type=Path, metavar="FILE", help="do not train, but pack what training needs into a .tar.xz")
-    add("--bundle-pages", type=up_to(10**6), default=50_000, metavar="N", help="formulas that TeX sets for it (50000)")
     add_workers_option(parser, "one for each GPU, or else for each core, up to 8")
 
 
@@ -27,7 +26,7 @@ def run(arguments: argparse.Namespace) -> int:
 
     recipe = load_recipe(arguments.recipe)
     if arguments.bundle:
-        write_bundle(recipe.data, arguments.data, arguments.bundle, arguments.bundle_pages, arguments.workers)
+        write_bundle(recipe.data, arguments.data, arguments.bundle)
         print(arguments.bundle)
         return 0
     if arguments.minutes:

@@ -1,4 +1,4 @@
-"""Formulas that TeX has set beforehand, so that a machine without it can draw them at any size.
+"""Open the formulas that TeX has set beforehand, as a data set of version 2 may have them among its pictures.
 
 A PDF holds a formula on each page. The JSON file of the same name has its font, and each page's anchors.
 """
@@ -22,14 +22,6 @@ class StoredPage(NamedTuple):
     page: pdfium.PdfPage
     points: Points
     font: str
-
-
-def store(folder: Path, name: str, pdf: bytes, font: str, anchors: dict[int, Points]) -> list[str]:
-    """Write a document with its pages' anchors. Returns their paths in the folder, for `Formula.picture`."""
-    rounded = {page: np.nan_to_num(points * _STEPS).round().astype(int).T.tolist() for page, points in anchors.items()}
-    (folder / f"{name}.pdf").write_bytes(pdf)
-    (folder / f"{name}.json").write_text(json.dumps({"font": font, "anchors": rounded}, separators=(",", ":")))
-    return [f"{name}{_MARK}{page}" for page in anchors]
 
 
 def is_stored_page(picture: str) -> bool:
