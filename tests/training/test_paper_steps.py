@@ -54,7 +54,7 @@ def test_batches_by_size_have_as_many_pictures_and_little_padding():
     assert sum(collate(batch).ink.numel() for batch in batches) < 1.1 * sum(own.ink.size for own in samples)
 
 
-def test_only_the_policy_gradient_teaches_hard_attention_where_to_look():
+def test_only_the_policy_gradient_or_the_straight_one_teaches_hard_attention_where_to_look():
     def of_choice(**settings):
         hard = network("hard")
         hard.decoder.attention.baseline.fill_(-3)
@@ -67,6 +67,7 @@ def test_only_the_policy_gradient_teaches_hard_attention_where_to_look():
     assert full.any() and plain.any() and not none.any()
     assert not torch.allclose(full, plain, atol=1e-6)
     assert moved != kept == -3
+    assert of_choice(policy_gradient=False, straight_through=True)[0].any()
 
 
 class ScriptedTrainer(loop.Trainer):

@@ -28,6 +28,8 @@ class Objective(nn.Module):
         self.network, self.config, self._teacher = network, config, teacher
         self._is_spacing = torch.tensor([is_spacing(token) for token in network.vocabulary])
         decoders = [part for part in (network.decoder, network.judge) if isinstance(part, Decoder)]
+        if isinstance(hard := getattr(network.decoder, "attention", None), Hard):
+            hard.straight_through = config.straight_through
         self._loops = {decoder: loop_of(decoder, config.fixed_shapes) for decoder in decoders}
 
     def forward(self, batch: Batch, share: Tensor | None = None) -> tuple[Tensor, Tensor]:

@@ -42,6 +42,7 @@ class TrainingConfig:
     borrows_scale: bool = False  # without scale_loss: reading is to let the shipped model find the size of the type
     discount: float = 0.5  # γ of REINFORCE, for hard attention
     policy_gradient: bool = True  # without it, the reward teaches hard attention nothing of which cell to open
+    straight_through: bool = False  # a further gradient for that choice, which is biased but far less noisy
     baseline: bool = True  # without it, REINFORCE's b_t is 0
     init_share: float = 0.0  # of the --init model's weights, in a mean with the trained ones that is exported
     prior_steps: int = 0  # of a prior over formulas, which is trained last; with 0, that of the --init model is kept

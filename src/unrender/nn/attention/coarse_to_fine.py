@@ -99,6 +99,8 @@ class Hard(_Selective):
     """One coarse cell: sampled in training, the likeliest otherwise."""
 
     baseline: Tensor
+    # In training, the gradient reaches the scores as if their softmax had weighted the cells (Bengio et al. 2013).
+    straight_through = False
 
     def __init__(self, config: NetworkConfig) -> None:
         super().__init__(config)
@@ -108,4 +110,7 @@ class Hard(_Selective):
         log_p = (scores.float() / self.temperature).log_softmax(-1)
         chosen = torch.multinomial(log_p.exp(), 1) if self.training else log_p.argmax(-1, keepdim=True)
         one_hot = (torch.arange(scores.size(1), device=scores.device) == chosen).float()
+        if self.training and self.straight_through:
+            soft = scores.float().softmax(-1)
+            one_hot = one_hot + (soft - soft.detach())
         return one_hot, log_p.gather(1, chosen)[:, 0] if self.training else None
