@@ -21,6 +21,10 @@ class TooLongError(UnrenderError):
     """More than can be read: too many tokens, or too much work. No other view of the image would help."""
 
 
+class DiagramError(UnrenderError):
+    """The picture is of a diagram that cannot be written."""
+
+
 def without_flags(message: str) -> str:
     """Drop the options that a message names in brackets, for someone who is not at the command line."""
     return re.sub(r" \(--[\w-]+\)", "", message)

@@ -21,7 +21,7 @@ from unrender.pipeline.budget import IsCancelled
 from unrender.pipeline.print_or_hand import PrintOrHand
 from unrender.pipeline.recognizer import MAX_BEAM, Reading, Recognizer
 from unrender.runtime import handwriting, ocr
-from unrender.runtime.manifest import SHIPPED
+from unrender.runtime.manifest import SHIPPED, SPECIALIST
 from unrender.runtime.onnx_model import OnnxModel
 from unrender.util.thread_map import MAX_THREADS, map_in_order, usable_cores
 
@@ -80,7 +80,7 @@ def _warning(answer: Answer) -> str | None:
 
 
 def load_recognizer(model: str | os.PathLike[str] | None = None, beam: int | None = None) -> Recognizer:
-    """Open a model folder, or else the shipped model with that of handwriting, if it is installed.
+    """Open a model folder, or else the shipped model with its specialist, and that of handwriting if installed.
 
     A beam searches in fp32, in place of the int8 greedy loop.
     """
@@ -96,7 +96,8 @@ def load_recognizer(model: str | os.PathLike[str] | None = None, beam: int | Non
         folder = handwriting.installed_folder()
         return load_recognizer(folder, beam) if folder else None
 
-    return PrintOrHand(OnnxModel(SHIPPED, fast=beam is None), beam, read_word, load_hand)
+    load_specialist = cache(partial(load_recognizer, SPECIALIST, beam or 1))
+    return PrintOrHand(OnnxModel(SHIPPED, fast=beam is None), beam, read_word, load_hand, load_specialist)
 
 
 class Reader:

@@ -1,4 +1,4 @@
-"""Diagrams, proof trees and ruled matrices are read by the model that knows them, or a diagram is refused as one."""
+"""Diagrams, proof trees and ruled matrices are read by default, or a diagram is refused as one."""
 
 from pathlib import Path
 
@@ -21,8 +21,8 @@ XY = r"\xymatrix{A\ar[r]^f\ar[d]_g%s & B\ar@{=}[d]\\ C & D\ar[l]}"
 
 
 @pytest.fixture(scope="module")
-def reader(repository):
-    return Reader(repository / "models/diagrams")
+def reader():
+    return Reader()
 
 
 @pytest.mark.parametrize("name", LABELS)
@@ -49,14 +49,11 @@ def test_any_other_diagram_is_refused_as_one(reader, source):
         reader.read(render([source])[0])
 
 
-def test_a_hooked_arrow_is_refused_at_most_sizes(reader):
-    refusals = 0
-    for dpi in (130, 150, 180, 200, 240, 300):
-        try:
-            reader.read(render([XY.replace("[l]", "@{^{(}->}[l]") % ""], dpi=dpi)[0])
-        except UnrenderError as error:
-            refusals += "it is a diagram" in str(error)
-    assert refusals >= 4
+@pytest.mark.parametrize("dpi", [130, 150, 180, 200, 240, 300])
+@pytest.mark.parametrize("arrow", ["@{^{(}->}[l]", "@{|->}[l]"])
+def test_an_arrow_with_a_hook_or_a_bar_is_refused(reader, arrow, dpi):
+    with pytest.raises(UnrenderError, match="it is a diagram"):
+        reader.read(render([XY.replace("[l]", arrow) % ""], dpi=dpi)[0])
 
 
 @pytest.mark.parametrize(

@@ -72,9 +72,10 @@ def test_doubtful_handwriting_is_read_in_several_views_and_doubtful_print_is_not
 
 
 @pytest.mark.parametrize(
-    ("printed", "written", "kept"), [(0.5, 0.3, "xx"), (0.5, 0.2, "ab"), (0.85, 0.8, "ab"), (0.85, 0.9, "xx")]
+    ("printed", "written", "kept"),
+    [(0.2, 0.1, "xx"), (0.2, 0.03, "ab"), (0.5, 0.6, "ab"), (0.5, 0.8, "xx"), (0.85, 0.8, "ab"), (0.85, 0.9, "xx")],
 )
-def test_a_hand_gets_leeway_only_where_print_stumbles(scripted, hatching, printed, written, kept):
+def test_a_hand_gets_leeway_only_where_print_is_lost(scripted, hatching, printed, written, kept):
     hand = scripted(lambda ink: ("xx", written))
     either = PrintOrHand(scripted(lambda ink: ("ab", printed)).backend, 1, None, lambda: hand)
     assert either.read(hatching()).answer.latex == kept
@@ -87,7 +88,7 @@ def test_hesitant_print_keeps_an_answer_that_a_hand_only_confirms(scripted, hatc
     assert either.read(hatching()).answer.probability == pytest.approx(kept, abs=0.01)
 
 
-@pytest.mark.parametrize(("printed", "written", "views"), [(0.5, 0.6, True), (0.85, 0.9, False)])
+@pytest.mark.parametrize(("printed", "written", "views"), [(0.5, 0.8, True), (0.85, 0.9, False)])
 def test_only_what_print_stumbles_on_is_worth_more_views(scripted, hatching, monkeypatch, printed, written, views):
     hand, asked = scripted(lambda ink: ("xx", written)), []
     monkeypatch.setattr(hand, "reconsidered", lambda first, _: asked.append(first) or first)

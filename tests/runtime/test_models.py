@@ -20,7 +20,9 @@ def test_the_papers_network_reads_type_of_any_size(repository, zoom):
         assert Reader(repository / "models/paper").read(picture).latex == Reader().read(example).latex
 
 
-@pytest.mark.parametrize("folder", ["src/unrender/weights", "models/coarse-to-fine", "models/handwriting"])
+@pytest.mark.parametrize(
+    "folder", ["src/unrender/weights", "src/unrender/specialist", "models/coarse-to-fine", "models/handwriting"]
+)
 @pytest.mark.parametrize("search", [[], ["--beam", 2]])
 def test_each_model_folder_of_version_1_reads_with_either_search(cli, repository, folder, search):
     assert verified_description(repository / folder)["version"] == 1

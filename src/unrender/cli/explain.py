@@ -64,7 +64,7 @@ def _formula(arguments: argparse.Namespace) -> int:
         reading = recognizer.read(arguments.image, Selection(arguments.page, arguments.region))
     except UnrenderError as error:
         raise UnrenderError(f"{arguments.image}: {error}") from error
-    backend, ink = recognizer.author_of(reading).backend, reading.scaled.ink
+    backend, ink = reading.author.backend, reading.scaled.ink
     latex, seen = reading.answer.latex, replay(backend, backend.encode(ink), reading.answer.tokens)
     is_png = arguments.output.suffix.lower() == ".png"
     write_atomically(arguments.output, attention_png(ink, seen) if is_png else attention_html(ink, seen, latex))

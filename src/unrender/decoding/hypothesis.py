@@ -1,7 +1,7 @@
 """An answer: tokens, with how sure the network is of each."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -54,6 +54,15 @@ class Answer(NamedTuple):
     def confidence(self) -> float:
         """The probability that the answer is Exact."""
         return round(self.trust * (self.probability if self.calibrated is None else self.calibrated), 4)
+
+    def edited(self, edits: Mapping[int, Sequence[str]]) -> "Answer":
+        """Put tokens in the place of those at some indices. There is no doubt about a new one."""
+        steps = [
+            (new, score if new == token else 0.0)
+            for index, (token, score) in enumerate(zip(self.tokens, self.scores, strict=False))
+            for new in edits.get(index, [token])
+        ]
+        return self._replace(tokens=[token for token, _ in steps], scores=[own for _, own in steps] + self.scores[-1:])
 
 
 def answer_of(grammar: Grammar, tokens: Sequence[int], scores: Floats, unread: Sequence[int]) -> Answer:

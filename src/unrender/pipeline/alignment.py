@@ -8,35 +8,24 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from unrender.decoding.hypothesis import Answer
-from unrender.latex.grammar import depths
 from unrender.latex.spacing import kind_of
-from unrender.latex.tokens import COLUMN_SEP, ROW, has_glyph, is_spacing, symbol_of
+from unrender.latex.token_tables import Cell, tables
+from unrender.latex.tokens import COLUMN_SEP, has_glyph, is_spacing, symbol_of
 from unrender.latex.tree import Kind
 
 ALIGNED = r"\begin{aligned}"
 _THICK, _COMPARISONS = r"\;", ("=", "<", ">", r"\leq", r"\geq", r"\approx", r"\equiv")
 _OVERHANG = 8  # glyphs by which a row without `&` may be longer than the first cells of the others
 
-_Cell = range  # of tokens; the `&` before it is the token before its start
 _Edit = tuple[int, list[str]]  # a token's index, and what takes its place
 
 
 def mend_alignment(answer: Answer) -> Answer:
     """Return the answer with no `&` that throws a row out of line, and no imitated columns. No symbol changes."""
     for find in (_after_lone_relations, _before_shifted_rows, _in_one_row_only, _missing):
-        answer = _edited(answer, dict(edit for rows in _tables(answer.tokens) for edit in find(answer.tokens, rows)))
-    return _edited(answer, dict(_gaps_of_eqnarray(answer.tokens)))
-
-
-def _edited(answer: Answer, edits: dict[int, list[str]]) -> Answer:
-    if not edits:
-        return answer
-    steps = [
-        (new, score if new == token else 0.0)
-        for index, (token, score) in enumerate(zip(answer.tokens, answer.scores, strict=False))
-        for new in edits.get(index, [token])
-    ]
-    return answer._replace(tokens=[token for token, _ in steps], scores=[own for _, own in steps] + answer.scores[-1:])
+        found = tables(answer.tokens, [ALIGNED])
+        answer = answer.edited(dict(edit for rows in found for edit in find(answer.tokens, rows)))
+    return answer.edited(dict(_gaps_of_eqnarray(answer.tokens)))
 
 
 def _gaps_of_eqnarray(tokens: list[str]) -> Iterator[_Edit]:
@@ -52,21 +41,7 @@ def _gaps_of_eqnarray(tokens: list[str]) -> Iterator[_Edit]:
             yield from ((own, []) for own in before + after)
 
 
-def _tables(tokens: list[str]) -> Iterator[list[list[_Cell]]]:
-    """Yield the rows of each `aligned`, at any depth."""
-    levels = depths(tokens) if ALIGNED in tokens else []
-    for first in (index for index, token in enumerate(tokens) if token == ALIGNED):
-        rows: list[list[_Cell]] = [[]]
-        start, last = first + 1, levels.index(levels[first] - 1, first)
-        for index in range(start, last + 1):
-            if index == last or (levels[index] == levels[first] and tokens[index] in (COLUMN_SEP, ROW)):
-                rows[-1].append(range(start, index))
-                rows += [[]] * (tokens[index] == ROW)
-                start = index + 1
-        yield rows
-
-
-def _inked(tokens: list[str], cell: _Cell) -> list[str]:
+def _inked(tokens: list[str], cell: Cell) -> list[str]:
     return [tokens[index] for index in cell if not is_spacing(tokens[index])]
 
 
@@ -74,18 +49,18 @@ def _is_relation(token: str) -> bool:
     return kind_of(symbol_of(token)) == Kind.REL
 
 
-def _begins_with_relation(tokens: list[str], cell: _Cell) -> bool:
+def _begins_with_relation(tokens: list[str], cell: Cell) -> bool:
     return any(map(_is_relation, _inked(tokens, cell)[:1]))
 
 
-def _after_lone_relations(tokens: list[str], rows: list[list[_Cell]]) -> Iterator[_Edit]:
+def _after_lone_relations(tokens: list[str], rows: list[list[Cell]]) -> Iterator[_Edit]:
     """`a&=&b` is the spelling of `eqnarray`. The relation gets the same space after it as before."""
     for cell in (cell for cells in rows for cell in cells[1:-1]):
         if (inked := _inked(tokens, cell)) and all(map(_is_relation, inked)):
             yield cell.stop, tokens[cell.start : tokens.index(inked[0], cell.start)]
 
 
-def _before_shifted_rows(tokens: list[str], rows: list[list[_Cell]]) -> Iterator[_Edit]:
+def _before_shifted_rows(tokens: list[str], rows: list[list[Cell]]) -> Iterator[_Edit]:
     """`&a&=b`, where another row is `a&=b`."""
     if any(len(cells) > 1 and _begins_with_relation(tokens, cells[1]) for cells in rows):
         for first, second, third, *_ in (cells for cells in rows if len(cells) > 2):
@@ -94,7 +69,7 @@ def _before_shifted_rows(tokens: list[str], rows: list[list[_Cell]]) -> Iterator
                 yield first.stop, []
 
 
-def _in_one_row_only(tokens: list[str], rows: list[list[_Cell]]) -> Iterator[_Edit]:
+def _in_one_row_only(tokens: list[str], rows: list[list[Cell]]) -> Iterator[_Edit]:
     """A further column in one row lines up with nothing. After `&&` it is a remark, which is meant to stand apart."""
     *others, widest = sorted(rows, key=len)
     shared = max([2, *map(len, others)])
@@ -102,7 +77,7 @@ def _in_one_row_only(tokens: list[str], rows: list[list[_Cell]]) -> Iterator[_Ed
         yield from ((cell.start - 1, [r"\quad"]) for cell in widest[shared:])
 
 
-def _missing(tokens: list[str], rows: list[list[_Cell]]) -> Iterator[_Edit]:
+def _missing(tokens: list[str], rows: list[list[Cell]]) -> Iterator[_Edit]:
     """A long row without `&` would push all that is aligned in the others past its own end."""
     lengths = [sum(has_glyph(tokens[index]) for index in cells[0]) for cells in rows]
     if firsts := [length for length, cells in zip(lengths, rows, strict=True) if len(cells) > 1]:

@@ -4,19 +4,18 @@ lies. Each run of them is cut from the image as it was before the zoom, and read
 
 import contextlib
 import math
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
 
 import numpy as np
 
 from unrender.decoding.hypothesis import Answer
-from unrender.decoding.replay import attended_cells, replay_steps
 from unrender.errors import UnrenderError
 from unrender.latex import symbols
 from unrender.latex.languages import FOREIGN
 from unrender.latex.tokens import CLOSE, SUB, SUP
 from unrender.pipeline.attempt import Attempt
 from unrender.pipeline.budget import Budget
+from unrender.pipeline.looks import Look, looks
 from unrender.pipeline.rescale import ScaledInput
 from unrender.preprocess.ink import CELL_PX
 from unrender.preprocess.ops import Pixels, runs, trimmed
@@ -30,7 +29,6 @@ _STRAY = 0.5  # a character's probability
 _IN_SCRIPTS = 0.72  # the size of a character, in ems
 _SET_SMALL = (SUB, SUP, *(name + bracket for name in (*symbols.ARROWS, *symbols.STACKS) for bracket in "{["))
 _SIGNS = {"一": "-", "二": "=", "十": "+"}  # old printers cast these signs as wide as a character
-_NEAR = 1.5  # cells from the peak of attention; weight further off is on another character
 # In characters, from a character's centre: where a run's edge is looked for, and where it is expected.
 _NEAREST, _USUAL, _FURTHEST = 0.35, 0.58, 0.9
 _MARGIN = 0.2
@@ -44,12 +42,12 @@ def read_words(backend: Backend, read_word: ReadWord | None, attempt: Attempt, b
     found = _runs(tokens := attempt.answer.tokens)
     if not (found and read_word and backend.capabilities.attention != "ctc"):
         return [()] * len(found)
-    looks = list(_looks(backend, attempt.scaled, tokens[: found[-1][1]]))
+    seen = list(looks(backend, attempt.scaled, tokens[: found[-1][1]]))
     words: list[Word] = [()] * len(found)
     for index, (start, end) in enumerate(found):
         budget.require(0)
         with contextlib.suppress(UnrenderError):  # as it is without the extra
-            words[index] = _without_strays(read_word(_word_image(attempt.scaled, looks[start:end])), end - start)
+            words[index] = _without_strays(read_word(_word_image(attempt.scaled, seen[start:end])), end - start)
     return words
 
 
@@ -82,26 +80,10 @@ def _runs(tokens: Sequence[str]) -> list[tuple[int, int]]:
     return runs(np.array([token == FOREIGN for token in tokens]))
 
 
-class _Look(NamedTuple):
-    centre: Floats  # y and x, in the image's pixels
-    is_script: bool
-
-
-def _looks(backend: Backend, scaled: ScaledInput, tokens: list[str]) -> Iterator[_Look]:
-    """Yield where the network looked for each token."""
-    encoded = scaled.encoded
-    assert encoded
-    for _, opener, step in replay_steps(backend, encoded, tokens):
-        places, weights = encoded.places[attended_cells(step)], step.weights.ravel()
-        weights = weights * (np.abs(places - places[weights.argmax()]).max(1) <= _NEAR)
-        centre = (weights @ places / weights.sum() + 0.5) * CELL_PX / scaled.zoom + scaled.origin
-        yield _Look(centre, backend.grammar.vocabulary[opener] in _SET_SMALL)
-
-
-def _word_image(scaled: ScaledInput, looks: Sequence[_Look]) -> Pixels:
+def _word_image(scaled: ScaledInput, seen: Sequence[Look]) -> Pixels:
     """Cut out a run of characters, with the margin that the recogniser expects."""
-    centres = np.array([look.centre for look in looks])
-    guess = scaled.em * (_IN_SCRIPTS if looks[0].is_script else 1)
+    centres = np.array([look.centre for look in seen])
+    guess = scaled.em * (_IN_SCRIPTS if seen[0].opener in _SET_SMALL else 1)
     size = float(np.median([guess, guess, *np.abs(np.diff(centres[:, 1]))]).clip(0.5 * guess, 1.5 * guess))
     piece = _cut_out(scaled.pixels, centres, size)
     spare = round(max(size - len(piece), 0) / 2 + _MARGIN * size)  # 一 is a line, but stands in a square

@@ -13,7 +13,6 @@ from unrender.decoding.hypothesis import Answer
 from unrender.errors import CancelledError, UnrenderError
 from unrender.inputs.image import Picture, open_opaque
 from unrender.inputs.selection import WHOLE, Selection
-from unrender.latex.diagrams import OTHER_DIAGRAM
 from unrender.latex.languages import with_cyrillic
 from unrender.latex.symbols import OTHER_ARROW
 from unrender.pipeline.alignment import mend_alignment
@@ -23,10 +22,11 @@ from unrender.pipeline.clean_up import clean_up
 from unrender.pipeline.confidence import calibrated, features
 from unrender.pipeline.decode import decode
 from unrender.pipeline.decoding_fallbacks import RETRY_LARGER, read_scaled
-from unrender.pipeline.diagram_check import trust_in_diagram
+from unrender.pipeline.diagram_check import refuse_other_diagram, trust_in_diagram
 from unrender.pipeline.equation_number import split_number
 from unrender.pipeline.foreign_text import Word, read_words, with_words
 from unrender.pipeline.image_fallbacks import odds_share, read_image
+from unrender.pipeline.matrix_rules import with_upright_rules
 from unrender.pipeline.rescale import ScaledInput, at_size
 from unrender.pipeline.several_views import read_in_views
 from unrender.preprocess.background import CleanImage, remove_background
@@ -52,6 +52,7 @@ class Reading(NamedTuple):
     answer: Answer
     scaled: ScaledInput  # what it was read from
     crop: Crop
+    author: "Recognizer"  # whose network made it
     second_opinion: Answer | None = None  # from the same crop at another size
     trace: Sequence[Tried] = ()
     work: float = 0.0  # of the budget
@@ -65,10 +66,6 @@ class Recognizer:
     def for_handwriting(self) -> "Recognizer | None":
         """Return the recognizer that reads handwriting for this one, if any does."""
         return self if self.backend.capabilities.reads_handwriting else None
-
-    def author_of(self, reading: Reading) -> "Recognizer":
-        """Return the recognizer whose network made one of this one's readings."""
-        return (self.for_handwriting() if reading.answer.is_handwritten else None) or self
 
     def context(self, is_cancelled: IsCancelled = never) -> Context:
         """Begin the work on one image, with a full budget."""
@@ -120,16 +117,15 @@ class Recognizer:
         if not (best.answer and best.scaled):
             assert best.error
             raise best.error
-        if OTHER_ARROW in best.answer.tokens:
-            raise UnrenderError(OTHER_DIAGRAM)
+        refuse_other_diagram(best.answer, best.scaled)
         trace = [Tried(own.stage, own.depth, own.answer or str(own.error)) for own in context.trace]
         second, trust = _second_opinion(best, context.trace), best.crop.trust * odds_share(best, context.trace)
         trust *= trust_in_diagram(best.answer.tokens, best.scaled)
         read_share = 1 - len(best.answer.unread) / best.scaled.cells
         crop = replace(best.crop, trust=trust * min(max(read_share / _ENOUGH_READ, 0.01), 1))
         words = read_words(self.backend, self._read_word, best, context.budget)
-        answer = self._finished(best.answer, crop, second, words)
-        return Reading(answer, best.scaled, crop, second, trace, context.budget.spent, words)
+        answer = self._finished(with_upright_rules(self.backend, best), crop, second, words)
+        return Reading(answer, best.scaled, crop, self, second, trace, context.budget.spent, words)
 
     def prepare(self, picture: Picture) -> Attempt:
         """Clean and rescale a picture as reading first does, without decoding it."""
@@ -140,8 +136,8 @@ class Recognizer:
         self, reading: Reading, most: int = _ALTERNATIVES, is_cancelled: IsCancelled = never
     ) -> list[Answer]:
         """Find the next best answers, the likeliest first. None differs from another in its spaces alone."""
-        if (author := self.author_of(reading)) is not self:
-            return author.alternatives(reading, most, is_cancelled)
+        if reading.author is not self:
+            return reading.author.alternatives(reading, most, is_cancelled)
         found = [reading.second_opinion] if reading.second_opinion else []
         if encoded := reading.scaled.encoded:
             with contextlib.suppress(UnrenderError):

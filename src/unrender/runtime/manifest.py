@@ -15,7 +15,7 @@ WEIGHTS, ENCODER, DECODER = "weights.safetensors", "encoder.onnx", "decoder.onnx
 FAST_ENCODER, FAST_DECODER = "fast-encoder.onnx", "fast-decoder.onnx"
 PRIOR, JUDGE = "prior.onnx", "judge.onnx"
 N_FEATURES = 7  # that confidence is computed from
-SHIPPED = Path(__file__).parents[1] / "weights"
+SHIPPED, SPECIALIST = (Path(__file__).parents[1] / name for name in ("weights", "specialist"))
 
 
 def verified_description(folder: Path) -> dict[str, Any]:

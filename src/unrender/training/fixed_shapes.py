@@ -6,6 +6,7 @@ A step is some sixty small kernels, which take longer to start than to run.
 import math
 from collections.abc import Callable
 from functools import cached_property
+from typing import cast
 
 import torch
 from torch import Tensor
@@ -57,7 +58,7 @@ class _FixedShapes:
         # A cast that autocast had kept would be missing from the graph.
         precision = torch.autocast("cuda", torch.bfloat16, torch.is_autocast_enabled("cuda"), cache_enabled=False)
         with precision, torch.enable_grad():
-            return torch.cuda.make_graphed_callables(self._run, example, 1, pool=self._pool)
+            return cast(_Run, torch.cuda.make_graphed_callables(self._run, example, 1, pool=self._pool))
 
     @cached_property
     def _pool(self) -> torch.cuda._POOL_HANDLE:

@@ -45,6 +45,7 @@ class TrainingConfig:
     straight_through: bool = False  # a further gradient for that choice, which is biased but far less noisy
     baseline: bool = True  # without it, REINFORCE's b_t is 0
     init_share: float = 0.0  # of the --init model's weights, in a mean with the trained ones that is exported
+    compact: bool = False  # export rounded weights and no int8 graphs, for a model that is seldom asked
     prior_steps: int = 0  # of a prior over formulas, which is trained last; with 0, that of the --init model is kept
     uses: int = 1  # the most of a picture, while the processes that draw fall behind; above 1, runs differ
     fixed_shapes: bool = False  # pad the batches, so that a GPU replays the decoder as CUDA graphs

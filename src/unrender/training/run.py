@@ -54,7 +54,7 @@ def train(run: Run) -> Path | None:
         blend(final.network, start, run.recipe.training.init_share)
     data, training, folder = run.recipe.data, run.recipe.training, run.folder / "model"
     traits = Traits(training.scale_loss > 0, data.read_at, data.is_handwriting, training.borrows_scale)
-    export(final.network, folder, final.progress.history, traits, _prior(run))
+    export(final.network, folder, final.progress.history, traits, _prior(run), training.compact)
     if data.calibration_formulas:
         pictures = development_pictures(dataset.load_shards(run.data, "dev"), data, final.network.vocabulary)
         calibrate(folder, run_trials(folder, pictures))

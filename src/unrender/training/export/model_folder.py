@@ -45,6 +45,7 @@ from unrender.util.files import write_atomically
 from unrender.util.versioned_json import describe
 
 _PREFIX = "network."
+_COMPACT_STEPS = 2**4  # four significant bits, which read as well as five
 _Axes = dict[str, dict[int, str]]
 
 
@@ -102,14 +103,22 @@ def export(
     history: Sequence[dict[str, float]] = (),
     traits: Traits | None = None,
     prior: bytes | None = None,
+    compact: bool = False,
 ) -> None:
-    """Write the weights, the graphs and the manifest, and only then replace the folder."""
+    """Write the weights, the graphs and the manifest, and only then replace the folder.
+
+    A `compact` folder has no int8 graphs, and its matrices are rounded, so that it takes less room in an archive.
+    """
     network = copy.deepcopy(network).cpu().eval().requires_grad_(False)
+    for matrix in (own for own in network.parameters() if compact and own.dim() > 1):
+        fraction, exponent = matrix.frexp()
+        matrix.copy_((fraction * _COMPACT_STEPS).round().ldexp(exponent) / _COMPACT_STEPS)
     stored = {name: (t.half() if t.is_floating_point() else t).contiguous() for name, t in network.state_dict().items()}
     weights = safetensors.torch.save(stored)
     graphs = {name: _with_stored_weights(graph, weights) for name, graph in _graphs(network).items()}
     files = {WEIGHTS: weights, **graphs} | ({PRIOR: prior} if prior else {})
-    if (network.config.encoder, network.config.attention) == ("sparse", "tracking"):  # others take the paper's search
+    # Other networks take the paper's search.
+    if (network.config.encoder, network.config.attention) == ("sparse", "tracking") and not compact:
         network.load_state_dict(stored)
         files |= {FAST_ENCODER: fast_encoder(network), FAST_DECODER: fast_decoder(network)}
     description = describe(
