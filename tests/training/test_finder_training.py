@@ -1,3 +1,4 @@
+import contextlib
 import itertools
 import json
 import lzma
@@ -11,6 +12,7 @@ import torch
 
 from unrender.document.ink.finder import WEIGHTS, label
 from unrender.document.ink.pieces import Kind
+from unrender.errors import UnrenderError
 from unrender.nn.finder import Finder
 from unrender.render.tex import run_pdflatex
 from unrender.synthesis.pages import sheets, styles
@@ -19,6 +21,7 @@ from unrender.synthesis.pages.passages import Passages, Role, spans_of
 from unrender.synthesis.pages.views import random_views
 from unrender.training import finder
 from unrender.training.export.lone_graph import load_weights
+from unrender.training.feed import drawn_endlessly
 
 TEXTS = [
     r"Let $f$ be a smooth function on the interval $[0,1]$, and suppose that its mean $\int f(x)\,dx$ is zero.",
@@ -101,3 +104,22 @@ def test_a_folder_without_passages_is_refused(tmp_path, capsys, monkeypatch):
     with pytest.raises(SystemExit):
         finder.main([str(tmp_path), "-o", str(tmp_path / "finder.onnx")])
     assert "holds no passages" in capsys.readouterr().err
+
+
+def test_each_process_draws_other_examples_and_an_error_keeps_its_message():
+    def draw(rng):
+        yield rng.random()
+        raise UnrenderError("no fonts")
+
+    drawn = drawn_endlessly(draw, random.Random(0), 2)
+    assert next(drawn) != next(drawn)
+    with pytest.raises(UnrenderError, match=r"^no fonts$"):
+        next(drawn)
+    assert next(drawn_endlessly(draw, random.Random(0), 0)) == random.Random(0).random()
+
+
+def test_the_losses_are_computed_on_the_networks_device(views, monkeypatch):
+    """A tensor that was left on the processor would clash with these, which have no values."""
+    monkeypatch.setattr(torch, "autocast", lambda *_: contextlib.nullcontext())
+    parts = finder.losses(Finder().to("meta"), [finder.example_of(view) for view in views[:2]])
+    assert {part.device.type for part in parts.values()} == {"meta"}

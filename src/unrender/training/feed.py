@@ -8,18 +8,20 @@ import os
 import random
 import sys
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
 
 import numpy as np
 import torch
-from torch.utils.data import DataLoader, Dataset
+from torch.utils.data import DataLoader, Dataset, IterableDataset, get_worker_info
 
 from unrender.errors import UnrenderError
 from unrender.preprocess.ink import CELL_PX
 from unrender.training.batches import Sample, Sampler
 from unrender.util.process_map import stop_with_parent
 
+T = TypeVar("T")
 Chunk = list[list[Sample]]
 _NICENESS = 10
 _KEPT = 300  # batches, for each count of uses
@@ -41,6 +43,18 @@ class Chunks(Dataset[Chunk | UnrenderError]):
         return chunk
 
 
+class _Stream(IterableDataset[T | UnrenderError]):
+    def __init__(self, draw: Callable[[random.Random], Iterator[T]], rng: random.Random) -> None:
+        self._draw, self._rng = draw, rng
+
+    def __iter__(self) -> Iterator[T | UnrenderError]:
+        process = get_worker_info()
+        try:
+            yield from self._draw(random.Random(f"{self._rng.random()} {process.id}") if process else self._rng)
+        except UnrenderError as error:
+            yield error
+
+
 def drawers(device: torch.device, workers: int) -> int:
     """Choose how many processes draw for each worker. A lone worker on the processor keeps to its one core."""
     if sys.platform != "linux":  # they are forked, so that they share the formulas
@@ -52,19 +66,27 @@ def drawers(device: torch.device, workers: int) -> int:
 
 def drawn_ahead(chunks: Chunks, first: int, step: int, processes: int) -> Iterator[Chunk]:
     """Yield the chunks from `first` on. They are the same however many processes draw them."""
-    numbers = itertools.count(first, step)
-    for chunk in DataLoader(
-        chunks,
+    return _loaded(chunks, processes, itertools.count(first, step))
+
+
+def drawn_endlessly(draw: Callable[[random.Random], Iterator[T]], rng: random.Random, processes: int) -> Iterator[T]:
+    """Yield what `draw` yields: here, or in turn from processes that each have a generator of their own."""
+    return _loaded(_Stream(draw, rng), processes)
+
+
+def _loaded(source: Dataset[T | UnrenderError], processes: int, numbers: Iterable[int] | None = None) -> Iterator[T]:
+    for drawn in DataLoader(
+        source,
         batch_size=None,
         sampler=numbers,
-        collate_fn=lambda chunk: chunk,
+        collate_fn=lambda drawn: drawn,
         num_workers=processes,
         multiprocessing_context="fork" if processes else None,
         worker_init_fn=_begin_drawing,
     ):
-        if isinstance(chunk, UnrenderError):
-            raise chunk
-        yield chunk
+        if isinstance(drawn, UnrenderError):
+            raise drawn
+        yield drawn
 
 
 def used_again(chunks: Iterator[Chunk], uses: int) -> Iterator[list[Sample]]:

@@ -1,4 +1,4 @@
-"""Train the finder on pages that are typeset and printed as it goes, on one core."""
+"""Train the finder on pages that are typeset and printed as it goes, on a GPU or on one core."""
 
 import argparse
 import copy
@@ -30,6 +30,7 @@ from unrender.synthesis.web.inks import printed_sheets
 from unrender.synthesis.web.material import Material
 from unrender.training.export.lone_graph import in_int8, load_weights
 from unrender.training.export.model_folder import trace
+from unrender.training.feed import drawers, drawn_endlessly
 from unrender.training.hardware import has_bf16, tune_process
 from unrender.training.optimiser import Descent
 from unrender.training.vague_labels import loss_among
@@ -69,21 +70,20 @@ def endless_examples(material: Material, rng: random.Random) -> Iterator[Example
 
 def losses(network: Finder, examples: Sequence[Example]) -> dict[str, Tensor]:
     """Run the network on some pictures as one graph, and measure the loss of each answer for each piece."""
-    counts = [len(example.marks) for example in examples]
+    counts, device = [len(example.marks) for example in examples], network.head.weight.device
+    on_device = partial(torch.as_tensor, device=device)
     pixels, measures, boxes, neighbours = (
-        torch.from_numpy(np.concatenate(parts)) for parts in zip(*(example.graph for example in examples), strict=True)
+        on_device(np.concatenate(parts)) for parts in zip(*(example.graph for example in examples), strict=True)
     )
-    page = torch.from_numpy(np.repeat(np.arange(len(counts)), counts))
-    neighbours += torch.from_numpy(np.cumsum([0, *counts]))[page, None]
-    with torch.autocast("cpu", torch.bfloat16, has_bf16(pixels.device)):
-        scores: Scores = network(pixels, measures, boxes, neighbours, functional.one_hot(page).T.float())
+    page = on_device(np.repeat(np.arange(len(counts)), counts))
+    neighbours += on_device(np.cumsum([0, *counts]))[page, None]
+    with torch.autocast(device.type, torch.bfloat16, has_bf16(device)):
+        scores: Scores = network(pixels, measures, boxes, neighbours, functional.one_hot(page, len(counts)).T.float())
     marks = np.concatenate([example.marks for example in examples])
-    kind, traits, line, formula, baseline, size = (
-        torch.from_numpy(marks[name].copy()) for name in marks.dtype.names or ()
-    )
+    kind, traits, line, formula, baseline, size = (on_device(marks[name].copy()) for name in marks.dtype.names or ())
 
     others, in_line, is_maths = neighbours[:, :LINKED], line >= 0, formula >= 0
-    weight = 3 + 3 * (torch.isin(kind, torch.tensor(_RARE)) & (traits & Trait.VAGUE == 0))
+    weight = 3 + 3 * (torch.isin(kind, on_device(_RARE)) & (traits & Trait.VAGUE == 0))
     has_traits = torch.stack([traits & trait > 0 for trait in (Trait.BOLD, Trait.ITALIC, Trait.TABLE)], 1)
     lines = torch.stack([size.clamp(min=0.1).log(), baseline - boxes[:, 3]], 1)
     links = torch.stack([(group[others] == group[:, None]) & (group >= 0)[:, None] for group in (line, formula)], 2)
@@ -126,7 +126,8 @@ def train(
         total = torch.stack(list(parts.values())).sum(0)
         descent.step(total.mean(), left)
         owed += len(total)
-        for example, part in zip(batch, total.detach().split([len(example.marks) for example in batch]), strict=True):
+        by_example = total.detach().cpu().split([len(example.marks) for example in batch])
+        for example, part in zip(batch, by_example, strict=True):
             example.loss = part.mean().item()
         sums.update({name: part.mean().item() for name, part in parts.items()})
         if (step + 1) % 100 == 0:
@@ -185,9 +186,10 @@ def main(argv: Sequence[str] | None = None) -> None:
         check_writable(arguments.output)
         network = load_weights(Finder(), arguments.init) if arguments.init else Finder()
         start = copy.deepcopy(network)
-        examples = endless_examples(Material(arguments.data), rng)
-        train(network, examples, arguments.steps, 60 * arguments.minutes, rng, arguments.rate)
-        blend(network, start, arguments.init_share)
+        device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+        examples = drawn_endlessly(partial(endless_examples, Material(arguments.data)), rng, drawers(device, 1))
+        train(network.to(device), examples, arguments.steps, 60 * arguments.minutes, rng, arguments.rate)
+        blend(network.cpu(), start, arguments.init_share)
         write_atomically(arguments.output, export(network))
     except (UnrenderError, OSError) as error:
         parser.exit(1, f"{error}\n")
