@@ -27,6 +27,7 @@ _WITHIN_WORD = 0.14
 _BRACKET_RISE, _BRACKET_DROP = 0.6, 0.12  # the least, from the baseline
 _BRACKET_WIDTH, _BAR_WIDTH, _COMMA_WIDTH, _COMMA_HEIGHT, _DASH_HEIGHT = 0.38, 0.13, 0.22, 0.36, 0.12  # the most
 _MID_LINE = 0.6, 0.2  # above the baseline; a dot there is a crumb of some letter, and no punctuation
+_ROUND = 1.5  # the most width of such a dot, against its height
 _STACKED = 0.25  # twice the most between the middles of a sign's parts that lie one above another
 _OVERLAP, _DOUBLE_BAR = 0.2, 0.22  # two pieces that overlap by more are one sign, and so are two bars that are nearer
 _DOUBT = 0.01  # the least chance of either kind, so that no one piece outweighs its word
@@ -134,7 +135,7 @@ class LabelledInk:
         gaps = np.minimum.accumulate(left[::-1])[-2::-1] - np.maximum.accumulate(right)[:-1]
         is_bracket = (top < -_BRACKET_RISE) & (bottom > _BRACKET_DROP) & (right - left < _BRACKET_WIDTH)
         is_comma = (bottom - top < _COMMA_HEIGHT) & (right - left < _COMMA_WIDTH)
-        is_crumb = (top > -_MID_LINE[0]) & (bottom < -_MID_LINE[1]) & (right - left < 1.5 * (bottom - top))
+        is_crumb = (top > -_MID_LINE[0]) & (bottom < -_MID_LINE[1]) & (right - left < _ROUND * (bottom - top))
         is_mark = is_bracket | ((is_comma | (bottom - top < _DASH_HEIGHT)) & ~is_crumb)
         is_bar = is_bracket & (right - left < _BAR_WIDTH)
         is_stacked = (np.abs(np.diff(left + right)) < _STACKED) & ((top[1:] >= bottom[:-1]) | (bottom[1:] <= top[:-1]))
