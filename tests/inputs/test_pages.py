@@ -87,6 +87,14 @@ def test_a_picture_is_one_page_in_its_own_pixels():
     assert (page.glyphs, page.region((1, 2, 3, 4))) == ((), (1, 2, 3, 4))
 
 
+@pytest.mark.parametrize(("dot", "mode"), [((9, 9, 9), "L"), ((9, 9, 10), "RGB")])
+def test_a_page_is_kept_in_grey_only_if_no_pixel_has_a_colour(dot, mode):
+    image = Image.new("RGB", (30, 20), "white")
+    image.putpixel((29, 19), dot)
+    (page,) = Pages(image)
+    assert (page.image.mode, page.image.convert("RGB").tobytes()) == (mode, image.tobytes())
+
+
 @pytest.mark.parametrize(
     ("choice", "numbers"), [("7, 1-3,2", [1, 2, 3, 7]), ("8-", [8, 9]), (4, [4]), (range(2, 4), [2, 3])]
 )

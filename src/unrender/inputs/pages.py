@@ -52,9 +52,10 @@ class Pages:
             if self._is_closed:  # a thread that is late must start no new worker
                 return BadPage(number, UnrenderError("the document is closed"))
             try:
-                return self._file.load(number)
+                page = self._file.load(number)
             except UnrenderError as error:
                 return BadPage(number, error)
+        return replace(page, image=_grey_if_colourless(page.image))
 
     def close(self) -> None:
         with self._lock:
@@ -116,6 +117,12 @@ def _page_of(number: int, image: Image.Image) -> Page:
     """Reduce a picture with more pixels than any type needs. A long screenshot has small type, and may have more."""
     smaller = reduced(image, _MOST_PIXELS if min(image.size) > _WIDEST_SCREENSHOT else _MOST_OF_SCREENSHOT)
     return Page(number, smaller, smaller.width / image.width)
+
+
+def _grey_if_colourless(image: Image.Image) -> Image.Image:
+    """One channel is turned, and cut into pictures, in a third of the time."""
+    first, *others = image.split()
+    return first if others and all(other == first for other in others) else image
 
 
 class _OnePicture:

@@ -25,8 +25,8 @@ class Pictures:
 
     def drawing(self, box: PixelBox, reason: str | None) -> Drawing:
         picture = self.picture(box, reason)
-        digest = hashlib.sha256(cropped(self._view.page.image, box).tobytes()).hexdigest()[:_DIGEST]
-        return Drawing(picture, digest=digest, place=picture.box)
+        grey = cropped(self._view.page.image, box).convert("L")  # as it would be on a page without colour
+        return Drawing(picture, digest=hashlib.sha256(grey.tobytes()).hexdigest()[:_DIGEST], place=picture.box)
 
     def picture(self, box: PixelBox, reason: str | None) -> Picture:
         image, page, png = self._view.page.image, self._view.original.number, io.BytesIO()

@@ -16,7 +16,7 @@ FLOAT, INT, BOOL = TensorProto.FLOAT, TensorProto.INT64, TensorProto.BOOL
 _IR_VERSION = 8
 _LEVELS = 63  # of a weight, each way. With 127, the 16-bit sums of a processor without VNNI would saturate
 _WIDE = 400  # outputs
-RUNTIME = "com.microsoft"
+_RUNTIME = "com.microsoft"
 _RUNTIMES_OWN = ("DynamicQuantizeMatMul", "MatMulIntegerToFloat", "MultiHeadAttention", "RotaryEmbedding")
 
 
@@ -48,7 +48,7 @@ class Graph:
 
     def product(self, x: str | Quantised, weight: Tensor, bias: Tensor | None = None) -> str:
         """Apply a linear layer in int8. Each output's weights have their own scale, and `x` gets one as it comes."""
-        levels, scales = in_levels(weight)
+        levels, scales = _in_int8(weight)
         biases = () if bias is None else ("", bias)
         if isinstance(x, Quantised):
             return str(self.MatMulIntegerToFloat(x.levels, levels, x.scale, scales, x.zero, *biases))
@@ -90,7 +90,7 @@ class Graph:
             else:  # spare it the copy
                 maker.output[list(maker.output).index(own)] = name
         graph = self.finished(inputs, {name: kind for name, (_, kind) in outputs.items()})
-        opsets = [helper.make_opsetid("", OPSET), helper.make_opsetid(RUNTIME, 1)]
+        opsets = [helper.make_opsetid("", OPSET), helper.make_opsetid(_RUNTIME, 1)]
         model = helper.make_model(graph, opset_imports=opsets, ir_version=_IR_VERSION)
         helper.set_model_props(model, notes)
         return bytes(model.SerializeToString())
@@ -98,7 +98,7 @@ class Graph:
     def _add(self, operation: str, *inputs: Any, outputs: int = 1, **attributes: Any) -> str | list[str]:
         names = [self.name() for _ in range(outputs)]
         given = [own if isinstance(own, str) else self._constant(own) for own in inputs]
-        domain = RUNTIME if operation in _RUNTIMES_OWN else None
+        domain = _RUNTIME if operation in _RUNTIMES_OWN else None
         self._nodes.append(helper.make_node(operation, given, names, domain=domain, **attributes))
         return names if outputs > 1 else names[0]
 
@@ -117,12 +117,12 @@ class RowGraph(Graph):
         """Scale the outputs of a wide layer afterwards: the fused operation prepares each scale anew in every call."""
         if len(weight) < _WIDE or isinstance(x, Quantised):
             return super().product(x, weight, bias)
-        levels, scales = in_levels(weight)
+        levels, scales = _in_int8(weight)
         biases = () if bias is None else ("", bias / scales)
         return str(self.Mul(self.DynamicQuantizeMatMul(x, levels, 1.0, *biases), scales))
 
 
-def in_levels(weight: Tensor) -> tuple[Tensor, Tensor]:
+def _in_int8(weight: Tensor) -> tuple[Tensor, Tensor]:
     """Return a linear layer's weights as inputs × outputs, and each output's scale."""
     scales = (weight.abs().amax(1) / _LEVELS).clamp(min=1e-12)
     return (weight.T / scales).round().char(), scales
