@@ -20,6 +20,7 @@ from unrender.errors import UnrenderError
 from unrender.preprocess.ink import CELL_PX
 from unrender.training.batches import Sample, Sampler
 from unrender.util.process_map import stop_with_parent
+from unrender.util.thread_map import usable_cores
 
 T = TypeVar("T")
 Chunk = list[list[Sample]]
@@ -60,7 +61,7 @@ def drawers(device: torch.device, workers: int) -> int:
     if sys.platform != "linux":  # they are forked, so that they share the formulas
         return 0
     if device.type == "cuda":
-        return max((os.cpu_count() or 1) // min(workers, torch.cuda.device_count()) - 1, 1)
+        return max(usable_cores() // min(workers, torch.cuda.device_count()) - 1, 1)
     return int(workers > 1)
 
 

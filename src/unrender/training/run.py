@@ -28,6 +28,7 @@ from unrender.training.prior import train_prior
 from unrender.training.recipe import Recipe
 from unrender.training.warm_start import blend, warm_start
 from unrender.util.process_map import stop_with_parent
+from unrender.util.thread_map import usable_cores
 
 _MAX_CPU_WORKERS = 8  # more would make the whole batch too large to learn well from
 
@@ -82,7 +83,7 @@ def _to_blend_with(run: Run) -> Network | None:
 
 def fit(run: Run) -> checkpoint.Checkpoint | None:
     """Train until the recipe's budget is spent. Only the first worker of a cluster gets the result."""
-    workers = run.workers or torch.cuda.device_count() or min(os.cpu_count() or 1, _MAX_CPU_WORKERS)
+    workers = run.workers or torch.cuda.device_count() or min(usable_cores(), _MAX_CPU_WORKERS)
     if distributed.is_torchelastic_launched():
         with process_group() as (rank, local_rank):
             _work(local_rank, run)

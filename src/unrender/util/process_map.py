@@ -11,7 +11,7 @@ from itertools import islice
 from typing import TypeVar
 
 from unrender.errors import UnrenderError
-from unrender.util.thread_map import map_in_order
+from unrender.util.thread_map import map_in_order, usable_cores
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -50,7 +50,7 @@ def map_batches(
     """Yield what `work` returns for each item, in order and with a progress bar. One worker is this process."""
     from tqdm import tqdm  # slow to import, in every worker too
 
-    workers = min(workers or os.cpu_count() or 1, -(-len(items) // size))
+    workers = min(workers or usable_cores(), -(-len(items) // size))
     if workers > 1:
         results = map_in_processes(work, items, size, workers, "--workers")
     else:
