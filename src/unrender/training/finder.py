@@ -28,7 +28,7 @@ from unrender.synthesis.pages.sheets import typeset_sheets
 from unrender.synthesis.pages.views import View, random_views
 from unrender.synthesis.web.inks import printed_sheets
 from unrender.synthesis.web.material import Material
-from unrender.training.export.lone_graph import in_int8, load_weights
+from unrender.training.export.lone_graph import in_fp16, load_weights
 from unrender.training.export.model_folder import trace
 from unrender.training.feed import drawers, drawn_endlessly
 from unrender.training.hardware import has_bf16, tune_process
@@ -156,7 +156,7 @@ class _OnePage(nn.Module):
 
 
 def export(network: Finder) -> bytes:
-    """Write the network for one page as ONNX, in int8."""
+    """Write the network for one page as ONNX, with its weights in fp16."""
     inputs = (
         torch.zeros(3, PIXELS, dtype=torch.uint8),
         torch.zeros(3, MEASURES),
@@ -165,7 +165,7 @@ def export(network: Finder) -> bytes:
     )
     names = list(Graph._fields)
     axes = {name: {0: "pieces"} for name in names}
-    return in_int8(trace(_OnePage(network), inputs, names, list(Scores._fields), axes))
+    return in_fp16(trace(_OnePage(network), inputs, names, list(Scores._fields), axes))
 
 
 def main(argv: Sequence[str] | None = None) -> None:
