@@ -19,6 +19,11 @@ import pypdfium2 as pdfium
 _DPI = 150
 
 
+def sample_of(folder: Path, most: int) -> list[Path]:
+    pdfs = sorted(folder.glob("*.pdf"))
+    return random.Random(0).sample(pdfs, min(most, len(pdfs)))
+
+
 def seconds(*command: object) -> float:
     """Run a command, and return the processor time that it and its own processes took."""
     before = os.times()
@@ -55,8 +60,7 @@ def main() -> None:
     )
     print("|---" * 8 + "|")
     for folder in arguments.folders:
-        pdfs = sorted(folder.glob("*.pdf"))
-        pdfs = random.Random(0).sample(pdfs, min(arguments.pages, len(pdfs)))
+        pdfs = sample_of(folder, arguments.pages)
         with tempfile.TemporaryDirectory(prefix="unrender-") as name:
             theirs, lite, *ours = (spent / len(pdfs) for spent in times_of(pdfs, Path(name)))
         cells = " | ".join(f"{spent:.2f} | {spent / theirs:.2f}" for spent in ours)

@@ -5,7 +5,6 @@ plain rendering of the page by pdfium.
 """
 
 import argparse
-import random
 import time
 from collections import defaultdict
 from collections.abc import Callable
@@ -15,12 +14,13 @@ from typing import Any
 from unittest.mock import patch
 
 import pypdfium2 as pdfium
-from onnxruntime import InferenceSession
+from page_speed import sample_of
 
 from unrender import Reader
 from unrender.document import read
 from unrender.inputs.pdf import Pdf
 from unrender.inputs.pdf_worker.drawing import draw, resolution_of
+from unrender.runtime.offline import onnxruntime
 
 STAGES = ((Pdf, "load"), (read, "prepare"), (read, "find_layout"), (read, "recognise"), (read, "build_blocks"))
 
@@ -47,9 +47,9 @@ class Stopwatch:
 
 
 def stages_of(reader: Reader, pdfs: list[Path]) -> Stopwatch:
-    watch = Stopwatch()
+    watch, session = Stopwatch(), onnxruntime.InferenceSession
     with ExitStack() as patches:
-        patches.enter_context(patch.object(InferenceSession, "run", watch.timed(InferenceSession.run)))
+        patches.enter_context(patch.object(session, "run", watch.timed(session.run)))
         for owner, name in STAGES:
             patches.enter_context(patch.object(owner, name, watch.timed(getattr(owner, name), name)))
         for pdf in pdfs:
@@ -70,8 +70,7 @@ def main() -> None:
     print("| ms a page (floor) | " + " | ".join(f"`{name}`" for name in names) + " | all |")
     print("|---" * (len(names) + 2) + "|")
     for folder in arguments.folders:
-        pdfs = sorted(folder.glob("*.pdf"))
-        pdfs = random.Random(0).sample(pdfs, min(arguments.pages, len(pdfs)))
+        pdfs = sample_of(folder, arguments.pages)
         reader.read_document(pdfs[0], "1")  # which loads the networks
         watch = stages_of(reader, pdfs)
         pairs = [(watch.spent[name], watch.floors[name]) for name in names]
